@@ -1,0 +1,57 @@
+// Every operation of the outbox, and who may call it. The HTTP server, the client and the store's permission check
+// are all driven by this table. It stays free of zod so that the client and the CLI start quickly.
+import { KEY_ROLES, type KeyRole } from '../principal.ts';
+
+export const API_PREFIX = '/api/v1';
+
+export interface Route {
+  method: 'GET' | 'POST';
+  /** Under `API_PREFIX`. `:id` is filled from the input; the rest of it is the query or the JSON body. */
+  path: string;
+  roles: readonly KeyRole[];
+  summary: string;
+}
+
+const PRODUCERS = ['agent', 'host'] as const;
+const PEOPLE = ['approver', 'admin'] as const;
+const ADMINS = ['admin'] as const;
+
+const get = (path: string, roles: Route['roles'], summary: string): Route => ({ method: 'GET', path, roles, summary });
+const post = (path: string, roles: Route['roles'], summary: string): Route => ({
+  method: 'POST',
+  path,
+  roles,
+  summary,
+});
+
+export const ROUTES = {
+  propose: post('/messages', PRODUCERS, 'Propose a message'),
+  check: post('/check', PRODUCERS, 'Say what a send would do, without doing it'),
+  proposeToolCall: post('/tool-calls', PRODUCERS, 'Propose a tool call'),
+  revise: post('/approvals/:id/revise', PRODUCERS, 'Answer a request for changes with a new revision'),
+  claim: post('/approvals/:id/claim', PRODUCERS, "Take a tool call's approval, once"),
+  result: post('/approvals/:id/result', PRODUCERS, 'Report that a claimed tool call ran'),
+  list: get('/approvals', KEY_ROLES, 'List items: waiting ones first, then newest first'),
+  show: get('/approvals/:id', KEY_ROLES, 'Read an item, or wait for its decision'),
+  history: get('/approvals/:id/history', PEOPLE, "Read an item's revisions and decisions"),
+  decide: post('/approvals/:id/decide', PEOPLE, 'Approve, reject, hold or request a change'),
+  edit: post('/approvals/:id/edit', PEOPLE, 'Write a new revision; any approval is void'),
+  revoke: post('/approvals/:id/revoke', PEOPLE, 'Withdraw an approval that is not yet claimed'),
+  retry: post('/approvals/:id/retry', PEOPLE, 'Approve a failed item again'),
+  resolve: post('/approvals/:id/resolve', PEOPLE, 'Settle an unconfirmed item'),
+  audit: get('/audit', PEOPLE, 'Read the audit log, newest first'),
+  status: get('/status', PEOPLE, 'Hosts, bots, backlog and pauses'),
+  activity: get('/activity', PEOPLE, 'The last day by hour, outcomes by bot, and latencies'),
+  pause: post('/pause', ADMINS, 'Stop publishing, fleet-wide'),
+  resume: post('/resume', ADMINS, 'Lift a pause'),
+  trust: get('/trust', KEY_ROLES, 'List trusted scopes'),
+  revokeTrust: post('/trust/revoke', KEY_ROLES, 'Put a scope back behind approval'),
+  gates: get('/gates', PEOPLE, 'List the tools seen, and whether each is gated'),
+  setGate: post('/gates', ADMINS, 'Gate or ungate a tool for a personality'),
+  keys: get('/keys', ADMINS, 'List keys'),
+  createKey: post('/keys', ADMINS, 'Create a key; it is shown once'),
+  revokeKey: post('/keys/revoke', ADMINS, 'Revoke a key on every host'),
+  whoami: get('/whoami', KEY_ROLES, "The key's name, role and personalities"),
+} as const;
+
+export type Operation = keyof typeof ROUTES;

@@ -1,0 +1,199 @@
+// What each operation takes and answers. An input is one flat object: `id` travels in the path, `idempotencyKey` in
+// the Idempotency-Key header, and the rest in the query or the body. Unknown fields are refused, so that a misspelt
+// `thread` or `revision` is never taken for an absent one.
+import { z } from 'zod';
+import { auditRowSchema } from '../audit-row.ts';
+import { OutboxError } from '../errors.ts';
+import { activitySchema, pauseSchema, pauseScopeSchema, statusSchema } from '../fleet.ts';
+import { attemptSchema, itemSchema, revisionSchema, ruleSchema } from '../item.ts';
+import { LIMITS } from '../limits.ts';
+import { KEY_ROLES } from '../principal.ts';
+import type { Operation } from './routes.ts';
+
+const wellFormed = z.string().refine((text) => text.isWellFormed(), 'holds a lone surrogate');
+const name = wellFormed.min(1).max(LIMITS.nameLength);
+const note = wellFormed.max(LIMITS.noteLength);
+const slug = z.string().regex(/^[\w-][\w.-]{0,63}$/, 'takes up to 64 letters, digits, "_", "-" and "."');
+const body = z.string().describe(`The exact text, at most ${LIMITS.textBytes} bytes`);
+const limit = z.coerce.number<number>().int().min(1).max(LIMITS.pageItems);
+const flag = z.union([z.boolean(), z.stringbool()]);
+const idempotencyKey = name.optional();
+const personality = name.optional().describe('Host keys only');
+const expiresInSeconds = z.int().positive().optional().describe('A shorter deadline than the usual one');
+
+const draft = {
+  platform: name.describe('slack, telegram, discord, whatsapp or email'),
+  target: name.describe('The chat id, channel id, phone number or address'),
+  body,
+  thread: wellFormed.max(LIMITS.nameLength).optional(),
+  subject: name.optional().describe('Email only'),
+  bot: name.optional().describe('Which bound bot sends it, when there are several'),
+  note: note.optional(),
+  uncertainty: note.optional(),
+  eventId: name.optional(),
+  dataClass: name.optional(),
+  expiresInSeconds,
+  source: z.enum(['agent', 'watcher']).optional().describe('`watcher`: nobody is there to wait for an approval'),
+  personality,
+  origin: name.optional().describe('`platform:chat` of the turn. Host keys only'),
+};
+
+const onItem = {
+  id: name,
+  idempotencyKey,
+  round: z.int().positive().optional().describe('Refuse if the item has come before a person anew since'),
+};
+const onRevision = {
+  ...onItem,
+  revision: z.int().positive().optional().describe('The revision you read; 1 if left out'),
+  contentHash: name.optional(),
+};
+
+const none = z.strictObject({});
+const item = z.object({ item: itemSchema });
+const proposal = item.extend({ message: z.string().describe('The sentence for the model') });
+const trustedScope = z.object({ scope: z.string(), personalityId: z.string(), by: z.string(), at: z.int() });
+const gate = z.object({ personality: z.string(), tool: z.string(), gated: z.boolean() });
+const principal = z.object({
+  name: z.string(),
+  role: z.enum(KEY_ROLES),
+  personalities: z.array(z.string()).optional(),
+});
+const pauses = z.object({ pauses: z.array(pauseSchema) });
+
+export const SCHEMAS = {
+  propose: { input: z.strictObject({ ...draft, idempotencyKey }), output: proposal },
+  check: {
+    input: z.strictObject({ ...draft, body: body.optional() }),
+    output: z.object({
+      action: z.enum(['direct', 'queue', 'refuse']),
+      message: z.string(),
+      rule: ruleSchema.optional(),
+      botKey: z.string().optional(),
+      code: z.string().optional().describe('The error code of a refusal'),
+    }),
+  },
+  proposeToolCall: {
+    input: z.strictObject({
+      tool: name,
+      arguments: z.unknown().describe(`JSON: at most ${LIMITS.argumentBytes} bytes and ${LIMITS.argumentDepth} levels`),
+      runId: name.optional(),
+      note: note.optional(),
+      expiresInSeconds,
+      claim: z.boolean().optional().describe('Claim it in the same request if it is approved'),
+      personality,
+      idempotencyKey,
+    }),
+    output: proposal.extend({ claimed: z.boolean().describe('This request took the approval: run the tool now') }),
+  },
+  revise: { input: z.strictObject({ ...onRevision, body }), output: proposal },
+  claim: { input: z.strictObject({ id: name, idempotencyKey }), output: item.extend({ arguments: z.json() }) },
+  result: {
+    input: z.strictObject({
+      id: name,
+      idempotencyKey,
+      result: z.unknown().optional().describe('Not stored'),
+      error: note.optional().describe('The tool ran and failed with this'),
+    }),
+    output: item,
+  },
+  list: {
+    input: z.strictObject({
+      state: name.optional().describe('States, comma-separated, or `all`; the waiting ones by default'),
+      personality: name.optional(),
+      bot: name.optional(),
+      target: name.optional().describe('`platform:chat`'),
+      text: flag.optional().describe("Include each item's text"),
+      limit: limit.optional(),
+      cursor: name.optional(),
+    }),
+    output: z.object({ items: z.array(itemSchema), nextCursor: z.string().nullable() }),
+  },
+  show: {
+    input: z.strictObject({
+      id: name,
+      wait: z.coerce.number<number>().min(0).max(LIMITS.waitSeconds).optional().describe('Seconds to hold the reply'),
+      until: z.enum(['decided', 'settled']).optional().describe('`settled` also waits for the delivery'),
+    }),
+    output: proposal.extend({ revision: revisionSchema, attempts: z.array(attemptSchema) }),
+  },
+  history: {
+    input: z.strictObject({ id: name }),
+    output: z.object({ revisions: z.array(revisionSchema), rows: z.array(auditRowSchema).describe('Oldest first') }),
+  },
+  decide: {
+    input: z.strictObject({
+      ...onRevision,
+      decision: z.enum(['approve', 'reject', 'request-change', 'hold']),
+      reason: note.optional().describe('Required to hold or to request a change'),
+      owner: name.optional().describe('Who a hold waits for; you by default'),
+      always: z.boolean().optional().describe('With `approve`: trust this scope from now on'),
+    }),
+    output: item,
+  },
+  edit: { input: z.strictObject({ ...onRevision, body }), output: item },
+  revoke: { input: z.strictObject(onRevision), output: item },
+  retry: { input: z.strictObject(onRevision), output: item },
+  resolve: { input: z.strictObject({ ...onItem, outcome: z.enum(['delivered', 'resend', 'abandon']) }), output: item },
+  audit: {
+    input: z.strictObject({
+      category: name.optional().describe('Part of a category or a code'),
+      since: z.coerce.number<number>().int().min(0).optional().describe('Epoch milliseconds'),
+      limit: limit.optional(),
+      cursor: name.optional(),
+    }),
+    output: z.object({
+      rows: z.array(auditRowSchema),
+      nextCursor: z.string().nullable().describe('A filtered page may be short and still have one'),
+    }),
+  },
+  status: { input: none, output: statusSchema },
+  activity: { input: none, output: activitySchema },
+  pause: {
+    input: z.strictObject({
+      ...pauseScopeSchema.shape,
+      reason: note.optional(),
+      revoke: z.boolean().optional().describe('Also withdraw the approvals not yet claimed'),
+    }),
+    output: pauses.extend({ open: z.array(itemSchema).describe('Attempts still in flight'), revoked: z.int() }),
+  },
+  resume: { input: z.strictObject(pauseScopeSchema.shape), output: pauses },
+  trust: {
+    input: z.strictObject({ personality: name.optional() }),
+    output: z.object({
+      scopes: z.array(trustedScope),
+      ladders: z.array(z.string()).describe('The personalities whose trust ladder is on'),
+    }),
+  },
+  revokeTrust: {
+    input: z.strictObject({ scope: z.string().max(LIMITS.noteLength).describe('`agent|tool|channel|recipient`') }),
+    output: z.object({ revoked: z.string() }),
+  },
+  gates: { input: z.strictObject({ personality: name.optional() }), output: z.object({ gates: z.array(gate) }) },
+  setGate: { input: z.strictObject({ personality: slug, tool: name, gated: z.boolean() }), output: gate },
+  keys: { input: none, output: z.object({ keys: z.array(principal.extend({ createdAt: z.int() })) }) },
+  createKey: {
+    input: z.strictObject({ name: slug, role: z.enum(KEY_ROLES), personalities: z.array(slug).max(200).optional() }),
+    output: z.object({ key: z.string() }),
+  },
+  revokeKey: { input: z.strictObject({ name }), output: z.object({ revoked: z.string() }) },
+  whoami: { input: none, output: principal },
+} satisfies Record<Operation, { input: z.ZodObject; output: z.ZodObject }>;
+
+export type Input<Name extends Operation> = z.output<(typeof SCHEMAS)[Name]['input']>;
+export type Output<Name extends Operation> = z.output<(typeof SCHEMAS)[Name]['output']>;
+
+/** The outbox as one principal sees it: the same whether it is reached through Redis or over HTTP. */
+export type OutboxApi = {
+  [Name in Operation]: (input: Input<Name>, signal?: AbortSignal) => Promise<Output<Name>>;
+};
+
+/** Checks an input's shape. Throws INVALID_INPUT, naming each field that is wrong. */
+export function parseInput<Name extends Operation>(operation: Name, input: unknown): Input<Name> {
+  const parsed = SCHEMAS[operation].input.safeParse(input);
+  if (parsed.success) return parsed.data as Input<Name>;
+  const faults = parsed.error.issues
+    .slice(0, 5)
+    .map(({ path, message }) => [path.join('.'), message].filter(Boolean).join(': '));
+  throw new OutboxError('INVALID_INPUT', faults.join('; ').slice(0, LIMITS.noteLength));
+}

@@ -1,0 +1,111 @@
+import type { Platform } from '../platforms/platform.ts';
+
+export interface Bind {
+  type: 'personality' | 'team';
+  name: string;
+}
+
+interface BotEntry {
+  key: string;
+  bind: Bind;
+  /** The bound personality, or every member of the bound team. */
+  speaksFor: readonly string[];
+}
+
+export interface Credentials {
+  telegram: { token: string; apiRoot?: string };
+  slack: { botToken: string; appToken?: string; apiUrl?: string };
+  discord: { token: string; apiUrl?: string };
+  whatsapp: { token: string; phoneNumberId: string; appSecret?: string; verifyToken?: string; apiUrl?: string };
+  email: { url: string; from: string };
+}
+
+/** A bot without credentials is known here and held by another host. */
+export type Bot = { [P in Platform]: BotEntry & { platform: P; credentials?: Credentials[P] } }[Platform];
+
+export type HeldBot<Of extends Platform = Platform> = {
+  [P in Of]: BotEntry & { platform: P; credentials: Credentials[P] };
+}[Of];
+
+export interface OutboundPolicy {
+  /** `unset`: the file says nothing either way. */
+  approval: 'on' | 'off' | 'unset';
+  /** Absent means every platform. */
+  channels?: readonly Platform[];
+  reviewer?: string;
+  trustLadder: boolean;
+  autoPromoteAfter?: number;
+}
+
+export interface Personality {
+  id: string;
+  folder: string;
+  name?: string;
+  description?: string;
+  policy: OutboundPolicy;
+}
+
+export interface ChannelFilter {
+  ownerUserId?: string;
+  approverUserIds: readonly string[];
+  cardBot?: string;
+}
+
+export interface ModelConfig {
+  provider: string;
+  model: string;
+  apiKey?: string;
+  baseUrl?: string;
+}
+
+export interface Contact {
+  platform: Platform;
+  target: string;
+}
+
+export interface Problem {
+  /** The file and line, the cause and the fix. */
+  message: string;
+  /** Set when only this personality depends on the broken file. */
+  personality?: string;
+}
+
+/** One host's state directory, as it was last read. */
+export interface Config {
+  stateDir: string;
+  bots: ReadonlyMap<string, Bot>;
+  /** `messaging.json`: the entries of each personality. */
+  allowlist: ReadonlyMap<string, readonly string[]>;
+  /** Only those that have a folder and load. */
+  personalities: ReadonlyMap<string, Personality>;
+  teams: ReadonlyMap<string, readonly string[]>;
+  channelFilter: Partial<Record<Platform, ChannelFilter>>;
+  /** The model that a personality reviews with, if one is configured. */
+  modelFor(personality: string): ModelConfig | undefined;
+  delivery: { pacing: boolean; unconfirmed: 'redeliver' | 'hold' };
+  limits: { pendingPerPersonality: number };
+  /** `notify.owner`, `notify.escalateTo` (lists of `platform:target`) and `notify.ownerName`. */
+  notify: { owner: readonly Contact[]; escalateTo: readonly Contact[]; ownerName?: string };
+  /** `web.url`: where people reach the pane. */
+  webUrl?: string;
+  /** Entries that are understood and cannot send, such as a paired WhatsApp device, with what to configure instead. */
+  unusable: readonly { platform: Platform; message: string }[];
+  /** What is broken. Whatever depends on it is refused or held. */
+  problems: readonly Problem[];
+}
+
+export interface ConfigSource {
+  current(): Config;
+  /** Returns a function that unsubscribes. */
+  onChange(listener: (config: Config) => void): () => void;
+  close(): void;
+}
+
+export function isHeld(bot: Bot): bot is HeldBot {
+  return bot.credentials !== undefined;
+}
+
+/** Why this host cannot vouch for the personality's sends, if it cannot. */
+export function problemFor(config: Config, personality: string): string | undefined {
+  return config.problems.find((problem) => (problem.personality ?? personality) === personality)?.message;
+}

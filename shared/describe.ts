@@ -1,0 +1,30 @@
+// The sentences about an item that more than one surface shows.
+import type { Item } from './item.ts';
+import { isPartlySent } from './life-cycle.ts';
+import { LIMITS } from './limits.ts';
+
+export function destinationOf({ platform, chatId }: { platform: string; chatId: string }): string {
+  return `${platform}:${chatId}`;
+}
+
+/** `brand-editor: FAIL — reasons`, labelled when the reviewer read an earlier revision. */
+export function reviewLine({ review, revision, approverPersonality }: Item): string | undefined {
+  if (!review) return undefined;
+  const stale = review.revision === revision ? '' : `(reviewed revision ${review.revision}) `;
+  const reasons = review.reasons ? ` — ${review.reasons}` : '';
+  return `${stale}${approverPersonality ?? 'reviewer'}: ${review.verdict.toUpperCase()}${reasons}`;
+}
+
+export function partlySentLabel(item: Item): string | undefined {
+  return isPartlySent(item) ? `partly sent: ${item.partsSent} of ${item.parts} parts` : undefined;
+}
+
+/** What the agent says about its own draft. Nothing checks it, so every surface labels it as the agent's claim. */
+export function agentClaims({ note, uncertainty, dataClass }: Item): { label: string; value: string }[] {
+  const claims = Object.entries({ note, uncertainty, 'data class': dataClass });
+  return claims.flatMap(([label, value]) => (value ? [{ label, value }] : []));
+}
+
+export function clip(text: string, length: number = LIMITS.noteLength): string {
+  return text.length <= length ? text : `${text.slice(0, length - 1).toWellFormed()}…`;
+}

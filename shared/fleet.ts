@@ -1,0 +1,61 @@
+import { z } from 'zod';
+import { STATES } from './life-cycle.ts';
+
+export const hostSchema = z.object({
+  id: z.string(),
+  roles: z.array(z.string()),
+  bots: z.array(z.string()).describe('The bots it publishes for'),
+  policyDigest: z.string(),
+  notices: z
+    .array(z.object({ botKey: z.string().optional(), message: z.string() }))
+    .describe('What is wrong there: a broken file, a bad token, a polling conflict'),
+  startedAt: z.int(),
+  seenAt: z.int(),
+  live: z.boolean(),
+});
+
+/** At most one field is set; none means everything. */
+export const pauseScopeSchema = z.object({
+  personality: z.string().optional(),
+  bot: z.string().optional(),
+  target: z.string().optional().describe('`platform:chat`'),
+});
+
+export const pauseSchema = pauseScopeSchema.extend({ reason: z.string(), by: z.string(), at: z.int() });
+
+export const statusSchema = z.object({
+  now: z.int(),
+  hosts: z.array(hostSchema),
+  bots: z.array(
+    z.object({
+      key: z.string(),
+      platform: z.string().optional().describe("Absent when this host's config does not know the bot"),
+      hosts: z.array(z.string()).describe('The live hosts that hold it'),
+      backlog: z.int().describe('Approved or being sent'),
+    }),
+  ),
+  counts: z.record(z.enum(STATES), z.int()),
+  oldestWaitingAt: z.int().optional(),
+  policyDrift: z.boolean().describe('Live hosts disagree on policy'),
+  pauses: z.array(pauseSchema),
+});
+
+const histogramSchema = z.object({
+  buckets: z.array(z.object({ upToMs: z.int(), count: z.int() })).describe('Cumulative'),
+  count: z.int(),
+  sumMs: z.int(),
+});
+
+export const activitySchema = z.object({
+  hours: z
+    .array(z.object({ startsAt: z.int(), proposed: z.int(), sent: z.int(), rejected: z.int(), failed: z.int() }))
+    .describe('The last 24, oldest first; `failed` includes unconfirmed'),
+  outcomes: z.array(z.object({ botKey: z.string(), outcome: z.string(), count: z.int() })),
+  latencies: z.object({ decision: histogramSchema, delivery: histogramSchema, platformCall: histogramSchema }),
+});
+
+export type HostReport = z.infer<typeof hostSchema>;
+export type PauseScope = z.infer<typeof pauseScopeSchema>;
+export type Pause = z.infer<typeof pauseSchema>;
+export type Status = z.infer<typeof statusSchema>;
+export type Activity = z.infer<typeof activitySchema>;

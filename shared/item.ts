@@ -1,0 +1,108 @@
+// The shapes that users see. Times are epoch milliseconds on Redis's clock, and an absent value is left out.
+import { z } from 'zod';
+import { STATES } from './life-cycle.ts';
+import { PLATFORMS } from './platforms/platform.ts';
+
+export const warningSchema = z.object({ code: z.string(), message: z.string() });
+
+export const reviewSchema = z.object({
+  verdict: z.enum(['pass', 'fail', 'unclear', 'unavailable']),
+  reasons: z.string().optional().describe('Withheld from agent and host keys'),
+  revision: z.int().describe('The revision that the reviewer read'),
+  reviewedAt: z.int(),
+});
+
+export const receiptSchema = z.object({
+  messageId: z.string(),
+  url: z.string().optional(),
+  altered: z.boolean().optional().describe('The platform echoed other text than it was given'),
+});
+
+/** Why a post needed a person, or why it did not. */
+export const ruleSchema = z.enum(['gated', 'not-gated', 'own-chat', 'owner-chat', 'trusted']);
+
+export const itemSchema = z.object({
+  id: z.string(),
+  kind: z.enum(['message', 'tool_call']),
+  personalityId: z.string(),
+  botKey: z.string().describe('Empty for a tool call'),
+  platform: z.enum([...PLATFORMS, 'tool']),
+  chatId: z.string().describe("The target, or a tool call's tool"),
+  threadId: z.string().optional(),
+  subject: z.string().optional(),
+  revision: z.int(),
+  contentHash: z.string(),
+  state: z.enum(STATES),
+  round: z.int().describe('Goes up each time the item comes before a person anew'),
+  createdAt: z.int(),
+  updatedAt: z.int(),
+  expiresAt: z.int().optional().describe('When the wait, or the approval, runs out'),
+  warnings: z.array(warningSchema).optional(),
+
+  tool: z.string().optional(),
+  runId: z.string().optional(),
+  arguments: z.json().optional(),
+  text: z.string().optional().describe('Only in a list that asks for it'),
+
+  note: z.string().optional().describe("The agent's claim"),
+  uncertainty: z.string().optional().describe("The agent's claim"),
+  dataClass: z.string().optional().describe("The agent's claim"),
+  eventId: z.string().optional(),
+  originSessionKey: z.string().optional(),
+
+  rule: ruleSchema,
+  destinationClass: z.enum(['third-party', 'own-chat', 'owner-chat', 'tool']),
+  routeVersion: z.string().optional(),
+  approverPersonality: z.string().optional().describe('The advisory reviewer'),
+  review: reviewSchema.optional(),
+
+  approvedBy: z.string().optional().describe('`policy` when no person approved it'),
+  approvedAt: z.int().optional(),
+  approvedRevision: z.int().optional(),
+  decidedBy: z.string().optional().describe('Who last acted on it'),
+  hold: z.object({ reason: z.string(), owner: z.string(), at: z.int() }).optional(),
+  changeRequest: z.string().optional(),
+  voidReason: z.string().optional().describe('Why an approval stopped counting'),
+  rejectionReason: z.string().optional(),
+  failureReason: z.string().optional().describe('Why it is failed or unconfirmed'),
+
+  parts: z.int(),
+  partsSent: z.int(),
+  claimedAt: z.int().optional(),
+  sentAt: z.int().optional(),
+  receipt: receiptSchema.optional().describe("The first part's"),
+  resend: z.enum(['replay', 'redelivery', 'person']).optional().describe('Unconfirmed, and queued to go again'),
+  possibleDuplicate: z.boolean().optional(),
+  restored: z.boolean().optional().describe('Imported or restored, and not decided on since'),
+});
+
+export const revisionSchema = z.object({
+  itemId: z.string(),
+  revision: z.int(),
+  text: z.string().describe('For a tool call, its arguments as canonical JSON'),
+  contentHash: z.string(),
+  author: z.string().describe('`agent`, or who edited it'),
+  createdAt: z.int(),
+});
+
+export const attemptSchema = z.object({
+  number: z.int(),
+  revision: z.int(),
+  part: z.int().describe('From 1'),
+  startedAt: z.int(),
+  endedAt: z.int().optional(),
+  outcome: z.enum(['open', 'sent', 'not_sent', 'refused', 'unknown']),
+  cause: z.string().optional(),
+  receipt: receiptSchema.optional(),
+  resend: itemSchema.shape.resend.describe('Set when it followed an unknown attempt'),
+  settledBy: z.string().optional().describe('`read-back`, `webhook`, `late reply` or a person'),
+  tries: z.int().optional().describe('How many attempts in a row, all proven not sent, this row stands for'),
+});
+
+export type Warning = z.infer<typeof warningSchema>;
+export type Review = z.infer<typeof reviewSchema>;
+export type Receipt = z.infer<typeof receiptSchema>;
+export type Rule = z.infer<typeof ruleSchema>;
+export type Item = z.infer<typeof itemSchema>;
+export type Revision = z.infer<typeof revisionSchema>;
+export type Attempt = z.infer<typeof attemptSchema>;

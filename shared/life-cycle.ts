@@ -1,0 +1,108 @@
+// The one table of legal moves. The store's Lua refuses any move that is not here, every surface offers only the
+// actions found here, and the diagram in the docs is checked against it.
+
+export const STATES = [
+  'awaiting_review',
+  'awaiting_approval',
+  'changes_requested',
+  'approved',
+  'sending',
+  'unconfirmed',
+  'failed',
+  'sent',
+  'rejected',
+  'expired',
+  'abandoned',
+] as const;
+
+export type State = (typeof STATES)[number];
+
+export const WAITING_STATES: readonly State[] = ['awaiting_review', 'awaiting_approval', 'changes_requested'];
+export const FINISHED_STATES: readonly State[] = ['sent', 'rejected', 'expired', 'abandoned'];
+
+/**
+ * A state, marked `+partly` once some part has landed. A marked row never leads to a state that means "nothing was
+ * sent", so the table alone keeps such an item from being edited, revoked, held or rejected.
+ */
+export type Situation = State | 'approved+partly' | 'sending+partly' | 'failed+partly';
+
+interface Move {
+  from: readonly Situation[];
+  to: readonly State[];
+}
+
+export const MOVES = {
+  review: [{ from: ['awaiting_review'], to: ['awaiting_approval'] }],
+  approve: [{ from: ['awaiting_approval'], to: ['approved'] }],
+  edit: [{ from: ['awaiting_approval', 'changes_requested', 'approved', 'failed'], to: ['awaiting_approval'] }],
+  reject: [{ from: ['awaiting_review', 'awaiting_approval', 'changes_requested', 'failed'], to: ['rejected'] }],
+  'request-change': [{ from: ['awaiting_approval'], to: ['changes_requested'] }],
+  revise: [{ from: ['changes_requested'], to: ['awaiting_review', 'awaiting_approval'] }],
+  hold: [{ from: ['awaiting_approval', 'approved'], to: ['awaiting_approval'] }],
+  revoke: [{ from: ['approved'], to: ['awaiting_approval'] }],
+  retry: [{ from: ['failed', 'failed+partly'], to: ['approved'] }],
+  delivered: [{ from: ['unconfirmed'], to: ['sent', 'approved', 'failed'] }],
+  resend: [{ from: ['unconfirmed'], to: ['unconfirmed'] }],
+  abandon: [{ from: ['unconfirmed', 'failed+partly'], to: ['abandoned'] }],
+  claim: [{ from: ['approved', 'approved+partly', 'unconfirmed'], to: ['sending'] }],
+  /** A claim ends, and the ledger says where the item stands. */
+  release: [{ from: ['sending', 'sending+partly'], to: ['sent', 'approved', 'failed', 'unconfirmed'] }],
+  /** The approval no longer covers this route, so a person decides again. */
+  void: [{ from: ['sending'], to: ['awaiting_approval'] }],
+  /** Word of an attempt arrives after its claim has ended: a late reply, a read-back or a status webhook. */
+  evidence: [
+    { from: ['unconfirmed'], to: ['sent', 'approved', 'failed', 'unconfirmed'] },
+    { from: ['abandoned'], to: ['sent'] },
+    { from: ['sent', 'approved', 'approved+partly'], to: ['failed'] },
+  ],
+  expire: [
+    { from: ['awaiting_review', 'awaiting_approval', 'changes_requested', 'approved', 'failed'], to: ['expired'] },
+    { from: ['approved+partly'], to: ['failed'] },
+  ],
+} as const satisfies Record<string, readonly Move[]>;
+
+export type Action = keyof typeof MOVES;
+
+/** A tool call runs at most once, with the arguments it was proposed with. */
+export const MESSAGE_ONLY_ACTIONS: readonly Action[] = ['edit', 'request-change', 'revise', 'retry', 'resend'];
+
+export const PERSON_ACTIONS = [
+  'approve',
+  'edit',
+  'request-change',
+  'hold',
+  'revoke',
+  'retry',
+  'delivered',
+  'resend',
+  'abandon',
+  'reject',
+] as const satisfies readonly Action[];
+
+export type PersonAction = (typeof PERSON_ACTIONS)[number];
+
+interface Standing {
+  kind: 'message' | 'tool_call';
+  state: State;
+  partsSent: number;
+}
+
+export function isPartlySent({ state, partsSent }: Standing): boolean {
+  return partsSent > 0 && state !== 'sent';
+}
+
+export function situationOf({ state, partsSent }: Standing): Situation {
+  const marked = partsSent > 0 && (state === 'approved' || state === 'sending' || state === 'failed');
+  return marked ? `${state}+partly` : state;
+}
+
+export function allows(item: Standing, action: Action): boolean {
+  if (item.kind === 'tool_call' && MESSAGE_ONLY_ACTIONS.includes(action)) return false;
+  const moves: readonly Move[] = MOVES[action];
+  return moves.some((move) => move.from.includes(situationOf(item)));
+}
+
+/** What a person may do with the item now. */
+export function actionsFor(item: Standing): PersonAction[] {
+  return PERSON_ACTIONS.filter((action) => allows(item, action));
+}

@@ -1,0 +1,50 @@
+export const SECOND = 1000;
+export const MINUTE = 60 * SECOND;
+export const HOUR = 60 * MINUTE;
+export const DAY = 24 * HOUR;
+
+export const LIMITS = {
+  textBytes: 64 * 1024,
+  argumentBytes: 256 * 1024,
+  argumentDepth: 32,
+  requestBytes: 1024 * 1024,
+  pageItems: 200,
+  waitSeconds: 55,
+  /** Notes, reasons and other short free text. */
+  noteLength: 1000,
+  /** Ids, names and targets. */
+  nameLength: 256,
+} as const;
+
+/** Every duration that the rules depend on. Users cannot change them; tests scale them down. */
+export const WINDOWS = {
+  /** A message waits this long for a person, or in `failed`. */
+  waitingMs: 7 * DAY,
+  toolCallMs: DAY,
+  approvalMs: DAY,
+  /** A silent review, claim or unknown attempt is resolved after this long. */
+  silenceMs: 10 * MINUTE,
+  /** Rejected text stays refused, and unconfirmed text counts as a repeat, for this long. */
+  repeatMs: DAY,
+  idempotencyMs: 7 * DAY,
+  heartbeatMs: 5 * SECOND,
+  /** A host counts as holding its bots while its last heartbeat is this recent. */
+  hostLiveMs: 15 * SECOND,
+  /** A host's claims are resolved once its heartbeat has been gone this long. */
+  hostGoneMs: 45 * SECOND,
+  platformCallMs: 30 * SECOND,
+  reviewMs: 60 * SECOND,
+  /** How long a direct send waits for its outcome before it answers "accepted". */
+  directWaitMs: 10 * SECOND,
+  reconcileMs: 2 * SECOND,
+  /** A job is added again when its work is still owed after this long. */
+  owedMs: 15 * SECOND,
+  firstBackoffMs: SECOND,
+  longestBackoffMs: MINUTE,
+  jobLockMs: 10 * SECOND,
+} as const;
+
+export type Windows = Record<keyof typeof WINDOWS, number>;
+
+/** How often the ledger sends an unsettled part again before it waits for a person. */
+export const MAX_REDELIVERIES = 2;

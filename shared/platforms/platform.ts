@@ -1,0 +1,42 @@
+import type { Warning } from '../item.ts';
+
+export const PLATFORMS = ['slack', 'telegram', 'discord', 'whatsapp', 'email'] as const;
+
+export type Platform = (typeof PLATFORMS)[number];
+
+export function isPlatform(name: string): name is Platform {
+  return (PLATFORMS as readonly string[]).includes(name);
+}
+
+/** At most `count` posts in any `perMs`. */
+export interface Rate {
+  count: number;
+  perMs: number;
+}
+
+export interface Address {
+  chatId: string;
+  threadId?: string | undefined;
+  subject?: string | undefined;
+}
+
+/** What the rules need to know of a platform, with no network and no SDK. */
+export interface PlatformFacts {
+  /** The name that people know it by. */
+  label: string;
+  /** The most that one message may hold, in the unit of `lengthOf`. */
+  maxLength: number;
+  /** Length as the platform counts it, transport escaping included. */
+  lengthOf(text: string): number;
+  /** Why this address cannot be right, with how to find the right one. */
+  addressProblem(address: Address): string | undefined;
+  /** What the platform will alter in this text, or what else its approver should know. */
+  warnings(text: string): Warning[];
+  chatRates(chatId: string): readonly Rate[];
+  /** The least time between two posts by one bot, whatever their chats. */
+  botGapMs: number;
+  /** An unknown attempt can be looked up in the chat's history. */
+  readsBack?: boolean;
+  /** For this long after an attempt, the platform drops a repeat of it. */
+  replayMs?: number;
+}

@@ -1,0 +1,30 @@
+import type { Receipt } from '../../shared/item.ts';
+import type { Outcome, PartRef } from '../../shared/outcome.ts';
+import type { Address } from '../../shared/platforms/platform.ts';
+
+/** One part of an approved text, which fits in one message. */
+export interface Post extends PartRef, Address {
+  text: string;
+}
+
+export type ReadBack =
+  | { kind: 'found'; receipt: Receipt }
+  /** Not proof that it was not sent: it may be deleted, or still in flight. */
+  | { kind: 'absent' }
+  /** This bot may not read that history. */
+  | { kind: 'forbidden'; cause: string }
+  /** Worth asking again. */
+  | { kind: 'unavailable'; cause: string; retryAfterMs?: number };
+
+/** One bot's way to its platform. No method retries, and each gives up when its signal aborts. */
+export interface Adapter {
+  /** Makes at most one call that can post. Never throws. */
+  send(post: Post, signal: AbortSignal): Promise<Outcome>;
+  /** Read-only checks before an attempt opens, such as whether a Telegram group is a forum. Never throws. */
+  objection?(post: Post, signal: AbortSignal): Promise<Extract<Outcome, { kind: 'not_sent' | 'refused' }> | undefined>;
+  /** Looks for the post in the history from `sinceMs` on. Never throws. */
+  readBack?(post: PartRef & Address, sinceMs: number, signal: AbortSignal): Promise<ReadBack>;
+  /** Proves the credentials without posting. Throws an Error whose message is safe to show. */
+  identify(signal: AbortSignal): Promise<{ handle: string }>;
+  close(): void;
+}
