@@ -1,0 +1,15 @@
+import type { Address } from './platform.ts';
+
+export function subjectProblem(label: string, { subject }: Address): string | undefined {
+  if (subject === undefined) return undefined;
+  return `${label} messages have no subject; only email does. Leave it out, or put it in the text.`;
+}
+
+export function threadProblem(label: string, { threadId }: Address): string | undefined {
+  return threadId === undefined ? undefined : `${label} has no threads to post in. Leave the thread out.`;
+}
+
+/** `"#general" is not a Slack channel id. <how to find one>`, unless the value is absent or fits. */
+export function misfit(value: string | undefined, shape: RegExp, what: string, fix: string): string | undefined {
+  return value === undefined || shape.test(value) ? undefined : `${JSON.stringify(value)} is not ${what}. ${fix}`;
+}

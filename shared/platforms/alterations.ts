@@ -1,0 +1,19 @@
+import type { Warning } from '../item.ts';
+
+/** Something that a platform does to text. Patterns run on whole drafts, so each must take linear time. */
+export interface Alteration extends Warning {
+  pattern: RegExp;
+}
+
+export function alterationsIn(text: string, alterations: readonly Alteration[]): Warning[] {
+  return alterations.filter(({ pattern }) => pattern.test(text)).map(({ code, message }) => ({ code, message }));
+}
+
+/** Space at either end. One final line break is how files end, and no reader misses it. */
+export const PADDED = /^[ \t\r\n]|[ \t](?:\r?\n)?$|\n\r?\n$/;
+
+export function codePointsIn(text: string): number {
+  let count = 0;
+  for (const _ of text) count++;
+  return count;
+}

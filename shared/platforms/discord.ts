@@ -1,0 +1,58 @@
+import { MINUTE, SECOND } from '../limits.ts';
+import { misfit, subjectProblem } from './address.ts';
+import { type Alteration, alterationsIn, codePointsIn } from './alterations.ts';
+import type { PlatformFacts, Rate } from './platform.ts';
+
+const SNOWFLAKE = /^[1-9]\d{0,19}$/;
+
+// Discord states a channel's real limit in each reply, and the adapter obeys that too.
+const RATES: readonly Rate[] = [{ count: 5, perMs: 5 * SECOND }];
+
+const MARKDOWN = [
+  /\*[^\s*][^*\n]{0,200}\*/,
+  /(?<![\p{L}\p{N}_])_{1,3}[^\s_][^_\n]{0,200}_{1,3}(?![\p{L}\p{N}_])/u,
+  /~~[^~\n]{1,200}~~|\|\|[^|\n]{1,200}\|\||`[^`]{1,200}`|```/,
+  /^(?:#{1,3}|-#|>|>>>) /,
+  /\]\(<?https?:/,
+  /\\[*_~`|>#\\]/,
+];
+
+const ALTERATIONS: readonly Alteration[] = [
+  {
+    code: 'discord-markdown',
+    pattern: new RegExp(MARKDOWN.map(({ source }) => source).join('|'), 'mu'),
+    message:
+      'Discord shows Markdown as formatting, and that cannot be switched off: ' +
+      'marks such as * and ` vanish, ||text|| is hidden, and [text](url) hides its address.',
+  },
+  {
+    code: 'discord-tags',
+    pattern: /<(?:@[!&]?|#|t:|a?:\w{1,32}:)\d{1,20}(?::[a-zA-Z])?>/,
+    message: 'Discord shows a tag such as <@123> as a name, channel, time or emoji. Nobody is pinged.',
+  },
+];
+
+export const discord: PlatformFacts = {
+  label: 'Discord',
+  maxLength: 2000,
+  lengthOf: codePointsIn,
+  addressProblem: (address) =>
+    misfit(
+      address.chatId,
+      SNOWFLAKE,
+      'a Discord channel id',
+      'Give one numeric id, not a name: turn on Developer Mode, then right-click the channel and choose "Copy Channel ID".',
+    ) ??
+    misfit(
+      address.threadId,
+      SNOWFLAKE,
+      'a Discord thread id',
+      'Turn on Developer Mode, then right-click the thread and choose "Copy Thread ID".',
+    ) ??
+    subjectProblem('Discord', address),
+  warnings: (text) => alterationsIn(text, ALTERATIONS),
+  chatRates: () => RATES,
+  botGapMs: SECOND / 50,
+  // Discord remembers a nonce for "a few minutes".
+  replayMs: MINUTE,
+};

@@ -1,0 +1,43 @@
+import { LIMITS, SECOND } from '../limits.ts';
+import { misfit, threadProblem } from './address.ts';
+import { type Alteration, alterationsIn } from './alterations.ts';
+import type { PlatformFacts } from './platform.ts';
+
+// Narrower than RFC 5322: quotes, comments, groups, and the % and ! of source routes can each name another recipient.
+const LOCAL_WORD = "[\\p{L}\\p{M}\\p{N}#$&'*+/=?^_`{|}~-]+";
+const DOMAIN_LABEL = '[\\p{L}\\p{M}\\p{N}-]+';
+const MAILBOX = new RegExp(`^${LOCAL_WORD}(?:\\.${LOCAL_WORD})*@${DOMAIN_LABEL}(?:\\.${DOMAIN_LABEL})*$`, 'u');
+
+const ALTERATIONS: readonly Alteration[] = [
+  { code: 'email-line-breaks', pattern: /\r(?!\n)/, message: 'Email turns a lone carriage return into a line break.' },
+];
+
+function subjectProblem(subject = ''): string | undefined {
+  if (/[\p{Cc}\u2028\u2029]/u.test(subject)) {
+    return 'An email subject is one line. Remove its line breaks, tabs and other control characters.';
+  }
+  if (/=\?[^?\s]+\?[bq]\?/i.test(subject)) {
+    return 'The subject holds an encoded word (=?…?=), which mail programs show as other text. Write it as plain text.';
+  }
+  return undefined;
+}
+
+export const email: PlatformFacts = {
+  label: 'Email',
+  // Any draft fits, so an email is never split.
+  maxLength: LIMITS.textBytes,
+  lengthOf: (text) => text.length,
+  addressProblem: (address) =>
+    misfit(
+      address.chatId,
+      MAILBOX,
+      'one email address',
+      'Give a bare address such as ops@example.com, with no name or brackets, and one draft for each recipient.',
+    ) ??
+    threadProblem('Email', address) ??
+    subjectProblem(address.subject),
+  warnings: (text) => alterationsIn(text, ALTERATIONS),
+  chatRates: () => [],
+  // Limits belong to the server. This keeps a backlog from opening all its connections at once.
+  botGapMs: SECOND / 10,
+};

@@ -1,0 +1,48 @@
+import { MINUTE, SECOND } from '../limits.ts';
+import { misfit, subjectProblem } from './address.ts';
+import { type Alteration, alterationsIn } from './alterations.ts';
+import type { PlatformFacts, Rate } from './platform.ts';
+
+const CONVERSATION = /^[CGDUW][A-Z0-9][A-Z0-9_-]*$/;
+const TIMESTAMP = /^\d+\.\d{6}$/;
+
+const RATES: readonly Rate[] = [{ count: 1, perMs: SECOND }];
+
+const ALTERATIONS: readonly Alteration[] = [
+  {
+    code: 'slack-emoji',
+    pattern: /(?<![\w:]):(?:[a-z][a-z0-9_+-]{0,60}|[+-]1|100):(?![\w])/,
+    message: 'Slack may show a word between colons, such as :tada:, as an emoji.',
+  },
+];
+
+/** Slack reads these three characters as markup, and shows their entities as the characters. */
+export function escapeForSlack(text: string): string {
+  return text.replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll('>', '&gt;');
+}
+
+export const slack: PlatformFacts = {
+  label: 'Slack',
+  // Slack splits longer text without saying so. Its unit is undocumented, so this counts the largest candidate.
+  maxLength: 4000,
+  lengthOf: (text) => escapeForSlack(text).length,
+  addressProblem: (address) =>
+    misfit(
+      address.chatId,
+      CONVERSATION,
+      'a Slack channel or member id',
+      'Give one id such as C0123ABC, not a name: it is at the foot of the channel\'s details, or under "Copy member ID" in a profile.',
+    ) ??
+    misfit(
+      address.threadId,
+      TIMESTAMP,
+      'a Slack thread timestamp',
+      "Copy the link of the thread's first message: one that ends in p1700000000000100 is the thread 1700000000.000100.",
+    ) ??
+    subjectProblem('Slack', address),
+  warnings: (text) => alterationsIn(text, ALTERATIONS),
+  chatRates: () => RATES,
+  // Slack allows a workspace "several hundred" posts a minute.
+  botGapMs: MINUTE / 300,
+  readsBack: true,
+};

@@ -1,0 +1,56 @@
+import { MINUTE, SECOND } from '../limits.ts';
+import { misfit, subjectProblem } from './address.ts';
+import { type Alteration, alterationsIn, codePointsIn, PADDED } from './alterations.ts';
+import type { PlatformFacts, Rate } from './platform.ts';
+
+const CHAT = /^(?:-?[1-9]\d{0,18}|@[A-Za-z]\w{2,31})$/;
+const TOPIC = /^[1-9]\d{0,8}$/;
+
+const PERSON_RATES: readonly Rate[] = [{ count: 1, perMs: SECOND }];
+const GROUP_RATES: readonly Rate[] = [...PERSON_RATES, { count: 20, perMs: MINUTE }];
+
+const ALTERATIONS: readonly Alteration[] = [
+  {
+    code: 'telegram-spaces',
+    pattern: /[^\P{Cc}\n\r\x7f-\x9f]/u,
+    message: 'Telegram turns each tab or other control character into a space.',
+  },
+  {
+    code: 'telegram-deletes',
+    pattern: /\r(?!\n)|[\u2028-\u202e]|\u030a|\u0333|\u033f/,
+    message:
+      'Telegram deletes some of these characters: a lone carriage return, U+2028 to U+202E, ' +
+      'and the combining ring and double lines (a decomposed "å" becomes "a").',
+  },
+  {
+    code: 'telegram-direction-marks',
+    pattern: /[\u200e\u200f]{2}/,
+    message: 'Telegram keeps only the last of several direction marks in a row.',
+  },
+  { code: 'telegram-trims', pattern: PADDED, message: 'Telegram trims the spaces and blank lines at either end.' },
+];
+
+export const telegram: PlatformFacts = {
+  label: 'Telegram',
+  maxLength: 4096,
+  lengthOf: codePointsIn,
+  addressProblem: (address) =>
+    misfit(
+      address.chatId,
+      CHAT,
+      'a Telegram chat',
+      "Give one numeric chat id or a public channel's @name. " +
+        'A message link t.me/c/1234567890/5 belongs to the chat -1001234567890, and t.me/example_news to @example_news.',
+    ) ??
+    misfit(
+      address.threadId,
+      TOPIC,
+      'a Telegram topic id',
+      "Copy the topic's link: in t.me/c/1234567890/42 the topic is 42.",
+    ) ??
+    subjectProblem('Telegram', address),
+  warnings: (text) => alterationsIn(text, ALTERATIONS),
+  // Groups and channels have negative ids or @names.
+  chatRates: (chatId) => (/^[-@]/.test(chatId) ? GROUP_RATES : PERSON_RATES),
+  botGapMs: Math.ceil(SECOND / 30),
+};

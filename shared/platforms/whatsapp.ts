@@ -1,0 +1,41 @@
+import type { Warning } from '../item.ts';
+import { SECOND } from '../limits.ts';
+import { misfit, subjectProblem, threadProblem } from './address.ts';
+import { type Alteration, alterationsIn } from './alterations.ts';
+import type { PlatformFacts, Rate } from './platform.ts';
+
+const PHONE_NUMBER = /^\+?[1-9]\d{3,14}$/;
+
+const RATES: readonly Rate[] = [{ count: 1, perMs: 6 * SECOND }];
+
+const WINDOW: Warning = {
+  code: 'whatsapp-window',
+  message: 'WhatsApp delivers this only if the recipient wrote to this number in the 24 hours before it is sent.',
+};
+
+const ALTERATIONS: readonly Alteration[] = [
+  {
+    code: 'whatsapp-markup',
+    pattern: /(?<![\p{L}\p{N}])([*_~`])[^\s*_~`][^*_~`\n]{0,200}\1(?![\p{L}\p{N}])|```|^> /mu,
+    message: 'WhatsApp shows *, _, ~, ` and > as formatting, and that cannot be switched off.',
+  },
+];
+
+export const whatsapp: PlatformFacts = {
+  label: 'WhatsApp',
+  maxLength: 4096,
+  // The unit is undocumented, so this counts UTF-16 units, which are never fewer than code points.
+  lengthOf: (text) => text.length,
+  addressProblem: (address) =>
+    misfit(
+      address.chatId,
+      PHONE_NUMBER,
+      'a WhatsApp phone number',
+      'Give one number with its country code and no spaces or @ suffix, such as +15550100123. Groups cannot be posted to.',
+    ) ??
+    threadProblem('WhatsApp', address) ??
+    subjectProblem('WhatsApp', address),
+  warnings: (text) => [WINDOW, ...alterationsIn(text, ALTERATIONS)],
+  chatRates: () => RATES,
+  botGapMs: Math.ceil(SECOND / 80),
+};
