@@ -1,0 +1,103 @@
+// Every process that uses the embedded server holds a shared lock on `users.lock`. The one that can turn it into an
+// exclusive lock is the last, and stops the server; a newcomer waits for its shared lock meanwhile, then starts anew.
+import { closeSync, existsSync } from 'node:fs';
+import type { Socket } from 'node:net';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { hasCode, messageOf } from '../../shared/errors.ts';
+import {
+  connectOrStart,
+  type EmbeddedServer,
+  LOG_FILE,
+  POLL_MS,
+  SOCKET_FILE,
+  serverExit,
+  TURNOVER_DEADLINE_MS,
+} from './embedded-server.ts';
+import { tryLock } from './file-lock.ts';
+import { shortSocketPath } from './socket-path.ts';
+import { makePrivateFolder, rememberKind } from './store-kind.ts';
+import { unreachable } from './unreachable.ts';
+
+const USERS_LOCK = 'users.lock';
+const RESTART_RETRY_MS = 500;
+
+interface EmbeddedStore {
+  socketPath: string;
+  release(): Promise<void>;
+}
+
+/** Uses the server of `folder` until `release`, starting it now and again whenever it dies. */
+export async function joinEmbeddedStore(folder: string, searchPath: string | undefined): Promise<EmbeddedStore> {
+  const server = { folder, searchPath, socket: shortSocketPath(join(folder, SOCKET_FILE)) };
+  let membership: number | undefined;
+  try {
+    makePrivateFolder(folder);
+    membership = await joinUsers(folder);
+    const connection = await connectOrStart(server);
+    // Only now: someone who has no server to start may go on to set REDIS_URL.
+    rememberKind(folder, 'embedded');
+    return keepRunning(server, membership, connection);
+  } catch (error) {
+    if (membership !== undefined) closeSync(membership);
+    server.socket.remove();
+    if (hasCode(error, 'UNAVAILABLE')) throw error;
+    throw unreachable(`the embedded store in ${folder}`, messageOf(error), `See ${LOG_FILE} there, or set REDIS_URL.`);
+  }
+}
+
+async function joinUsers(folder: string): Promise<number> {
+  const deadline = performance.now() + TURNOVER_DEADLINE_MS;
+  while (performance.now() < deadline) {
+    const lock = tryLock(join(folder, USERS_LOCK), 'shared');
+    if (lock !== undefined) return lock;
+    await sleep(POLL_MS);
+  }
+  throw new Error('another ethos process is still stopping its server');
+}
+
+function keepRunning(server: EmbeddedServer, membership: number, first: Socket): EmbeddedStore {
+  let connection = first;
+  let restarting: Promise<void> | undefined;
+  let released: Promise<void> | undefined;
+
+  function watch(socket: Socket) {
+    connection = socket.unref().resume();
+    socket.once('close', () => {
+      if (!released) restarting = restart();
+    });
+  }
+
+  async function restart() {
+    try {
+      watch(await connectOrStart(server));
+    } catch {
+      // Operations report the outage, and the server's log has its cause.
+      setTimeout(() => {
+        if (!released) restarting = restart();
+      }, RESTART_RETRY_MS).unref();
+    }
+  }
+
+  /** Synchronous, so that it also serves a process that exits without calling `release`. */
+  function leave(): number | undefined {
+    process.off('exit', leave);
+    server.socket.remove();
+    closeSync(membership);
+    // With its folder deleted, nobody can find this server again.
+    const last = existsSync(server.folder) ? tryLock(join(server.folder, USERS_LOCK), 'exclusive') : 'deleted';
+    if (last !== undefined) connection.write('SHUTDOWN\r\n');
+    return last === 'deleted' ? undefined : last;
+  }
+
+  async function release() {
+    await restarting;
+    const last = leave();
+    if (last !== undefined) await serverExit(server.folder).finally(() => closeSync(last));
+    connection.end();
+  }
+
+  watch(first);
+  process.on('exit', leave);
+  return { socketPath: server.socket.path, release: () => (released ??= release()) };
+}

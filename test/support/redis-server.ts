@@ -1,0 +1,105 @@
+import { type ChildProcess, spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { type AddressInfo, createServer } from 'node:net';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { findServerProgram } from '../../infra/redis/server-program.ts';
+
+export interface RedisServer {
+  url: string;
+  port: number;
+  /** Of the running process: it changes on a restart. */
+  readonly pid: number;
+  /** `kill -9`. The data stays. */
+  kill(): Promise<void>;
+  /** Kills the server if it is running, and starts it on the same port and data. */
+  restart(): Promise<void>;
+  freeze(): void;
+  thaw(): void;
+  /** Ends the server and deletes its data. */
+  stop(): Promise<void>;
+}
+
+interface ServerOptions {
+  /** Appended to the defaults, so they override them. With `--sentinel` among them, the server is a Sentinel. */
+  args?: string[];
+  binary?: string;
+}
+
+const PORT_TRIES = 5;
+
+/** A durable server of the caller's own, on a free loopback port. */
+export async function startRedisServer({ args = [], binary }: ServerOptions = {}): Promise<RedisServer> {
+  const program = binary ?? findServerProgram(process.env.PATH);
+  const dir = mkdtempSync(join(tmpdir(), 'ethos-redis-'));
+  // A Sentinel keeps what it learns in its config file, and will not start without one.
+  const config = join(dir, 'server.conf');
+  writeFileSync(config, args.includes('--sentinel') ? '' : 'appendonly yes\nappendfsync always\nsave ""\n');
+
+  let port: number;
+  let child: ChildProcess | undefined;
+  const launch = () => {
+    const all = [config, '--port', String(port), '--bind', '127.0.0.1', '--dir', dir, ...args];
+    child = spawn(program, all, { stdio: ['ignore', 'pipe', 'pipe'] });
+    return ready(child);
+  };
+  const kill = async () => {
+    if (child?.kill('SIGKILL')) await once(child, 'exit');
+  };
+  const discard = () => {
+    process.off('exit', discard);
+    child?.kill('SIGKILL');
+    rmSync(dir, { recursive: true, force: true, maxRetries: 3 });
+  };
+  process.setMaxListeners(process.getMaxListeners() + 1).on('exit', discard);
+
+  for (let tries = 1; ; tries++) {
+    port = await freePort();
+    try {
+      await launch();
+      break;
+    } catch (error) {
+      // Another process may take the port between our finding it and the server binding it.
+      if (tries < PORT_TRIES && String(error).includes('already in use')) continue;
+      discard();
+      throw error;
+    }
+  }
+
+  return {
+    url: `redis://127.0.0.1:${port}`,
+    port,
+    get pid() {
+      return Number(child?.pid);
+    },
+    kill,
+    restart: () => kill().then(launch),
+    freeze: () => void child?.kill('SIGSTOP'),
+    thaw: () => void child?.kill('SIGCONT'),
+    stop: () => kill().then(discard),
+  };
+}
+
+/** A loopback port that nothing listens on just now. */
+export async function freePort(): Promise<number> {
+  const server = createServer().listen(0, '127.0.0.1');
+  await once(server, 'listening');
+  const { port } = server.address() as AddressInfo;
+  await once(server.close(), 'close');
+  return port;
+}
+
+function ready(child: ChildProcess): Promise<void> {
+  return new Promise((resolve, reject) => {
+    let log = '';
+    const read = (chunk: Buffer) => {
+      log = (log + chunk).slice(-8192);
+      if (/ready to accept connections|Sentinel ID is/i.test(log)) resolve();
+    };
+    child.stdout?.on('data', read);
+    child.stderr?.on('data', read);
+    child.once('error', reject);
+    child.once('close', () => reject(new Error(`${child.spawnfile} did not start:\n${log}`)));
+  });
+}
