@@ -92,6 +92,8 @@ export interface Config {
   unusable: readonly { platform: Platform; message: string }[];
   /** What is broken. Whatever depends on it is refused or held. */
   problems: readonly Problem[];
+  /** What is probably a mistake and stops nothing, such as a model key that cannot be found. Absent when there is none. */
+  warnings?: readonly string[];
 }
 
 export interface ConfigSource {

@@ -1,0 +1,47 @@
+import { messageOf } from '../errors.ts';
+import type { Problem } from './config.ts';
+
+export interface Place {
+  /** Relative to the state directory. */
+  file: string;
+  line?: number | undefined;
+}
+
+export function located({ file, line }: Place, cause: string): string {
+  return `${file}${line === undefined ? '' : `:${line}`}: ${cause}`;
+}
+
+export function fail(place: Place, cause: string): never {
+  throw new Error(located(place, cause));
+}
+
+/** Users' text for a message: short, on one line, and with nothing that a terminal would obey. */
+export function quoted(text: string): string {
+  return JSON.stringify(text.length > 80 ? `${text.slice(0, 80)}…` : text).replace(/\p{C}/gu, '\ufffd');
+}
+
+/** What one load found wrong. Each part is read under a guard, so that one mistake does not hide the others. */
+export class Findings {
+  readonly problems: Problem[] = [];
+  readonly warnings = new Set<string>();
+
+  orProblem<T>(read: () => T, personality?: string): T | undefined {
+    try {
+      return read();
+    } catch (error) {
+      const message = messageOf(error);
+      if (this.problems.some((known) => known.message === message)) return undefined;
+      this.problems.push(personality === undefined ? { message } : { message, personality });
+      return undefined;
+    }
+  }
+
+  orWarning<T>(read: () => T): T | undefined {
+    try {
+      return read();
+    } catch (error) {
+      this.warnings.add(messageOf(error));
+      return undefined;
+    }
+  }
+}

@@ -1,0 +1,56 @@
+import { readBots, unusableEntries } from './bots.ts';
+import type { Config } from './config.ts';
+import { readConfigFile } from './config-file.ts';
+import { Findings } from './findings.ts';
+import { checkMainKeys } from './main-keys.ts';
+import { readOptions } from './main-options.ts';
+import { readAllowlist } from './messaging-file.ts';
+import { readModels } from './models.ts';
+import { readPersonalities } from './personalities.ts';
+import { Secrets } from './secrets.ts';
+import { Settings } from './settings.ts';
+import type { Env } from './state-dir.ts';
+import { StateFiles } from './state-files.ts';
+import { readTeams } from './teams.ts';
+
+export interface Reading {
+  config: Config;
+  files: StateFiles;
+  /** config.yaml, or a secret or team that it names, is broken, so `config.bots` may lack some. */
+  mainIsBroken: boolean;
+}
+
+/** Never throws: whatever is broken is in `problems`. */
+export function loadConfig(stateDir: string, env: Env): Config {
+  return readStateDir(stateDir, env).config;
+}
+
+export function readStateDir(stateDir: string, env: Env): Reading {
+  const files = new StateFiles(stateDir);
+  const findings = new Findings();
+  const sources = { files, findings, secrets: new Secrets(files, env) };
+
+  const main = findings.orProblem(() => readConfigFile(files, '.')) ?? new Settings([]);
+  checkMainKeys(main, findings);
+  const bots = readBots(main, sources);
+  const options = readOptions(main, bots, findings);
+  const mainIsBroken = findings.problems.length > 0;
+
+  const allowlist = readAllowlist(files, findings);
+  const read = readPersonalities(files, findings);
+  const broken = new Set(findings.problems.map((problem) => problem.personality));
+  const sound = read.map(({ personality }) => personality).filter(({ id }) => !broken.has(id));
+  const config: Config = {
+    stateDir: files.stateDir,
+    bots,
+    allowlist,
+    personalities: new Map(sound.map((personality) => [personality.id, personality])),
+    teams: readTeams(files, findings),
+    modelFor: readModels(main, read, sources),
+    ...options,
+    unusable: unusableEntries(main),
+    problems: findings.problems,
+  };
+  if (findings.warnings.size > 0) config.warnings = [...findings.warnings];
+  return { config, files, mainIsBroken };
+}

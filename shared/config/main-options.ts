@@ -1,0 +1,69 @@
+import { isPlatform, PLATFORMS } from '../platforms/platform.ts';
+import type { Bot, ChannelFilter, Config, Contact } from './config.ts';
+import { type Findings, fail, located } from './findings.ts';
+import type { KeyLine } from './key-lines.ts';
+import type { Settings } from './settings.ts';
+import { checkedUrl, choiceOf, countOf, idOf, listOf, present, switchOf, wordOf } from './values.ts';
+
+const DEFAULT_PENDING_PER_PERSONALITY = 1000;
+
+type Options = Pick<Config, 'channelFilter' | 'delivery' | 'limits' | 'notify' | 'webUrl'>;
+
+export function readOptions(main: Settings, bots: Config['bots'], findings: Findings): Options {
+  // A bot that failed to load has its own problem, and would only be reported again as an unknown cardBot.
+  const botsLoaded = findings.problems.length === 0;
+  const read = <T>(key: string, as: (line: KeyLine) => T) => findings.orProblem(() => main.read(key, as));
+
+  const channelFilter: Options['channelFilter'] = {};
+  for (const platform of PLATFORMS) {
+    const section = `channel_filter.${platform}`;
+    const filter = present<ChannelFilter>({
+      ownerUserId: read(`${section}.ownerUserId`, (line) => ownerOf(line, findings)),
+      approverUserIds: read(`${section}.approverUserIds`, listOf) ?? [],
+      cardBot: read(`${section}.cardBot`, botsLoaded ? (line) => cardBotOf(line, bots) : idOf),
+    });
+    if (filter.ownerUserId || filter.cardBot || filter.approverUserIds.length > 0) channelFilter[platform] = filter;
+  }
+  return present<Options>({
+    channelFilter,
+    delivery: {
+      pacing: read('delivery.pacing', switchOf) ?? true,
+      unconfirmed: read('delivery.unconfirmed', (line) => choiceOf(line, ['redeliver', 'hold'])) ?? 'redeliver',
+    },
+    limits: { pendingPerPersonality: read('limits.pendingPerPersonality', countOf) ?? DEFAULT_PENDING_PER_PERSONALITY },
+    notify: present({
+      owner: read('notify.owner', contactsOf) ?? [],
+      escalateTo: read('notify.escalateTo', contactsOf) ?? [],
+      ownerName: main.word('notify.ownerName'),
+    }),
+    webUrl: read('web.url', (line) => checkedUrl(line, wordOf(line) ?? '').replace(/\/$/, '')),
+  });
+}
+
+function ownerOf(line: KeyLine, findings: Findings): string | undefined {
+  const [only, ...more] = listOf(line);
+  if (more.length === 0) return only;
+  findings.warnings.add(
+    located(line, `${line.key} takes one id, so this matches nobody. List others in approverUserIds.`),
+  );
+  return wordOf(line);
+}
+
+function cardBotOf(line: KeyLine, bots: Config['bots']): string {
+  const carriesCards = (bot: Bot) => bot.platform === 'telegram' || bot.platform === 'slack';
+  const keys = [...bots.values()].filter(carriesCards).map((bot) => bot.key);
+  const key = idOf(line);
+  if (keys.includes(key)) return key;
+  const fix = keys.length > 0 ? `Did you mean "${keys.slice(0, 5).join('" or "')}"?` : 'Add one first.';
+  return fail(line, `${line.key} is not the id of a Telegram or Slack bot in this file. ${fix}`);
+}
+
+function contactsOf(line: KeyLine): Contact[] {
+  return listOf(line).map((item) => {
+    const [, name = '', target = ''] = /^(\w+):(.+)$/.exec(item) ?? [];
+    const platform = name.toLowerCase();
+    if (isPlatform(platform)) return { platform, target };
+    const form = `<platform>:<target>, such as telegram:123456789. The platforms are ${PLATFORMS.join(', ')}`;
+    return fail(line, `each item of ${line.key} must be ${form}.`);
+  });
+}

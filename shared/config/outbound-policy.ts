@@ -1,0 +1,107 @@
+// Every other key of a personality may be unknown to us and is skipped. The policy is the exception: a line that looks
+// like part of it is either understood or fails the load, because skipping it would leave the gate off.
+import { isDeepStrictEqual } from 'node:util';
+import { isPlatform, PLATFORMS, type Platform } from '../platforms/platform.ts';
+import type { OutboundPolicy } from './config.ts';
+import { type Findings, fail, located, quoted } from './findings.ts';
+import { type KeyLine, proseOf } from './key-lines.ts';
+import { didYouMean, folded, isNear, nearest } from './spelling.ts';
+import { countOf, idOf, listOf, present, switchOf, wordOf } from './values.ts';
+
+const SECTION = 'outbound_policy';
+const SWITCH = 'approve_before_send';
+const FIELDS = [SWITCH, 'channels', 'approver_personality', 'trust_ladder', 'auto_promote_after'] as const;
+const GATE_ON = `${SECTION}.${SWITCH}: true`;
+
+type Field = (typeof FIELDS)[number];
+
+const TELLING_WORDS = [SECTION, ...FIELDS.filter((field) => field !== 'channels')].map(folded);
+const GUESSED_SWITCH = /^(outbound\.)?((requires?|needs?)approval|approvalrequired)$/;
+const POLICY_IN_TEXT = /(outbound[_-]?policy(\.\w{1,40})?|approve[_-]?before[_-]?send)["']?\s?[:=]/i;
+
+export function readOutboundPolicy(lines: readonly KeyLine[], findings: Findings): OutboundPolicy {
+  for (const [index, line] of lines.entries()) refuseIfMisread(line, lines[index - 1]);
+  const linesOf = (field: Field) => lines.filter((line) => fieldOf(line) === field);
+  const read = <T>(field: Field, as: (line: KeyLine) => T) => agreedValue(linesOf(field), as);
+
+  const gated = read(SWITCH, switchOf);
+  const channels = read('channels', channelsOf);
+  const reviewer = read('approver_personality', unlessBlank(idOf));
+  const trustLadder = read('trust_ladder', switchOf);
+  const autoPromoteAfter = read('auto_promote_after', unlessBlank(countOf));
+
+  const first = lines.find(fieldOf);
+  if (first && gated === undefined) {
+    fail(first, `${first.key} does nothing without ${SECTION}.${SWITCH}. Did you mean to add "${GATE_ON}"?`);
+  }
+  const [promotion] = linesOf('auto_promote_after');
+  if (promotion && autoPromoteAfter && trustLadder === undefined) {
+    findings.warnings.add(located(promotion, `${promotion.key} does nothing without "${SECTION}.trust_ladder: true".`));
+  }
+  return present<OutboundPolicy>({
+    approval: gated === undefined ? 'unset' : gated ? 'on' : 'off',
+    channels,
+    reviewer,
+    trustLadder: trustLadder ?? false,
+    autoPromoteAfter: trustLadder ? autoPromoteAfter : undefined,
+  });
+}
+
+/** Whether whoever typed this line was probably writing a policy. */
+export function looksLikePolicy(line: KeyLine): boolean {
+  const key = folded(line.key || line.value);
+  const words = line.key ? key.split('.') : [...key.split(/[.:=]/), ...line.value.split(/[\s.:=]/).map(folded)];
+  const tells = (telling: string) => key.includes(telling) || words.some((word) => isNear(word, telling, 2));
+  return TELLING_WORDS.some(tells) || GUESSED_SWITCH.test(key) || POLICY_IN_TEXT.test(proseOf(line));
+}
+
+function fieldOf(line: KeyLine): Field | undefined {
+  return FIELDS.find((field) => folded(line.key) === folded(`${SECTION}.${field}`));
+}
+
+function refuseIfMisread(line: KeyLine, previous: KeyLine | undefined): void {
+  if (fieldOf(line)) return;
+  if (line.key === '') {
+    const cause = 'this line is not "key: value"';
+    if (looksLikePolicy(line)) fail(line, `${cause}.${didYouMean(GATE_ON)}`);
+    // It may be the rest of a list of channels.
+    if (previous && fieldOf(previous)) fail(line, `${cause}. Did you mean it as part of line ${previous.line}?`);
+    return;
+  }
+  if (folded(line.key) === folded(SECTION)) {
+    if (wordOf(line) === undefined) return;
+    fail(line, `${SECTION} takes one key to a line.${didYouMean(GATE_ON)}`);
+  }
+  if (POLICY_IN_TEXT.test(proseOf(line))) {
+    fail(line, `a policy key is inside the value of ${quoted(line.key)}. Did you mean it to start a line of its own?`);
+  }
+  if (!looksLikePolicy(line)) return;
+  const field = nearest(line.key.split('.').at(-1) ?? '', FIELDS, 3);
+  const keys = field ? '' : ` The keys of ${SECTION} are ${FIELDS.join(', ')}.`;
+  fail(line, `unknown key ${quoted(line.key)}.${keys}${didYouMean(`${SECTION}.${field ?? SWITCH}`)}`);
+}
+
+function agreedValue<T>([first, ...repeats]: KeyLine[], as: (line: KeyLine) => T): T | undefined {
+  if (!first) return undefined;
+  const value = as(first);
+  const other = repeats.find((line) => !isDeepStrictEqual(as(line), value));
+  if (other) fail(other, `${other.key} contradicts line ${first.line}. Did you mean to keep only one of them?`);
+  return value;
+}
+
+function unlessBlank<T>(as: (line: KeyLine) => T): (line: KeyLine) => T | undefined {
+  return (line) => (/^(null|~)?$/.test(wordOf(line) ?? '') ? undefined : as(line));
+}
+
+function channelsOf(line: KeyLine): Platform[] | undefined {
+  const channels = listOf(line).map((typed) => {
+    const name = typed.toLowerCase();
+    if (isPlatform(name)) return name;
+    const meant = didYouMean(nearest(name, PLATFORMS)) || ' Leave the key out to gate them all.';
+    return fail(
+      line,
+      `Invalid ${SECTION}.channels: ${quoted(typed)}. Expected one of: ${PLATFORMS.join(', ')}.${meant}`,
+    );
+  });
+  return channels.length > 0 ? [...new Set(channels)] : undefined;
+}

@@ -1,0 +1,31 @@
+import { createRequire } from 'node:module';
+import { type Findings, fail } from './findings.ts';
+import type { StateFiles } from './state-files.ts';
+import { isId } from './values.ts';
+
+/** A broken manifest is only a warning here. It becomes a problem when a bot is bound to that team. */
+export function readTeams(files: StateFiles, findings: Findings): Map<string, string[]> {
+  const manifests = (findings.orWarning(() => files.names('teams')) ?? []).filter((name) => name.endsWith('.yaml'));
+  const teams = new Map<string, string[]>();
+  for (const name of manifests.map((manifest) => manifest.slice(0, -'.yaml'.length))) {
+    const members = findings.orWarning(() => membersOf(files, name));
+    if (members) teams.set(name, members);
+  }
+  return teams;
+}
+
+export function membersOf(files: StateFiles, team: string): string[] | undefined {
+  const file = `teams/${team}.yaml`;
+  const text = files.text(file);
+  if (text === undefined) return undefined;
+  const yaml = createRequire(import.meta.url)('yaml') as typeof import('yaml');
+  // The failsafe schema keeps an id such as `007` a string.
+  const manifest = yaml.parseDocument(text.replace(/\r\n?/g, '\n'), { schema: 'failsafe', logLevel: 'error' });
+  const [error] = manifest.errors;
+  if (error)
+    fail({ file, line: error.linePos?.[0].line }, `this is not valid YAML (${error.code}). Correct this line.`);
+  const members: unknown = manifest.toJS()?.members;
+  const ids: unknown[] = Array.isArray(members) ? members.map((member) => member?.personality ?? member) : [undefined];
+  if (ids.every((id): id is string => typeof id === 'string' && isId(id))) return [...new Set(ids)];
+  return fail({ file }, '"members" must be a list, with one "- personality: <id>" for each member.');
+}
