@@ -1,5 +1,5 @@
 import { PLATFORMS, type Platform } from '../platforms/platform.ts';
-import type { Bind, Bot, Config } from './config.ts';
+import type { Bind, Bot, Config, Credentials } from './config.ts';
 import { type Findings, fail, located, type Place } from './findings.ts';
 import type { KeyLine } from './key-lines.ts';
 import { derivedBotKey, PAIRED_DEVICE_KEYS, ROSTERS } from './rosters.ts';
@@ -72,13 +72,14 @@ function readBot(platform: Platform, entry: Settings, { files, secrets }: Source
   const id = entry.read('id', idOf);
   if (id !== undefined && !entry.get(secret)) return { key: id, platform, bind, speaksFor };
   for (const key of [secret, keyFrom]) need(key, '…');
-  const credentials: Record<string, string> = {};
+  const given: Record<string, string> = {};
   for (const [key, read] of Object.entries(fields)) {
     const line = entry.get(key);
-    if (line) credentials[key] = read(line, secrets);
+    if (line) given[key] = read(line, secrets);
   }
   // The roster's type ties its fields to the platform's credentials, and the required ones were checked above.
-  return { key: id ?? derivedBotKey(credentials[keyFrom] ?? ''), platform, bind, speaksFor, credentials } as Bot;
+  const credentials = given as Credentials[Platform];
+  return { key: id ?? derivedBotKey(given[keyFrom] ?? ''), platform, bind, speaksFor, credentials } as Bot;
 }
 
 /** The keys from before there were lists, as the entry that they stand for. */
