@@ -1,0 +1,32 @@
+import type { Outcome } from '../../shared/outcome.ts';
+import type { Adapter, Post } from './adapter.ts';
+import { asObjection, type Failure } from './failure.ts';
+
+/** Holds an adapter whose calls throw its library's errors to the contract of `Adapter`. */
+export function guarded(label: string, failureOf: (error: unknown) => Failure, calls: Adapter): Adapter {
+  function explain(error: unknown, signal: AbortSignal): Failure {
+    const failure = failureOf(error);
+    if (failure.kind !== 'unknown' || !signal.aborted) return failure;
+    return { kind: 'unknown', cause: `${label} did not answer in time` };
+  }
+
+  async function send(post: Post, signal: AbortSignal): Promise<Outcome> {
+    if (signal.aborted) return { kind: 'not_sent', cause: `time ran out before the call to ${label}` };
+    if (!post.text.isWellFormed()) {
+      return { kind: 'refused', cause: 'The text holds half of a surrogate pair, which cannot be sent. Edit it out.' };
+    }
+    return calls.send(post, signal).catch((error) => explain(error, signal));
+  }
+
+  const { objection } = calls;
+  return {
+    ...calls,
+    send,
+    objection:
+      objection && ((post, signal) => objection(post, signal).catch((error) => asObjection(explain(error, signal)))),
+    identify: (signal) =>
+      calls.identify(signal).catch((error) => {
+        throw new Error(explain(error, signal).cause);
+      }),
+  };
+}
