@@ -1,8 +1,7 @@
 // A scripted model on loopback. It speaks Anthropic's messages and OpenAI's chat completions, without streaming.
-import { once } from 'node:events';
 import { createServer, type IncomingHttpHeaders } from 'node:http';
-import type { AddressInfo } from 'node:net';
 import { json } from 'node:stream/consumers';
+import { LOOPBACK, listenOnLoopback } from './loopback.ts';
 
 interface Answer {
   text?: string;
@@ -67,15 +66,8 @@ export async function startModel(script: ModelScript): Promise<StandInModel> {
     const headers = 'headers' in reply ? reply.headers : {};
     response.writeHead(reply.status, { 'content-type': 'application/json', ...headers }).end(reply.body);
   });
-  await once(server.listen(0, '127.0.0.1'), 'listening');
-  return {
-    url: `http://127.0.0.1:${(server.address() as AddressInfo).port}/v1`,
-    requests,
-    async close() {
-      server.close().closeAllConnections();
-      await once(server, 'close');
-    },
-  };
+  const { port, close } = await listenOnLoopback(server);
+  return { url: `http://${LOOPBACK}:${port}/v1`, requests, close };
 }
 
 /** An error reply in the shape that both protocols share. */

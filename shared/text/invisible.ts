@@ -15,6 +15,8 @@ const FLAG_TAGS = ['gbeng', 'gbsct', 'gbwls'].map((code) => asTags(`${code}\x7f`
 /** U+2800 is the blank Braille cell and U+FFFC stands for an object that is not there. */
 const SUSPECT = String.raw`[\p{Cc}\p{Cf}\p{Cs}\p{Z}\p{Default_Ignorable_Code_Point}\p{Noncharacter_Code_Point}\u2800\ufffc]`;
 
+const DRAWN = `(?:(?!${SUSPECT})[^])`;
+
 const SPARED = [
   String.raw`\r\n`,
   // Emoji: a presentation selector, a keycap, a joined sequence, the flags of England, Scotland and Wales.
@@ -23,14 +25,14 @@ const SPARED = [
   String.raw`(?<=\p{Extended_Pictographic}\ufe0f?\p{Emoji_Modifier}?)\u200d\p{Extended_Pictographic}`,
   String.raw`(?<=(?=\u{1f3f4}(?:${FLAG_TAGS}))\u{1f3f4}${TAG}{0,5})${TAG}`,
   // Spelling: joiners, word breaks in scripts that have no spaces, and letter variants.
-  String.raw`(?<=${JOINING}[\u064b-\u065f]?)(?<=[\p{L}\p{M}])[\u200c\u200d]`,
+  String.raw`(?<=${JOINING}[\u064b-\u065f]?)(?<=(?=[\p{L}\p{M}])${DRAWN})[\u200c\u200d]`,
   String.raw`(?<=${UNSPACED})\u200b${UNSPACED}`,
   String.raw`(?<=[\u1820-\u18aa])[\u180b-\u180f]`,
   String.raw`(?<=\p{sc=Han})[\ufe00-\ufe02\u{e0100}-\u{e010f}]`,
   // Format characters that draw a sign, such as the end of a verse.
   String.raw`[\u0600-\u0605\u06dd\u070f\u0890\u0891\u08e2\u{110bd}\u{110cd}]`,
   // Typography: one no-break or thin space, as in French and in numbers, and the full-width space of CJK text.
-  String.raw`(?<=\S)[\u00a0\u2009\u202f]\S`,
+  String.raw`(?<=${DRAWN}\ufe0f?)[\u00a0\u2009\u202f]${DRAWN}`,
   String.raw`(?<=${WIDE}\u3000?)\u3000|\u3000{1,2}${WIDE}`,
 ];
 

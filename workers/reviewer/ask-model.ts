@@ -1,13 +1,5 @@
 // Everything that touches the AI SDK. It is slow to load, so this file is imported at the first review.
-import {
-  APICallError,
-  generateText,
-  RetryError,
-  type StepResult,
-  stepCountIs,
-  type ToolSet,
-  wrapLanguageModel,
-} from 'ai';
+import { APICallError, generateText, RetryError, type StepResult, stepCountIs, type ToolSet } from 'ai';
 import type { ModelConfig } from '../../shared/config/config.ts';
 import { messageOf } from '../../shared/errors.ts';
 import { endpointOf } from './endpoint.ts';
@@ -15,7 +7,8 @@ import { folderTools } from './folder-tools.ts';
 
 const MAX_STEPS = 8;
 
-/** Anthropic requires a cap. The others get none: they disagree on its name, and reasoning counts against it. */
+// Anthropic requires a cap, and the SDK prints a warning when it has to guess one.
+// The others get none: they disagree on its name, and reasoning counts against it.
 const ANTHROPIC_OUTPUT_TOKENS = 4096;
 
 interface Question {
@@ -64,14 +57,7 @@ async function connect({ provider, model, apiKey }: ModelConfig, baseURL: string
     provider === 'anthropic'
       ? (await import('@ai-sdk/anthropic')).createAnthropic(settings)
       : (await import('@ai-sdk/openai-compatible')).createOpenAICompatible({ ...settings, name: provider });
-  return wrapLanguageModel({
-    model: client.languageModel(model),
-    // The SDK prints a provider's warnings to the console, and its only switch for that is a global.
-    middleware: {
-      specificationVersion: 'v3',
-      wrapGenerate: async ({ doGenerate }) => ({ ...(await doGenerate()), warnings: [] }),
-    },
-  });
+  return client.languageModel(model);
 }
 
 function lastPrompt(prompt: string, steps: StepResult<ToolSet>[]): string {

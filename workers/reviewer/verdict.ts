@@ -10,7 +10,7 @@ const THINKING = /^\s*<think>.*?<\/think>/s;
 
 /** `PASS/FAIL`, `PASS or FAIL` and `PASS?` decide nothing, and `FAIL-safe` is another word. */
 const FIRST_WORD =
-  /^[\s#*_`]*(PASS|FAIL)(?![*_`]*(?:[\p{L}\p{N}?]|-\p{L}| ?(?:[/|]|or) ?[*_`]*(?:PASS|FAIL)))[*_`]*[\s:.,;!–—]*(?:-+\s+)?/u;
+  /^[\s#*_`]*(PASS|FAIL)(?![*_`]*(?:[\p{L}\p{N}?]|-\p{L}| ?(?:[/|]|or) ?[*_`]*(?:PASS|FAIL)))[*_`:.,;!]*[\s:–—]*(?:-+\s+)?/u;
 
 export function readVerdict(answer: string): Finding {
   const words = answer.replace(THINKING, '').trim();
