@@ -1,11 +1,12 @@
 // Starts the server of one folder, or finds it running. The server inherits an exclusive lock on `server.lock` and
 // holds it for life, so a second one can never open the same files.
-import { spawn } from 'node:child_process';
+import { type ChildProcess, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { closeSync, existsSync, openSync, readFileSync, writeFileSync } from 'node:fs';
-import { connect, type Socket } from 'node:net';
+import { closeSync, existsSync, openSync, readFileSync, renameSync, statSync, writeFileSync } from 'node:fs';
+import type { Socket } from 'node:net';
 import { basename, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { askServer } from './ask-server.ts';
 import { tryLock } from './file-lock.ts';
 import { findServerProgram } from './server-program.ts';
 import type { SocketPath } from './socket-path.ts';
@@ -13,6 +14,7 @@ import { REACH_DEADLINE_MS } from './unreachable.ts';
 
 export const SOCKET_FILE = 'redis.sock';
 export const LOG_FILE = 'redis.log';
+const PID_FILE = 'redis.pid';
 export const POLL_MS = 10;
 
 /** How long a server may take to open its socket, or to exit, on a busy machine. */
@@ -23,6 +25,8 @@ const SETTINGS = {
   // Relative to the server's working directory, so it fits however deep the folder is.
   unixsocket: SOCKET_FILE,
   unixsocketperm: '700',
+  // For the operator alone: nothing here trusts it.
+  pidfile: PID_FILE,
   appendonly: 'yes',
   appendfsync: 'always',
   // A write that a crash cut short was never acknowledged, so dropping it loses nothing.
@@ -40,27 +44,35 @@ export interface EmbeddedServer {
 
 /** A connection to the folder's server, once that has loaded its data. Starts the server if none is running. */
 export async function connectOrStart(server: EmbeddedServer): Promise<Socket> {
-  let ours: { exited: boolean } | undefined;
-  let deadline = performance.now() + TURNOVER_DEADLINE_MS;
-  while (performance.now() < deadline) {
-    server.socket.prepare();
-    const answer = await ping(server.socket.path);
-    if (answer === 'silent') throw new Error('its server is running but does not answer');
+  const { folder, socket } = server;
+  let ours: ChildProcess | undefined;
+  let deadline = performance.now() + REACH_DEADLINE_MS;
+  for (let first = true; ; first = false) {
+    const answer = await askServer(socket, 'PING');
+    if (typeof answer !== 'string') return answer;
     if (answer === 'loading') deadline = performance.now() + TURNOVER_DEADLINE_MS;
-    else if (answer !== 'absent') return answer;
-    else if (ours?.exited) throw new Error(`its server stopped while starting (${lastLogLine(server.folder)})`);
-    else ours ??= await start(server);
+    if (answer === 'absent') {
+      if (ours && (ours.exitCode ?? ours.signalCode) !== null) throw new Error(startFailure(folder));
+      ours ??= await start(server);
+    }
+    const stuck = answer === 'silent' && first;
+    if (stuck || (performance.now() > deadline && !startedLately(folder))) {
+      throw new Error(`its server (the process in ${PID_FILE}) is running but does not answer`);
+    }
     await sleep(POLL_MS);
   }
-  throw new Error(`a server holds its files but is not listening on ${SOCKET_FILE}`);
 }
 
-/** Resolves once no server has the folder's files open. */
-export async function serverExit(folder: string): Promise<void> {
+/** Resolves once no server has the folder's files open. Only the last user may call it. */
+export async function stopServer({ folder, socket }: EmbeddedServer): Promise<void> {
   const deadline = performance.now() + TURNOVER_DEADLINE_MS;
   while (performance.now() < deadline) {
     const lock = lockFiles(folder);
     if (lock !== undefined) return closeSync(lock);
+    // Asked through the socket, never by a signal: a recorded pid may be another process's by now.
+    const answer = await askServer(socket, 'SHUTDOWN');
+    if (answer === 'silent') return;
+    if (typeof answer !== 'string') answer.destroy();
     await sleep(POLL_MS);
   }
 }
@@ -69,53 +81,43 @@ function lockFiles(folder: string): number | undefined {
   return tryLock(join(folder, 'server.lock'), 'exclusive');
 }
 
-async function ping(path: string): Promise<Socket | 'absent' | 'loading' | 'silent'> {
-  const socket = connect(path).on('error', () => {});
-  let timer: NodeJS.Timeout | undefined;
-  const answer = await new Promise<Socket | 'absent' | 'loading' | 'silent'>((resolve) => {
-    // If it was this process that stalled, the reply is already waiting: let it be read first.
-    timer = setTimeout(() => setImmediate(resolve, 'silent'), REACH_DEADLINE_MS);
-    socket.once('close', () => resolve('absent'));
-    socket.once('data', (data) => {
-      const reply = String(data);
-      if (reply.startsWith('-LOADING')) resolve('loading');
-      // Any other error (a full disk, say) is for the operation that meets it to report; reads may still work.
-      else resolve(socket);
-    });
-    socket.write('PING\r\n');
-  });
-  clearTimeout(timer);
-  if (answer !== socket) socket.destroy();
-  return answer;
-}
-
 /** Undefined if another server has the files: one that is starting, or one that has not quite exited. */
-async function start({ folder, searchPath }: EmbeddedServer): Promise<{ exited: boolean } | undefined> {
+async function start({ folder, searchPath }: EmbeddedServer): Promise<ChildProcess | undefined> {
   const lock = lockFiles(folder);
   if (lock === undefined) return undefined;
   try {
     // Redis and Valkey cannot read each other's newer snapshots, so stay with the one that wrote the data.
     const note = join(folder, 'server-program');
     const program = findServerProgram(searchPath, existsSync(note) ? readFileSync(note, 'utf8') : undefined);
-    const log = openSync(join(folder, LOG_FILE), 'w', 0o600);
+    const log = openNewLog(folder);
     const args = Object.entries(SETTINGS).flatMap(([name, value]) => [`--${name}`, value]);
     // Detached, so that Ctrl-C reaches only the gateway, which needs its store to finish the calls in flight.
-    // It gets no environment, where bot tokens may be.
-    const child = spawn(program, args, { cwd: folder, detached: true, env: {}, stdio: ['ignore', log, log, lock] });
+    // It gets little of the environment, where bot tokens may be.
+    const env = { PATH: searchPath, HOME: process.env.HOME };
+    const child = spawn(program, args, { cwd: folder, detached: true, env, stdio: ['ignore', log, log, lock] });
     closeSync(log);
-    const state = { exited: false };
-    child.once('exit', () => {
-      state.exited = true;
-    });
     await once(child, 'spawn');
     child.unref();
     if (!existsSync(note)) writeFileSync(note, basename(program));
-    return state;
+    return child;
   } finally {
     closeSync(lock);
   }
 }
 
-function lastLogLine(folder: string): string | undefined {
-  return readFileSync(join(folder, LOG_FILE), 'utf8').trim().split('\n').at(-1);
+/** Keeps the log before it, which says why a server crashed. */
+function openNewLog(folder: string): number {
+  const path = join(folder, LOG_FILE);
+  if (existsSync(path)) renameSync(path, `${path}.1`);
+  return openSync(path, 'w', 0o600);
+}
+
+function startedLately(folder: string): boolean {
+  const log = statSync(join(folder, LOG_FILE), { throwIfNoEntry: false });
+  return log !== undefined && Math.abs(Date.now() - log.mtimeMs) < TURNOVER_DEADLINE_MS;
+}
+
+function startFailure(folder: string): string {
+  const lastLine = readFileSync(join(folder, LOG_FILE), 'utf8').trim().split('\n').at(-1);
+  return `its server stopped while starting (${lastLine})`;
 }

@@ -11,7 +11,7 @@ import {
   LOG_FILE,
   POLL_MS,
   SOCKET_FILE,
-  serverExit,
+  stopServer,
   TURNOVER_DEADLINE_MS,
 } from './embedded-server.ts';
 import { tryLock } from './file-lock.ts';
@@ -79,25 +79,31 @@ function keepRunning(server: EmbeddedServer, membership: number, first: Socket):
     }
   }
 
-  /** Synchronous, so that it also serves a process that exits without calling `release`. */
+  /** The exclusive lock, if this was the last user. */
   function leave(): number | undefined {
-    process.off('exit', leave);
-    server.socket.remove();
+    process.off('exit', leaveAtExit);
     closeSync(membership);
-    // With its folder deleted, nobody can find this server again.
-    const last = existsSync(server.folder) ? tryLock(join(server.folder, USERS_LOCK), 'exclusive') : 'deleted';
-    if (last !== undefined) connection.write('SHUTDOWN\r\n');
-    return last === 'deleted' ? undefined : last;
+    if (existsSync(server.folder)) return tryLock(join(server.folder, USERS_LOCK), 'exclusive');
+    // With its folder deleted, nobody could ever find this server again.
+    connection.write('SHUTDOWN\r\n');
+    return undefined;
+  }
+
+  /** For a process that exits without `release`. It cannot wait, but a short write to a socket is made at once. */
+  function leaveAtExit() {
+    if (leave() !== undefined) connection.write('SHUTDOWN\r\n');
+    server.socket.remove();
   }
 
   async function release() {
     await restarting;
     const last = leave();
-    if (last !== undefined) await serverExit(server.folder).finally(() => closeSync(last));
-    connection.end();
+    if (last !== undefined) await stopServer(server).finally(() => closeSync(last));
+    connection.destroy();
+    server.socket.remove();
   }
 
   watch(first);
-  process.on('exit', leave);
+  process.on('exit', leaveAtExit);
   return { socketPath: server.socket.path, release: () => (released ??= release()) };
 }

@@ -24,7 +24,7 @@ export async function inspectStore({ redis: options, replicas }: StoreAddress): 
     ...options,
     lazyConnect: true,
     retryStrategy: null,
-    sentinelRetryStrategy: null,
+    sentinelRetryStrategy: () => null,
     failoverDetector: false,
     connectTimeout: options.sentinelCommandTimeout ?? REACH_DEADLINE_MS,
     disconnectTimeout: 0,
@@ -41,7 +41,8 @@ export async function inspectStore({ redis: options, replicas }: StoreAddress): 
     // A server may quote the command that it refused, and that may be the one that signs in.
     const secrets = [options.password, options.sentinelPassword].filter((secret) => typeof secret === 'string');
     const cause = secrets.reduce((text, secret) => text.replaceAll(secret, '***'), causeOf(error));
-    throw unreachable(describeServer(options), cause, 'Check that it is running, and that REDIS_URL is right.');
+    const settings = options.sentinels ? "REDIS_SENTINELS and the primary's name in REDIS_URL" : 'REDIS_URL';
+    throw unreachable(describeServer(options), cause, `Check that it is running, and check ${settings}.`);
   } finally {
     clearTimeout(timer);
     redis.disconnect();
