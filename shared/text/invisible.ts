@@ -26,7 +26,7 @@ const SPARED = [
   String.raw`(?<=(?=\u{1f3f4}(?:${FLAG_TAGS}))\u{1f3f4}${TAG}{0,5})${TAG}`,
   // Spelling: joiners, word breaks in scripts that have no spaces, and letter variants.
   String.raw`(?<=${JOINING}[\u064b-\u065f]?)(?<=(?=[\p{L}\p{M}])${DRAWN})[\u200c\u200d]`,
-  String.raw`(?<=${UNSPACED})\u200b${UNSPACED}`,
+  String.raw`(?<=(?=${UNSPACED})${DRAWN})\u200b${UNSPACED}`,
   String.raw`(?<=[\u1820-\u18aa])[\u180b-\u180f]`,
   String.raw`(?<=\p{sc=Han})[\ufe00-\ufe02\u{e0100}-\u{e010f}]`,
   // Format characters that draw a sign, such as the end of a verse.

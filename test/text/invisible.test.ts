@@ -60,7 +60,7 @@ test('runs concatenate to the text, and no control survives in what a terminal g
 
 test('no neighbour hides a run of invisible characters', () => {
   const visible = fc.constantFrom(...'a1❤🏴👩یकស葛ᠭ');
-  const invisible = fc.constantFrom(...'\u200b\u200c\u200d\ufe0e\ufe0f\ufe00\u180b\u{e0100}\u{e0067}\u00a0');
+  const invisible = fc.constantFrom(...'\u200b\u200c\u200d\ufe0e\ufe0f\ufe00\u17b4\u180b\u{e0100}\u{e0067}\u00a0');
   fc.assert(
     fc.property(visible, fc.array(invisible, { minLength: 3 }), visible, (before, run, after) => {
       expect(labels(before + run.join('') + after).length).toBeGreaterThanOrEqual(run.length - 2);
