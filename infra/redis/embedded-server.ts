@@ -2,23 +2,27 @@
 // holds it for life, so a second one can never open the same files.
 import { type ChildProcess, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { closeSync, existsSync, openSync, readFileSync, renameSync, statSync, writeFileSync } from 'node:fs';
+import { closeSync, existsSync, readFileSync, writeFileSync } from 'node:fs';
 import type { Socket } from 'node:net';
 import { basename, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { askServer } from './ask-server.ts';
 import { tryLock } from './file-lock.ts';
+import { loggedWithin, openNewLog, readLog } from './server-log.ts';
 import { findServerProgram } from './server-program.ts';
 import type { SocketPath } from './socket-path.ts';
+import { reportsTornTail, trimTornTail } from './torn-tail.ts';
 import { REACH_DEADLINE_MS } from './unreachable.ts';
 
 export const SOCKET_FILE = 'redis.sock';
-export const LOG_FILE = 'redis.log';
 const PID_FILE = 'redis.pid';
 export const POLL_MS = 10;
 
 /** How long a server may take to open its socket, or to exit, on a busy machine. */
 export const TURNOVER_DEADLINE_MS = 10_000;
+
+/** The first start may only discover a torn tail, which the second trims. */
+const START_TRIES = 2;
 
 const SETTINGS = {
   port: '0',
@@ -29,8 +33,8 @@ const SETTINGS = {
   pidfile: PID_FILE,
   appendonly: 'yes',
   appendfsync: 'always',
-  // A write that a crash cut short was never acknowledged, so dropping it loses nothing.
-  'aof-load-truncated': 'yes',
+  // See torn-tail.ts.
+  'aof-load-truncated': 'no',
   'maxmemory-policy': 'noeviction',
   save: '',
   loglevel: 'warning',
@@ -45,18 +49,21 @@ export interface EmbeddedServer {
 /** A connection to the folder's server, once that has loaded its data. Starts the server if none is running. */
 export async function connectOrStart(server: EmbeddedServer): Promise<Socket> {
   const { folder, socket } = server;
-  let ours: ChildProcess | undefined;
+  const ours: ChildProcess[] = [];
   let deadline = performance.now() + REACH_DEADLINE_MS;
   for (let first = true; ; first = false) {
     const answer = await askServer(socket, 'PING');
     if (typeof answer !== 'string') return answer;
     if (answer === 'loading') deadline = performance.now() + TURNOVER_DEADLINE_MS;
-    if (answer === 'absent') {
-      if (ours && (ours.exitCode ?? ours.signalCode) !== null) throw new Error(startFailure(folder));
-      ours ??= await start(server);
+    if (answer === 'absent' && ours.every((child) => (child.exitCode ?? child.signalCode) !== null)) {
+      if (ours.length === START_TRIES) {
+        throw new Error(`its server stopped while starting (${readLog(folder).split('\n').at(-1)})`);
+      }
+      const child = await start(server);
+      if (child) ours.push(child);
     }
     const stuck = answer === 'silent' && first;
-    if (stuck || (performance.now() > deadline && !startedLately(folder))) {
+    if (stuck || (performance.now() > deadline && !loggedWithin(folder, TURNOVER_DEADLINE_MS))) {
       throw new Error(`its server (the process in ${PID_FILE}) is running but does not answer`);
     }
     await sleep(POLL_MS);
@@ -89,6 +96,7 @@ async function start({ folder, searchPath }: EmbeddedServer): Promise<ChildProce
     // Redis and Valkey cannot read each other's newer snapshots, so stay with the one that wrote the data.
     const note = join(folder, 'server-program');
     const program = findServerProgram(searchPath, existsSync(note) ? readFileSync(note, 'utf8') : undefined);
+    if (reportsTornTail(readLog(folder))) await trimTornTail(folder, program, lock);
     const log = openNewLog(folder);
     const args = Object.entries(SETTINGS).flatMap(([name, value]) => [`--${name}`, value]);
     // Detached, so that Ctrl-C reaches only the gateway, which needs its store to finish the calls in flight.
@@ -103,21 +111,4 @@ async function start({ folder, searchPath }: EmbeddedServer): Promise<ChildProce
   } finally {
     closeSync(lock);
   }
-}
-
-/** Keeps the log before it, which says why a server crashed. */
-function openNewLog(folder: string): number {
-  const path = join(folder, LOG_FILE);
-  if (existsSync(path)) renameSync(path, `${path}.1`);
-  return openSync(path, 'w', 0o600);
-}
-
-function startedLately(folder: string): boolean {
-  const log = statSync(join(folder, LOG_FILE), { throwIfNoEntry: false });
-  return log !== undefined && Math.abs(Date.now() - log.mtimeMs) < TURNOVER_DEADLINE_MS;
-}
-
-function startFailure(folder: string): string {
-  const lastLine = readFileSync(join(folder, LOG_FILE), 'utf8').trim().split('\n').at(-1);
-  return `its server stopped while starting (${lastLine})`;
 }

@@ -8,13 +8,13 @@ import { hasCode, messageOf } from '../../shared/errors.ts';
 import {
   connectOrStart,
   type EmbeddedServer,
-  LOG_FILE,
   POLL_MS,
   SOCKET_FILE,
   stopServer,
   TURNOVER_DEADLINE_MS,
 } from './embedded-server.ts';
 import { tryLock } from './file-lock.ts';
+import { LOG_FILE } from './server-log.ts';
 import { shortSocketPath } from './socket-path.ts';
 import { makePrivateFolder, rememberKind } from './store-kind.ts';
 import { unreachable } from './unreachable.ts';
