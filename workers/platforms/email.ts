@@ -1,4 +1,5 @@
 import { Readable } from 'node:stream';
+import parseAddresses from 'nodemailer/lib/addressparser';
 import MailComposer from 'nodemailer/lib/mail-composer';
 import type { Credentials } from '../../shared/config/config.ts';
 import { email } from '../../shared/platforms/email.ts';
@@ -38,7 +39,7 @@ function verdictIn({ code, command, response = '', responseCode }: SmtpError): F
 
 /** A mail server delivers nothing until it has the whole body, so any failure before the body is proven not sent. */
 function failureBeforeBody(error: unknown): Failure {
-  const { code = 'no answer in time', originalCode = code } = error as SmtpError;
+  const { code = 'no answer', originalCode = code } = error as SmtpError;
   const cause =
     code === 'ETLS'
       ? `${LABEL} offered no usable TLS, which is required. Use its STARTTLS port, or smtps://.`
@@ -55,7 +56,23 @@ async function compose(from: string, { itemId, revision, part, chatId, subject, 
   return { envelope, messageId, bytes: await message.build() };
 }
 
+function isOneAddress(from: string): boolean {
+  const [first, second] = parseAddresses(from);
+  return !second && !email.addressProblem({ chatId: first?.address ?? '' });
+}
+
+/** The library would send such mail from the null address, as if it were a bounce. */
+function withoutSender(): Adapter {
+  const cause = "The email account's `from` must be one address, such as News <news@example.com>.";
+  return {
+    send: async () => ({ kind: 'not_sent', badToken: true, cause }),
+    identify: () => Promise.reject(new Error(cause)),
+    close() {},
+  };
+}
+
 export function openEmail({ url, from }: Credentials['email']): Adapter {
+  if (!isOneAddress(from)) return withoutSender();
   const sessions = smtpSessions(new URL(url));
   return guarded('The mail server', failureBeforeBody, {
     async send(post, signal) {

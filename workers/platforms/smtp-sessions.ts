@@ -37,17 +37,18 @@ export function smtpOptions({ protocol, hostname, port }: URL) {
 /** One step of the conversation. The connection reports some failures only as events. */
 function step(connection: SMTPConnection, signal: AbortSignal, start: (done: Done) => void): Promise<void> {
   return new Promise((resolve, reject) => {
-    signal.throwIfAborted();
-    const abort = () => done(new Error('aborted'));
     const done: Done = (error) => {
-      signal.removeEventListener('abort', abort);
-      connection.off('error', done);
+      signal.removeEventListener('abort', cutShort);
+      connection.off('error', done).off('end', cutShort);
       if (error) reject(error);
       else resolve();
     };
-    signal.addEventListener('abort', abort);
-    connection.on('error', done);
-    start(done);
+    // Deferred, because the library reports the server's last words just after `end`.
+    const cutShort = () => queueMicrotask(() => done(new Error('cut short')));
+    signal.addEventListener('abort', cutShort);
+    connection.on('error', done).on('end', cutShort);
+    if (signal.aborted) cutShort();
+    else start(done);
   });
 }
 
@@ -59,6 +60,11 @@ export function smtpSessions(url: URL): SmtpSessions {
   function take(connection: SMTPConnection): void {
     clearTimeout(idle.get(connection));
     idle.delete(connection);
+  }
+
+  function retire(connection: SMTPConnection): void {
+    take(connection);
+    connection.quit();
   }
 
   function create(): SMTPConnection {
@@ -92,7 +98,7 @@ export function smtpSessions(url: URL): SmtpSessions {
         connection.close();
         throw error;
       }
-      if (open.has(connection)) idle.set(connection, setTimeout(() => connection.quit(), IDLE_MS).unref());
+      if (open.has(connection)) idle.set(connection, setTimeout(retire, IDLE_MS, connection).unref());
     },
     close() {
       for (const connection of open) connection.close();

@@ -1,0 +1,96 @@
+import { bearerOf, type HttpStandIn, type Method, type Reply, startHttpStandIn } from './http-stand-in.ts';
+import { openJournal } from './journal.ts';
+import { quotaKeeper } from './quota.ts';
+import type { SeenPost, StandInOptions } from './stand-in.ts';
+
+export interface DiscordOptions extends StandInOptions {
+  /** Each thread's id, with its channel's. Every other numeric id is a text channel. */
+  threads?: Record<string, string>;
+}
+
+const NONCE_MS = 3 * 60_000;
+const GUILD = '900000000000000001';
+const STATUSES: Record<string, number> = { 10003: 404, 10008: 404, 50001: 403, 50013: 403, 160005: 403 };
+const ROUTES: readonly [RegExp, string][] = [
+  [/^POST \/api\/v10\/channels\/([^/]+)\/messages$/, 'createMessage'],
+  [/^GET \/api\/v10\/channels\/([^/]+)$/, 'getChannel'],
+  [/^GET \/api\/v10\/users\/@me$/, 'getCurrentUser'],
+];
+
+function namedError(code = '10003'): Reply {
+  return { status: STATUSES[code] ?? 400, json: { message: `Error ${code}`, code: Number(code) } };
+}
+
+function rateLimited(retryAfterMs: number): Reply {
+  return {
+    status: 429,
+    json: { message: 'You are being rate limited.', retry_after: retryAfterMs / 1000, global: false },
+    headers: { 'retry-after': String(Math.ceil(retryAfterMs / 1000)), 'x-ratelimit-scope': 'user' },
+  };
+}
+
+export function startDiscord(options: DiscordOptions = {}): Promise<HttpStandIn> {
+  const journal = openJournal();
+  const take = quotaKeeper(options);
+  const byNonce = new Map<string, SeenPost>();
+  let lastId = 1_300_000_000_000_000_000n;
+
+  const createMessage: Method = (request) => {
+    const { token, chatId: channelId, body } = request;
+    const given = String(body.content ?? '');
+    if (!/^\d+$/.test(channelId) || [...given].length > 2000 || String(body.nonce ?? '').length > 25) {
+      return namedError('50035');
+    }
+    const content = given.trim();
+    if (!content) return namedError('50006');
+    const waitMs = take([
+      { key: token, burst: 50, everyMs: 20 },
+      { key: `${token} ${channelId}`, burst: 5, everyMs: 1000 },
+    ]);
+    if (waitMs) return rateLimited(waitMs);
+
+    // A nonce belongs to its author, whatever the channel.
+    const nonceKey = `${token} ${body.nonce}`;
+    const first = body.nonce && body.enforce_nonce ? byNonce.get(nonceKey) : undefined;
+    if (first && Date.now() - first.time < NONCE_MS) {
+      return journal.observed.posts.includes(first) ? { status: 200, json: first.message } : namedError('10008');
+    }
+
+    const mentionsOn = (body.allowed_mentions as { parse?: string[] } | undefined)?.parse?.includes('everyone') ?? true;
+    const mention_everyone = mentionsOn && /@(?:everyone|here)/.test(content);
+    const message = { id: String(++lastId), channel_id: channelId, content, nonce: body.nonce, mention_everyone };
+    const parent = options.threads?.[channelId];
+    const place = parent && { chatId: parent, threadId: channelId };
+    byNonce.set(nonceKey, journal.store(request, { ...place, text: content, messageId: message.id, message }));
+    return { status: 200, json: message };
+  };
+
+  const getChannel: Method = ({ chatId: id }) => {
+    const parent_id = options.threads?.[id];
+    return { status: 200, json: { id, guild_id: GUILD, type: parent_id ? 11 : 0, parent_id } };
+  };
+
+  return startHttpStandIn(
+    {
+      basePath: '/api',
+      postingMethod: 'createMessage',
+      methods: {
+        createMessage,
+        getChannel,
+        getCurrentUser: () => ({ status: 200, json: { id: '900000000000000002', username: 'stand-in', bot: true } }),
+      },
+      read(http) {
+        const line = `${http.method} ${http.url}`;
+        const [pattern, method = line] = ROUTES.find(([route]) => route.test(line)) ?? [];
+        return { method, token: bearerOf(http), chatId: pattern?.exec(line)?.[1] ?? '' };
+      },
+      rateLimited,
+      error: namedError,
+      badToken: { status: 401, json: { message: '401: Unauthorized', code: 0 } },
+      serverError: { status: 502, json: { message: '502: Bad Gateway', code: 0 } },
+      unknownMethod: { status: 404, json: { message: '404: Not Found', code: 0 } },
+    },
+    journal,
+    options,
+  );
+}

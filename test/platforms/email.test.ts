@@ -1,0 +1,113 @@
+import { createServer } from 'node:net';
+import SMTPConnection from 'nodemailer/lib/smtp-connection';
+import { expect, onTestFinished, test } from 'vitest';
+import { listenOnLoopback } from '../../infra/stand-ins/loopback.ts';
+import { smtpOptions } from '../../workers/platforms/smtp-sessions.ts';
+import { adapterFor, never, rig } from './rig.ts';
+
+const from = 'news@example.com';
+
+test('one recipient gets the subject, under a Message-ID that a second attempt repeats', async () => {
+  const { standIn, send } = await rig('email');
+  const subject = `Grüße 🎉 ${'and a long line '.repeat(12)}ends`;
+  for (const revision of [1, 1, 2]) await send({ subject, revision });
+  expect(standIn.posts[0]).toMatchObject({ token: from, subject, message: { recipients: ['ops@example.com'] } });
+  expect(standIn.posts.map(({ messageId }) => messageId)).toEqual([
+    '<obx_9f3c1a4b7d2e5081.1.1@example.com>',
+    '<obx_9f3c1a4b7d2e5081.1.1@example.com>',
+    '<obx_9f3c1a4b7d2e5081.2.1@example.com>',
+  ]);
+});
+
+test.each([
+  { subject: 'Hello\r\nBcc: press@example.com' },
+  { chatId: 'ops@example.com, press@example.com' },
+  { chatId: 'ops@example.com\r\nBcc: press@example.com' },
+])('%j is refused before any connection', async (fields) => {
+  const { standIn, send } = await rig('email');
+  expect((await send(fields)).kind).toBe('refused');
+  expect(standIn.requests).toEqual([]);
+});
+
+test('text that looks like headers or SMTP commands stays text', async () => {
+  const { standIn, send } = await rig('email');
+  await send({ text: 'Bcc: press@example.com\r\n.\r\nRCPT TO:<press@example.com>' });
+  expect(standIn.posts).toMatchObject([
+    { chatId: 'ops@example.com', text: 'Bcc: press@example.com\n.\nRCPT TO:<press@example.com>' },
+  ]);
+});
+
+test('an unknown recipient is refused, with the status and the fix', async () => {
+  const { send } = await rig('email', { unknownRecipients: ['ops@example.com'] });
+  expect(await send()).toEqual({ kind: 'refused', cause: expect.stringMatching(/550.*recipient/) });
+});
+
+test.each(['news:wrong@', ''])('the login %j marks the account as unhealthy', async (login) => {
+  const { standIn, post } = await rig('email');
+  const adapter = await adapterFor('email', { url: `smtp://${login}${new URL(standIn.url).host}`, from });
+  expect(await adapter.send(post(), never())).toMatchObject({ kind: 'not_sent', badToken: true });
+});
+
+test.each(['Example News', 'a@example.com, b@example.com'])(
+  'the sender %j sends nothing, and says why',
+  async (from) => {
+    const { standIn, post } = await rig('email');
+    const adapter = await adapterFor('email', { url: standIn.url, from });
+    expect(await adapter.send(post(), never())).toMatchObject({ kind: 'not_sent', badToken: true });
+    await expect(adapter.identify(never())).rejects.toThrow('one address');
+    expect(standIn.requests).toEqual([]);
+  },
+);
+
+test.each(['hangs up', 'falls silent'])('a server that %s before the body has not been sent it', async (manner) => {
+  const { post } = await rig('email');
+  const deadline = new AbortController();
+  const server = await listenOnLoopback(
+    createServer((socket) => {
+      socket.on('error', () => {}).write('220 ready\r\n');
+      socket.on('data', (line) => {
+        if (line.includes('EHLO')) socket.write('250 hello\r\n');
+        else if (manner === 'hangs up') socket.end();
+        else deadline.abort();
+      });
+    }),
+  );
+  onTestFinished(server.close);
+  const adapter = await adapterFor('email', { url: `smtp://127.0.0.1:${server.port}`, from });
+  expect((await adapter.send(post(), deadline.signal)).kind).toBe('not_sent');
+});
+
+test('closing the adapter ends a send that awaits its answer as unknown', async () => {
+  const { standIn, adapter, send } = await rig('email');
+  standIn.failNext({ kind: 'silence', stored: true });
+  standIn.onPost(() => adapter.close());
+  expect((await send()).kind).toBe('unknown');
+});
+
+test.each([
+  ['smtp://mail.example.com', { port: 587, secure: false, requireTLS: true, ignoreTLS: false }],
+  ['smtps://mail.example.com', { port: 465, secure: true }],
+  ['smtp://mail.example.com:465', { secure: true }],
+  ['smtp://mail.example.com?requireTLS=false&ignoreTLS=true', { requireTLS: true, ignoreTLS: false }],
+  ['smtp://127.0.0.1.example.com', { requireTLS: true }],
+  ['smtp://localhost.example.com', { requireTLS: true }],
+  ['smtp://LOCALHOST:1025', { host: '127.0.0.1', requireTLS: false }],
+  ['smtp://[::1]:1025', { host: '::1', requireTLS: false }],
+])('%s is read as %j', (url, expected) => {
+  expect(smtpOptions(new URL(url))).toMatchObject(expected);
+});
+
+test("a remote host's options do not let a session start without TLS", async () => {
+  const { standIn } = await rig('email');
+  const options = smtpOptions(new URL('smtp://mail.example.com'));
+  const connection = new SMTPConnection({ ...options, host: '127.0.0.1', port: Number(new URL(standIn.url).port) });
+  const error = await new Promise((resolve) => connection.on('error', resolve).connect(resolve));
+  expect(error).toMatchObject({ code: 'ETLS' });
+});
+
+test('smtps:// does not fall back to plain text', async () => {
+  const { standIn, post } = await rig('email');
+  const adapter = await adapterFor('email', { url: standIn.url.replace('smtp:', 'smtps:'), from });
+  expect((await adapter.send(post(), never())).kind).toBe('not_sent');
+  expect(standIn.requests).toEqual([]);
+});
