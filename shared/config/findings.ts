@@ -24,13 +24,15 @@ export function quoted(text: string): string {
 export class Findings {
   readonly problems: Problem[] = [];
   readonly warnings = new Set<string>();
+  readonly #reported = new Set<string>();
 
   orProblem<T>(read: () => T, personality?: string): T | undefined {
     try {
       return read();
     } catch (error) {
       const message = messageOf(error);
-      if (this.problems.some((known) => known.message === message)) return undefined;
+      if (this.#reported.has(message)) return undefined;
+      this.#reported.add(message);
       this.problems.push(personality === undefined ? { message } : { message, personality });
       return undefined;
     }

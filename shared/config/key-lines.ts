@@ -22,6 +22,8 @@ interface Block {
 }
 
 const SETTING = /^["']?(\w[\w.[\] \t\u00a0-]{0,200}?)["']?\s{0,80}[:=](.*)$/;
+/** Blank lines, comments, YAML's document marks, and the fence that comes along when a snippet is pasted. */
+const NOTHING = /^(#.*|---|\.\.\.|```\w*)?$/;
 const DASH = /^-(\s+|$)/;
 const FOLDED_TEXT = /^[>|][+-]?(\s+#.*)?$/;
 
@@ -31,7 +33,7 @@ export function readKeyLines(file: string, text: string): KeyLine[] {
   for (const [index, typed] of text.split(/\r\n|[\n\r\v\f\u0085\u2028\u2029]/).entries()) {
     const row = typed.replace(/[\u200b\u200e\u200f\u2060\ufeff\u00ad]/g, '');
     let content = row.trim();
-    if (content === '' || content.startsWith('#') || content === '---' || content === '...') continue;
+    if (NOTHING.test(content)) continue;
     let indent = row.length - row.trimStart().length;
     const dash = DASH.exec(content)?.[0] ?? '';
     while (closes(open.at(-1), indent, dash !== '')) open.pop();
@@ -62,9 +64,9 @@ export function readKeyLines(file: string, text: string): KeyLine[] {
   return entries;
 }
 
-/** The value as prose, in which `#` is a character like any other. */
-export function proseOf({ value, below }: KeyLine): string {
-  return [FOLDED_TEXT.test(value) ? '' : value, ...below].join(' ').trim();
+/** The value and the lines below it, without the `>` or `|` that may announce them. */
+export function rowsOf({ value, below }: KeyLine): string[] {
+  return FOLDED_TEXT.test(value) ? below : [value, ...below];
 }
 
 function isHeading({ value }: KeyLine): boolean {
@@ -82,8 +84,4 @@ function continues(above: KeyLine, content: string, setting: RegExpExecArray | n
   // `- slack:C0123` is an item with a colon in it, and `- id: news` opens a group of keys.
   if (isDash) return !/:(\s|$)/.test(content);
   return /[[,]$/.test(above.below.at(-1) ?? above.value);
-}
-
-export function isFoldMark(value: string): boolean {
-  return FOLDED_TEXT.test(value);
 }

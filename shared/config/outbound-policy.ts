@@ -4,7 +4,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { isPlatform, PLATFORMS, type Platform } from '../platforms/platform.ts';
 import type { OutboundPolicy } from './config.ts';
 import { type Findings, fail, located, quoted } from './findings.ts';
-import { type KeyLine, proseOf } from './key-lines.ts';
+import { type KeyLine, rowsOf } from './key-lines.ts';
 import { didYouMean, folded, isNear, nearest } from './spelling.ts';
 import { countOf, idOf, listOf, present, switchOf, wordOf } from './values.ts';
 
@@ -16,7 +16,9 @@ const GATE_ON = `${SECTION}.${SWITCH}: true`;
 type Field = (typeof FIELDS)[number];
 
 const TELLING_WORDS = [SECTION, ...FIELDS.filter((field) => field !== 'channels')].map(folded);
-const GUESSED_SWITCH = /^(outbound\.)?((requires?|needs?)approval|approvalrequired)$/;
+const SWITCH_LETTERS = folded(SECTION + SWITCH);
+const GUESSED_SWITCH =
+  /^(outbound\.approv|approv(e|al)before|(outbound\.)?((requires?|needs?)approval|approvalrequired)$)/;
 const POLICY_IN_TEXT = /(outbound[_-]?policy(\.\w{1,40})?|approve[_-]?before[_-]?send)["']?\s?[:=]/i;
 
 export function readOutboundPolicy(lines: readonly KeyLine[], findings: Findings): OutboundPolicy {
@@ -51,8 +53,28 @@ export function readOutboundPolicy(lines: readonly KeyLine[], findings: Findings
 export function looksLikePolicy(line: KeyLine): boolean {
   const key = folded(line.key || line.value);
   const words = line.key ? key.split('.') : [...key.split(/[.:=]/), ...line.value.split(/[\s.:=]/).map(folded)];
-  const tells = (telling: string) => key.includes(telling) || words.some((word) => isNear(word, telling, 2));
-  return TELLING_WORDS.some(tells) || GUESSED_SWITCH.test(key) || POLICY_IN_TEXT.test(proseOf(line));
+  return (
+    words.some(isTelling) || GUESSED_SWITCH.test(key) || spellsSwitch(line.key + line.value) || hasPolicyInValue(line)
+  );
+}
+
+/** Whether the text starts with about the letters of the switch, whatever stands between them. */
+function spellsSwitch(text: string): boolean {
+  const letters = text.toLowerCase().replace(/[^a-z]/g, '');
+  return isNear(letters.slice(0, SWITCH_LETTERS.length), SWITCH_LETTERS, 4);
+}
+
+function isTelling(word: string): boolean {
+  return TELLING_WORDS.some((telling) => word.includes(telling) || isNear(word, telling, 2));
+}
+
+/** A line appended to a file that had no final newline, or indented so that it reads as the rest of the one above. */
+function hasPolicyInValue(line: KeyLine): boolean {
+  const startsAsPolicy = (row: string) => (row.split(/[\s:=]/, 1)[0] ?? '').split('.').map(folded).some(isTelling);
+  return (
+    rowsOf(line).some((row) => POLICY_IN_TEXT.test(row)) ||
+    line.below.some((row) => startsAsPolicy(row) || spellsSwitch(row))
+  );
 }
 
 function fieldOf(line: KeyLine): Field | undefined {
@@ -72,10 +94,11 @@ function refuseIfMisread(line: KeyLine, previous: KeyLine | undefined): void {
     if (wordOf(line) === undefined) return;
     fail(line, `${SECTION} takes one key to a line.${didYouMean(GATE_ON)}`);
   }
-  if (POLICY_IN_TEXT.test(proseOf(line))) {
+  if (hasPolicyInValue(line)) {
     fail(line, `a policy key is inside the value of ${quoted(line.key)}. Did you mean it to start a line of its own?`);
   }
-  if (!looksLikePolicy(line)) return;
+  const lostItsSection = folded(line.key) === 'channels' && previous && fieldOf(previous);
+  if (!looksLikePolicy(line) && !lostItsSection) return;
   const field = nearest(line.key.split('.').at(-1) ?? '', FIELDS, 3);
   const keys = field ? '' : ` The keys of ${SECTION} are ${FIELDS.join(', ')}.`;
   fail(line, `unknown key ${quoted(line.key)}.${keys}${didYouMean(`${SECTION}.${field ?? SWITCH}`)}`);

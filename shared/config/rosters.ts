@@ -27,6 +27,17 @@ const token: FieldReader = (line, secrets) => {
 
 const httpUrl: FieldReader = (line, secrets) => checkedUrl(line, secrets.resolve(line));
 
+const smtpUrl: FieldReader = (line, secrets) => {
+  const url = secrets.resolve(line);
+  if (!/^smtps?:\/\/[^/?#]*[/#][^?]*@/i.test(url)) return checkedUrl(line, url, 'smtp');
+  return fail(line, `${line.key} has a "/" or "#" in its password. Write them as %2F and %23.`);
+};
+
+const sender: FieldReader = (line, secrets) => {
+  const from = secrets.resolve(line);
+  return from.includes('@') ? from : fail(line, `${line.key} must hold an address, as in "News <news@example.com>".`);
+};
+
 export const ROSTERS: { [P in Platform]: Roster<P> } = {
   telegram: {
     list: 'telegram.bots',
@@ -52,7 +63,7 @@ export const ROSTERS: { [P in Platform]: Roster<P> } = {
     list: 'email.accounts',
     secret: 'url',
     keyFrom: 'from',
-    fields: { url: (line, secrets) => checkedUrl(line, secrets.resolve(line), 'smtp'), from: text },
+    fields: { url: smtpUrl, from: sender },
   },
 };
 

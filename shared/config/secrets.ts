@@ -8,7 +8,7 @@ import { wordOf } from './values.ts';
 const REFERENCE = /\$\{secrets:([^{}]*)\}/g;
 const PROVIDER_KEY = /^providers\/(anthropic|azure|openai|openrouter|gemini|groq|deepseek)\/apiKey$/;
 const CHANNEL_TOKEN = /^channels\/(telegram|slack|discord)\/([^/]+)\/(bot|app)Token$/;
-const MAIL_FIELD = /^channels\/email\/default\/(smtp|imap)\/(\w+)$/;
+const MAIL_FIELD = /^channels\/email\/default\/smtp\/(\w+)$/;
 
 /** Looks up `${secrets:<ref>}`: in `.env`, then the environment, then `secrets/<ref>`. Only what is asked for is read. */
 export class Secrets {
@@ -27,12 +27,17 @@ export class Secrets {
     if (/\$\{|^\$[A-Z_]+$/.test(value.replace(REFERENCE, ''))) {
       fail(line, `${line.key} holds a placeholder that nothing fills in. Did you mean "\${secrets:<ref>}"?`);
     }
-    return value.replace(REFERENCE, (_, typed: string) => {
+    return value.replace(REFERENCE, (reference, typed: string, at: number) => {
       const ref = typed.trim();
       if (/\.\.|[\\\0]/.test(ref) || ref.split('/').includes('')) {
         fail(line, `${line.key} names a secret outside secrets/. Use a relative path such as telegram/token.`);
       }
-      return this.find(ref) ?? fail(line, `${line.key} names a secret that is missing or empty. ${whereToPut(ref)}`);
+      const secret =
+        this.find(ref) ?? fail(line, `${line.key} names a secret that is missing or empty. ${whereToPut(ref)}`);
+      // In `smtp://user:<secret>@host`, a password's own `/` or `#` would otherwise end the host name.
+      const isUrlPassword =
+        /^\w+:\/\/[^/]*:$/.test(value.slice(0, at).replace(REFERENCE, '')) && value[at + reference.length] === '@';
+      return isUrlPassword ? encodeURIComponent(secret) : secret;
     });
   }
 
@@ -55,7 +60,7 @@ function variablesFor(ref: string): string[] {
   const provider = PROVIDER_KEY.exec(ref);
   if (provider) return [`${provider[1]}_API_KEY`.toUpperCase()];
   const mail = MAIL_FIELD.exec(ref);
-  if (mail) return [`${mail[1]}_${mail[2]}`.toUpperCase()];
+  if (mail) return [`SMTP_${mail[1]}`.toUpperCase()];
   const [, platform, key, kind] = CHANNEL_TOKEN.exec(ref) ?? [];
   if (key === undefined) return [];
   const name = `${platform}_${kind}_TOKEN`.toUpperCase();

@@ -1,4 +1,5 @@
 import { createRequire } from 'node:module';
+import { messageOf } from '../errors.ts';
 import { type Findings, fail } from './findings.ts';
 import type { StateFiles } from './state-files.ts';
 import { isId } from './values.ts';
@@ -18,14 +19,19 @@ export function membersOf(files: StateFiles, team: string): string[] | undefined
   const file = `teams/${team}.yaml`;
   const text = files.text(file);
   if (text === undefined) return undefined;
-  const yaml = createRequire(import.meta.url)('yaml') as typeof import('yaml');
-  // The failsafe schema keeps an id such as `007` a string.
-  const manifest = yaml.parseDocument(text.replace(/\r\n?/g, '\n'), { schema: 'failsafe', logLevel: 'error' });
-  const [error] = manifest.errors;
-  if (error)
-    fail({ file, line: error.linePos?.[0].line }, `this is not valid YAML (${error.code}). Correct this line.`);
-  const members: unknown = manifest.toJS()?.members;
+  const members = parseManifest(file, text)?.members;
   const ids: unknown[] = Array.isArray(members) ? members.map((member) => member?.personality ?? member) : [undefined];
   if (ids.every((id): id is string => typeof id === 'string' && isId(id))) return [...new Set(ids)];
   return fail({ file }, '"members" must be a list, with one "- personality: <id>" for each member.');
+}
+
+function parseManifest(file: string, text: string): { members?: unknown } | null {
+  const yaml = createRequire(import.meta.url)('yaml') as typeof import('yaml');
+  try {
+    // The failsafe schema keeps an id such as `007` a string.
+    return yaml.parse(text.replace(/\r\n?/g, '\n'), { schema: 'failsafe', logLevel: 'error' });
+  } catch (error) {
+    const line = error instanceof yaml.YAMLError ? error.linePos?.[0].line : undefined;
+    return fail({ file, line }, `this is not valid YAML. ${messageOf(error).split(/ at line \d/, 1)[0]}.`);
+  }
 }

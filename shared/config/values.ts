@@ -1,6 +1,6 @@
 // How the value of a setting is read. No message here repeats a value: a token may have been pasted on the wrong line.
 import { fail } from './findings.ts';
-import { isFoldMark, type KeyLine, proseOf } from './key-lines.ts';
+import { type KeyLine, rowsOf } from './key-lines.ts';
 
 const ON = ['true', 'yes', 'on', '1'];
 const OFF = ['false', 'no', 'off', '0'];
@@ -21,26 +21,29 @@ function withoutComment(text: string): string {
   return text.replace(/(^|\s)#.*/, '').trim();
 }
 
-function rowsOf({ value, below }: KeyLine): string[] {
-  return isFoldMark(value) ? below : [value, ...below];
+/** A quote that was never closed, or never opened. `"News" <news@example.com>` keeps both of its own. */
+function withoutLoneQuote(text: string): string {
+  return text.match(/["']/g)?.length === 1 ? text.replace(/^["']|["']$/, '') : text;
 }
 
+/** Prose, in which `issue #42` and `#general` are text. Only a `#` that stands alone starts a comment. */
 export function textOf(entry: KeyLine | undefined): string | undefined {
-  const prose = entry ? proseOf(entry) : '';
-  return (inQuotes(prose) ?? prose) || undefined;
+  const prose = entry ? rowsOf(entry).join(' ').trim() : '';
+  return (inQuotes(prose) ?? prose.replace(/(^|\s)#\s.*/, '').trim()) || undefined;
 }
 
 /** A single value, without its quotes or its trailing comment. Undefined when it is empty. */
 export function wordOf(entry: KeyLine | undefined): string | undefined {
   const rows = entry ? rowsOf(entry) : [];
-  const words = rows.map((row) => inQuotes(row) ?? withoutComment(row).replace(/^["']|["']$/g, ''));
+  const words = rows.map((row) => inQuotes(row) ?? withoutLoneQuote(withoutComment(row)));
   return words.join(' ').trim() || undefined;
 }
 
 /** Items apart by spaces, commas or semicolons, in brackets or not, or one to a line. */
 export function listOf(entry: KeyLine | undefined): string[] {
   const text = entry ? rowsOf(entry).map(withoutComment).join(' ') : '';
-  return [...new Set(text.split(/[\s,;[\]"'“”„‘’]+/).filter(Boolean))];
+  const items = text.split(/[\s,;[\]"“”„]+/).map((item) => item.replace(/^['‘’]|['‘’]$/g, ''));
+  return [...new Set(items.filter(Boolean))];
 }
 
 export function switchOf(entry: KeyLine): boolean {

@@ -32,7 +32,7 @@ export function watchConfig(stateDir: string, env: Env): ConfigSource {
     config = reading.mainIsBroken ? { ...reading.config, bots: before.bots } : reading.config;
     timer = setTimeout(poll, POLL_MS).unref();
     if (isDeepStrictEqual(comparable(before), comparable(config))) return;
-    for (const listener of [...listeners]) listener(config);
+    for (const listener of [...listeners]) if (listeners.has(listener)) listener(config);
   }
 
   return {

@@ -1,0 +1,46 @@
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { dirname, join } from 'node:path';
+import { onTestFinished } from 'vitest';
+import { loadConfig } from '../../shared/config/load-config.ts';
+
+export const TOKEN = '123456:EXAMPLE-not-a-token';
+export const WRITER = 'personalities/writer/config.yaml';
+
+export function write(dir, files) {
+  for (const [file, content] of Object.entries(files)) {
+    mkdirSync(dirname(join(dir, file)), { recursive: true });
+    writeFileSync(join(dir, file), content);
+  }
+}
+
+export function stateDirWith(files = {}) {
+  const dir = mkdtempSync(join(tmpdir(), 'ethos-config-'));
+  onTestFinished(() => rmSync(dir, { recursive: true, force: true }));
+  write(dir, files);
+  return dir;
+}
+
+export function load(files, env = {}) {
+  return loadConfig(stateDirWith(files), env);
+}
+
+export function loadMain(text, files = {}, env = {}) {
+  return load({ 'config.yaml': text, ...files }, env);
+}
+
+/** The lines of one numbered entry, bound to `writer` unless the fields say otherwise. */
+export function entry(prefix, fields) {
+  const all = { ...fields, 'bind.type': 'personality', 'bind.name': 'writer', ...fields };
+  return Object.entries(all)
+    .map(([key, value]) => `${prefix}.${key}: ${value}\n`)
+    .join('');
+}
+
+export function secret(ref) {
+  return `\${secrets:${ref}}`;
+}
+
+export function messagesOf(config) {
+  return config.problems.map((problem) => problem.message).join('\n');
+}
