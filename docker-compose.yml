@@ -31,11 +31,11 @@ services:
     command:
       - redis-server
       - --appendonly
-      - 'yes'
+      - "yes"
       - --appendfsync
       - always
       - --aof-load-truncated
-      - 'no'
+      - "no"
       - --maxmemory-policy
       - noeviction
       - --requirepass

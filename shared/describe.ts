@@ -26,5 +26,5 @@ export function agentClaims({ note, uncertainty, dataClass }: Item): { label: st
 }
 
 export function clip(text: string, length: number = LIMITS.noteLength): string {
-  return text.length <= length ? text : `${text.slice(0, length - 1).toWellFormed()}…`;
+  return text.length <= length ? text : `${text.slice(0, length - 1).replace(/[\ud800-\udbff]$/, '')}…`;
 }

@@ -53,6 +53,7 @@ export const itemSchema = z.object({
   rule: ruleSchema,
   destinationClass: z.enum(['third-party', 'own-chat', 'owner-chat', 'tool']),
   routeVersion: z.string().optional(),
+  owner: z.string().optional().describe('Who answers for the decision'),
   approverPersonality: z.string().optional().describe('The advisory reviewer'),
   review: reviewSchema.optional(),
 
@@ -63,6 +64,7 @@ export const itemSchema = z.object({
   hold: z.object({ reason: z.string(), owner: z.string(), at: z.int() }).optional(),
   changeRequest: z.string().optional(),
   voidReason: z.string().optional().describe('Why an approval stopped counting'),
+  delayReason: z.string().optional().describe('Why it is not going out just now'),
   rejectionReason: z.string().optional(),
   failureReason: z.string().optional().describe('Why it is failed or unconfirmed'),
 

@@ -20,6 +20,11 @@ export type State = (typeof STATES)[number];
 export const WAITING_STATES: readonly State[] = ['awaiting_review', 'awaiting_approval', 'changes_requested'];
 export const FINISHED_STATES: readonly State[] = ['sent', 'rejected', 'expired', 'abandoned'];
 
+/** Approved, and with no outcome yet. */
+export function isInFlight(state: State): boolean {
+  return state === 'approved' || state === 'sending';
+}
+
 /**
  * A state, marked `+partly` once some part has landed. A marked row never leads to a state that means "nothing was
  * sent", so the table alone keeps such an item from being edited, revoked, held or rejected.
@@ -53,7 +58,7 @@ export const MOVES = {
   evidence: [
     { from: ['unconfirmed'], to: ['sent', 'approved', 'failed', 'unconfirmed'] },
     { from: ['abandoned'], to: ['sent'] },
-    { from: ['sent', 'approved', 'approved+partly'], to: ['failed'] },
+    { from: ['sent', 'approved', 'approved+partly'], to: ['failed', 'unconfirmed'] },
   ],
   expire: [
     { from: ['awaiting_review', 'awaiting_approval', 'changes_requested', 'approved', 'failed'], to: ['expired'] },

@@ -16,6 +16,10 @@ export const LIMITS = {
   nameLength: 256,
 } as const;
 
+/** The name of a key or a personality. */
+export const SLUG = /^[\w-][\w.-]{0,63}$/;
+export const SLUG_RULE = 'takes up to 64 letters, digits, "_", "-" and "."';
+
 /** Every duration that the rules depend on. Users cannot change them; tests scale them down. */
 export const WINDOWS = {
   /** A message waits this long for a person, or in `failed`. */

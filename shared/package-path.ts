@@ -5,3 +5,7 @@ import { dirname, join } from 'node:path';
 export function packagePath(...segments: string[]): string {
   return join(dirname(createRequire(import.meta.url).resolve('ethos-outbox/package.json')), ...segments);
 }
+
+export function packageVersion(): string {
+  return createRequire(import.meta.url)('ethos-outbox/package.json').version;
+}

@@ -1,3 +1,6 @@
+import { OutboxError } from './errors.ts';
+import { SLUG, SLUG_RULE } from './limits.ts';
+
 export const KEY_ROLES = ['agent', 'host', 'approver', 'admin'] as const;
 
 export type KeyRole = (typeof KEY_ROLES)[number];
@@ -9,4 +12,47 @@ export interface Principal {
   role: KeyRole;
   /** The only personalities it may see. An agent has exactly one; absent means all. */
   personalities?: string[];
+}
+
+export function actorOf({ name, role }: Principal) {
+  return { name, role };
+}
+
+export function isPerson({ role }: Principal): boolean {
+  return role === 'approver' || role === 'admin';
+}
+
+export function maySee({ personalities }: Principal, personality: string): boolean {
+  return !personalities || personalities.includes(personality);
+}
+
+/** A row about no personality, such as a pause or a key, is for those who see them all. */
+export function maySeeRow(principal: Principal, { personalityId }: { personalityId?: string | undefined }): boolean {
+  return maySee(principal, personalityId ?? '');
+}
+
+/** The personalities that a list may cover; nothing means all of them. */
+export function visiblePersonalities(principal: Principal, asked: string | undefined): string[] | undefined {
+  if (asked === undefined) return principal.personalities;
+  if (maySee(principal, asked)) return [asked];
+  throw new OutboxError('FORBIDDEN', `This key is not for the personality "${asked}".`);
+}
+
+/** Whom a proposal is made as. Only a host, whose code the model cannot steer, may say so or state the turn's origin. */
+export function producerOf(
+  principal: Principal,
+  stated: { personality?: string | undefined; origin?: string | undefined },
+): string {
+  if (principal.role !== 'host' && (stated.personality !== undefined || stated.origin !== undefined)) {
+    throw new OutboxError(
+      'FORBIDDEN',
+      'Only a host key may set "personality" or "origin". Leave them out. Nothing was queued.',
+    );
+  }
+  const [personality, ...others] = visiblePersonalities(principal, stated.personality) ?? [];
+  if (personality === undefined || others.length > 0) {
+    throw new OutboxError('INVALID_INPUT', 'personality: a host key must say which personality is sending.');
+  }
+  if (!SLUG.test(personality)) throw new OutboxError('INVALID_INPUT', `personality: ${SLUG_RULE}.`);
+  return personality;
 }

@@ -4,16 +4,16 @@
 import { z } from 'zod';
 import { auditRowSchema } from '../audit-row.ts';
 import { OutboxError } from '../errors.ts';
-import { activitySchema, pauseSchema, pauseScopeSchema, statusSchema } from '../fleet.ts';
+import { activitySchema, pauseSchema, statusSchema } from '../fleet.ts';
 import { attemptSchema, itemSchema, revisionSchema, ruleSchema } from '../item.ts';
-import { LIMITS } from '../limits.ts';
+import { LIMITS, SLUG, SLUG_RULE } from '../limits.ts';
 import { KEY_ROLES } from '../principal.ts';
 import type { Operation } from './routes.ts';
 
 const wellFormed = z.string().refine((text) => text.isWellFormed(), 'holds a lone surrogate');
 const name = wellFormed.min(1).max(LIMITS.nameLength);
 const note = wellFormed.max(LIMITS.noteLength);
-const slug = z.string().regex(/^[\w-][\w.-]{0,63}$/, 'takes up to 64 letters, digits, "_", "-" and "."');
+const slug = z.string().regex(SLUG, SLUG_RULE);
 const body = z.string().describe(`The exact text, at most ${LIMITS.textBytes} bytes`);
 const limit = z.coerce.number<number>().int().min(1).max(LIMITS.pageItems);
 const flag = z.union([z.boolean(), z.stringbool()]);
@@ -49,6 +49,12 @@ const onRevision = {
   contentHash: name.optional(),
 };
 
+const pauseScope = {
+  personality: name.optional(),
+  bot: name.optional(),
+  target: name.optional().describe('`platform:chat`'),
+};
+
 const none = z.strictObject({});
 const item = z.object({ item: itemSchema });
 const proposal = item.extend({ message: z.string().describe('The sentence for the model') });
@@ -76,7 +82,10 @@ export const SCHEMAS = {
   proposeToolCall: {
     input: z.strictObject({
       tool: name,
-      arguments: z.unknown().describe(`JSON: at most ${LIMITS.argumentBytes} bytes and ${LIMITS.argumentDepth} levels`),
+      arguments: z
+        .unknown()
+        .optional()
+        .describe(`JSON: at most ${LIMITS.argumentBytes} bytes and ${LIMITS.argumentDepth} levels`),
       runId: name.optional(),
       note: note.optional(),
       expiresInSeconds,
@@ -151,13 +160,13 @@ export const SCHEMAS = {
   activity: { input: none, output: activitySchema },
   pause: {
     input: z.strictObject({
-      ...pauseScopeSchema.shape,
+      ...pauseScope,
       reason: note.optional(),
       revoke: z.boolean().optional().describe('Also withdraw the approvals not yet claimed'),
     }),
     output: pauses.extend({ open: z.array(itemSchema).describe('Attempts still in flight'), revoked: z.int() }),
   },
-  resume: { input: z.strictObject(pauseScopeSchema.shape), output: pauses },
+  resume: { input: z.strictObject(pauseScope), output: pauses },
   trust: {
     input: z.strictObject({ personality: name.optional() }),
     output: z.object({
@@ -166,7 +175,7 @@ export const SCHEMAS = {
     }),
   },
   revokeTrust: {
-    input: z.strictObject({ scope: z.string().max(LIMITS.noteLength).describe('`agent|tool|channel|recipient`') }),
+    input: z.strictObject({ scope: note.describe('`agent|tool|channel|recipient`') }),
     output: z.object({ revoked: z.string() }),
   },
   gates: { input: z.strictObject({ personality: name.optional() }), output: z.object({ gates: z.array(gate) }) },

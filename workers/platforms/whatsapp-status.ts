@@ -8,6 +8,7 @@ import { refIn } from './whatsapp-ref.ts';
 export interface WhatsAppStatus {
   ref: PartRef;
   phoneNumberId: string;
+  messageId: string;
   outcome: Extract<Outcome, { kind: 'sent' | 'refused' }>;
 }
 
@@ -60,7 +61,7 @@ export function whatsAppStatuses(
       const ref = refIn(biz_opaque_callback_data);
       const outcome: WhatsAppStatus['outcome'] =
         status === 'failed' ? whatsAppRefusal(errors?.[0]?.code) : { kind: 'sent', receipt: { messageId: id } };
-      return ref ? [{ ref, phoneNumberId: metadata.phone_number_id, outcome }] : [];
+      return ref ? [{ ref, phoneNumberId: metadata.phone_number_id, messageId: id, outcome }] : [];
     }),
   );
 }

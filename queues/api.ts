@@ -1,0 +1,54 @@
+import { type Operation, ROUTES } from '../shared/api/routes.ts';
+import type { Input, OutboxApi, Output } from '../shared/api/schemas.ts';
+import { OutboxError } from '../shared/errors.ts';
+import type { Principal } from '../shared/principal.ts';
+import { audit } from './audit-log.ts';
+import { decide, edit, resolve, retry, revise, revoke } from './decisions.ts';
+import { gates, setGate } from './gates.ts';
+import { createKey, keys, revokeKey } from './keys.ts';
+import { check, propose } from './messages.ts';
+import type { Handler, Outbox, Request } from './outbox.ts';
+import { pause, resume } from './pauses.ts';
+import { history, list, show } from './reading.ts';
+import { activity, status } from './status.ts';
+import { claim, proposeToolCall, result } from './tool-calls.ts';
+import { revokeTrust, trust } from './trust.ts';
+
+const HANDLERS: { [Name in Operation]: Handler<Name> } = {
+  ...{ propose, check, revise, proposeToolCall, claim, result },
+  ...{ list, show, history, audit, status, activity },
+  ...{ decide, edit, revoke, retry, resolve },
+  ...{ pause, resume, trust, revokeTrust, gates, setGate, keys, createKey, revokeKey },
+  whoami: async ({ principal }) => principal,
+};
+
+export function requirePermission({ role }: Principal, operation: Operation): void {
+  const { roles, summary } = ROUTES[operation];
+  if (roles.includes(role)) return;
+  throw new OutboxError(
+    'FORBIDDEN',
+    `"${summary}" needs a key with the role ${roles.join(' or ')}; this one's is ${role}.`,
+  );
+}
+
+/** Every surface and worker acts through this. The input's shape is the caller's to check, with `parseInput`. */
+export async function perform<Name extends Operation>(
+  request: Request,
+  operation: Name,
+  input: Input<Name>,
+): Promise<Output<Name>> {
+  requirePermission(request.principal, operation);
+  return HANDLERS[operation](request, input);
+}
+
+/** The outbox as the principal may use it, with each input checked. */
+export function apiFor(outbox: Outbox, principal: Principal): OutboxApi {
+  const operations = (Object.keys(ROUTES) as Operation[]).map((operation) => [
+    operation,
+    async (input: unknown, signal?: AbortSignal) => {
+      const { parseInput } = await import('../shared/api/schemas.ts');
+      return perform({ ...outbox, principal, signal }, operation, parseInput(operation, input));
+    },
+  ]);
+  return Object.fromEntries(operations);
+}

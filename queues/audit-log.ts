@@ -1,0 +1,53 @@
+import { AUDIT_CODES, type AuditCode } from '../shared/audit-codes.ts';
+import type { AuditRow } from '../shared/audit-row.ts';
+import { OutboxError } from '../shared/errors.ts';
+import { maySeeRow } from '../shared/principal.ts';
+import type { Handler } from './outbox.ts';
+import type { Store } from './store.ts';
+
+const DEFAULT_PAGE = 50;
+const BATCH = 250;
+/** A filtered page stops after this many rows and hands back a cursor. */
+const MAX_SCANNED = 5000;
+const NUMBERS = new Set(['at', 'revision', 'expiresAt']);
+
+/** An entry of the stream, as Redis returns it. */
+export type AuditEntry = [id: string, fields: string[]];
+
+export function decodeRow([id, fields]: AuditEntry): AuditRow {
+  const row: Record<string, string | number> = { id, cause: '' };
+  for (let index = 0; index < fields.length; index += 2) {
+    const [name, value] = [fields[index] as string, fields[index + 1]];
+    if (value) row[name] = NUMBERS.has(name) ? Number(value) : value;
+  }
+  if (row.itemId) row.operation = row.platform === 'tool' ? 'call-tool' : 'deliver-draft';
+  return { ...row, ...AUDIT_CODES[row.code as AuditCode] } as AuditRow;
+}
+
+export async function readAuditRows(store: Store, ids: string[]): Promise<AuditRow[]> {
+  const entries = await store.read((redis) => Promise.all(ids.map((id) => redis.xrange(store.key('audit'), id, id))));
+  return entries.flat().map(decodeRow);
+}
+
+export const audit: Handler<'audit'> = async ({ store, principal }, { category = '', since = 0, cursor, ...input }) => {
+  if (cursor && !/^\d{1,16}-\d{1,16}$/.test(cursor)) {
+    throw new OutboxError('INVALID_INPUT', 'cursor: pass the nextCursor of the previous page, unchanged.');
+  }
+  const limit = input.limit ?? DEFAULT_PAGE;
+  const rows: AuditRow[] = [];
+  let last = cursor;
+  for (let scanned = 0, count = limit + 1; scanned < MAX_SCANNED; scanned += count, count = BATCH) {
+    const entries = await store.read((redis) =>
+      redis.xrevrange(store.key('audit'), last ?? '+', '-', 'COUNT', count + 1),
+    );
+    for (const entry of entries.filter(([id]) => id !== last)) {
+      const row = decodeRow(entry);
+      if (row.at < since) return { rows, nextCursor: null };
+      if (rows.length === limit) return { rows, nextCursor: last ?? null };
+      if (`${row.category} ${row.code}`.includes(category) && maySeeRow(principal, row)) rows.push(row);
+      last = row.id;
+    }
+    if (entries.length <= count) return { rows, nextCursor: null };
+  }
+  return { rows, nextCursor: last ?? null };
+};

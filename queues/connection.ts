@@ -1,0 +1,74 @@
+// A request must fail quickly and say truthfully whether it can have changed anything. So its connection never queues
+// or resends a command: one that was not written is UNAVAILABLE, and one that got no answer is UNCERTAIN.
+import { once } from 'node:events';
+import { Redis, type RedisOptions } from 'ioredis';
+import { messageOf, OutboxError } from '../shared/errors.ts';
+
+const DEADLINE_MS = 1500;
+/** What a server answers when it is up and cannot take the command. */
+const REFUSALS = /\b(LOADING|READONLY|MASTERDOWN|NOREPLICAS|MISCONF|BUSY|NOAUTH|NOPERM|UNBLOCKED)\b/;
+
+const RECONNECTING: RedisOptions = {
+  connectTimeout: DEADLINE_MS,
+  retryStrategy: (times) => Math.min(times * 50, 500),
+  sentinelRetryStrategy: (times) => Math.min(times * 50, 500),
+  // After a failover the old master is a replica, and a new connection finds the new one.
+  reconnectOnError: (error) => error.message.includes('READONLY'),
+  maxLoadingRetryTime: 250,
+};
+
+export type Access = 'read' | 'write';
+
+export function unavailable(cause: string): OutboxError {
+  return new OutboxError('UNAVAILABLE', `The outbox's store is unavailable (${cause}). Nothing was sent or changed.`);
+}
+
+export function uncertain(cause: string): OutboxError {
+  const advice = 'Check the item before trying again, or repeat the request with the same Idempotency-Key.';
+  return new OutboxError(
+    'UNCERTAIN',
+    `The outbox's store did not confirm the write (${cause}), so it may have applied. ${advice}`,
+  );
+}
+
+/** Turns an ioredis error, which holds the command's arguments, into one that is safe to show. */
+export function explain(error: unknown, access: Access): Error {
+  const message = messageOf(error);
+  if (/\bOOM\b/.test(message)) {
+    return unavailable('Redis is full: raise its maxmemory, or run `ethos outbox prune`');
+  }
+  if (error instanceof Error && error.name === 'ReplyError') {
+    return REFUSALS.test(message) ? unavailable(message) : new Error(message);
+  }
+  const cause = message.includes('timed out') ? 'Redis did not answer in time' : 'the connection to Redis was lost';
+  return access === 'write' ? uncertain(cause) : unavailable(cause);
+}
+
+export async function connectForRequests(options: RedisOptions): Promise<Redis> {
+  const redis = new Redis({
+    ...options,
+    ...RECONNECTING,
+    enableOfflineQueue: false,
+    maxRetriesPerRequest: 0,
+    autoResendUnfulfilledCommands: false,
+    commandTimeout: DEADLINE_MS,
+    // A connection that was cut without a reset would otherwise time out for ever.
+    socketTimeout: 2 * DEADLINE_MS,
+  });
+  // Each failed command reports the cause to its own caller.
+  redis.on('error', () => {});
+  try {
+    await once(redis, 'ready', { signal: AbortSignal.timeout(DEADLINE_MS) });
+    return redis;
+  } catch (error) {
+    redis.disconnect();
+    throw unavailable(
+      error instanceof Error && error.name === 'AbortError' ? 'Redis did not answer in time' : messageOf(error),
+    );
+  }
+}
+
+/** For BullMQ's workers and for subscriptions, which wait out an outage. */
+export function connectPatiently(options: RedisOptions): Redis {
+  return new Redis({ ...options, ...RECONNECTING, maxRetriesPerRequest: null }).on('error', () => {});
+}

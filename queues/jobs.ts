@@ -1,0 +1,134 @@
+// A BullMQ job is only a wake-up. It names work that the store says is owed and carries no text, so a job that is
+// lost, stalled, doubled or retried from a dashboard can publish nothing by itself.
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Queue } from 'bullmq';
+import type { Redis, RedisOptions } from 'ioredis';
+import type { Windows } from '../shared/limits.ts';
+import { connectPatiently } from './connection.ts';
+
+const CLOSE_MS = 2000;
+
+export const QUEUES = {
+  review: 'review',
+  reconcile: 'reconcile',
+  publish: (bot: string) => `publish-${bot}`,
+  cards: (bot: string) => `cards-${bot}`,
+};
+
+const KINDS = {
+  lane: { queue: QUEUES.publish, name: (chat: string) => `publish to ${chat}` },
+  readback: { queue: QUEUES.publish, name: (id: string) => `read back ${id}` },
+  review: { queue: () => QUEUES.review, name: (id: string) => `review ${id}` },
+  cards: { queue: QUEUES.cards, name: () => 'update cards' },
+};
+
+/** What a marker `<kind>:<bot>:<subject>` stands for. The subject is a lane's chat, or an item's id. */
+export interface Work {
+  kind: keyof typeof KINDS | 'reconcile';
+  bot: string;
+  subject: string;
+}
+
+export function markerOf({ kind, bot, subject }: Work): string {
+  return `${kind}:${bot}:${subject}`;
+}
+
+/** Returning `againInMs` frees the slot and runs the job again later. */
+export type Handler = (work: Work) => Promise<{ againInMs: number } | undefined>;
+
+export interface Consumer {
+  /** Takes no more jobs, and waits for the handlers that are running. */
+  close(): Promise<void>;
+}
+
+export interface Jobs {
+  /** Adds a job for each marker, in the background. If that fails the marker remains, and the reconciler adds it. */
+  wake(markers: string[]): void;
+  queue(name: string): Promise<Queue>;
+  consume(queue: string, concurrency: number, handler: Handler, onError: (error: Error) => void): Promise<Consumer>;
+  close(): Promise<void>;
+}
+
+export const KEEP_FEW = { removeOnComplete: true, removeOnFail: 100 } as const;
+
+export function openJobs(redis: Redis, options: RedisOptions, prefix: string, windows: Windows): Jobs {
+  const queues = new Map<string, Promise<Queue>>();
+  const adding = new Set<Promise<unknown>>();
+  let patient: Redis | undefined;
+  // These two would otherwise ask Redis once, and fail for good if it were down just then.
+  const common = { prefix, skipVersionCheck: true, skipWaitingForReady: true };
+
+  function queue(name: string): Promise<Queue> {
+    const opened =
+      queues.get(name) ??
+      import('bullmq').then(({ Queue }) =>
+        new Queue(name, { ...common, connection: redis, streams: { events: { maxLen: 100 } } }).on('error', () => {}),
+      );
+    queues.set(name, opened);
+    return opened;
+  }
+
+  async function add(marker: string) {
+    const [kind, bot = '', ...rest] = marker.split(':') as [keyof typeof KINDS, ...string[]];
+    const work: Work = { kind, bot, subject: rest.join(':') };
+    const deduplication = { id: marker, keepLastIfActive: true };
+    await (await queue(KINDS[kind].queue(bot))).add(KINDS[kind].name(work.subject), work, {
+      ...KEEP_FEW,
+      deduplication,
+    });
+  }
+
+  return {
+    queue,
+    wake(markers) {
+      for (const marker of markers) {
+        const added: Promise<unknown> = add(marker)
+          .catch(() => {})
+          .finally(() => adding.delete(added));
+        adding.add(added);
+      }
+    },
+    async consume(name, concurrency, handler, onError) {
+      const { Worker, DelayedError } = await import('bullmq');
+      patient ??= connectPatiently(options).setMaxListeners(0);
+      const connection = patient;
+      const handling = new Set<Promise<unknown>>();
+      const worker = new Worker<Work>(
+        name,
+        async (job, token) => {
+          const handled = handler(job.data);
+          handling.add(handled);
+          const later = await handled.finally(() => handling.delete(handled));
+          if (!later) return;
+          await job.moveToDelayed(Date.now() + later.againInMs, token);
+          throw new DelayedError();
+        },
+        {
+          prefix,
+          connection,
+          concurrency,
+          skipVersionCheck: true,
+          lockDuration: windows.jobLockMs,
+          stalledInterval: windows.jobLockMs / 2,
+          maxStalledCount: Number.MAX_SAFE_INTEGER,
+          runRetryDelay: 500,
+        },
+      );
+      worker.on('error', onError).on('failed', (_job, error) => onError(error));
+      return {
+        async close() {
+          // Without Redis, BullMQ would wait for ever to finish its jobs. They then stall, and another host takes them.
+          const closed = worker.close(connection.status !== 'ready').catch(onError);
+          while (handling.size > 0) await Promise.allSettled(handling);
+          await Promise.race([closed, sleep(CLOSE_MS, undefined, { ref: false })]);
+          await Promise.allSettled(handling);
+        },
+      };
+    },
+    async close() {
+      await Promise.all(adding);
+      await Promise.all([...queues.values()].map(async (opened) => (await opened).close()));
+      patient?.disconnect();
+    },
+  };
+}

@@ -1,0 +1,131 @@
+// The publisher's side of the store. Every script here can be run twice, so each call is repeated until Redis answers.
+import { randomBytes } from 'node:crypto';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { clip } from '../shared/describe.ts';
+import { hasCode } from '../shared/errors.ts';
+import type { State } from '../shared/life-cycle.ts';
+import type { Outcome, PartRef } from '../shared/outcome.ts';
+import type { Rate } from '../shared/platforms/platform.ts';
+import type { Objection } from '../shared/recheck.ts';
+import { decodeRevision, type StoredItem } from './items.ts';
+import { markerOf, type Work } from './jobs.ts';
+import type { Store } from './store.ts';
+
+const RETRY_MS = 200;
+
+export interface Lane {
+  bot: string;
+  chat: string;
+}
+
+export interface Claim {
+  token: string;
+  item: StoredItem;
+  /** Absent if the store has lost the revision. */
+  text: string | undefined;
+  part: number;
+  /** For a send approved by trust: the scope is still trusted. */
+  trusted: boolean;
+}
+
+export interface OpenAttempt {
+  itemId: string;
+  number: number;
+  /** By this host's clock, the store vouched for the claim no earlier than this. */
+  checkedAt: number;
+  replicated: boolean;
+}
+
+export type Ledger = ReturnType<typeof openLedger>;
+
+function storable<Reasoned extends object>(value: Reasoned): Reasoned {
+  return 'cause' in value ? { ...value, cause: clip(String(value.cause)).toWellFormed() } : value;
+}
+
+/** Records word of a part from a read-back or a status webhook. `messageId` is the message that a status is about. */
+export async function report(
+  store: Store,
+  bot: string,
+  ref: PartRef,
+  outcome: Outcome,
+  source: 'read-back' | 'webhook',
+  messageId?: string,
+) {
+  const { itemId: id, revision, part } = ref;
+  await store.commit('report', { id, bot, revision, part, outcome: storable(outcome), source, messageId });
+}
+
+/** Waiting for Redis ends at `stopping` for a claim, and at `giveUp` for the rest. The reconciler resolves what is left. */
+export function openLedger(store: Store, host: string, stopping: AbortSignal, giveUp: AbortSignal) {
+  async function persist<Result>(step: () => Promise<Result>, until = giveUp): Promise<Result> {
+    for (;;) {
+      try {
+        return await step();
+      } catch (error) {
+        if (until.aborted || !hasCode(error, 'UNAVAILABLE', 'UNCERTAIN')) throw error;
+        await sleep(RETRY_MS);
+      }
+    }
+  }
+
+  /** The job that is running comes back to its own lane, so it needs no wake-up. */
+  async function inLane<Result>(script: string, args: object) {
+    const reply = await store.evaluate<Result>(script, args);
+    store.jobs.wake(reply.owed.filter((marker) => !marker.startsWith('lane:')));
+    return reply;
+  }
+
+  return {
+    /** The lane's head; or how long to wait; or nothing, when the lane is empty, busy or paused. */
+    async claimNext(lane: Lane, botGapMs: number): Promise<Claim | { waitMs: number } | undefined> {
+      const token = randomBytes(9).toString('base64url');
+      const { result, attachment } = await persist(
+        () =>
+          inLane<{ item?: StoredItem; trusted: boolean; waitMs?: number }>('claim', { ...lane, token, host, botGapMs }),
+        stopping,
+      );
+      const { item, trusted, waitMs } = result;
+      if (!item?.claim) return waitMs === undefined ? undefined : { waitMs };
+      return {
+        token,
+        item,
+        trusted,
+        part: item.claim.part,
+        text: attachment ? decodeRevision(item, attachment).text : undefined,
+      };
+    },
+
+    async refuse({ item, token }: Claim, objection: Objection): Promise<void> {
+      await persist(() => inLane('stop', { id: item.id, token, objection: storable(objection) }));
+    },
+
+    /** Nothing means: make no call. */
+    begin({ item, token }: Claim, parts: number): Promise<OpenAttempt | undefined> {
+      return persist(async () => {
+        const checkedAt = Date.now();
+        const { result, replicated } = await inLane<{ attempt?: number }>('begin', { id: item.id, token, parts });
+        return result.attempt
+          ? { itemId: item.id, number: result.attempt, checkedAt, replicated: await replicated() }
+          : undefined;
+      });
+    },
+
+    async settle({ itemId, number }: OpenAttempt, outcome: Outcome, rates: readonly Rate[]) {
+      const args = {
+        id: itemId,
+        attempt: number,
+        outcome: storable(outcome),
+        rates: rates.length > 0 ? rates : undefined,
+      };
+      return (await persist(() => inLane<{ state?: State; more: boolean }>('settle', args))).result;
+    },
+
+    report: (bot: string, ref: PartRef, outcome: Outcome) =>
+      persist(() => report(store, bot, ref, outcome, 'read-back')),
+
+    /** Says that the work cannot be done, so that its job is not added again. */
+    async drop(work: Work): Promise<void> {
+      await store.read((redis) => redis.zrem(store.key('owed'), markerOf(work)));
+    },
+  };
+}

@@ -1,0 +1,6 @@
+-- @include decision
+return decide('abandon', function(item)
+  move(item, 'abandon', 'abandoned')
+  audit(item, 'outbox.resolve', 'abandoned')
+  finish(item)
+end)

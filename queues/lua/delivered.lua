@@ -1,0 +1,11 @@
+-- @include decision
+-- @include ledger
+-- A person has seen the unconfirmed part in the chat.
+return decide('delivered', function(item)
+  local doubts = doubts_of(item)
+  write_outcome(doubts[#doubts], { kind = 'sent' }, args.actor.name)
+  -- Of a restored item nobody knows which part was in flight, so the person speaks for all of it.
+  if item.restored then item.parts, item.restored = select(2, landed_parts(item)), nil end
+  restate(item, 'delivered')
+  audit(item, 'outbox.resolve', 'it arrived')
+end)

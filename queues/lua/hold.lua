@@ -1,0 +1,10 @@
+-- @include decision
+-- @include approval
+-- @include trust
+-- args     those of a decision; reason, owner
+return decide('hold', function(item)
+  ask_again(item, 'hold')
+  item.hold = { reason = args.reason, owner = args.owner, at = now }
+  break_streak(item)
+  audit(item, 'outbox.hold', args.reason)
+end)

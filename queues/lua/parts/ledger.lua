@@ -1,0 +1,88 @@
+-- @include item
+-- @include release
+-- Opens attempts and records what came of them.
+local function describe_attempt(item, attempt)
+  return 'attempt ' .. attempt.number .. (item.parts > 1 and ', part ' .. attempt.part .. ' of ' .. item.parts or '')
+end
+
+local function open_attempt(item)
+  local last = last_attempt(item)
+  local attempt = {
+    number = last and last.number + 1 or 1,
+    revision = item.revision,
+    part = item.claim.part,
+    startedAt = now,
+    outcome = 'open',
+    resend = item.resend,
+  }
+  item.attempts = item.attempts or {}
+  -- A platform that is down for a day must not grow the item: a run of attempts proven not sent is one row.
+  if last and last.outcome == 'not_sent' and last.revision == attempt.revision and last.part == attempt.part then
+    attempt.tries = (last.tries or 1) + 1
+    table.remove(item.attempts)
+  end
+  table.insert(item.attempts, attempt)
+  item.claim.attempt, item.delayReason = attempt.number, nil
+
+  local repeats = item.resend == 'redelivery' or item.resend == 'person'
+  if repeats then item.possibleDuplicate = true end
+  audit(item, 'delivery.attempt', describe_attempt(item, attempt) .. (repeats and ', a possible duplicate' or ''))
+  return attempt
+end
+
+local function write_outcome(attempt, outcome, settled_by)
+  attempt.outcome, attempt.cause, attempt.receipt = outcome.kind, outcome.cause, outcome.receipt
+  attempt.endedAt, attempt.settledBy = now, settled_by
+end
+
+local function audit_outcome(item, attempt)
+  local cause = describe_attempt(item, attempt) .. (attempt.settledBy and ', by ' .. attempt.settledBy or '')
+  if attempt.outcome ~= 'sent' then cause = cause .. ': ' .. attempt.cause end
+  count_outcome(item, attempt.outcome)
+  audit(item, 'delivery.' .. attempt.outcome, cause, {
+    decidedBy = item.approvedBy,
+    receipt = attempt.receipt and attempt.receipt.messageId,
+  })
+end
+
+-- Word of an attempt from outside the claim that is live now, if any.
+local function weigh_evidence(item, attempt)
+  if attempt.revision ~= item.revision then return end
+  local landed, count = landed_parts(item)
+  local failure = attempt.outcome == 'refused' and not landed[attempt.part] and attempt.cause or nil
+  local state = item.state
+  if state == 'sending' and landed[item.claim.part] then
+    -- The live claim is sending a part that has turned out to be there already. It is fenced off.
+    local open = find_attempt(item, item.claim.attempt)
+    if open and open.outcome == 'open' then open.outcome, open.cause = 'unknown', 'overtaken by a confirmation' end
+    restate(item, 'release')
+  elseif state == 'sending' then
+    item.lateFailure = failure or item.lateFailure
+  elseif state == 'unconfirmed' or (state == 'abandoned' and count >= item.parts)
+    or (failure and (state == 'sent' or state == 'approved')) then
+    restate(item, 'evidence', failure)
+  elseif state == 'abandoned' or state == 'failed' then
+    item.partsSent = count
+    if state == 'failed' and count == 0 then expire_after(item, WINDOWS.waitingMs) end
+  end
+end
+
+-- Only an unsettled attempt takes an outcome, except that a platform may take back its own "sent".
+local function settle(item, attempt, outcome, source)
+  local unsettled = attempt.outcome == 'open' or (attempt.outcome == 'unknown' and outcome.kind ~= 'unknown')
+  local taken_back = source == 'webhook' and attempt.outcome == 'sent' and outcome.kind == 'refused'
+  local lacks_receipt = attempt.outcome == 'sent' and not attempt.receipt and outcome.receipt
+  if not (unsettled or taken_back or lacks_receipt) then return end
+
+  if item.claim and item.claim.attempt == attempt.number then
+    write_outcome(attempt, outcome, source)
+    if outcome.kind == 'not_sent' then item.delayReason = outcome.cause end
+    if item.kind == 'message' then observe('platformCall', now - attempt.startedAt) end
+    release(item, attempt, outcome.kind == 'refused' and outcome.cause or nil)
+  else
+    write_outcome(attempt, outcome, source or 'late reply')
+    weigh_evidence(item, attempt)
+  end
+  audit_outcome(item, attempt)
+  save(item)
+end

@@ -1,0 +1,124 @@
+import type { Input } from '../shared/api/schemas.ts';
+import { cardBotFor, ownerOf } from '../shared/approvers.ts';
+import { contentHash } from '../shared/content-hash.ts';
+import { destinationOf } from '../shared/describe.ts';
+import { checkAddress, checkText } from '../shared/draft.ts';
+import { hasCode, OutboxError } from '../shared/errors.ts';
+import { chooseSender, gateToRemember, refuseIfBroken, refuseUnlessAllowed, ruleFor } from '../shared/gate.ts';
+import { isInFlight } from '../shared/life-cycle.ts';
+import { producerOf } from '../shared/principal.ts';
+import { routeVersion } from '../shared/route-version.ts';
+import { sentenceFor } from '../shared/sentence.ts';
+import { isHeldByLiveHost, policyInForce } from './hosts.ts';
+import { awaitItem, present, type StoredItem } from './items.ts';
+import type { Handler, Request } from './outbox.ts';
+import {
+  gatewayNotActive,
+  idempotencyOf,
+  recallProposal,
+  recentlyRejected,
+  shorterDeadline,
+  storeProposal,
+} from './proposals.ts';
+
+/** Takes a draft through the gate, in order: arguments, allowlist, policy, exemptions, sender. Stores nothing. */
+async function admit(request: Request, personalityId: string, input: Input<'check'>) {
+  const address = checkAddress(input);
+  const { parts, warnings } =
+    input.body === undefined ? { parts: 1, warnings: undefined } : checkText(input.body, address);
+  const expiresInMs = shorterDeadline(input.expiresInSeconds, request.store.windows.waitingMs);
+
+  const config = request.config.current();
+  const send = { ...address, personalityId, originSessionKey: input.origin, dataClass: input.dataClass };
+  refuseIfBroken(config, personalityId);
+  refuseUnlessAllowed(config, send);
+  const policy = await policyInForce(request, personalityId);
+  const { rule, destinationClass } = ruleFor(config, policy, send);
+  if (rule === 'gated' && input.source === 'watcher') {
+    const cause = `A watcher cannot deliver to ${destinationOf(send)}: personality "${personalityId}" needs approval there`;
+    throw new OutboxError(
+      'FORBIDDEN',
+      `${cause}, and nobody is present to ask for it. Use wake instead, so that the agent drafts the post.`,
+    );
+  }
+  const envelope = { ...send, botKey: chooseSender(config, send, input.bot).key };
+
+  const item = {
+    ...envelope,
+    kind: 'message' as const,
+    contentHash: contentHash(envelope, input.body ?? ''),
+    parts,
+    warnings,
+    rule,
+    destinationClass,
+    routeVersion: routeVersion(config, envelope),
+    approverPersonality: policy?.reviewer,
+    owner: ownerOf(config, envelope),
+    cardBot: cardBotFor(config, envelope),
+    note: input.note,
+    uncertainty: input.uncertainty,
+    eventId: input.eventId,
+  };
+  const gateSeen = gateToRemember(config.personalities.get(personalityId)) || undefined;
+  return { item, terms: { expiresInMs, gateSeen, mayBeTrusted: Boolean(policy?.trustLadder) && !warnings } };
+}
+
+export const propose: Handler<'propose'> = async (request, { idempotencyKey, ...input }) => {
+  const personalityId = producerOf(request.principal, input);
+  const idempotency = idempotencyOf(personalityId, idempotencyKey, input);
+  let stored: StoredItem;
+  try {
+    const { item, terms } = await admit(request, personalityId, input);
+    stored = await storeProposal(request, item, input.body, { ...terms, idempotency });
+  } catch (error) {
+    // The config may have changed since the first try. Its retry must not be told that nothing was sent.
+    const gateRefused = hasCode(error, 'CONFIG_BROKEN', 'TARGET_NOT_ALLOWED', 'INVALID_INPUT', 'FORBIDDEN');
+    const earlier = gateRefused && idempotency && (await recallProposal(request, idempotency));
+    if (!earlier) throw error;
+    stored = earlier;
+  }
+  if (stored.approvedBy === 'policy' && isInFlight(stored.state)) {
+    const accepted = stored;
+    // It is stored and will be sent, so losing Redis during the wait is no reason to answer with an error.
+    stored = await awaitItem(
+      request,
+      stored.id,
+      (state) => !isInFlight(state),
+      request.store.windows.directWaitMs,
+    ).catch(() => accepted);
+  }
+  const item = present(stored, request.principal);
+  return { item, message: sentenceFor(item) };
+};
+
+export const check: Handler<'check'> = async (request, input) => {
+  const personalityId = producerOf(request.principal, input);
+  try {
+    const { item, terms } = await admit(request, personalityId, input);
+    const { rejection, trusted } = await request.store.query<{
+      rejection?: { id: string; reason: string };
+      trusted: boolean;
+    }>('check', { item });
+    if (rejection) throw recentlyRejected(rejection);
+    const rule = item.rule === 'gated' && terms.mayBeTrusted && trusted ? 'trusted' : item.rule;
+    const route = `${destinationOf(item)} as ${item.botKey}`;
+    if (rule === 'gated') {
+      return {
+        action: 'queue',
+        rule,
+        botKey: item.botKey,
+        message: `It would wait for a person's approval, then go to ${route}.`,
+      };
+    }
+    if (!(await isHeldByLiveHost(request.store, item.botKey))) throw gatewayNotActive(item.botKey);
+    return {
+      action: 'direct',
+      rule,
+      botKey: item.botKey,
+      message: `It would go straight to ${route}, with no approval.`,
+    };
+  } catch (error) {
+    if (!(error instanceof OutboxError) || error.code === 'UNAVAILABLE') throw error;
+    return { action: 'refuse', code: error.code, message: error.message };
+  }
+};

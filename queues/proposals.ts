@@ -1,0 +1,101 @@
+// What messages and tool calls share on their way into the store.
+import { randomBytes } from 'node:crypto';
+import type { Config } from '../shared/config/config.ts';
+import { sha256 } from '../shared/content-hash.ts';
+import { OutboxError } from '../shared/errors.ts';
+import { SECOND } from '../shared/limits.ts';
+import { actorOf } from '../shared/principal.ts';
+import { encodeRevision, type StoredItem } from './items.ts';
+import type { Request } from './outbox.ts';
+
+export type NewItem = Omit<StoredItem, 'id' | 'revision' | 'state' | 'round' | 'createdAt' | 'updatedAt' | 'partsSent'>;
+
+export interface Idempotency {
+  key: string;
+  fingerprint: string;
+}
+
+type Answer =
+  | { item: StoredItem; refusal?: undefined }
+  | { refusal: 'key_reused' | 'pruned' | 'too_many' | 'no_host' }
+  | { refusal: 'rejected'; rejection: { id: string; reason: string } };
+
+/** A key belongs to one personality, and stands for one request. */
+export function idempotencyOf(personality: string, key: string | undefined, request: object): Idempotency | undefined {
+  if (key === undefined) return undefined;
+  const fields = Object.entries(request).filter(([, value]) => value !== undefined);
+  const fingerprint = sha256(JSON.stringify(fields.sort(([a], [b]) => (a < b ? -1 : 1))));
+  return { key: sha256(`${personality}\n${key}`).slice(0, 32), fingerprint: fingerprint.slice(0, 32) };
+}
+
+export function shorterDeadline(seconds: number | undefined, windowMs: number): number | undefined {
+  if (seconds === undefined) return undefined;
+  if (seconds * SECOND <= windowMs) return seconds * SECOND;
+  throw new OutboxError('INVALID_INPUT', `expiresInSeconds can only shorten the wait: at most ${windowMs / SECOND}.`);
+}
+
+export function gatewayNotActive(botKey: string): OutboxError {
+  const fix = `No live host holds the bot "${botKey}": start it with \`ethos gateway start\`.`;
+  return new OutboxError(
+    'GATEWAY_NOT_ACTIVE',
+    `Gateway not active — send_message requires gateway mode. Nothing was queued or sent. ${fix}`,
+  );
+}
+
+export function recentlyRejected({ id, reason }: { id: string; reason: string }): OutboxError {
+  const advice = 'Nothing was queued. Do not propose it again unchanged.';
+  return new OutboxError(
+    'RECENTLY_REJECTED',
+    `A person rejected exactly this in the last 24 hours (${id}): ${reason}. ${advice}`,
+  );
+}
+
+function itemOf(answer: Answer, config: Config, botKey = ''): StoredItem {
+  switch (answer.refusal) {
+    case undefined:
+      return answer.item;
+    case 'key_reused':
+      throw new OutboxError(
+        'CONFLICT',
+        'This Idempotency-Key was already used for another request. Nothing was queued.',
+      );
+    case 'pruned':
+      throw new OutboxError(
+        'CONFLICT',
+        'This Idempotency-Key was used for an item that has finished and been pruned. Nothing was queued.',
+      );
+    case 'rejected':
+      throw recentlyRejected(answer.rejection);
+    case 'no_host':
+      throw gatewayNotActive(botKey);
+    case 'too_many': {
+      const limit = `${config.limits.pendingPerPersonality} drafts of this personality are already waiting (limits.pendingPerPersonality)`;
+      throw new OutboxError('TOO_MANY_PENDING', `${limit}. Nothing was queued; a person has to decide some first.`);
+    }
+  }
+}
+
+interface Terms {
+  idempotency: Idempotency | undefined;
+  expiresInMs: number | undefined;
+  mayBeTrusted?: boolean;
+  /** The policy to remember, when the personality's file turns the gate on. */
+  gateSeen?: string | undefined;
+}
+
+export async function storeProposal(request: Request, item: NewItem, text: string, terms: Terms): Promise<StoredItem> {
+  const config = request.config.current();
+  const args = {
+    ...terms,
+    item: { id: `obx_${randomBytes(8).toString('hex')}`, ...item },
+    actor: actorOf(request.principal),
+    pendingLimit: config.limits.pendingPerPersonality,
+  };
+  const answer = await request.store.commit<Answer>('propose', args, encodeRevision('agent', item.contentHash, text));
+  return itemOf(answer, config, item.botKey);
+}
+
+/** The item that an earlier request with this key made, if there was one. */
+export async function recallProposal(request: Request, idempotency: Idempotency): Promise<StoredItem | undefined> {
+  return itemOf(await request.store.query<Answer>('recall', { idempotency }), request.config.current());
+}

@@ -1,0 +1,47 @@
+import { readFileSync } from 'node:fs';
+import { MESSAGE_ONLY_ACTIONS, MOVES } from '../shared/life-cycle.ts';
+import { MAX_REDELIVERIES, type Windows } from '../shared/limits.ts';
+import { packagePath } from '../shared/package-path.ts';
+import { FACTS } from '../shared/platforms/facts.ts';
+
+const INCLUDE = /^-- @include (\S+)$/gm;
+
+function luaTable(entries: [string, unknown][]): string {
+  const fields = entries.filter(([, value]) => value !== undefined);
+  return `{ ${fields.map(([key, value]) => `["${key}"] = ${JSON.stringify(value)}`).join(', ')} }`;
+}
+
+/** The rules of `shared/`, as Lua. A script builds its tables on every run, so it gets only those that it names. */
+function constants(windows: Windows, code: string): string[] {
+  const pairs = (moves: readonly { from: readonly string[]; to: readonly string[] }[]) =>
+    ` ${moves.flatMap(({ from, to }) => from.flatMap((source) => to.map((target) => `${source}>${target} `))).join('')}`;
+  const platforms = Object.entries(FACTS);
+  const values = {
+    WINDOWS: luaTable(Object.entries(windows).filter(([name]) => code.includes(`WINDOWS.${name}`))),
+    MOVES: luaTable(Object.entries(MOVES).map(([action, moves]) => [action, pairs(moves)])),
+    MESSAGE_ONLY_ACTIONS: luaTable(MESSAGE_ONLY_ACTIONS.map((action) => [action, true])),
+    READS_BACK: luaTable(platforms.map(([platform, facts]) => [platform, facts.readsBack])),
+    REPLAY_MS: luaTable(platforms.map(([platform, facts]) => [platform, facts.replayMs])),
+    MAX_REDELIVERIES,
+  };
+  return Object.entries(values).flatMap(([name, value]) => (code.includes(name) ? [`local ${name} = ${value}`] : []));
+}
+
+/** Assembles `lua/<name>.lua`, after the parts that it includes, each once. */
+export function buildScript(name: string, windows: Windows): string {
+  const folder = packagePath('queues', 'lua');
+  const parts = new Map<string, string>();
+  const read = (path: string): string => {
+    const source = readFileSync(`${folder}/${path}.lua`, 'utf8');
+    for (const [, part = ''] of source.matchAll(INCLUDE)) include(part);
+    return source;
+  };
+  const include = (part: string) => {
+    if (!parts.has(part)) parts.set(part, read(`parts/${part}`));
+  };
+  include('prelude');
+  const body = read(name);
+  const code = [...parts.values(), `local function main()\n${body}\nend`].join('\n');
+  const reply = 'local result = main()\nreturn { cjson.encode(result), wake or {}, attachment }';
+  return [...constants(windows, code), code, reply].join('\n');
+}

@@ -1,0 +1,55 @@
+import { sha256 } from '../shared/content-hash.ts';
+import { OutboxError } from '../shared/errors.ts';
+import { isPartlySent } from '../shared/life-cycle.ts';
+import { actorOf } from '../shared/principal.ts';
+import { noSuchItem, type StoredItem } from './items.ts';
+import type { Request } from './outbox.ts';
+
+/** What the decider had before them. The script refuses if any of it has moved. */
+export interface Seen {
+  id: string;
+  revision?: number | undefined;
+  contentHash?: string | undefined;
+  round?: number | undefined;
+  idempotencyKey?: string | undefined;
+}
+
+type Refusal = 'stale' | 'retired' | 'illegal' | 'op_reused' | 'resending' | 'rejected' | 'paused';
+type Answer = { refusal: 'missing' } | { item: StoredItem; refusal?: Refusal };
+
+function explain(refusal: Refusal, verb: string, item: StoredItem): string {
+  switch (refusal) {
+    case 'stale':
+      return `${item.id} changed since you viewed it — revision ${item.revision} is current.`;
+    case 'retired':
+      return `${item.id} changed since you viewed it — someone has acted on it. Read it again.`;
+    case 'op_reused':
+      return 'This Idempotency-Key was already used for another decision.';
+    case 'resending':
+      return `${item.id} is already queued to be sent again.`;
+    case 'rejected':
+      return 'A person rejected exactly this text in the last 24 hours.';
+    case 'paused':
+      return `The outbox is paused, so ${item.id} cannot run yet. Its approval stands.`;
+    case 'illegal': {
+      const what = item.kind === 'tool_call' ? 'a tool call' : isPartlySent(item) ? 'a partly sent item' : 'an item';
+      return `cannot ${verb} ${what} in state ${item.state} (${item.id})`;
+    }
+  }
+}
+
+/** Runs one decision's script, by default the one named for its verb, and turns a refusal into an error. */
+export async function transition(
+  { store, principal }: Request,
+  verb: string,
+  { id, revision, contentHash, round, idempotencyKey }: Seen,
+  args: object = {},
+  options: { script?: string; revision?: string } = {},
+): Promise<StoredItem> {
+  const op = idempotencyKey && sha256(`${principal.name}\n${idempotencyKey}`).slice(0, 32);
+  const decision = { ...args, id, revision, contentHash, round, op, actor: actorOf(principal) };
+  const answer = await store.commit<Answer>(options.script ?? verb, decision, options.revision);
+  if (answer.refusal === 'missing') throw noSuchItem(id);
+  if (answer.refusal) throw new OutboxError('CONFLICT', explain(answer.refusal, verb, answer.item));
+  return answer.item;
+}

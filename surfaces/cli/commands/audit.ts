@@ -1,0 +1,61 @@
+import type { OutboxApi } from '../../../shared/api/schemas.ts';
+import type { AuditRow } from '../../../shared/audit-row.ts';
+import { LIMITS } from '../../../shared/limits.ts';
+import { revealLine } from '../../../shared/text/invisible.ts';
+import { duration, positiveInteger } from '../arguments.ts';
+import { isoTime, printing } from '../output.ts';
+import type { Commands } from '../program.ts';
+import { withApi } from '../reach.ts';
+
+interface Options {
+  limit: number;
+  since?: number;
+  category: string;
+}
+
+async function fetchRows(api: OutboxApi, { limit, since, category }: Options): Promise<AuditRow[]> {
+  const query = { category, since: since === undefined ? undefined : Math.max(Date.now() - since, 0) };
+  const rows: AuditRow[] = [];
+  let cursor: string | undefined;
+  do {
+    const page = await api.audit({ ...query, limit: Math.min(limit - rows.length, LIMITS.pageItems), cursor });
+    rows.push(...page.rows);
+    cursor = page.nextCursor ?? undefined;
+  } while (cursor && rows.length < limit);
+  return rows;
+}
+
+function rowLines(row: AuditRow): string[] {
+  const time = isoTime(row.at).slice(0, 19).replace('T', ' ');
+  const what = `${row.category} ${row.code}  → ${row.itemId ? `outbox ${row.itemId}: ` : ''}${row.cause}`;
+  const details = [
+    row.decidedBy && `by ${row.decidedBy}`,
+    row.itemId && `${row.platform}:${row.chatId}`,
+    row.itemId && row.botKey && `as ${row.botKey}`,
+    row.contentHash && `hash ${row.contentHash}`,
+  ].filter(Boolean);
+  const lines = [`  ${time}  ${row.severity.padEnd(19)}${revealLine(what)}`];
+  return details.length > 0 ? [...lines, `${' '.repeat(42)}${revealLine(details.join(' · '))}`] : lines;
+}
+
+export const auditCommands: Commands = ({ audit }) => {
+  audit
+    .command('decisions')
+    .description('List decisions, newest first')
+    .option('--limit <n>', 'at most this many', positiveInteger('--limit', 10_000), 50)
+    .option('--since <age>', 'no older than this, such as 2h', duration('--since'))
+    .option('--category <text>', 'part of a category or code; "audit" shows every row', 'audit.approval')
+    .action(
+      printing(async (options: Options) => {
+        const rows = await withApi((api) => fetchRows(api, options));
+        const head = [
+          `ethos audit  audit — decisions (${rows.length})`,
+          '',
+          '  TIMESTAMP            SEVERITY           CATEGORY / CODE',
+          `  ${'-'.repeat(72)}`,
+        ];
+        const text = rows.length > 0 ? [...head, ...rows.flatMap(rowLines)].join('\n') : 'No audit events found.';
+        return { json: { count: rows.length, rows }, text };
+      }),
+    );
+};

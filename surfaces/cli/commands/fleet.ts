@@ -1,0 +1,101 @@
+import type { Command } from 'commander';
+import type { Input } from '../../../shared/api/schemas.ts';
+import type { Pause, PauseScope, Status } from '../../../shared/fleet.ts';
+import { describeScope } from '../../../shared/pause.ts';
+import { revealLine } from '../../../shared/text/invisible.ts';
+import { itemTable } from '../item-view.ts';
+import { isoTime, printing, table } from '../output.ts';
+import type { Commands } from '../program.ts';
+import { withApi } from '../reach.ts';
+
+function pauseLine(pause: Pause): string {
+  return revealLine(`Paused: ${describeScope(pause)}, by ${pause.by} at ${isoTime(pause.at)} — ${pause.reason}`);
+}
+
+function concernsOf({ hosts, bots, counts, pauses, policyDrift }: Status): string[] {
+  const stuck = counts.failed + counts.unconfirmed;
+  return [
+    ...pauses.map(pauseLine),
+    ...hosts.flatMap(({ id, notices }) =>
+      notices.map(({ botKey, message }) => revealLine(`${id}: ${botKey ? `bot ${botKey}: ` : ''}${message}`)),
+    ),
+    ...bots
+      .filter((bot) => bot.backlog > 0 && bot.hosts.length === 0)
+      .map((bot) => `No live host holds ${bot.key}, which has ${bot.backlog} approved. Start its gateway.`),
+    ...(policyDrift ? ['Live hosts have different policies. `ethos doctor` says which.'] : []),
+    ...(stuck > 0 ? [`${stuck} failed or unconfirmed: ethos outbox list --state failed,unconfirmed`] : []),
+  ];
+}
+
+function statusPage(status: Status): string {
+  const { now, hosts, bots, counts, oldestWaitingAt } = status;
+  const hostRows = hosts.map((host) => [
+    host.id,
+    host.live ? 'live' : `silent ${Math.round((now - host.seenAt) / 1000)} s`,
+    host.roles.join(','),
+    host.bots.length,
+    host.policyDigest,
+  ]);
+  const botRows = bots.map((bot) => [
+    bot.key,
+    bot.platform ?? '-',
+    bot.backlog,
+    bot.hosts.join(', ') || 'no live host',
+  ]);
+  const items = Object.entries(counts).flatMap(([state, count]) => (count > 0 ? [`${count} ${state}`] : []));
+  const blocks = [
+    hosts.length > 0
+      ? table(['HOST', 'HEARTBEAT', 'ROLES', 'BOTS', 'POLICY'], hostRows)
+      : 'No host is running. Start one with `ethos gateway start`.',
+    bots.length > 0 ? table(['BOT', 'PLATFORM', 'BACKLOG', 'HELD BY'], botRows) : 'No bot is configured.',
+    `Items: ${items.join(', ') || 'none'}${oldestWaitingAt ? `\nWaiting since: ${isoTime(oldestWaitingAt)}` : ''}`,
+    concernsOf(status).join('\n'),
+  ];
+  return blocks.filter(Boolean).join('\n\n');
+}
+
+function scoped(command: Command): Command {
+  return command
+    .option('--personality <id>', 'only this personality')
+    .option('--bot <id>', 'only this bot')
+    .option('--target <platform:chat>', 'only this destination');
+}
+
+export const fleetCommands: Commands = ({ root }) => {
+  root
+    .command('status')
+    .description('Show hosts, bots and backlog')
+    .action(
+      printing(async () => {
+        const status = await withApi((api) => api.status({}));
+        return { json: status, text: statusPage(status) };
+      }),
+    );
+
+  scoped(root.command('pause').description('Stop publishing, on every host'))
+    .option('--reason <text>', 'for the audit log and the owner')
+    .option('--revoke', 'also withdraw the approvals that are not yet claimed')
+    .action(
+      printing(async (options: Input<'pause'>) => {
+        const paused = await withApi((api) => api.pause(options));
+        const lines = [
+          `Paused ${revealLine(describeScope(options))}. No host will open another attempt.`,
+          options.revoke && `Withdrew ${paused.revoked} approvals.`,
+          paused.open.length > 0 &&
+            `These calls were already under way, and may still post:\n${itemTable(paused.open)}`,
+        ];
+        return { json: paused, text: lines.filter(Boolean).join('\n') };
+      }),
+    );
+
+  scoped(root.command('resume').description('Lift a pause')).action(
+    printing(async (scope: PauseScope) => {
+      const { pauses } = await withApi((api) => api.resume(scope));
+      const text =
+        pauses.length > 0
+          ? [`Resumed ${revealLine(describeScope(scope))}.`, ...pauses.map(pauseLine)].join('\n')
+          : 'Resumed. Nothing is paused.';
+      return { json: { pauses }, text };
+    }),
+  );
+};

@@ -1,0 +1,59 @@
+import type { Command } from 'commander';
+import { OutboxError } from '../../../shared/errors.ts';
+import { ALL_ROLES, type Listen, type Role, TOKENLESS_ROLES } from '../../gateway/roles.ts';
+import type { Commands } from '../program.ts';
+import { DEFAULT_PORT, withOutbox } from '../reach.ts';
+import { stopRequested } from '../shutdown.ts';
+
+function parsePort(value: string): number {
+  if (/^\d{1,5}$/.test(value) && Number(value) <= 65_535) return Number(value);
+  throw new OutboxError('INVALID_INPUT', `--port takes a number from 0 to 65535, got "${value}".`);
+}
+
+function parseRoles(values: string[]): Role[] {
+  return [...new Set(values.flatMap((value) => value.split(/[\s,]+/)).filter(Boolean))].map((name) => {
+    const role = ALL_ROLES.find((known) => known === name);
+    if (role) return role;
+    throw new OutboxError('INVALID_INPUT', `Unknown role "${name}". Expected some of: ${ALL_ROLES.join(', ')}.`);
+  });
+}
+
+async function run(roles: Role[], { host, port }: Listen): Promise<void> {
+  if (roles.length === 0) throw new OutboxError('INVALID_INPUT', `--roles needs some of: ${ALL_ROLES.join(', ')}.`);
+  const stop = stopRequested();
+  const [{ openLog }, { startGateway }] = await Promise.all([
+    import('../../gateway/log.ts'),
+    import('../../gateway/gateway.ts'),
+  ]);
+  const log = await openLog(process.env);
+  await withOutbox(async (outbox) => {
+    const gateway = await startGateway(outbox, log, roles, { host, port });
+    log.info({ roles: roles.join(',') }, 'ready');
+    await stop;
+    log.info('stopping; finishing the calls in flight');
+    await gateway.stop();
+  });
+  log.info('stopped');
+  // With Redis down, BullMQ keeps timers that would hold the process open.
+  setTimeout(() => process.exit(), 1000).unref();
+}
+
+function listening(command: Command): Command {
+  return command
+    .option('--port <n>', 'the port of the API and the pane', parsePort, DEFAULT_PORT)
+    .option('--host <address>', 'the address to listen on', '127.0.0.1');
+}
+
+export const gatewayCommands: Commands = ({ root }) => {
+  const start = root.command('gateway').description('Run the outbox').command('start').description('Run every role');
+  for (const command of [start, root.command('boot').description('The same as `gateway start`')]) {
+    listening(command)
+      .option('--roles <roles...>', `only some of ${ALL_ROLES.join(', ')}`)
+      .action(({ roles, ...listen }: Listen & { roles?: string[] }) =>
+        run(roles ? parseRoles(roles) : ALL_ROLES, listen),
+      );
+  }
+  listening(root.command('serve').description('Run the roles that need no bot token')).action((listen: Listen) =>
+    run(TOKENLESS_ROLES, listen),
+  );
+};

@@ -1,0 +1,25 @@
+import { stateDirOf } from '../../../shared/config/state-dir.ts';
+import { printing } from '../output.ts';
+import type { Commands } from '../program.ts';
+
+const NEXT = `Next:
+  1. Add a bot and its token to config.yaml, and its targets to messaging.json.
+     A Telegram bot that carries approval cards must be this outbox's alone: polling it cuts off any other program.
+  2. ethos doctor
+  3. ethos gateway start
+  4. ethos key create my-agent --role agent --personality writer`;
+
+export const initCommand: Commands = ({ root }) => {
+  root
+    .command('init')
+    .description('Write a starter config; nothing is overwritten')
+    .action(
+      printing(async () => {
+        const { initStateDir } = await import('../../../infra/starter/init-state-dir.ts');
+        const stateDir = stateDirOf(process.env);
+        const { created, kept } = initStateDir(stateDir);
+        const lines = [...created.map((entry) => `  created  ${entry}`), ...kept.map((entry) => `  kept     ${entry}`)];
+        return { json: { stateDir, created, kept }, text: [stateDir, ...lines, '', NEXT].join('\n') };
+      }),
+    );
+};

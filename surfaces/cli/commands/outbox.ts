@@ -1,0 +1,67 @@
+import type { OutboxApi } from '../../../shared/api/schemas.ts';
+import type { Item } from '../../../shared/item.ts';
+import { LIMITS } from '../../../shared/limits.ts';
+import { positiveInteger } from '../arguments.ts';
+import { itemPage, itemTable } from '../item-view.ts';
+import { printing } from '../output.ts';
+import type { Commands } from '../program.ts';
+import { withApi } from '../reach.ts';
+
+interface ListOptions {
+  personality?: string;
+  bot?: string;
+  target?: string;
+  state?: string;
+  all?: boolean;
+  limit: number;
+}
+
+async function fetchItems(api: OutboxApi, { all, state, limit, ...filter }: ListOptions) {
+  const items: Item[] = [];
+  let cursor: string | undefined;
+  do {
+    const room = Math.min(limit - items.length, LIMITS.pageItems);
+    const page = await api.list({ ...filter, state: state ?? (all ? 'all' : undefined), limit: room, cursor });
+    items.push(...page.items);
+    cursor = page.nextCursor ?? undefined;
+  } while (cursor && items.length < limit);
+  return { items, more: cursor !== undefined };
+}
+
+function nothingListed({ all, state }: ListOptions): string {
+  if (state) return `Nothing is ${state}.`;
+  return all ? 'The outbox is empty.' : 'Nothing is waiting for approval.';
+}
+
+export const outboxCommands: Commands = ({ outbox }) => {
+  outbox
+    .command('list')
+    .description('List the drafts that are waiting, newest first')
+    .option('--personality <id>', "only this personality's")
+    .option('--bot <id>', "only this bot's")
+    .option('--target <platform:chat>', 'only those to this destination')
+    .option('--state <states>', 'these states instead, such as failed,unconfirmed')
+    .option('--all', 'every state, after the waiting ones')
+    .option('--limit <n>', 'at most this many', positiveInteger('--limit', 10_000), 100)
+    .action(
+      printing(async (options: ListOptions) => {
+        const { items, more } = await withApi((api) => fetchItems(api, options));
+        const text = items.length > 0 ? itemTable(items) : nothingListed(options);
+        return {
+          json: { count: items.length, items, ...(more && { more }) },
+          text: more && process.stdout.isTTY ? `${text}\nThere are more: raise --limit.` : text,
+        };
+      }),
+    );
+
+  outbox
+    .command('show <item>')
+    .description('Print an item and its exact text')
+    .action(
+      printing(async (id: string) => {
+        const { item, revision, attempts } = await withApi((api) => api.show({ id }));
+        const shown = { item, revision, attempts };
+        return { json: shown, text: itemPage(shown, { terminal: process.stdout.isTTY === true, hints: true }) };
+      }),
+    );
+};

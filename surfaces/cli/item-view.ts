@@ -1,0 +1,103 @@
+import type { Output } from '../../shared/api/schemas.ts';
+import { agentClaims, destinationOf, partlySentLabel, reviewLine } from '../../shared/describe.ts';
+import type { Attempt, Item } from '../../shared/item.ts';
+import { actionsFor, type PersonAction } from '../../shared/life-cycle.ts';
+import { reveal, revealLine } from '../../shared/text/invisible.ts';
+import { isoTime, table } from './output.ts';
+
+type Shown = Pick<Output<'show'>, 'item' | 'revision' | 'attempts'>;
+type Field = [label: string, value: string | false | undefined];
+
+export function itemTable(items: Item[]): string {
+  return table(
+    ['ID', 'PERSONALITY', 'DESTINATION', 'SENDER', 'STATE', 'REV', 'DRAFTED'],
+    items.map((item) => [
+      item.id,
+      item.personalityId,
+      destinationOf(item),
+      item.botKey || '-',
+      item.state,
+      item.revision,
+      isoTime(item.createdAt),
+    ]),
+  );
+}
+
+function attemptLine({ number, part, startedAt, outcome, cause, settledBy, resend }: Attempt, parts: number): string {
+  const facts = [
+    parts > 1 && `part ${part}`,
+    isoTime(startedAt),
+    outcome.replace('_', ' '),
+    settledBy && `by ${settledBy}`,
+    resend && `(${resend})`,
+  ];
+  return `#${number} ${facts.filter(Boolean).join(' ')}${cause ? ` — ${cause}` : ''}`;
+}
+
+function fieldsOf({ item, revision, attempts }: Shown): Field[] {
+  const partly = partlySentLabel(item);
+  const unsure = item.state === 'unconfirmed' || item.state === 'abandoned';
+  return [
+    ['personality', item.personalityId],
+    ['destination', destinationOf(item) + (item.threadId ? ` (thread ${item.threadId})` : '')],
+    ['subject', item.subject],
+    ['sender', item.botKey],
+    ['tool', item.tool],
+    ['run', item.runId],
+    ['state', item.state + (partly ? ` (${partly})` : '')],
+    ['revision', `${item.revision}${revision.author === 'agent' ? '' : ` (edited by ${revision.author})`}`],
+    ['content hash', item.contentHash],
+    ['drafted', isoTime(item.createdAt)],
+    ['expires', item.expiresAt !== undefined && !unsure && isoTime(item.expiresAt)],
+    ['review', reviewLine(item)],
+    ...agentClaims(item).map(({ label, value }): Field => [label, `${value} (the agent's claim)`]),
+    ['on hold', item.hold && `${item.hold.reason} (owner: ${item.hold.owner})`],
+    ['change asked', item.changeRequest],
+    ['approval void', item.voidReason],
+    ['approved by', item.approvedBy === 'policy' ? `policy (${item.rule}), not a person` : item.approvedBy],
+    ['rejected', item.rejectionReason],
+    ['failed', !unsure && item.failureReason],
+    ['unconfirmed', unsure && item.failureReason && `may have been sent — ${item.failureReason}`],
+    ['delayed', item.delayReason],
+    ['sent', item.sentAt !== undefined && [isoTime(item.sentAt), item.receipt?.url].filter(Boolean).join(' ')],
+    ...attempts.map((attempt): Field => ['attempt', attemptLine(attempt, item.parts)]),
+    ['warning', item.possibleDuplicate && 'It was sent again after an unknown attempt, so it may have appeared twice.'],
+    ...(item.warnings ?? []).map(({ message }): Field => ['warning', message]),
+  ];
+}
+
+function hintsFor({ id, revision, ...item }: Item): string[] {
+  const hints: Partial<Record<PersonAction, string>> = {
+    approve: `Approve:  ethos outbox approve ${id} --revision ${revision}`,
+    revoke: `Revoke:   ethos outbox revoke ${id}`,
+    retry: `Retry:    ethos outbox retry ${id} --revision ${revision}`,
+    delivered: `Arrived:  ethos outbox resolve ${id} delivered`,
+    resend: `Resend:   ethos outbox resolve ${id} resend   (may post it twice)`,
+    abandon: `Abandon:  ethos outbox resolve ${id} abandon`,
+    reject: `Reject:   ethos outbox reject ${id} --reason "..."`,
+  };
+  return actionsFor(item).flatMap((action) => hints[action] ?? []);
+}
+
+/**
+ * In a pipe the draft is printed byte for byte. At a terminal nothing in it can execute, and a gutter on each line keeps
+ * it from faking its own end.
+ */
+export function itemPage(shown: Shown, { terminal, hints }: { terminal: boolean; hints: boolean }): string {
+  const { item, revision } = shown;
+  const fields = fieldsOf(shown).flatMap(([label, value]) =>
+    value ? [`  ${`${label}:`.padEnd(15)}${revealLine(value)}`] : [],
+  );
+  const draft = terminal ? reveal(revision.text).replace(/^/gm, '│ ') : revision.text;
+  const next = hints ? hintsFor(item) : [];
+  return [
+    `Outbox item ${item.id}`,
+    ...fields,
+    '',
+    `${item.kind === 'tool_call' ? 'Arguments' : 'Text'} (revision ${revision.revision}, ${Buffer.byteLength(revision.text)} bytes)`,
+    '-----BEGIN DRAFT-----',
+    draft,
+    '-----END DRAFT-----',
+    ...(next.length > 0 ? ['', ...next] : []),
+  ].join('\n');
+}

@@ -1,0 +1,60 @@
+import type { Command } from 'commander';
+import { messageOf, OutboxError } from '../../shared/errors.ts';
+import { reveal, revealLine } from '../../shared/text/invisible.ts';
+
+export interface Result {
+  json: object;
+  /** Printed as it is: whatever came from a user has been through `reveal`. */
+  text: string;
+}
+
+/** JSON leaves DEL and the C1 controls raw, and a terminal may execute those. */
+function printJson(value: object): void {
+  const line = JSON.stringify(value).replace(
+    /[\u007f-\u009f]/g,
+    (control) => `\\u00${control.charCodeAt(0).toString(16)}`,
+  );
+  process.stdout.write(`${line}\n`);
+}
+
+export function wantsJson(command: Command): boolean {
+  return command.optsWithGlobals().json === true;
+}
+
+/** Makes a commander action of a function that returns a result, and prints that as text or as JSON. */
+export function printing<Args extends unknown[]>(run: (...args: Args) => Promise<Result>) {
+  return async function (this: Command, ...args: Args): Promise<void> {
+    const { json, text } = await run(...args);
+    if (wantsJson(this)) printJson({ ok: true, ...json });
+    else process.stdout.write(`${text}\n`);
+  };
+}
+
+export function printFailure(error: unknown, json: boolean): void {
+  process.exitCode = 1;
+  const code = error instanceof OutboxError ? error.code : 'INTERNAL';
+  // Scripts written for Ethos know a conflict as INVALID_INPUT.
+  if (json)
+    printJson({ ok: false, error: { code: code === 'CONFLICT' ? 'INVALID_INPUT' : code, message: messageOf(error) } });
+  else process.stderr.write(`${reveal(messageOf(error))}\n`);
+}
+
+/** Padded columns, two spaces apart. */
+export function table(header: string[], rows: (string | number)[][]): string {
+  const lines = [header, ...rows].map((row) => row.map((cell) => revealLine(String(cell))));
+  const widths = header.map((_, column) =>
+    lines.reduce((widest, line) => Math.max(widest, line[column]?.length ?? 0), 0),
+  );
+  return lines
+    .map((line) =>
+      line
+        .map((cell, column) => cell.padEnd(widths[column] ?? 0))
+        .join('  ')
+        .trimEnd(),
+    )
+    .join('\n');
+}
+
+export function isoTime(ms: number): string {
+  return new Date(ms).toISOString();
+}

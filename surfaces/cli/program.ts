@@ -1,0 +1,76 @@
+// Each file in commands/ declares its commands and imports what they need only when one runs, so `--help` is quick.
+import { Command, CommanderError } from 'commander';
+import { OutboxError } from '../../shared/errors.ts';
+import { packageVersion } from '../../shared/package-path.ts';
+import { auditCommands } from './commands/audit.ts';
+import { decisionCommands } from './commands/decisions.ts';
+import { demoCommand } from './commands/demo.ts';
+import { fleetCommands } from './commands/fleet.ts';
+import { gatewayCommands } from './commands/gateway.ts';
+import { initCommand } from './commands/init.ts';
+import { keyCommands } from './commands/key.ts';
+import { outboxCommands } from './commands/outbox.ts';
+import { personalityCommands } from './commands/personality.ts';
+import { sendCommand } from './commands/send.ts';
+import { trustCommands } from './commands/trust.ts';
+import { printFailure } from './output.ts';
+
+export interface Groups {
+  root: Command;
+  outbox: Command;
+  audit: Command;
+}
+
+export type Commands = (groups: Groups) => void;
+
+const COMMANDS: Commands[] = [
+  initCommand,
+  demoCommand,
+  gatewayCommands,
+  sendCommand,
+  outboxCommands,
+  decisionCommands,
+  auditCommands,
+  fleetCommands,
+  trustCommands,
+  personalityCommands,
+  keyCommands,
+];
+
+function usageError({ code, message }: CommanderError): OutboxError {
+  const unknown = code === 'commander.unknownCommand' && /'(.*)'(.*)/s.exec(message);
+  if (unknown) return new OutboxError('INVALID_INPUT', `Unknown subcommand: ${unknown[1]}${unknown[2]}`);
+  if (message.includes("required argument 'item'"))
+    return new OutboxError('INVALID_INPUT', 'An outbox item id is required.');
+  const isHelp = code.startsWith('commander.help');
+  return new OutboxError(
+    'INVALID_INPUT',
+    isHelp ? 'Name a subcommand; --help lists them.' : message.replace(/^error: /, ''),
+  );
+}
+
+export async function runProgram(argv: string[]): Promise<void> {
+  const json = argv.slice(0, argv.includes('--') ? argv.indexOf('--') : undefined).includes('--json');
+  const write = (text: string) => void (json || process.stdout.write(text));
+  const root = new Command('ethos')
+    .description('An approval outbox: an agent drafts, a person approves one exact text, and the bound bot posts it.')
+    .version(packageVersion())
+    .option('--json', 'print the result as one line of JSON')
+    .configureHelp({ showGlobalOptions: true })
+    .configureOutput({ writeOut: write, writeErr: write, outputError: () => {} })
+    .exitOverride();
+  const groups = {
+    root,
+    outbox: root.command('outbox').description('Read drafts and decide on them'),
+    audit: root.command('audit').description('Read the audit log'),
+  };
+  for (const declare of COMMANDS) declare(groups);
+
+  try {
+    await root.parseAsync(argv, { from: 'user' });
+  } catch (error) {
+    if (!(error instanceof CommanderError)) return printFailure(error, json);
+    if (error.code === 'commander.version' && json) console.log(JSON.stringify({ ok: true, version: error.message }));
+    else if (json || !/^commander\.(help|version)/.test(error.code)) printFailure(usageError(error), json);
+  }
+}

@@ -1,0 +1,50 @@
+// How a command reaches the outbox. Commands are written against OutboxApi, so each works over HTTP and over Redis.
+import { userInfo } from 'node:os';
+import type { Outbox } from '../../queues/outbox.ts';
+import type { OutboxApi } from '../../shared/api/schemas.ts';
+import { OutboxError } from '../../shared/errors.ts';
+import type { Principal } from '../../shared/principal.ts';
+
+export const DEFAULT_PORT = 3000;
+
+/** Whoever can reach Redis is the operator. */
+export function operator(): Principal {
+  try {
+    return { name: `cli:${userInfo().username}`, role: 'admin' };
+  } catch {
+    // A container may run under a uid that has no name.
+    return { name: `cli:${process.getuid?.()}`, role: 'admin' };
+  }
+}
+
+/** For commands that work on the store itself. */
+export async function withOutbox<Result>(use: (outbox: Outbox) => Promise<Result>): Promise<Result> {
+  const { openOutbox } = await import('../gateway/open-outbox.ts');
+  const outbox = await openOutbox(process.env);
+  try {
+    return await use(outbox);
+  } finally {
+    await outbox.close();
+  }
+}
+
+/** For commands that an agent runs: they hold a key and never touch Redis. */
+export async function remoteApi(): Promise<OutboxApi> {
+  const { ETHOS_URL: url, ETHOS_KEY: key } = process.env;
+  if (!key) {
+    const fix = 'Make one with `ethos key create <name> --role agent --personality <id>`.';
+    throw new OutboxError('UNAUTHENTICATED', `ETHOS_KEY is not set, so nothing was queued or sent. ${fix}`);
+  }
+  const { httpApi } = await import('../client/http-api.ts');
+  return httpApi({ url: url || `http://127.0.0.1:${DEFAULT_PORT}`, key });
+}
+
+export function isRemote(): boolean {
+  return Boolean(process.env.ETHOS_URL && process.env.ETHOS_KEY);
+}
+
+export async function withApi<Result>(use: (api: OutboxApi) => Promise<Result>): Promise<Result> {
+  if (isRemote()) return use(await remoteApi());
+  const { apiFor } = await import('../../queues/api.ts');
+  return withOutbox((outbox) => use(apiFor(outbox, operator())));
+}

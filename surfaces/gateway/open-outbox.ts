@@ -1,0 +1,29 @@
+import { reachStore } from '../../infra/redis/reach-store.ts';
+import type { Outbox } from '../../queues/outbox.ts';
+import { openStore, type StoreOptions } from '../../queues/store.ts';
+import { stateDirOf } from '../../shared/config/state-dir.ts';
+import { watchConfig } from '../../shared/config/watch-config.ts';
+
+export interface OpenOutbox extends Outbox {
+  close(): Promise<void>;
+}
+
+/** The store and the config that the environment points at. */
+export async function openOutbox(env: NodeJS.ProcessEnv, options?: StoreOptions): Promise<OpenOutbox> {
+  const stateDir = stateDirOf(env);
+  const address = await reachStore(stateDir, env);
+  const store = await openStore(address, options).catch(async (error) => {
+    await address.release();
+    throw error;
+  });
+  const config = watchConfig(stateDir, env);
+  return {
+    store,
+    config,
+    async close() {
+      config.close();
+      await store.close();
+      await address.release();
+    },
+  };
+}

@@ -1,0 +1,52 @@
+import type { FastifyReply, FastifyRequest } from 'fastify';
+import { perform, requirePermission } from '../../queues/api.ts';
+import { API_PREFIX, type Operation, ROUTES } from '../../shared/api/routes.ts';
+import { parseInput, SCHEMAS } from '../../shared/api/schemas.ts';
+import { OutboxError } from '../../shared/errors.ts';
+import { authenticate } from './authenticate.ts';
+import type { Routes } from './server.ts';
+
+function inputOf(request: FastifyRequest, operation: Operation): object {
+  const query = Object.entries(request.query as object).filter(([, value]) => value !== '');
+  if (request.method !== 'POST') return { ...Object.fromEntries(query), ...(request.params as object) };
+
+  const body = request.body ?? {};
+  if (typeof body !== 'object' || Array.isArray(body))
+    throw new OutboxError('INVALID_INPUT', 'The body must be a JSON object.');
+  // `POST /pause?bot=x` must not pause everything.
+  if (query.length > 0)
+    throw new OutboxError('INVALID_INPUT', 'A POST takes its fields in the JSON body, not in the query.');
+  // Many languages write an absent field as null.
+  const fields = Object.entries(body).filter(([, value]) => value !== null);
+  const key = 'idempotencyKey' in SCHEMAS[operation].input.shape && request.headers['idempotency-key'];
+  return { ...Object.fromEntries(fields), ...(request.params as object), ...(key && { idempotencyKey: key }) };
+}
+
+/** A held reply ends when its caller hangs up, or when the server closes. */
+function untilHangUp(reply: FastifyReply, closing: AbortSignal): AbortSignal {
+  const ended = new AbortController();
+  const end = () => ended.abort();
+  if (closing.aborted) end();
+  closing.addEventListener('abort', end, { signal: ended.signal });
+  reply.raw.once('close', end);
+  return ended.signal;
+}
+
+export const apiRoutes: Routes = (app, context) => {
+  const { store, config, closing } = context;
+  for (const operation of Object.keys(ROUTES) as Operation[]) {
+    const { method, path } = ROUTES[operation];
+    app.route({
+      method,
+      url: API_PREFIX + path,
+      async handler(request, reply) {
+        const principal = await authenticate(context, request);
+        requirePermission(principal, operation);
+        const input = parseInput(operation, inputOf(request, operation));
+        const signal = 'wait' in input ? untilHangUp(reply, closing) : closing;
+        reply.header('cache-control', 'no-store');
+        return perform({ store, config, principal, signal }, operation, input);
+      },
+    });
+  }
+};

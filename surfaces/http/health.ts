@@ -1,0 +1,14 @@
+import { OutboxError } from '../../shared/errors.ts';
+import type { Routes } from './server.ts';
+
+export const healthRoutes: Routes = (app, { store, config }) => {
+  app.get('/healthz', async () => ({ ok: true }));
+
+  app.get('/readyz', async () => {
+    await store.now();
+    // No key is needed here, so the file and its fault are left to `ethos status`.
+    if (config.current().problems.length > 0)
+      throw new OutboxError('CONFIG_BROKEN', 'A config file is broken. `ethos status` names it.');
+    return { ok: true };
+  });
+};

@@ -1,0 +1,23 @@
+import type { FastifyInstance } from 'fastify';
+import { OutboxError } from '../../shared/errors.ts';
+
+/**
+ * Fastify's parser would turn bad UTF-8 into U+FFFD, which changes a draft's text, and would refuse a tool argument
+ * named `__proto__`, which is only data here.
+ */
+export function jsonBodies(app: FastifyInstance): void {
+  const decoder = new TextDecoder('utf-8', { fatal: true });
+  app.removeAllContentTypeParsers();
+  app.addContentTypeParser('application/json', { parseAs: 'buffer' }, (_request, body: Buffer, done) => {
+    let parsed: unknown;
+    try {
+      parsed = body.length === 0 ? undefined : JSON.parse(decoder.decode(body));
+    } catch (error) {
+      // The parser's own message would quote the draft.
+      return done(
+        new OutboxError('INVALID_INPUT', `The body is not valid ${error instanceof SyntaxError ? 'JSON' : 'UTF-8'}.`),
+      );
+    }
+    done(null, parsed);
+  });
+}

@@ -1,0 +1,59 @@
+import { setMaxListeners } from 'node:events';
+import { type FastifyInstance, fastify } from 'fastify';
+import { messageOf, OutboxError } from '../../shared/errors.ts';
+import { LIMITS } from '../../shared/limits.ts';
+import type { Running, WorkerContext } from '../../workers/role.ts';
+import type { Listen } from '../gateway/roles.ts';
+import { apiRoutes } from './api-routes.ts';
+import { answerErrors } from './errors.ts';
+import { healthRoutes } from './health.ts';
+import { jsonBodies } from './json-bodies.ts';
+import { openApiRoute } from './openapi.ts';
+import { whatsAppWebhook } from './whatsapp-webhook.ts';
+
+export interface HttpContext extends WorkerContext {
+  /** Aborts when the server starts to close, so that held replies and streams end. */
+  closing: AbortSignal;
+}
+
+export type Routes = (app: FastifyInstance, context: HttpContext) => Promise<void> | void;
+
+const ROUTE_GROUPS: Routes[] = [apiRoutes, healthRoutes, openApiRoute, whatsAppWebhook];
+
+export async function startServer(worker: WorkerContext, listen: Listen): Promise<Running & { url: string }> {
+  const closing = new AbortController();
+  setMaxListeners(0, closing.signal);
+  const context = { ...worker, closing: closing.signal };
+  const app = fastify({
+    bodyLimit: LIMITS.requestBytes,
+    requestTimeout: 30_000,
+    routerOptions: { maxParamLength: LIMITS.nameLength, ignoreTrailingSlash: true },
+    // Fastify's own answer while closing is not in our error format; such a request is simply served.
+    return503OnClosing: false,
+  });
+  answerErrors(app, worker.log);
+  jsonBodies(app);
+  for (const routes of ROUTE_GROUPS) app.register(async (scope) => routes(scope, context));
+
+  await app.ready();
+  const url = await app.listen(listen).catch((error) => {
+    const fix = 'Choose another with --port or --host.';
+    throw new OutboxError(
+      'INVALID_INPUT',
+      `Cannot listen on ${listen.host}:${listen.port} (${messageOf(error)}). ${fix}`,
+    );
+  });
+  worker.log.info(`listening on ${url}`);
+  return {
+    url,
+    async stop() {
+      closing.abort();
+      // A connection whose held reply has just ended would otherwise stay open for the keep-alive time.
+      const sweeper = setInterval(() => app.server.closeIdleConnections(), 50);
+      const cutOff = setTimeout(() => app.server.closeAllConnections(), 5000);
+      await app.close();
+      clearInterval(sweeper);
+      clearTimeout(cutOff);
+    },
+  };
+}

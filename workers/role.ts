@@ -1,0 +1,30 @@
+import type { Logger } from 'pino';
+import type { Outbox } from '../queues/outbox.ts';
+import { messageOf } from '../shared/errors.ts';
+import type { Host } from './host.ts';
+
+export interface WorkerContext extends Outbox {
+  /** Never give it a token, draft text, or an error object, which may hold either. */
+  log: Logger;
+  host: Host;
+}
+
+export interface Running {
+  /** Finishes the work in hand, and takes no more. */
+  stop(): Promise<void>;
+}
+
+export type StartRole = (context: WorkerContext) => Promise<Running>;
+
+const REPEAT_MS = 30_000;
+
+/** Logs a failure, and the same one again only now and then, so that an outage is a few lines. */
+export function troubleReporter(log: Logger, what: string): (error: unknown) => void {
+  let last = { cause: '', at: 0 };
+  return (error) => {
+    const cause = messageOf(error);
+    if (cause === last.cause && Date.now() - last.at < REPEAT_MS) return;
+    last = { cause, at: Date.now() };
+    log.warn({ cause }, what);
+  };
+}
