@@ -2,14 +2,10 @@
 import { readItem, type StoredItem } from '../../queues/items.ts';
 import type { Work } from '../../queues/jobs.ts';
 import type { Claim } from '../../queues/ledger.ts';
-import { MINUTE } from '../../shared/limits.ts';
 import type { Objection } from '../../shared/recheck.ts';
 import { withDeadline } from '../deadline.ts';
 import type { Post, ReadBack } from '../platforms/adapter.ts';
 import type { Publisher } from './lane.ts';
-
-/** The platform's clock is not Redis's. */
-const SKEW_MS = 5 * MINUTE;
 
 function unknownAttempts({ attempts = [], revision }: StoredItem) {
   return attempts.filter((attempt) => attempt.revision === revision && attempt.outcome === 'unknown');
@@ -24,7 +20,7 @@ async function lookFor(
   if (!first) return undefined;
   const ref = { itemId: item.id, revision: item.revision, part };
   const found = await withDeadline(store.windows.platformCallMs, (signal) =>
-    adapter.readBack?.({ ...ref, chatId: item.chatId, threadId: item.threadId }, first.startedAt - SKEW_MS, signal),
+    adapter.readBack?.({ ...ref, chatId: item.chatId, threadId: item.threadId }, first.startedAt, signal),
   );
   if (found?.kind === 'found') {
     await ledger.report(bot.key, ref, { kind: 'sent', receipt: found.receipt });
