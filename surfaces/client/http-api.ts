@@ -1,47 +1,120 @@
+import { randomUUID } from 'node:crypto';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { API_PREFIX, type Operation, ROUTES } from '../../shared/api/routes.ts';
-import type { OutboxApi } from '../../shared/api/schemas.ts';
-import { ERROR_STATUS, type ErrorCode, OutboxError } from '../../shared/errors.ts';
+import type { Input, OutboxApi } from '../../shared/api/schemas.ts';
+import { ERROR_STATUS, OutboxError } from '../../shared/errors.ts';
+import { LIMITS, SECOND } from '../../shared/limits.ts';
+import { bareKey, baseUrl, type Connection } from './connection.ts';
+import { type Exchange, exchangeWith, type Outgoing } from './exchange.ts';
+import { readReply } from './reply.ts';
 
-export interface Connection {
-  /** Where the outbox listens, such as `http://127.0.0.1:3000`. */
-  url: string;
-  key: string;
-}
+type Fields = Record<string, unknown>;
+type Keyed = {
+  [Name in Operation]: Input<Name> extends Record<string, never>
+    ? never
+    : 'idempotencyKey' extends keyof Input<Name>
+      ? Name
+      : never;
+}[Operation];
 
-/** The outbox's operations over HTTP, one request each. */
-export function httpApi({ url, key }: Connection): OutboxApi {
-  async function call(
-    operation: Operation,
-    { id, idempotencyKey, ...fields }: Record<string, unknown>,
-    signal?: AbortSignal,
-  ) {
-    const { method, path } = ROUTES[operation];
-    const target = new URL(url.replace(/\/+$/, '') + API_PREFIX + path.replace(':id', encodeURIComponent(String(id))));
-    const headers: Record<string, string> = { authorization: `Bearer ${key}` };
-    if (idempotencyKey) headers['idempotency-key'] = String(idempotencyKey);
-    if (method === 'POST') headers['content-type'] = 'application/json';
-    else
-      for (const [name, value] of Object.entries(fields))
-        if (value !== undefined) target.searchParams.set(name, String(value));
+/** The writes that the outbox applies once per Idempotency-Key, however often they arrive. */
+const KEYED: Record<Keyed, true> = {
+  ...{ propose: true, proposeToolCall: true, revise: true, claim: true, result: true },
+  ...{ decide: true, edit: true, revoke: true, retry: true, resolve: true },
+};
 
-    const response = await fetch(target, {
-      method,
-      headers,
-      body: method === 'POST' ? JSON.stringify(fields) : null,
+const A_KEY = /ethos_[\w.-]+_[0-9a-f]{48}/g;
+
+const changesNothing = (operation: Operation) => ROUTES[operation].method === 'GET' || operation === 'check';
+
+/** The outbox's operations over HTTP. Every failure is an OutboxError that says whether the request may have applied. */
+export function httpApi({ url, key: givenKey, timeoutMs = 20 * SECOND, retryMs = 5 * SECOND }: Connection): OutboxApi {
+  const base = baseUrl(url);
+  const key = bareKey(givenKey);
+  const root = base.pathname.slice(0, -1) + API_PREFIX;
+  let opening: Promise<Exchange> | undefined;
+
+  async function call(operation: Operation, input: Fields = {}, signal?: AbortSignal) {
+    const outgoing: Outgoing = {
+      ...encode(operation, input, root, key),
+      timeoutMs: timeoutMs + Math.min(Number(input.wait) || 0, LIMITS.waitSeconds) * SECOND,
+      repeatable: changesNothing(operation) || operation in KEYED,
       signal,
-      redirect: 'error',
-    }).catch(() => {
-      throw new OutboxError('UNAVAILABLE', `The outbox at ${target.origin} is unreachable.`);
-    });
-    const answer = (await response.json()) as { error?: { code: ErrorCode; message: string } };
-    if (answer.error && answer.error.code in ERROR_STATUS)
-      throw new OutboxError(answer.error.code, answer.error.message);
-    return answer;
+    };
+    opening ??= exchangeWith(base);
+    const exchange = await opening;
+
+    let doubt: { cause: string; until: number } | undefined;
+    for (let pauseMs = 25; ; pauseMs *= 2) {
+      const reading = readReply(operation, await exchange(outgoing));
+      if (reading.kind === 'answer') return reading.answer;
+      // After a lost reply, a refusal that comes before the key is looked up says nothing about the first try.
+      if (reading.kind === 'refusal' && !(doubt && [401, 503].includes(ERROR_STATUS[reading.code])))
+        throw new OutboxError(reading.code, reading.message.replace(A_KEY, '<key>'));
+      if (reading.kind === 'unknown') doubt ??= { cause: reading.cause, until: Date.now() + retryMs };
+      if (!doubt || changesNothing(operation)) signal?.throwIfAborted();
+      if (reading.kind === 'absent' && (!doubt || changesNothing(operation)))
+        throw notActive(operation, base, reading.cause);
+
+      const hopeless = !outgoing.repeatable || signal?.aborted || (reading.kind === 'unknown' && !reading.passing);
+      if (doubt && (hopeless || Date.now() + pauseMs > doubt.until)) throw unanswered(operation, base, doubt.cause);
+      await sleep(pauseMs);
+    }
   }
 
   const operations = (Object.keys(ROUTES) as Operation[]).map((operation) => [
     operation,
-    (input: Record<string, unknown>, signal?: AbortSignal) => call(operation, input, signal),
+    (input?: Fields, signal?: AbortSignal) => call(operation, input, signal),
   ]);
   return Object.fromEntries(operations);
+}
+
+function encode(operation: Operation, { id, ...fields }: Fields, root: string, key: string) {
+  const { method, path: route } = ROUTES[operation];
+  const path = root + route.replace(':id', () => pathSegment(id));
+  const headers: Outgoing['headers'] = { authorization: `Bearer ${key}` };
+  if (method === 'GET') {
+    const given = Object.entries(fields).filter(([, value]) => value !== undefined);
+    const query = new URLSearchParams(given.map(([name, value]): [string, string] => [name, String(value)]));
+    return { method, path: query.size > 0 ? `${path}?${query}` : path, headers, body: undefined };
+  }
+
+  const idempotencyKey = operation in KEYED && String(fields.idempotencyKey ?? randomUUID());
+  // A key that a header would not carry unchanged stays in the body, where the outbox also looks.
+  if (idempotencyKey && /^[!-~]+$/.test(idempotencyKey)) {
+    headers['idempotency-key'] = idempotencyKey;
+    fields.idempotencyKey = undefined;
+  }
+  const body = JSON.stringify(fields);
+  // The outbox would hang up in mid-upload, which reads as a lost reply.
+  if (Buffer.byteLength(body) > LIMITS.requestBytes) {
+    const limit = `${LIMITS.requestBytes} bytes (1 MiB), and its text ${LIMITS.textBytes}`;
+    throw new OutboxError('TOO_LARGE', `A request may be at most ${limit}. Nothing was queued or sent.`);
+  }
+  return { method, path, headers: { ...headers, 'content-type': 'application/json' }, body };
+}
+
+/** An empty id, or one of dots, would name another route. */
+function pathSegment(id: unknown): string {
+  if (typeof id === 'string' && /[^.]/.test(id) && id.length <= LIMITS.nameLength)
+    return encodeURIComponent(id.toWellFormed());
+  throw new OutboxError('INVALID_INPUT', 'An outbox item id is required.');
+}
+
+function notActive(operation: Operation, base: URL, cause: string): OutboxError {
+  const what = operation === 'propose' ? 'send_message' : 'this request';
+  return new OutboxError(
+    'GATEWAY_NOT_ACTIVE',
+    `Gateway not active — ${what} requires gateway mode. Nothing was queued or sent. No outbox answers at ${base.origin} (${cause}): start it with \`ethos gateway start\`, or correct ETHOS_URL.`,
+  );
+}
+
+function unanswered(operation: Operation, base: URL, cause: string): OutboxError {
+  const fault = `The outbox at ${base.origin} gave no usable answer (${cause})`;
+  if (changesNothing(operation)) return new OutboxError('UNAVAILABLE', `${fault}. Nothing was changed.`);
+  const advice =
+    operation === 'propose'
+      ? 'The message may be queued or sent, so do not send it again before you have looked for it in the outbox.'
+      : 'Look in the outbox before you repeat it.';
+  return new OutboxError('UNCERTAIN', `${fault}, so the request may have applied. ${advice}`);
 }

@@ -1,0 +1,36 @@
+import { OutboxError } from '../../shared/errors.ts';
+
+export interface Connection {
+  /** Where the outbox listens, such as `http://127.0.0.1:3000`. */
+  url: string;
+  key: string;
+  /** How long one reply may take, on top of any `wait`. Default 20 s: a direct send is answered within 10. */
+  timeoutMs?: number | undefined;
+  /** How long to keep asking after a reply was lost. Default 5 s. */
+  retryMs?: number | undefined;
+}
+
+/** The address is never quoted back: a key pasted into the wrong variable would end up in a log. */
+export function baseUrl(url: string): URL {
+  const base = URL.canParse(url) ? new URL(url) : undefined;
+  if (!base || !/^https?:$/.test(base.protocol)) throw badUrl('must start with http:// or https://');
+  if (base.username || base.password) throw badUrl('must not hold a user name or a password');
+  if (base.search || base.hash) throw badUrl('must not hold a query or a fragment');
+  // People paste the address of the API or of the MCP endpoint.
+  base.pathname = base.pathname.replace(/(\/api\/v1|\/mcp)?\/*$/, '/');
+  return base;
+}
+
+function badUrl(fault: string): OutboxError {
+  const example = 'Give it like http://127.0.0.1:3000. Nothing was queued or sent.';
+  return new OutboxError('INVALID_INPUT', `The outbox's URL (ETHOS_URL) ${fault}. ${example}`);
+}
+
+/** A key read from a file comes with a line break. */
+export function bareKey(key: string): string {
+  const bare = key.trim();
+  if (/^[\w.-]+$/.test(bare)) return bare;
+  const fault = bare === '' ? 'is not set' : 'holds spaces, quotes or other characters that no key has';
+  const fix = 'Give it as `ethos key create` printed it. Nothing was queued or sent.';
+  throw new OutboxError('UNAUTHENTICATED', `The outbox's key (ETHOS_KEY) ${fault}. ${fix}`);
+}

@@ -1,0 +1,74 @@
+// One request and its reply. It is node:http and not fetch, which is slower to load and to call, and cannot tell
+// whether a request ever left this machine. Redirects are not followed, so the key goes to one address only.
+import { Agent, type OutgoingHttpHeaders, request } from 'node:http';
+import { urlToHttpOptions } from 'node:url';
+import { messageOf } from '../../shared/errors.ts';
+
+const CONNECT_MS = 1500;
+/** Under the 5 s after which many servers and proxies close an idle connection. */
+const IDLE_MS = 4000;
+
+export interface Outgoing {
+  method: string;
+  path: string;
+  headers: OutgoingHttpHeaders;
+  body: string | undefined;
+  timeoutMs: number;
+  /** An idle connection may be closing just as it is used, so only a request that can be repeated takes one. */
+  repeatable: boolean;
+  signal: AbortSignal | undefined;
+}
+
+export type Exchanged =
+  | { kind: 'reply'; status: number; text: string }
+  /** No connection was made, so the request cannot have arrived. */
+  | { kind: 'unsent'; cause: string }
+  | { kind: 'lost'; cause: string };
+
+export type Exchange = (outgoing: Outgoing) => Promise<Exchanged>;
+
+export async function exchangeWith(base: URL): Promise<Exchange> {
+  const secure = base.protocol === 'https:';
+  const Pool = secure ? (await import('node:https')).Agent : Agent;
+  const kept = new Pool({ keepAlive: true, timeout: IDLE_MS });
+  const fresh = new Pool();
+  const { protocol, hostname, port } = urlToHttpOptions(base);
+
+  return ({ method, path, headers, body, timeoutMs, repeatable, signal }) =>
+    new Promise((resolve) => {
+      let connected = false;
+      const agent = repeatable ? kept : fresh;
+      const outgoing = request({ protocol, hostname, port, method, path, headers, agent, signal });
+      const timers = [setTimeout(() => fail(`no reply within ${timeoutMs / 1000} s`), timeoutMs)];
+
+      function end(result: Exchanged): void {
+        for (const timer of timers) clearTimeout(timer);
+        resolve(result);
+      }
+      function fail(cause: string): void {
+        outgoing.destroy();
+        end({ kind: connected ? 'lost' : 'unsent', cause });
+      }
+      const onError = (error: NodeJS.ErrnoException) => fail(error.code ?? messageOf(error));
+
+      outgoing.on('error', onError).on('socket', (socket) => {
+        connected = outgoing.reusedSocket;
+        if (connected) return;
+        socket.once(secure ? 'secureConnect' : 'connect', () => {
+          connected = true;
+        });
+        // A busy process runs its timers before it hears of the connection.
+        const giveUp = () => socket.connecting && fail(`no connection within ${CONNECT_MS / 1000} s`);
+        timers.push(setTimeout(() => setImmediate(giveUp), CONNECT_MS));
+      });
+      outgoing.on('response', (reply) => {
+        let text = '';
+        reply.setEncoding('utf8').on('error', onError);
+        reply.on('data', (chunk) => {
+          text += chunk;
+        });
+        reply.on('end', () => end({ kind: 'reply', status: reply.statusCode ?? 0, text }));
+      });
+      outgoing.end(body);
+    });
+}

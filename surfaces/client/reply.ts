@@ -1,0 +1,52 @@
+// What an exchange proves. Only the outbox's own answer is a success, and only a request that cannot have applied is
+// reported as not sent.
+import type { Operation } from '../../shared/api/routes.ts';
+import type { Output } from '../../shared/api/schemas.ts';
+import { ERROR_STATUS, type ErrorCode } from '../../shared/errors.ts';
+import type { Exchanged } from './exchange.ts';
+
+/** A field that every answer to the operation has, so that some other server's 200 is not taken for one. */
+const HALLMARKS: { [Name in Operation]: keyof Output<Name> } = {
+  ...{ propose: 'item', check: 'action', proposeToolCall: 'claimed', revise: 'item', claim: 'item', result: 'item' },
+  ...{ list: 'items', show: 'item', history: 'revisions', audit: 'rows', status: 'hosts', activity: 'hours' },
+  ...{ decide: 'item', edit: 'item', revoke: 'item', retry: 'item', resolve: 'item' },
+  ...{ pause: 'pauses', resume: 'pauses', trust: 'scopes', revokeTrust: 'revoked', gates: 'gates', setGate: 'gated' },
+  ...{ keys: 'keys', createKey: 'key', revokeKey: 'revoked', whoami: 'role' },
+};
+
+export type Reading =
+  | { kind: 'answer'; answer: unknown }
+  | { kind: 'refusal'; code: ErrorCode; message: string }
+  /** The request did not reach an outbox. */
+  | { kind: 'absent'; cause: string }
+  /** It may have. `passing`: asking again may settle it. */
+  | { kind: 'unknown'; cause: string; passing: boolean };
+
+function parsed(text: string): Record<string, unknown> {
+  try {
+    return Object(JSON.parse(text));
+  } catch {
+    return {};
+  }
+}
+
+export function readReply(operation: Operation, exchanged: Exchanged): Reading {
+  if (exchanged.kind === 'unsent') return { kind: 'absent', cause: exchanged.cause };
+  if (exchanged.kind === 'lost') return { kind: 'unknown', cause: exchanged.cause, passing: true };
+
+  const { status } = exchanged;
+  const answer = parsed(exchanged.text);
+  if (status >= 200 && status < 300 && HALLMARKS[operation] in answer) return { kind: 'answer', answer };
+  const { code, message } = Object(answer.error) as { code: ErrorCode; message: unknown };
+  if (ERROR_STATUS[code] === status && typeof message === 'string') {
+    return code === 'UNCERTAIN'
+      ? { kind: 'unknown', cause: 'its store did not confirm the request', passing: true }
+      : { kind: 'refusal', code, message };
+  }
+
+  if (status >= 300 && status < 400)
+    return { kind: 'absent', cause: `HTTP ${status}, a redirect, which is not followed` };
+  const cause = `HTTP ${status} with a reply that is not the outbox's`;
+  // A proxy that answers 5xx may have passed the request on first.
+  return status >= 400 && status < 500 ? { kind: 'absent', cause } : { kind: 'unknown', cause, passing: status >= 500 };
+}
