@@ -1,0 +1,47 @@
+// Reads the log oldest first, with its seals. The first page fixes where both streams end, so that a busy store is
+// read as it stood at one moment.
+import type { ChainRecord } from '../shared/audit-chain.ts';
+import { OutboxError } from '../shared/errors.ts';
+import { maySeeRow } from '../shared/principal.ts';
+import type { AuditEntry } from './audit-log.ts';
+import { decodeChainRow, decodeSeal, lastEntry } from './audit-seal.ts';
+import type { Request } from './outbox.ts';
+import type { Store } from './store.ts';
+
+const PAGE = 500;
+const START = '0-0';
+
+function compareIds(a: string, b: string): number {
+  const [[aMs = 0, aCount = 0], [bMs = 0, bCount = 0]] = [a.split('-').map(Number), b.split('-').map(Number)];
+  return aMs - bMs || aCount - bCount;
+}
+
+async function boundsOf(store: Store, cursor: string | undefined): Promise<string[]> {
+  if (cursor === undefined) {
+    // Seals first: a seal read later could cover rows past the end.
+    const [seal, row] = [await lastEntry(store, 'audit-seals'), await lastEntry(store, 'audit')];
+    return [START, row?.[0] ?? START, seal?.[0] ?? START];
+  }
+  if (/^\d{1,16}-\d{1,16}(\.\d{1,16}-\d{1,16}){2}$/.test(cursor)) return cursor.split('.');
+  throw new OutboxError('INVALID_INPUT', 'cursor: pass the nextCursor of the previous page, unchanged.');
+}
+
+export async function auditChain(
+  { store, principal }: Request,
+  { cursor }: { cursor?: string | undefined },
+): Promise<{ records: ChainRecord[]; nextCursor: string | null }> {
+  const [after, lastRow = START, lastSeal = START] = await boundsOf(store, cursor);
+  const range = (stream: string, last: string): Promise<AuditEntry[]> =>
+    store.read((redis) => redis.xrange(store.key(stream), `(${after}`, last, 'COUNT', PAGE));
+  const [rows, seals] = await Promise.all([range('audit', lastRow), range('audit-seals', lastSeal)]);
+  const [until] = [rows, seals].flatMap((entries) => entries[PAGE - 1]?.[0] ?? []).sort(compareIds);
+
+  const visibleRows = rows.map(decodeChainRow).filter((row) => maySeeRow(principal, row));
+  // A seal tells of every personality's rows.
+  const visibleSeals = principal.personalities ? [] : seals.map(decodeSeal);
+  const records = [...visibleRows, ...visibleSeals]
+    .filter(({ id }) => !until || compareIds(id, until) <= 0)
+    .sort((a, b) => compareIds(a.id, b.id))
+    .map((record) => ('marks' in record ? { seal: record } : record));
+  return { records, nextCursor: until ? [until, lastRow, lastSeal].join('.') : null };
+}
