@@ -13,6 +13,7 @@ export const ROLES = {
   reviewer: async () => (await import('../../workers/reviewer/index.ts')).startReviewer,
   publisher: async () => (await import('../../workers/publisher/index.ts')).startPublisher,
   reconciler: async () => (await import('../../workers/reconciler/index.ts')).startReconciler,
+  notifier: async () => (await import('../../workers/notifier/index.ts')).startNotifier,
 } satisfies Record<string, () => Promise<Start>>;
 
 export type Role = keyof typeof ROLES;
