@@ -1,0 +1,49 @@
+// The audit log is the notifier's queue. Each contact has a cursor into it, so a transition does nothing extra for a
+// notice, and a contact that cannot be reached holds up only itself.
+import type { AuditCode } from '../shared/audit-codes.ts';
+import type { AuditRow } from '../shared/audit-row.ts';
+import type { State } from '../shared/life-cycle.ts';
+import { type AuditEntry, decodeRow } from './audit-log.ts';
+import type { Store } from './store.ts';
+
+/** Small enough that a page never keeps Redis from a post for long. */
+const PAGE_ROWS = 200;
+
+export interface Turn {
+  /** The last row that the contact needs no word of. */
+  cursor: string;
+  /** When the contact was first seen. Older rows are history, even if a restore appends them later. */
+  since: number;
+}
+
+interface TurnRequest {
+  contact: string;
+  host: string;
+  /** 0 gives the turn up. */
+  leaseMs: number;
+  from?: string | undefined;
+  to?: string | undefined;
+}
+
+/** Moves the cursor `from` one row `to` another, then takes or keeps the turn, unless another host has it. */
+export async function takeTurn(store: Store, request: TurnRequest): Promise<Turn | undefined> {
+  const turn = await store.run<Turn | { cursor?: undefined }>('notice-turn', request);
+  return turn.cursor === undefined ? undefined : turn;
+}
+
+/** A row's code, and the state that it left its item in. A row about no item has the empty state. */
+export type RowKind = readonly [code: AuditCode, state: State | ''];
+
+export async function readRowsAfter(
+  store: Store,
+  after: string,
+  kinds: readonly RowKind[],
+): Promise<{ rows: AuditRow[]; last: string; more: boolean }> {
+  const wanted: Record<string, Record<string, true>> = {};
+  for (const [code, state] of kinds) wanted[code] = { ...wanted[code], [state]: true };
+  const { entries = [], ...page } = await store.query<{ entries?: AuditEntry[]; last: string; more: boolean }>(
+    'notice-rows',
+    { after, count: PAGE_ROWS, wanted },
+  );
+  return { ...page, rows: entries.map(decodeRow) };
+}

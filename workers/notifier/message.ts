@@ -1,0 +1,106 @@
+// A notice may land in a shared chat or inbox. It names items and never quotes one: no text, subject, note or arguments.
+import type { Config } from '../../shared/config/config.ts';
+import { clip, destinationOf, partlySentLabel } from '../../shared/describe.ts';
+import type { Item } from '../../shared/item.ts';
+import { FACTS } from '../../shared/platforms/facts.ts';
+import type { Platform } from '../../shared/platforms/platform.ts';
+import { revealLine } from '../../shared/text/invisible.ts';
+import { type Notice, TOPICS, type Topic } from './notice.ts';
+
+const MAX_LENGTH = 4000;
+const MAX_LISTED = 10;
+
+const HEADINGS: Record<Topic, string> = {
+  pause: 'Publishing paused or resumed',
+  escalation: 'Escalated, with no decision yet',
+  unconfirmed: 'Unconfirmed, and may have been sent',
+  failed: 'Failed',
+  expired: 'Expired',
+  void: 'Approval void, waiting again',
+  reminder: 'Reminder, still waiting for a decision',
+  draft: 'New, waiting for approval',
+};
+
+/** Whatever it holds, it stays on its line and cannot start another field. */
+function inLine(text: string, length = 100): string {
+  return clip(revealLine(text), length);
+}
+
+/** A link from the agent would look like one of ours. */
+function quoted(text: string, length?: number): string {
+  return JSON.stringify(inLine(text.replace(/\b(?:https?:\/\/|tg:\/\/|www\.)\S+/gi, '[link]'), length));
+}
+
+function claim(text: string | undefined, length?: number): string {
+  return text ? `(the agent's claim) ${quoted(text, length)}` : 'none stated';
+}
+
+function deadlineOf({ expiresAt = 0 }: Item): string {
+  return `${new Date(expiresAt).toISOString().slice(0, 16)}Z`;
+}
+
+function handOff(item: Item, { notify }: Config, recordId: string): string {
+  const isCall = item.kind === 'tool_call';
+  const decision = isCall ? 'approve or reject tool call' : 'approve, revise, or reject draft';
+  const evidence = [
+    `decision record ${recordId}`,
+    item.routeVersion && `route ${item.routeVersion}`,
+    item.eventId && `event ${quoted(item.eventId)}`,
+  ];
+  return [
+    `Decision: ${decision} ${item.id} (revision ${item.revision}, from ${inLine(item.personalityId)})`,
+    `Target: ${inLine(destinationOf(item))} (${item.destinationClass})`,
+    `Uncertainty: ${claim(item.uncertainty, 200)}`,
+    `Data class: ${claim(item.dataClass)}`,
+    `Owner: ${inLine(item.hold?.owner ?? item.owner ?? notify.ownerName ?? 'not named')}`,
+    `Decision by: ${deadlineOf(item)}`,
+    `Safe interim state: HOLD — ${isCall ? 'the tool does not run' : 'no external delivery'}`,
+    `Evidence: ${evidence.filter(Boolean).join('; ')}`,
+  ].join('\n');
+}
+
+function entryOf(notice: Notice, config: Config): string {
+  const { row } = notice;
+  if (notice.topic === 'pause') return `• ${inLine(row.decidedBy ?? 'An operator')} ${inLine(row.cause, 300)}`;
+  const { topic, item } = notice;
+  if (topic === 'escalation') return `\n${handOff(item, config, row.id)}`;
+  const deadline = `decide by ${deadlineOf(item)}`;
+  const details = {
+    draft: [item.review && `review ${item.review.verdict.toUpperCase()}`, deadline],
+    reminder: [item.hold && `on hold for ${item.hold.owner}`, deadline],
+    void: [row.cause, deadline],
+    expired: [row.cause, partlySentLabel(item) ?? (item.kind === 'tool_call' ? 'it did not run' : 'nothing was sent')],
+    failed: [partlySentLabel(item), item.failureReason],
+    unconfirmed: [partlySentLabel(item), item.failureReason],
+  }[topic];
+  const what = `${item.id} ${inLine(item.personalityId)} → ${inLine(destinationOf(item))}`;
+  return `• ${what}: ${inLine(details.filter(Boolean).join('; '), 300)}`;
+}
+
+/** One message for any number of notices: every topic with its count, and as many of the latest as fit. */
+export function composeMessage(notices: Notice[], config: Config, platform: Platform) {
+  const sections = TOPICS.map((topic) => notices.filter((notice) => notice.topic === topic)).flatMap((group) => {
+    const entries = group.slice(-MAX_LISTED).map((notice) => entryOf(notice, config));
+    return group[0] ? [{ heading: `${HEADINGS[group[0].topic]} (${group.length})`, count: group.length, entries }] : [];
+  });
+  const where = config.webUrl ? `${clip(config.webUrl, 300)} or run ethos outbox review` : 'ethos outbox review';
+  const needsPerson = notices.some(({ topic }) => topic !== 'pause' && topic !== 'expired');
+  const footer = needsPerson ? [`No answer is not an approval. To read and decide: ${where}`] : [];
+  const render = () => {
+    const blocks = sections.map(({ heading, count, entries }) => {
+      const unlisted = count - entries.length;
+      return [heading, ...entries, ...(unlisted > 0 && entries.length > 0 ? [`…and ${unlisted} more`] : [])].join('\n');
+    });
+    return ['Ethos outbox', ...blocks, ...footer].join('\n\n');
+  };
+
+  const { lengthOf, maxLength } = FACTS[platform];
+  while (lengthOf(render()) > Math.min(maxLength, MAX_LENGTH)) {
+    // The longest list gives way, and among equals the least urgent.
+    sections
+      .reduce((longest, next) => (next.entries.length >= longest.entries.length ? next : longest))
+      .entries.shift();
+  }
+  const subject = clip(`Ethos outbox: ${sections.map(({ heading }) => heading).join('; ')}`, 150);
+  return { text: render(), subject: platform === 'email' ? subject : undefined };
+}

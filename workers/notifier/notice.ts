@@ -1,0 +1,68 @@
+// Which audit rows are news, to whom, and for how long.
+import type { StoredItem } from '../../queues/items.ts';
+import type { RowKind } from '../../queues/notices.ts';
+import type { AuditRow } from '../../shared/audit-row.ts';
+import type { Config } from '../../shared/config/config.ts';
+import type { Recipient } from './recipients.ts';
+
+/** The most urgent first, which is their order in a message. */
+export const TOPICS = ['pause', 'escalation', 'unconfirmed', 'failed', 'expired', 'void', 'reminder', 'draft'] as const;
+
+export type Topic = (typeof TOPICS)[number];
+
+export type Notice =
+  { topic: 'pause'; row: AuditRow } | { topic: Exclude<Topic, 'pause'>; row: AuditRow; item: StoredItem };
+
+export type Subscription = readonly (readonly [...RowKind, Topic])[];
+
+const FOR_THE_OWNER: Subscription = [
+  ['outbox.pause', '', 'pause'],
+  ['outbox.resume', '', 'pause'],
+  ['delivery.unknown', 'unconfirmed', 'unconfirmed'],
+  ['delivery.refused', 'failed', 'failed'],
+  ['delivery.stopped', 'failed', 'failed'],
+  // A late failure of an earlier part takes effect when the attempt in flight ends.
+  ['delivery.sent', 'failed', 'failed'],
+  ['delivery.not_sent', 'failed', 'failed'],
+  ['outbox.expire', 'expired', 'expired'],
+  ['outbox.expire', 'failed', 'expired'],
+  ['outbox.void', 'awaiting_approval', 'void'],
+  ['outbox.remind', 'awaiting_approval', 'reminder'],
+  ['outbox.propose', 'awaiting_approval', 'draft'],
+  ['outbox.review', 'awaiting_approval', 'draft'],
+  ['outbox.revise', 'awaiting_approval', 'draft'],
+];
+
+export function subscriptionOf({ notify }: Config, { isOwner, isSecondContact }: Recipient): Subscription {
+  const own = isOwner ? FOR_THE_OWNER : [];
+  if (isSecondContact) return [...own, ['outbox.escalate', 'awaiting_approval', 'escalation']];
+  // With nobody to hand the decision to, the owner is reminded once more.
+  return notify.escalateTo.length > 0 ? own : [...own, ['outbox.escalate', 'awaiting_approval', 'reminder']];
+}
+
+function getsCard(config: Config, { platform, target }: Recipient, { cardBot = '' }: StoredItem): boolean {
+  return config.bots.get(cardBot)?.platform === platform && config.channelFilter[platform]?.ownerUserId === target;
+}
+
+/** Whether the notice still holds, and tells the recipient something that no card does. */
+export function isNews(config: Config, recipient: Recipient, notice: Notice): boolean {
+  if (notice.topic === 'pause') return true;
+  const { topic, row, item } = notice;
+  if (item.revision !== row.revision) return false;
+  const untouched = item.state === row.state && item.updatedAt <= row.at;
+  switch (topic) {
+    case 'draft':
+    case 'failed':
+      return untouched && !getsCard(config, recipient, item);
+    case 'unconfirmed': {
+      // The ledger's own attempts to settle it are no answer from a person.
+      const unsettled = item.state === 'unconfirmed' || (item.state === 'sending' && item.resend !== undefined);
+      return unsettled && item.resend !== 'person' && !item.restored && !getsCard(config, recipient, item);
+    }
+    case 'expired':
+    case 'void':
+    case 'reminder':
+    case 'escalation':
+      return untouched;
+  }
+}

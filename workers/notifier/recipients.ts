@@ -1,0 +1,39 @@
+import type { Bot, Config, Contact } from '../../shared/config/config.ts';
+import { PLATFORMS } from '../../shared/platforms/platform.ts';
+
+export interface Recipient extends Contact {
+  /** `platform:target`. */
+  name: string;
+  isOwner: boolean;
+  isSecondContact: boolean;
+}
+
+const nameOf = ({ platform, target }: Contact) => `${platform}:${target}`;
+
+function ownersOf({ notify, channelFilter }: Config): readonly Contact[] {
+  if (notify.owner.length > 0) return notify.owner;
+  return PLATFORMS.flatMap((platform) => {
+    const target = channelFilter[platform]?.ownerUserId;
+    return target ? [{ platform, target }] : [];
+  });
+}
+
+/** Everyone who gets notices, each once. */
+export function recipientsOf(config: Config): Recipient[] {
+  const [owners, seconds] = [ownersOf(config), config.notify.escalateTo];
+  const byName = new Map([...owners, ...seconds].map((contact) => [nameOf(contact), contact]));
+  return [...byName].map(([name, contact]) => ({
+    ...contact,
+    name,
+    isOwner: owners.map(nameOf).includes(name),
+    isSecondContact: seconds.map(nameOf).includes(name),
+  }));
+}
+
+/** The bots that could write to the contact. The one that carries cards is the likeliest to be known there. */
+export function messengersFor({ bots, channelFilter }: Config, { platform }: Contact): Bot[] {
+  const cardBots = Object.values(channelFilter).map((filter) => filter.cardBot);
+  return [...bots.values()]
+    .filter((bot) => bot.platform === platform)
+    .sort((a, b) => Number(cardBots.includes(b.key)) - Number(cardBots.includes(a.key)));
+}
