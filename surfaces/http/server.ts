@@ -8,6 +8,7 @@ import { apiRoutes } from './api-routes.ts';
 import { answerErrors } from './errors.ts';
 import { healthRoutes } from './health.ts';
 import { jsonBodies } from './json-bodies.ts';
+import { metricsRoute } from './metrics.ts';
 import { openApiRoute } from './openapi.ts';
 import { whatsAppWebhook } from './whatsapp-webhook.ts';
 
@@ -18,7 +19,7 @@ export interface HttpContext extends WorkerContext {
 
 export type Routes = (app: FastifyInstance, context: HttpContext) => Promise<void> | void;
 
-const ROUTE_GROUPS: Routes[] = [apiRoutes, healthRoutes, openApiRoute, whatsAppWebhook];
+const ROUTE_GROUPS: Routes[] = [apiRoutes, healthRoutes, openApiRoute, whatsAppWebhook, metricsRoute];
 
 export async function startServer(worker: WorkerContext, listen: Listen): Promise<Running & { url: string }> {
   const closing = new AbortController();
