@@ -5,6 +5,7 @@ import { LIMITS } from '../../shared/limits.ts';
 import type { Running, WorkerContext } from '../../workers/role.ts';
 import type { Listen } from '../gateway/roles.ts';
 import { apiRoutes } from './api-routes.ts';
+import { bullBoardRoutes } from './bull-board.ts';
 import { answerErrors } from './errors.ts';
 import { healthRoutes } from './health.ts';
 import { jsonBodies } from './json-bodies.ts';
@@ -19,7 +20,7 @@ export interface HttpContext extends WorkerContext {
 
 export type Routes = (app: FastifyInstance, context: HttpContext) => Promise<void> | void;
 
-const ROUTE_GROUPS: Routes[] = [apiRoutes, healthRoutes, openApiRoute, whatsAppWebhook, metricsRoute];
+const ROUTE_GROUPS: Routes[] = [apiRoutes, healthRoutes, openApiRoute, whatsAppWebhook, metricsRoute, bullBoardRoutes];
 
 export async function startServer(worker: WorkerContext, listen: Listen): Promise<Running & { url: string }> {
   const closing = new AbortController();

@@ -1,0 +1,62 @@
+// Bull Board runs as an app of its own that listens nowhere, and is loaded at the first visit. Only GET requests are
+// passed to it: its own read-only mode is set queue by queue, and is no guard for the routes that span them.
+import { fastify } from 'fastify';
+import { authenticateAdmin } from './admin-only.ts';
+import type { HttpContext, Routes } from './server.ts';
+
+const BASE_PATH = '/admin/queues';
+
+const HEADERS = {
+  'content-security-policy':
+    "default-src 'self'; style-src 'self' 'unsafe-inline'; img-src 'self' data:; base-uri 'self'; form-action 'none'; frame-ancestors 'none'",
+  'x-content-type-options': 'nosniff',
+  'referrer-policy': 'no-referrer',
+};
+
+/** Its page asks Google for fonts. */
+const OUTSIDE_LINKS = /<link [^>]*href="https?:[^>]*>/g;
+
+async function openBoard(context: HttpContext) {
+  const [{ createBullBoard }, { BullMQAdapter }, { FastifyAdapter }, { viewQueues }] = await Promise.all([
+    import('@bull-board/api'),
+    import('@bull-board/api/bullMQAdapter'),
+    import('@bull-board/fastify'),
+    import('../../queues/queue-views.ts'),
+  ]);
+  const views = viewQueues(context);
+  const serverAdapter = new FastifyAdapter();
+  // Finding a queue's workers takes a CLIENT LIST for each queue at each poll. `ethos status` names the hosts.
+  const uiConfig = { boardTitle: 'Outbox queues', showWorkers: false };
+  const { replaceQueues } = createBullBoard({ queues: [], serverAdapter, options: { uiConfig } });
+  const app = fastify({ routerOptions: { ignoreTrailingSlash: true } });
+  await app.register(serverAdapter.registerPlugin(), { prefix: BASE_PATH });
+
+  return {
+    async get(url: string) {
+      if (url.startsWith(`${BASE_PATH}/api/`)) {
+        replaceQueues((await views.current()).map((queue) => new BullMQAdapter(queue, { readOnlyMode: true })));
+      }
+      return app.inject({ method: 'GET', url });
+    },
+    close: () => Promise.all([app.close(), views.close()]),
+  };
+}
+
+export const bullBoardRoutes: Routes = (app, context) => {
+  let board: ReturnType<typeof openBoard> | undefined;
+  app.addHook('onClose', async () => void (await (await board)?.close()));
+
+  for (const path of [BASE_PATH, `${BASE_PATH}/*`]) {
+    app.get(path, async (request, reply) => {
+      await authenticateAdmin(context, request);
+      board ??= openBoard(context);
+      const answer = await (await board).get(request.url);
+      const type = String(answer.headers['content-type'] ?? 'text/plain');
+      const isAsset = answer.statusCode === 200 && request.url.startsWith(`${BASE_PATH}/static/`);
+      return reply
+        .status(answer.statusCode)
+        .headers({ ...HEADERS, 'content-type': type, 'cache-control': isAsset ? 'private, max-age=3600' : 'no-store' })
+        .send(type.startsWith('text/html') ? answer.body.replace(OUTSIDE_LINKS, '') : answer.rawPayload);
+    });
+  }
+};
