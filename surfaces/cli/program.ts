@@ -11,6 +11,7 @@ import { initCommand } from './commands/init.ts';
 import { keyCommands } from './commands/key.ts';
 import { outboxCommands } from './commands/outbox.ts';
 import { personalityCommands } from './commands/personality.ts';
+import { reviewCommand } from './commands/review.ts';
 import { sendCommand } from './commands/send.ts';
 import { trustCommands } from './commands/trust.ts';
 import { printFailure } from './output.ts';
@@ -35,6 +36,7 @@ const COMMANDS: Commands[] = [
   trustCommands,
   personalityCommands,
   keyCommands,
+  reviewCommand,
 ];
 
 function usageError({ code, message }: CommanderError): OutboxError {
