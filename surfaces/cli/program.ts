@@ -5,6 +5,7 @@ import { packageVersion } from '../../shared/package-path.ts';
 import { auditCommands } from './commands/audit.ts';
 import { decisionCommands } from './commands/decisions.ts';
 import { demoCommand } from './commands/demo.ts';
+import { doctorCommand } from './commands/doctor.ts';
 import { fleetCommands } from './commands/fleet.ts';
 import { gatewayCommands } from './commands/gateway.ts';
 import { initCommand } from './commands/init.ts';
@@ -37,6 +38,7 @@ const COMMANDS: Commands[] = [
   personalityCommands,
   keyCommands,
   reviewCommand,
+  doctorCommand,
 ];
 
 function usageError({ code, message }: CommanderError): OutboxError {
