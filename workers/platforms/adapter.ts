@@ -16,6 +16,12 @@ export type ReadBack =
   /** Worth asking again. */
   | { kind: 'unavailable'; cause: string; retryAfterMs?: number };
 
+export type Reach =
+  | { kind: 'reached' }
+  /** A post there would be refused. The cause also gives the fix. */
+  | { kind: 'refused'; cause: string }
+  | { kind: 'unchecked'; cause: string };
+
 /** One bot's way to its platform. No method retries, and each gives up when its signal aborts. */
 export interface Adapter {
   /** Makes at most one call that can post. Never throws. */
@@ -24,6 +30,8 @@ export interface Adapter {
   objection?(post: Post, signal: AbortSignal): Promise<Extract<Outcome, { kind: 'not_sent' | 'refused' }> | undefined>;
   /** Looks for the post in the history from `sinceMs` on. Never throws. */
   readBack?(post: PartRef & Address, sinceMs: number, signal: AbortSignal): Promise<ReadBack>;
+  /** Asks whether this bot can see the chat, without posting. Absent where the platform cannot say. Never throws. */
+  reach?(chatId: string, signal: AbortSignal): Promise<Reach>;
   /** Proves the credentials without posting. Throws an Error whose message is safe to show. */
   identify(signal: AbortSignal): Promise<{ handle: string }>;
   close(): void;

@@ -115,6 +115,11 @@ export function openDiscord({ token, apiUrl }: Credentials['discord']): Adapter 
       return undefined;
     },
 
+    async reach(chatId, signal) {
+      const { type } = (await client().get(`/channels/${chatId}`, { signal })) as Channel;
+      return type === undefined ? { kind: 'unchecked', cause: unreadable(LABEL).cause } : { kind: 'reached' };
+    },
+
     async identify(signal) {
       const { username } = (await client().get('/users/@me', { signal })) as { username?: string };
       if (!username) throw new Error('not a user');

@@ -1,6 +1,10 @@
 import type { Outcome } from '../../shared/outcome.ts';
-import type { Adapter, Post } from './adapter.ts';
+import type { Adapter, Post, Reach } from './adapter.ts';
 import { asObjection, type Failure } from './failure.ts';
+
+function asReach({ kind, cause }: Failure): Reach {
+  return { kind: kind === 'refused' ? 'refused' : 'unchecked', cause };
+}
 
 /** Holds an adapter whose calls throw its library's errors to the contract of `Adapter`. */
 export function guarded(label: string, failureOf: (error: unknown) => Failure, calls: Adapter): Adapter {
@@ -18,12 +22,13 @@ export function guarded(label: string, failureOf: (error: unknown) => Failure, c
     return calls.send(post, signal).catch((error) => explain(error, signal));
   }
 
-  const { objection } = calls;
+  const { objection, reach } = calls;
   return {
     ...calls,
     send,
     objection:
       objection && ((post, signal) => objection(post, signal).catch((error) => asObjection(explain(error, signal)))),
+    reach: reach && ((chatId, signal) => reach(chatId, signal).catch((error) => asReach(explain(error, signal)))),
     identify: (signal) =>
       calls.identify(signal).catch((error) => {
         throw new Error(explain(error, signal).cause);

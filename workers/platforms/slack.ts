@@ -130,6 +130,18 @@ export function openSlack(credentials: Credentials['slack']): Adapter {
       }
     },
 
+    async reach(chatId, signal) {
+      try {
+        const client = slackClient(credentials, signal);
+        await client.conversations.history({ channel: await channelOf(client, chatId), limit: 1 });
+        return { kind: 'reached' };
+      } catch (error) {
+        // With chat:write.public a bot can post where it may not read, so only a missing chat is a refusal.
+        if (/^(?:channel|user)_not_found$/.test(slackErrorName(error) ?? '')) throw error;
+        return { kind: 'unchecked', cause: whyUnread(error).cause };
+      }
+    },
+
     async identify(signal) {
       self = await slackClient(credentials, signal).auth.test();
       return { handle: `@${self.user}` };

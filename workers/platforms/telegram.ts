@@ -62,6 +62,20 @@ export function telegramFailure(error: unknown): Failure {
   return refusal(LABEL, description.replace(/^(?:Bad Request|Forbidden): /, ''), fix);
 }
 
+/** The host that takes this bot's updates by webhook, if one does. The rest of that URL often holds a secret. */
+export async function webhookHostOf(credentials: Credentials['telegram'], signal: AbortSignal) {
+  const { api, close } = telegramClient(credentials);
+  try {
+    const { url } = await api.getWebhookInfo(grammySignal(signal));
+    // Telegram takes a webhook with no scheme.
+    return url ? new URL(url.includes('://') ? url : `https://${url}`).host : undefined;
+  } catch (error) {
+    throw new Error(telegramFailure(error).cause);
+  } finally {
+    close();
+  }
+}
+
 /** Only channels and supergroups have links to their messages. */
 function linkTo({ chat, message_id, message_thread_id }: Message): { url: string } | undefined {
   if (chat?.type !== 'channel' && chat?.type !== 'supergroup') return undefined;
@@ -94,6 +108,11 @@ export function openTelegram(credentials: Credentials['telegram']): Adapter {
           `Telegram chat ${chatId} is not a forum, so a post to topic ${threadId} would land in the main chat. ` +
           'Turn on Topics in the group, or propose the post without a thread.',
       };
+    },
+
+    async reach(chatId, signal) {
+      await api.getChat(chatId, grammySignal(signal));
+      return { kind: 'reached' };
     },
 
     async identify(signal) {

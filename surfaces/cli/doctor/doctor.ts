@@ -1,0 +1,43 @@
+import { loadConfig } from '../../../shared/config/load-config.ts';
+import { stateDirOf } from '../../../shared/config/state-dir.ts';
+import { SECOND } from '../../../shared/limits.ts';
+import { revealLine } from '../../../shared/text/invisible.ts';
+import { checkConfig, checkContacts, checkReviewers, checkTargets } from './files.ts';
+import { AREAS, type Finding } from './finding.ts';
+import { checkFleet } from './fleet.ts';
+import { listNotGated } from './not-gated.ts';
+import { checkPlatforms } from './platforms.ts';
+import { checkStore } from './store.ts';
+
+/** Each check stands alone, so a Redis or a platform that is down is one finding among the rest. */
+export async function examine(env: NodeJS.ProcessEnv, platformTimeoutMs = 8 * SECOND): Promise<Finding[]> {
+  const config = loadConfig(stateDirOf(env), env);
+  const files = [...checkConfig(config), ...checkContacts(config), ...checkTargets(config)];
+  // First and alone: loading five platform libraries could use up the store's short deadline.
+  const { findings: store, facts } = await checkStore(config, env);
+  const [platforms, reviewers] = await Promise.all([checkPlatforms(config, platformTimeoutMs), checkReviewers(config)]);
+  const fleet = facts ? checkFleet(config, facts.status) : [];
+  const all = [...files, ...store, ...platforms, ...reviewers, ...fleet, ...listNotGated(config, facts)];
+  return AREAS.flatMap((area) => all.filter((finding) => finding.area === area));
+}
+
+export function summaryOf(findings: Finding[]): string {
+  const counts = ['error', 'warning'].map((level) => {
+    const { length } = findings.filter((finding) => finding.level === level);
+    return `${length} ${level}${length === 1 ? '' : 's'}`;
+  });
+  return `${counts.join(', ')}.`;
+}
+
+export function reportOf(findings: Finding[]): string {
+  const sections = AREAS.flatMap((area) => {
+    const lines = findings
+      .filter((finding) => finding.area === area)
+      .flatMap((finding) => [
+        `  ${finding.level.padEnd(9)}${revealLine(finding.message)}`,
+        ...(finding.level === 'ok' ? [] : [`${' '.repeat(11)}Fix: ${revealLine(finding.fix)}`]),
+      ]);
+    return lines.length > 0 ? [[area.toUpperCase(), ...lines].join('\n')] : [];
+  });
+  return [...sections, summaryOf(findings)].join('\n\n');
+}

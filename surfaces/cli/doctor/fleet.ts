@@ -1,0 +1,76 @@
+import type { Config } from '../../../shared/config/config.ts';
+import { policyDigest } from '../../../shared/config/policy-digest.ts';
+import type { HostReport, PauseScope, Status } from '../../../shared/fleet.ts';
+import { SECOND } from '../../../shared/limits.ts';
+import { describeScope } from '../../../shared/pause.ts';
+import { ALL_ROLES } from '../../gateway/roles.ts';
+import { type Finding, findingsIn } from './finding.ts';
+
+const { ok, error, warning, note } = findingsIn('fleet');
+
+function checkHosts({ now, hosts }: Status, live: HostReport[]): Finding[] {
+  const silent = hosts
+    .filter((host) => !host.live)
+    .map(({ id, seenAt }) =>
+      warning(
+        `${id} has been silent for ${Math.round((now - seenAt) / SECOND)} s.`,
+        'Restart it, unless it was replaced.',
+      ),
+    );
+  if (live.length === 0) return [...silent, warning('No host is running.', 'Run `ethos gateway start`.')];
+  const missing = ALL_ROLES.filter((role) => !live.some(({ roles }) => roles.includes(role)));
+  return [
+    missing.length === 0
+      ? ok(`Every role runs, on ${live.map(({ id }) => id).join(', ')}.`)
+      : warning(
+          `No live host runs: ${missing.join(', ')}.`,
+          `Run \`ethos gateway start --roles ${missing.join(',')}\`.`,
+        ),
+    ...silent,
+    ...live.flatMap(({ id, notices }) =>
+      notices.map(({ botKey, message }) =>
+        warning(`${id}: ${botKey ? `bot ${botKey}: ` : ''}${message}`, 'Correct it on that host.'),
+      ),
+    ),
+  ];
+}
+
+function checkDrift(config: Config, live: HostReport[]): Finding[] {
+  const holders = new Map([[policyDigest(config), ['this directory']]]);
+  for (const { id, policyDigest: digest } of live) holders.set(digest, [...(holders.get(digest) ?? []), id]);
+  if (holders.size === 1) return live.length > 0 ? [ok('Every live host has the policy of this directory.')] : [];
+  const camps = [...holders].map(([digest, ids]) => `${digest} on ${ids.join(', ')}`);
+  const fix = 'Give every host the same personalities, messaging.json, bot bindings, approvers and delivery keys.';
+  return [warning(`Policy drift: ${camps.join('; ')}. A stricter host will void or fail approved posts.`, fix)];
+}
+
+function checkBacklog({ bots }: Status, live: HostReport[]): Finding[] {
+  return bots.flatMap(({ key, hosts, backlog }) => {
+    if (hosts.length > 0) return [];
+    const fix = 'Start a gateway that has its token.';
+    const stranded = `${key} has ${backlog} approved and no live host. An approval expires after 24 hours.`;
+    if (backlog > 0) return error(stranded, fix);
+    return live.length > 0 ? warning(`No live host holds ${key}.`, fix) : [];
+  });
+}
+
+function resumeCommand({ personality, bot, target }: PauseScope): string {
+  const flags = Object.entries({ personality, bot, target }).flatMap(([flag, value]) =>
+    value ? [`--${flag}`, /^[\w.:@+-]+$/.test(value) ? value : `'${value.replaceAll("'", "'\\''")}'`] : [],
+  );
+  return ['ethos resume', ...flags].join(' ');
+}
+
+export function checkFleet(config: Config, status: Status): Finding[] {
+  const live = status.hosts.filter((host) => host.live);
+  const stuck = status.counts.failed + status.counts.unconfirmed;
+  return [
+    ...checkHosts(status, live),
+    ...checkDrift(config, live),
+    ...checkBacklog(status, live),
+    ...status.pauses.map((pause) =>
+      warning(`Paused: ${describeScope(pause)}, by ${pause.by} — ${pause.reason}`, `Run \`${resumeCommand(pause)}\`.`),
+    ),
+    ...(stuck > 0 ? [note(`${stuck} failed or unconfirmed.`, 'Run `ethos outbox review`.')] : []),
+  ];
+}

@@ -1,0 +1,149 @@
+// Asks the platforms about each bot that this host holds. No call here posts or changes anything.
+import { cardBotFor } from '../../../shared/approvers.ts';
+import { type Config, type HeldBot, isHeld } from '../../../shared/config/config.ts';
+import { messageOf } from '../../../shared/errors.ts';
+import { FACTS } from '../../../shared/platforms/facts.ts';
+import { withDeadline } from '../../../workers/deadline.ts';
+import { messengersFor, recipientsOf } from '../../../workers/notifier/recipients.ts';
+import type { Reach } from '../../../workers/platforms/adapter.ts';
+import { openAdapter } from '../../../workers/platforms/open-adapter.ts';
+import { targetsOf } from './files.ts';
+import { type Finding, findingsIn } from './finding.ts';
+
+interface Probe {
+  bot: HeldBot;
+  findings: Finding[];
+  /** Empty when the bot could not sign in, or its platform cannot say. */
+  reaches: Map<string, Reach>;
+}
+
+const ASK_AGAIN = 'Run `ethos doctor` again later, or send a post there and look.';
+
+function cardBotsOf(config: Config): Set<string | undefined> {
+  const routes = [...config.bots.values()].flatMap(({ key, platform, speaksFor }) =>
+    speaksFor.map((personalityId) => ({ personalityId, botKey: key, platform })),
+  );
+  const named = Object.values(config.channelFilter).map((filter) => filter.cardBot);
+  return new Set([...named, ...routes.map((route) => cardBotFor(config, route))]);
+}
+
+async function checkTaps(bot: HeldBot, signal: AbortSignal): Promise<Finding[]> {
+  const { error, warning } = findingsIn('bots');
+  if (bot.platform === 'slack' && !bot.credentials.appToken) {
+    const fix = 'Turn on Socket Mode and set its appToken, or decide in the pane.';
+    return [warning(`${bot.key} has no appToken, so it cannot take taps on approval cards.`, fix)];
+  }
+  if (bot.platform !== 'telegram') return [];
+  const { webhookHostOf } = await import('../../../workers/platforms/telegram.ts');
+  try {
+    const host = await webhookHostOf(bot.credentials, signal);
+    const fix =
+      "Give the cards a bot of their own (channel_filter.telegram.cardBot), or call Telegram's deleteWebhook.";
+    return host ? [error(`${bot.key} has a webhook at ${host}, which blocks polling for taps on its cards.`, fix)] : [];
+  } catch (cause) {
+    return [
+      warning(`${bot.key} was not checked for a webhook: ${messageOf(cause)}`, 'Run `ethos doctor` again later.'),
+    ];
+  }
+}
+
+function targetsServedBy(config: Config, bot: HeldBot): string[] {
+  const served = targetsOf(config).filter(
+    ({ personality, platform }) => platform === bot.platform && bot.speaksFor.includes(personality),
+  );
+  return [...new Set(served.map(({ chatId }) => chatId))];
+}
+
+async function probe(config: Config, bot: HeldBot, carriesCards: boolean, timeoutMs: number): Promise<Probe> {
+  const { ok, error } = findingsIn('bots');
+  const result: Probe = { bot, findings: [], reaches: new Map() };
+  const contacts = recipientsOf(config).filter(({ platform }) => platform === bot.platform);
+  const owner = (carriesCards && config.channelFilter[bot.platform]?.ownerUserId) || [];
+  const chats = new Set([owner, contacts.map(({ target }) => target), targetsServedBy(config, bot)].flat());
+  const adapter = await openAdapter(bot);
+  await withDeadline(timeoutMs, async (signal) => {
+    try {
+      result.findings.push(ok(`${bot.key} signs in to ${bot.platform} as ${(await adapter.identify(signal)).handle}.`));
+    } catch (cause) {
+      const fix = 'Check its credentials and address in config.yaml, and that this host can reach the platform.';
+      return void result.findings.push(error(`${bot.key} cannot sign in: ${messageOf(cause)}`, fix));
+    }
+    if (carriesCards) result.findings.push(...(await checkTaps(bot, signal)));
+    // One at a time, since a running gateway shares this bot's rate limits.
+    for (const chatId of chats) {
+      if (!adapter.reach || FACTS[bot.platform].addressProblem({ chatId })) continue;
+      const late = { kind: 'unchecked', cause: 'time ran out' } as const;
+      result.reaches.set(chatId, signal.aborted ? late : await adapter.reach(chatId, signal));
+    }
+  }).finally(() => adapter.close());
+  return result;
+}
+
+function judgeTargets(config: Config, { bot, reaches }: Probe): Finding[] {
+  const { ok, error, warning } = findingsIn('targets');
+  const byAnswer = new Map<string, { reach: Reach; chats: string[] }>();
+  for (const chatId of targetsServedBy(config, bot)) {
+    const reach = reaches.get(chatId);
+    const answer = JSON.stringify(reach);
+    if (reach) byAnswer.set(answer, { reach, chats: [...(byAnswer.get(answer)?.chats ?? []), chatId] });
+  }
+  return [...byAnswer.values()].map(({ reach, chats }) => {
+    const named = chats.map((chatId) => `${bot.platform}:${chatId}`).join(', ');
+    if (reach.kind === 'reached') return ok(`${bot.key} can see ${named}.`);
+    if (reach.kind === 'refused') return error(`${bot.key} cannot reach ${named}.`, reach.cause);
+    return warning(`${bot.key} was not checked against ${named}: ${reach.cause}`, ASK_AGAIN);
+  });
+}
+
+/** The notifier tries every bot, so one that reaches a contact is enough. */
+function judgeContacts(config: Config, probes: Probe[]): Finding[] {
+  const { ok, error, warning, note } = findingsIn('contacts');
+  return recipientsOf(config).flatMap((recipient) => {
+    const { name, platform, target, isOwner } = recipient;
+    const messengers = messengersFor(config, recipient);
+    if (messengers.length === 0 || FACTS[platform].addressProblem({ chatId: target })) return [];
+    const who = `${isOwner ? 'The owner' : 'The second contact'}, ${name},`;
+    const asked = probes.filter(({ bot }) => bot.platform === platform);
+    const reaches = asked.flatMap(({ reaches }) => reaches.get(target) ?? []);
+    const through = asked.find(({ reaches }) => reaches.get(target)?.kind === 'reached');
+    if (through) return ok(`${who} is known to ${through.bot.key}.`);
+    if (asked.length === 0) return note(`${who} is written to by another host.`, 'Run `ethos doctor` there.');
+    const [first] = reaches.filter((reach) => reach.kind !== 'reached');
+    if (!first) {
+      const why = `no bot signed in, or ${FACTS[platform].label} cannot say without a message`;
+      return note(`${who} was not checked: ${why}.`, 'After the first notice, `ethos status` shows any refusal.');
+    }
+    const isCertain = reaches.length === messengers.length && reaches.every(({ kind }) => kind === 'refused');
+    return (isCertain ? error : warning)(`${who} ${isCertain ? 'cannot' : 'may not'} be reached.`, first.cause);
+  });
+}
+
+/** A card comes from one bot only, whichever others know the owner. */
+function judgeCards(config: Config, { bot, reaches }: Probe): Finding[] {
+  const owner = config.channelFilter[bot.platform]?.ownerUserId ?? '';
+  const reach = reaches.get(owner);
+  const message = `${bot.key} cannot bring its approval cards to the owner, ${bot.platform}:${owner}.`;
+  return reach?.kind === 'refused' ? [findingsIn('contacts').error(message, reach.cause)] : [];
+}
+
+/** All bots at once, each for at most `timeoutMs`. */
+export async function checkPlatforms(config: Config, timeoutMs: number): Promise<Finding[]> {
+  const { warning, note } = findingsIn('bots');
+  const bots = [...config.bots.values()];
+  const cardBots = cardBotsOf(config);
+  const probes = await Promise.all(
+    bots.filter(isHeld).map((bot) => probe(config, bot, cardBots.has(bot.key), timeoutMs)),
+  );
+  const elsewhere = bots.filter((bot) => !isHeld(bot)).map(({ key }) => key);
+  return [
+    ...(bots.length === 0
+      ? [warning('No bot is configured, so nothing can be posted.', 'Add one to config.yaml.')]
+      : []),
+    ...probes.flatMap((each) => [...each.findings, ...judgeTargets(config, each)]),
+    ...(elsewhere.length > 0
+      ? [note(`This host has no token for ${elsewhere.join(', ')}.`, 'Run `ethos doctor` on the host that has.')]
+      : []),
+    ...judgeContacts(config, probes),
+    ...probes.filter(({ bot }) => cardBots.has(bot.key)).flatMap((each) => judgeCards(config, each)),
+  ];
+}
