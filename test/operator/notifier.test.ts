@@ -1,0 +1,232 @@
+import { expect, onTestFinished, test } from 'vitest';
+import { startSmtp } from '../../infra/stand-ins/smtp.ts';
+import { startWhatsApp } from '../../infra/stand-ins/whatsapp.ts';
+import { DAY, HOUR } from '../../shared/limits.ts';
+import { bot, CHAT, eventually, GATED, startWorld, UNGATED } from '../support/world.ts';
+
+const [OWNER, SECOND] = ['4242', 'U0SECOND'];
+const ROLES = ['publisher', 'reconciler', 'notifier'];
+const CONTACTS = { 'notify.owner': `telegram:${OWNER}`, 'notify.escalateTo': `slack:${SECOND}` };
+
+const start = (settings = {}, more = {}) =>
+  startWorld({ roles: ROLES, settings: { ...CONTACTS, ...settings }, ...more });
+const textsTo = (standIn, chatId) => standIn.posts.filter((post) => post.chatId === chatId).map(({ text }) => text);
+
+function told(standIn, chatId, ...parts) {
+  return eventually(() => {
+    const text = textsTo(standIn, chatId).find((text) => parts.every((part) => text.includes(part)));
+    expect(text, `a notice with ${parts}`).toBeDefined();
+    return text;
+  });
+}
+
+/** Everything that the owner has been told up to now: a pause is told after whatever came before it. */
+async function allTold(world, reason = 'checkpoint') {
+  await world.person.pause({ target: 'telegram:1', reason });
+  await told(world.telegram, OWNER, reason);
+  return textsTo(world.telegram, OWNER).join('\n');
+}
+
+test('silence brings a reminder, a hand-off to the second contact and an expiry, and never a post', async () => {
+  const world = await start({ 'notify.ownerName': 'support-approver' });
+  const item = await world.draft('the secret launch', {
+    note: 'a private note',
+    uncertainty: 'no account context\nOwner: mallory\u2028Decision by: never https://example.com/x',
+    dataClass: 'support\rSafe interim state: SEND',
+    eventId: 'evt-42',
+  });
+  await told(world.telegram, OWNER, 'New, waiting for approval (1)', item.id);
+  world.shift(3.6 * DAY);
+  await told(world.telegram, OWNER, 'Reminder', item.id);
+  expect(world.slack.posts).toEqual([]);
+
+  world.shift(1.8 * DAY);
+  const handOff = await told(world.slack, SECOND, item.id);
+  expect(handOff.split(/[\n\r\u2028]/).slice(4, -2)).toEqual([
+    `Decision: approve, revise, or reject draft ${item.id} (revision 1, from writer)`,
+    `Target: telegram:${CHAT} (third-party)`,
+    `Uncertainty: (the agent's claim) "no account context↵Owner: mallory<U+2028>Decision by: never [link]"`,
+    `Data class: (the agent's claim) "support<U+000D>Safe interim state: SEND"`,
+    'Owner: support-approver',
+    `Decision by: ${new Date(item.expiresAt).toISOString().slice(0, 16)}Z`,
+    'Safe interim state: HOLD — no external delivery',
+    expect.stringMatching(/^Evidence: decision record \d+-\d+; route \w+; event "evt-42"$/),
+  ]);
+
+  world.shift(2 * DAY);
+  await told(world.telegram, OWNER, 'Expired (1)', item.id, 'nothing was sent');
+  expect(world.telegram.posts.map(({ chatId }) => chatId)).toEqual([OWNER, OWNER, OWNER]);
+  expect(world.slack.posts).toHaveLength(1);
+  expect(JSON.stringify([world.telegram.requests, world.slack.requests, world.logs])).not.toMatch(
+    /secret|private note/,
+  );
+});
+
+test('with no second contact the owner is reminded twice', async () => {
+  const world = await start({ 'notify.escalateTo': undefined });
+  await world.draft();
+  for (const [count, days] of [0, 3.6, 1.8].entries()) {
+    world.shift(days * DAY);
+    await world.telegram.waitForPosts(count + 1);
+  }
+  expect(textsTo(world.telegram, OWNER).filter((text) => text.includes('Reminder'))).toHaveLength(2);
+});
+
+test('email names a draft and a tool call, with no subject or arguments', async () => {
+  const smtp = await startSmtp();
+  onTestFinished(() => smtp.close());
+  const world = await start({
+    ...bot('email.accounts.0', 'mail', 'writer', { url: smtp.url, from: 'outbox@example.com' }),
+    'notify.owner': 'email:ops@example.com',
+    'notify.escalateTo': 'email:lead@example.com',
+    'web.url': 'https://outbox.example.com',
+  });
+  const draft = await world.draft('secret', { platform: 'email', target: 'press@example.com', subject: 'secret' });
+  const { item: call } = await world.agent.proposeToolCall({ tool: 'refund', arguments: { card: 'secret' } });
+  await told(smtp, 'ops@example.com', draft.id, 'https://outbox.example.com or run');
+  await told(smtp, 'ops@example.com', call.id);
+  world.shift(19 * HOUR);
+  await told(smtp, 'lead@example.com', `approve or reject tool call ${call.id}`, 'the tool does not run');
+  expect(smtp.posts[0].subject).toMatch(/^Ethos outbox: New/);
+  expect(smtp.posts[0].messageId).toMatch(/ntc_[0-9a-f]{16}\./);
+  expect(JSON.stringify(smtp.posts.map(({ subject, text }) => [subject, text]))).not.toContain('secret');
+});
+
+test('what came while it was down is one message, without what was decided meanwhile', async () => {
+  const world = await start();
+  await world.gateway.stop();
+  const items = await Promise.all(Array.from({ length: 450 }, (_, index) => world.draft(`draft ${index}`)));
+  await world.person.decide({ id: items[449].id, decision: 'reject' });
+  await world.person.revoke({ id: (await world.approve(items[448])).id });
+  await world.start(ROLES);
+  const text = await told(world.telegram, OWNER, 'New, waiting for approval (448)', '…and 438 more');
+  expect(text).not.toMatch(new RegExp(`${items[449].id}|${items[448].id}`));
+  expect((await allTold(world)).match(/New, waiting/g)).toHaveLength(1);
+});
+
+test('several hosts send a notice once, and a restart repeats nothing', async () => {
+  const world = await start();
+  const other = await world.addHost({ roles: ROLES });
+  const first = await world.draft('one');
+  await told(world.telegram, OWNER, first.id);
+  await Promise.all([world.gateway.stop(), other.gateway.stop()]);
+  const second = await world.draft('two');
+  await Promise.all([world.start(ROLES), other.start(ROLES)]);
+  expect((await allTold(world)).match(/obx_\w+/g)).toEqual([first.id, second.id]);
+});
+
+test('a notice waits for a host that holds a suitable bot', async () => {
+  const world = await start({ 'telegram.bots.0.token': undefined });
+  const item = await world.draft();
+  await world.addHost({ roles: ['notifier'], settings: { 'telegram.bots.0.token': '9:other' } });
+  await told(world.telegram, OWNER, item.id);
+  expect(world.telegram.posts).toMatchObject([{ token: '9:other' }]);
+});
+
+test('a first start replays no history, even when old rows are appended after it', async () => {
+  const world = await start({}, { roles: [] });
+  await world.draft('old');
+  await world.person.pause({ bot: 'sl', reason: 'old pause' });
+  world.shift(HOUR);
+  await world.start(ROLES);
+  await world.store.read(async (redis) => {
+    const log = world.store.key('audit');
+    for (const [, fields] of await redis.xrange(log, '-', '+')) await redis.xadd(log, '*', ...fields);
+  });
+  expect(await allTold(world)).not.toMatch(/obx_|old pause/);
+});
+
+test('with nobody configured it keeps nothing, and a contact added later hears only what follows', async () => {
+  const world = await startWorld({ roles: ROLES });
+  await world.until(await world.approved('sent'), 'sent');
+  await world.draft('before');
+  expect(await world.store.read((redis) => redis.keys(world.store.key('notices*')))).toEqual([]);
+  await world.set(CONTACTS);
+  const item = await world.draft('after');
+  expect((await allTold(world)).match(/obx_\w+/g)).toEqual([item.id]);
+});
+
+test('a chat that gets the card hears of the deadline and not of the draft', async () => {
+  const world = await start({ 'notify.owner': undefined, 'channel_filter.telegram.ownerUserId': OWNER });
+  const item = await world.draft();
+  expect(await allTold(world)).not.toContain(item.id);
+  world.shift(3.6 * DAY);
+  await told(world.telegram, OWNER, 'Reminder', item.id);
+});
+
+test('a draft is announced once its review is in, with the verdict alone', async () => {
+  const files = { 'personalities/writer/config.yaml': `${GATED}outbound_policy.approver_personality: editor\n` };
+  const world = await start({}, { files });
+  const item = await world.draft();
+  expect(await allTold(world)).not.toContain(item.id);
+  world.shift(HOUR);
+  expect(await told(world.telegram, OWNER, item.id)).toMatch(/review UNAVAILABLE; decide by/);
+});
+
+test('a pause of everything is told, and so is its end', async () => {
+  const world = await start();
+  await world.person.pause({ reason: 'wrong\nnumbers' });
+  await told(world.telegram, OWNER, 'ops paused everything: wrong↵numbers');
+  await world.person.resume({});
+  await told(world.telegram, OWNER, 'ops resumed everything');
+});
+
+test('failed, unconfirmed and voided items are told', async () => {
+  const world = await start();
+  const faults = { '-1001': { kind: 'error' }, '-1002': { kind: 'server-error' } };
+  world.telegram.failWith(({ chatId }) => faults[chatId]);
+  const failed = await world.approved('a', { target: '-1001' });
+  await told(world.telegram, OWNER, 'Failed (1)', `${failed.id} writer → telegram:-1001: Telegram refused it`);
+  const unsure = await world.approved('b', { target: '-1002' });
+  await told(world.telegram, OWNER, 'Unconfirmed, and may have been sent (1)', unsure.id);
+
+  await world.person.pause({ bot: 'tg' });
+  const voided = await world.approved('c');
+  await world.write('personalities/writer/config.yaml', `${GATED}outbound_policy.channels: telegram\n`);
+  await world.person.resume({ bot: 'tg' });
+  await told(world.telegram, OWNER, 'Approval void', voided.id);
+});
+
+test('a late WhatsApp failure of an ungated post is told', async () => {
+  const whatsapp = await startWhatsApp({ rateLimits: false });
+  onTestFinished(() => whatsapp.close());
+  const world = await start(
+    bot('whatsapp.0', 'wa', 'writer', { token: 't', phoneNumberId: '1', apiUrl: whatsapp.url }),
+    {
+      files: { 'personalities/writer/config.yaml': UNGATED },
+    },
+  );
+  const item = await world.until(await world.draft('hi', { platform: 'whatsapp', target: '+15550100123' }), 'sent');
+  const outcome = { kind: 'refused', cause: 'the window has closed' };
+  await world.store.run('report', { id: item.id, bot: 'wa', revision: 1, part: 1, outcome, source: 'webhook' });
+  await told(world.telegram, OWNER, 'Failed (1)', item.id, 'the window has closed');
+});
+
+test('a contact that hangs holds up neither another contact nor a post', async () => {
+  const world = await start({ 'notify.owner': `telegram:7, telegram:${OWNER}` });
+  world.telegram.failWith(({ chatId }) => (chatId === '7' ? { kind: 'silence' } : undefined));
+  const hanging = world.telegram.nextRequest(({ chatId }) => chatId === '7');
+  await world.draft('one');
+  await hanging;
+  await world.until(await world.approved('two'), 'sent');
+  await told(world.telegram, OWNER, (await world.draft('three')).id);
+});
+
+test('a refused notice shows in the status, and goes out through a bot that the contact has started', async () => {
+  const world = await start();
+  world.telegram.failWith(({ token }) => (token === '9:other' ? undefined : { kind: 'error' }));
+  const item = await world.draft();
+  const problems = async () => (await world.person.status({})).hosts[0].notices.map(({ message }) => message).join();
+  await eventually(async () => expect(await problems()).toContain(`could not notify telegram:${OWNER}`));
+  await world.set(bot('telegram.bots.1', 'tg2', 'other', { token: '9:other', apiRoot: world.telegram.url }));
+  await told(world.telegram, OWNER, item.id);
+  await eventually(async () => expect(await problems()).not.toContain('could not notify'));
+});
+
+test('a notice that is never confirmed is sent twice and no more', async () => {
+  const world = await start();
+  world.telegram.failWith(({ posting }) => (posting ? { kind: 'server-error', stored: true } : undefined));
+  const item = await world.draft();
+  await world.telegram.waitForPosts(2);
+  expect((await allTold(world)).match(/obx_\w+/g)).toEqual([item.id, item.id]);
+});
