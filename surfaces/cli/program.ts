@@ -3,6 +3,7 @@ import { Command, CommanderError } from 'commander';
 import { OutboxError } from '../../shared/errors.ts';
 import { packageVersion } from '../../shared/package-path.ts';
 import { auditCommands } from './commands/audit.ts';
+import { auditChainCommands } from './commands/audit-chain.ts';
 import { decisionCommands } from './commands/decisions.ts';
 import { demoCommand } from './commands/demo.ts';
 import { doctorCommand } from './commands/doctor.ts';
@@ -39,6 +40,7 @@ const COMMANDS: Commands[] = [
   keyCommands,
   reviewCommand,
   doctorCommand,
+  auditChainCommands,
 ];
 
 function usageError({ code, message }: CommanderError): OutboxError {
