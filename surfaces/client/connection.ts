@@ -10,6 +10,14 @@ export interface Connection {
   retryMs?: number | undefined;
 }
 
+export function connectionOf(given: Partial<Connection>, env: NodeJS.ProcessEnv): Connection {
+  return {
+    ...given,
+    url: given.url || env.ETHOS_URL || 'http://127.0.0.1:3000',
+    key: given.key ?? env.ETHOS_KEY ?? '',
+  };
+}
+
 /** The address is never quoted back: a key pasted into the wrong variable would end up in a log. */
 export function baseUrl(url: string): URL {
   const base = URL.canParse(url) ? new URL(url) : undefined;

@@ -1,0 +1,67 @@
+import { randomUUID } from 'node:crypto';
+import { messageOf, OutboxError } from '../../../shared/errors.ts';
+import type { Commands } from '../program.ts';
+import { remoteApi } from '../reach.ts';
+import { stopRequested } from '../shutdown.ts';
+
+interface ProxyOptions {
+  personality?: string;
+  name?: string;
+  wait?: number;
+}
+
+function seconds(given: string): number {
+  const match = /^(\d+(?:\.\d+)?)s?$/.exec(given);
+  if (match) return Number(match[1]);
+  throw new OutboxError('INVALID_INPUT', `--wait takes a number of seconds, such as 30; got "${given}".`);
+}
+
+export const mcpCommands: Commands = ({ root }) => {
+  const mcp = root
+    .command('mcp')
+    .description("Serve the outbox's tools over MCP on stdio, through ETHOS_URL and ETHOS_KEY")
+    .option('--personality <id>', 'who is acting (host keys only)')
+    .action(async ({ personality }: { personality?: string }) => {
+      const [{ serveStdio }, { mcpServers }, { agentApi }] = await Promise.all([
+        import('@modelcontextprotocol/server/stdio'),
+        import('../../mcp/server.ts'),
+        import('../../client/agent-api.ts'),
+      ]);
+      // It serves even with no usable key: clients hide standard error, but show what a tool answers.
+      const agent = remoteApi().then(
+        (api) => agentApi(api, { personality }),
+        (error) => {
+          throw new OutboxError(
+            'GATEWAY_NOT_ACTIVE',
+            `Gateway not active — send_message requires gateway mode. ${messageOf(error)}`,
+          );
+        },
+      );
+      agent.catch((error) => process.stderr.write(`${messageOf(error)}\n`));
+      const serverFor = mcpServers();
+      serveStdio(() => serverFor(() => agent));
+    });
+
+  mcp
+    .command('proxy')
+    .usage('[options] -- <command...>')
+    .description("Put the outbox's gates in front of another MCP server's tools")
+    .argument('<command...>', 'what starts that server on stdio')
+    .option('--name <server>', 'name its gates <server>.<tool>, to keep them apart from those of other servers')
+    .option('--wait <seconds>', 'how long a gated call waits for a person (default: 45)', seconds)
+    .action(async (command: string[], _options, proxy) => {
+      const { personality, name, wait }: ProxyOptions = proxy.optsWithGlobals();
+      const [api, { runProxy }, { TOOL_WAIT_SECONDS }] = await Promise.all([
+        remoteApi(),
+        import('../../mcp/proxy.ts'),
+        import('../../client/wait-for.ts'),
+      ]);
+      const terms = {
+        personality,
+        name,
+        waitSeconds: wait ?? TOOL_WAIT_SECONDS,
+        runId: `mcp-${randomUUID().slice(0, 8)}`,
+      };
+      process.exitCode = await runProxy(api, terms, command, stopRequested());
+    });
+};

@@ -1,0 +1,49 @@
+import type { OutboxApi } from '../../shared/api/schemas.ts';
+import { OutboxError } from '../../shared/errors.ts';
+import { isPerson, producerOf } from '../../shared/principal.ts';
+
+/** What a host key states on the model's behalf. It comes from the host's code or settings, never from the model. */
+export interface Stated {
+  personality?: string | undefined;
+  /** `platform:chat` of the turn. */
+  origin?: string | undefined;
+}
+
+export type AgentApi = Pick<OutboxApi, 'propose' | 'revise' | 'show' | 'list' | 'trust' | 'revokeTrust'>;
+
+/** All that a model's tools can reach. A host key sees several personalities, and the model only its own. */
+export function agentApi(api: OutboxApi, stated: Stated): AgentApi {
+  async function mine(): Promise<string> {
+    const principal = await api.whoami({});
+    if (!isPerson(principal)) return producerOf(principal, stated);
+    throw new OutboxError(
+      'FORBIDDEN',
+      `An agent's tools need an agent or host key; this one's role is ${principal.role}.`,
+    );
+  }
+
+  const show: AgentApi['show'] = async (input, signal) => {
+    const personality = await mine();
+    const shown = await api.show(input, signal);
+    if (shown.item.personalityId === personality) return shown;
+    throw new OutboxError('NOT_FOUND', `No outbox item ${input.id}.`);
+  };
+
+  return {
+    show,
+    propose: (input) => api.propose({ ...input, ...stated }),
+    list: async (input) => api.list({ ...input, personality: await mine() }),
+    trust: async () => api.trust({ personality: await mine() }),
+    async revise(input) {
+      await show({ id: input.id });
+      return api.revise(input);
+    },
+    async revokeTrust({ scope }) {
+      if (scope.startsWith(`${await mine()}|`)) return api.revokeTrust({ scope });
+      throw new OutboxError(
+        'NOT_FOUND',
+        `"${scope}" is not one of your trusted scopes. List them, and pass one exactly.`,
+      );
+    },
+  };
+}

@@ -1,0 +1,154 @@
+// The tools that a model is given, the same through MCP, the AI SDK and OpenClaw. None of them decides anything.
+import { z } from 'zod';
+import { type Output, SCHEMAS } from '../../shared/api/schemas.ts';
+import { clip, destinationOf } from '../../shared/describe.ts';
+import { OutboxError } from '../../shared/errors.ts';
+import type { Item } from '../../shared/item.ts';
+import { PLATFORMS } from '../../shared/platforms/platform.ts';
+import type { AgentApi } from './agent-api.ts';
+import { TOOL_WAIT_SECONDS, waitFor } from './wait-for.ts';
+
+export interface AgentTool {
+  description: string;
+  inputSchema: z.ZodObject;
+  readOnly: boolean;
+  /** Checks the input, and answers with text for the model. A refusal is thrown. */
+  run(api: AgentApi, input: unknown, signal?: AbortSignal): Promise<string>;
+}
+
+const PAGE = 20;
+
+function tool<Schema extends z.ZodObject>(
+  about: { description: string; inputSchema: Schema; readOnly?: boolean },
+  act: (api: AgentApi, input: z.output<Schema>, signal?: AbortSignal) => Promise<string>,
+): AgentTool {
+  return {
+    readOnly: false,
+    ...about,
+    async run(api, input, signal) {
+      // Models write an optional field that they do not mean as null, or as an empty string.
+      const given = Object.entries(Object(input)).filter(([, value]) => value !== null && value !== '');
+      const parsed = about.inputSchema.safeParse(Object.fromEntries(given));
+      if (parsed.success) return act(api, parsed.data, signal);
+      throw new OutboxError('INVALID_INPUT', `Nothing was queued or sent.\n${clip(z.prettifyError(parsed.error))}`);
+    },
+  };
+}
+
+function withLink({ item, message }: Output<'propose'>): string {
+  return item.receipt?.url ? `${message}\nLink: ${item.receipt.url}` : message;
+}
+
+function outcomeOf(shown: Output<'show'>, alwaysText: boolean): string {
+  const { item, revision } = shown;
+  const edited = revision.author !== 'agent';
+  const heading = edited ? 'A person edited it. The text' : item.kind === 'tool_call' ? 'The arguments' : 'The text';
+  return [
+    withLink(shown),
+    item.hold && `On hold: ${item.hold.reason}`,
+    item.delayReason && `Delayed: ${item.delayReason}`,
+    item.review && `Advisory review of revision ${item.review.revision}: ${item.review.verdict}`,
+    (edited || alwaysText) && `${heading} (revision ${revision.revision}):\n${revision.text}`,
+  ]
+    .filter(Boolean)
+    .join('\n');
+}
+
+function lineOf(item: Item): string {
+  const preview = JSON.stringify(clip(item.text ?? '', 80));
+  return `${item.id}  ${item.state}  revision ${item.revision}  ${destinationOf(item)}  ${preview}`;
+}
+
+function needed(value: string | undefined, field: string, action: string): string {
+  if (value === undefined) throw new OutboxError('INVALID_INPUT', `The action "${action}" needs "${field}".`);
+  return value;
+}
+
+const id = SCHEMAS.show.input.shape.id.describe('The id in the receipt, such as obx_0123456789abcdef');
+
+const sendMessage = tool(
+  {
+    description:
+      'Send a message through the approval outbox. Usually it is only queued, and a person must approve it first. ' +
+      'Say that it was sent only if the answer says so, and never send the same message twice.',
+    inputSchema: z.strictObject({
+      platform: z.enum(PLATFORMS),
+      ...SCHEMAS.propose.input.pick({ target: true, body: true, thread: true, subject: true, bot: true }).shape,
+      ...SCHEMAS.propose.input.pick({ note: true, uncertainty: true, dataClass: true, expiresInSeconds: true }).shape,
+    }),
+  },
+  async (api, input) => {
+    const proposal = await api.propose(input);
+    if (proposal.item.state === 'failed') throw new OutboxError('CONFLICT', proposal.message);
+    return withLink(proposal);
+  },
+);
+
+const waitForOutcome = tool(
+  {
+    description:
+      'Wait for what becomes of a queued message: the link and the final text, the reason for a rejection, or a ' +
+      'request for a change. If nobody has decided when the time is up, the answer says so.',
+    inputSchema: z.strictObject({
+      id,
+      seconds: z.number().min(0).optional().describe(`At most ${TOOL_WAIT_SECONDS}, which is the default`),
+    }),
+    readOnly: true,
+  },
+  async (api, { id, seconds = TOOL_WAIT_SECONDS }, signal) =>
+    outcomeOf(await waitFor(api, id, { seconds: Math.min(seconds, TOOL_WAIT_SECONDS), signal }), false),
+);
+
+const reviseMessage = tool(
+  {
+    description: 'Answer a request for a change with the whole new text. It goes back to a person for approval.',
+    inputSchema: SCHEMAS.revise.input
+      .pick({ body: true })
+      .extend({ id, revision: z.int().positive().describe('The revision that the person asked you to change') }),
+  },
+  async (api, input) => (await api.revise(input)).message,
+);
+
+const heldDrafts = tool(
+  {
+    description:
+      'Look at your own outbox. `list` your recent drafts, `show` one in full, see which scopes you are trusted ' +
+      'to send to without approval (`trust`), or `revoke` that trust. It cannot approve anything.',
+    inputSchema: z.strictObject({
+      action: z.enum(['list', 'show', 'trust', 'revoke']),
+      id: id.optional(),
+      scope: SCHEMAS.revokeTrust.input.shape.scope.optional(),
+      cursor: SCHEMAS.list.input.shape.cursor.describe('For the next page of a list'),
+    }),
+  },
+  async (api, { action, id, scope, cursor }) => {
+    switch (action) {
+      case 'list': {
+        const { items, nextCursor } = await api.list({ state: 'all', text: true, limit: PAGE, cursor });
+        const more = nextCursor ? [`There are more: list again with the cursor ${nextCursor}`] : [];
+        return [...items.map(lineOf), ...more].join('\n') || 'You have no drafts.';
+      }
+      case 'show':
+        return outcomeOf(await api.show({ id: needed(id, 'id', action) }), true);
+      case 'trust':
+        return (await api.trust({})).scopes.map((trusted) => trusted.scope).join('\n') || 'No scope is trusted.';
+      case 'revoke': {
+        const { revoked } = await api.revokeTrust({ scope: needed(scope, 'scope', action) });
+        return `Revoked. Messages in the scope ${revoked} need approval again.`;
+      }
+    }
+  },
+);
+
+export const AGENT_TOOLS = {
+  send_message: sendMessage,
+  wait_for_outcome: waitForOutcome,
+  revise_message: reviseMessage,
+  held_drafts: heldDrafts,
+};
+
+/** With no `$schema`, which some model providers refuse. */
+export function jsonSchemaOf({ inputSchema }: AgentTool): { type: 'object' } {
+  const { $schema: _dialect, ...schema } = z.toJSONSchema(inputSchema, { io: 'input' });
+  return { ...schema, type: 'object' };
+}

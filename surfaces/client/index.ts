@@ -1,0 +1,53 @@
+// `ethos-outbox/client`: the outbox for an agent's own process. It speaks HTTP only.
+import type { OutboxApi, Output } from '../../shared/api/schemas.ts';
+import { agentApi, type Stated } from './agent-api.ts';
+import type { AGENT_TOOLS, AgentTool } from './agent-tools.ts';
+import { type Connection, connectionOf } from './connection.ts';
+import { httpApi } from './http-api.ts';
+import { type GateOptions, gate } from './tool-gate.ts';
+import { type Waiting, waitFor } from './wait-for.ts';
+
+export type { Input, OutboxApi, Output } from '../../shared/api/schemas.ts';
+export { type ErrorCode, OutboxError } from '../../shared/errors.ts';
+export type { Item } from '../../shared/item.ts';
+export { type GateOptions, NotRunError } from './tool-gate.ts';
+
+/** A tool as the AI SDK takes it. */
+export interface SdkTool extends Pick<AgentTool, 'description' | 'inputSchema'> {
+  execute(input: unknown, context?: { abortSignal?: AbortSignal }): Promise<string>;
+}
+
+export type SdkTools = Record<keyof typeof AGENT_TOOLS, SdkTool>;
+
+export interface Client extends OutboxApi {
+  /** The item once it is sent, rejected, expired or sent back for a change; or as it stands after `seconds`. */
+  waitFor(id: string, options?: Waiting): Promise<Output<'show'>>;
+  /** `send_message` and its companions, for the AI SDK. Only a host key may state a personality or an origin. */
+  tools(stated?: Stated): Promise<SdkTools>;
+  /** `run` behind a gate: it is called at most once per approval, with the approved arguments. Else NotRunError. */
+  gate<Args, Rest extends unknown[], Result>(
+    name: string,
+    run: (args: Args, ...rest: Rest) => Result | Promise<Result>,
+    options?: GateOptions,
+  ): (args: Args, ...rest: Rest) => Promise<Result>;
+}
+
+/** `url` and `key` default to ETHOS_URL and ETHOS_KEY. Nothing is contacted until the first call. */
+export function createClient(options: Partial<Connection> = {}): Client {
+  const api = httpApi(connectionOf(options, process.env));
+  return {
+    ...api,
+    waitFor: (id, waiting) => waitFor(api, id, waiting),
+    gate: (name, run, terms) => gate(api, name, run, terms),
+    async tools(stated = {}) {
+      // The schemas need zod, which takes longer to load than all the rest.
+      const { AGENT_TOOLS } = await import('./agent-tools.ts');
+      const agent = agentApi(api, stated);
+      const tools = Object.entries(AGENT_TOOLS).map(([name, { description, inputSchema, run }]) => {
+        const execute: SdkTool['execute'] = (input, context) => run(agent, input, context?.abortSignal);
+        return [name, { description, inputSchema, execute }];
+      });
+      return Object.fromEntries(tools);
+    },
+  };
+}

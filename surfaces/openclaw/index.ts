@@ -1,0 +1,45 @@
+// The OpenClaw plugin. Its manifest is openclaw.plugin.json, at the root of the package.
+import { MINUTE, SECOND } from '../../shared/limits.ts';
+import { agentApi } from '../client/agent-api.ts';
+import { AGENT_TOOLS, jsonSchemaOf } from '../client/agent-tools.ts';
+import { openBackstop } from './backstop.ts';
+import type { PluginApi } from './host.ts';
+import { type PluginConfig, settingsOf } from './settings.ts';
+import { toolHooks } from './tool-hooks.ts';
+
+/** After every other plugin, so that nothing is queued that one of them would block. */
+const LAST = -1_000_000;
+
+function register(api: PluginApi): void {
+  const config: PluginConfig = api.pluginConfig ?? {};
+  const settings = settingsOf(config);
+  const backstop = openBackstop(settings, (line) => api.logger.warn(line));
+  const tools = toolHooks(settings, backstop);
+
+  api.on('before_tool_call', tools.before, { priority: LAST, timeoutMs: settings.waitSeconds * SECOND + 2 * MINUTE });
+  api.on('after_tool_call', tools.after);
+  api.on('message_received', backstop.received);
+  api.on('message_sending', backstop.sending, { priority: LAST });
+
+  for (const name of ['held_drafts', 'wait_for_outcome', 'revise_message'] as const) {
+    const tool = AGENT_TOOLS[name];
+    const about = { name, label: name, description: tool.description, parameters: jsonSchemaOf(tool) };
+    api.registerTool(
+      ({ agentId }) => ({
+        ...about,
+        async execute(_callId, params, signal) {
+          const agent = agentApi(settings.outbox(), { personality: settings.personalityOf(agentId) });
+          return { content: [{ type: 'text', text: await tool.run(agent, params, signal) }], details: {} };
+        },
+      }),
+      { name },
+    );
+  }
+
+  if (config.autoPromoteAfter)
+    api.logger.warn(
+      "ethos-outbox: autoPromoteAfter has no effect. Set outbound_policy.auto_promote_after in the personality's config.yaml.",
+    );
+}
+
+export default { id: 'ethos-outbox', name: 'Ethos outbox', register };
