@@ -11,6 +11,7 @@ import { fleetCommands } from './commands/fleet.ts';
 import { gatewayCommands } from './commands/gateway.ts';
 import { initCommand } from './commands/init.ts';
 import { keyCommands } from './commands/key.ts';
+import { mcpCommands } from './commands/mcp.ts';
 import { outboxCommands } from './commands/outbox.ts';
 import { personalityCommands } from './commands/personality.ts';
 import { reviewCommand } from './commands/review.ts';
@@ -41,6 +42,7 @@ const COMMANDS: Commands[] = [
   reviewCommand,
   doctorCommand,
   auditChainCommands,
+  mcpCommands,
 ];
 
 function usageError({ code, message }: CommanderError): OutboxError {
