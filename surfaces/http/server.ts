@@ -9,6 +9,7 @@ import { bullBoardRoutes } from './bull-board.ts';
 import { answerErrors } from './errors.ts';
 import { healthRoutes } from './health.ts';
 import { jsonBodies } from './json-bodies.ts';
+import { mcpRoute } from './mcp.ts';
 import { metricsRoute } from './metrics.ts';
 import { openApiRoute } from './openapi.ts';
 import { whatsAppWebhook } from './whatsapp-webhook.ts';
@@ -20,7 +21,15 @@ export interface HttpContext extends WorkerContext {
 
 export type Routes = (app: FastifyInstance, context: HttpContext) => Promise<void> | void;
 
-const ROUTE_GROUPS: Routes[] = [apiRoutes, healthRoutes, openApiRoute, whatsAppWebhook, metricsRoute, bullBoardRoutes];
+const ROUTE_GROUPS: Routes[] = [
+  apiRoutes,
+  healthRoutes,
+  openApiRoute,
+  whatsAppWebhook,
+  metricsRoute,
+  bullBoardRoutes,
+  mcpRoute,
+];
 
 export async function startServer(worker: WorkerContext, listen: Listen): Promise<Running & { url: string }> {
   const closing = new AbortController();
