@@ -8,7 +8,8 @@ import type { Exchanged } from './exchange.ts';
 /** A field that every answer to the operation has, so that some other server's 200 is not taken for one. */
 const HALLMARKS: { [Name in Operation]: keyof Output<Name> } = {
   ...{ propose: 'item', check: 'action', proposeToolCall: 'claimed', revise: 'item', claim: 'item', result: 'item' },
-  ...{ list: 'items', show: 'item', history: 'revisions', audit: 'rows', status: 'hosts', activity: 'hours' },
+  ...{ list: 'items', show: 'item', history: 'revisions', status: 'hosts', activity: 'hours' },
+  ...{ audit: 'rows', auditChain: 'records' },
   ...{ decide: 'item', edit: 'item', revoke: 'item', retry: 'item', resolve: 'item' },
   ...{ pause: 'pauses', resume: 'pauses', trust: 'scopes', revokeTrust: 'revoked', gates: 'gates', setGate: 'gated' },
   ...{ keys: 'keys', createKey: 'key', revokeKey: 'revoked', whoami: 'role' },
