@@ -4,6 +4,7 @@ import { OutboxError } from '../../shared/errors.ts';
 import { packageVersion } from '../../shared/package-path.ts';
 import { auditCommands } from './commands/audit.ts';
 import { auditChainCommands } from './commands/audit-chain.ts';
+import { backupCommands } from './commands/backup.ts';
 import { decisionCommands } from './commands/decisions.ts';
 import { demoCommand } from './commands/demo.ts';
 import { doctorCommand } from './commands/doctor.ts';
@@ -43,6 +44,7 @@ const COMMANDS: Commands[] = [
   doctorCommand,
   auditChainCommands,
   mcpCommands,
+  backupCommands,
 ];
 
 function usageError({ code, message }: CommanderError): OutboxError {

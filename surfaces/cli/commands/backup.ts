@@ -1,0 +1,76 @@
+import type { Request } from '../../../queues/outbox.ts';
+import { OutboxError } from '../../../shared/errors.ts';
+import { FINISHED_STATES } from '../../../shared/life-cycle.ts';
+import { revealLine } from '../../../shared/text/invisible.ts';
+import { exporting } from '../archive/exporting.ts';
+import { plural } from '../archive/plural.ts';
+import { duration } from '../arguments.ts';
+import { isoTime, printing } from '../output.ts';
+import type { Commands } from '../program.ts';
+import { type Progress, withProgress } from '../progress.ts';
+import { isRemote, operator, withOutbox } from '../reach.ts';
+
+function onStore<Result>(verb: string, use: (request: Request) => Promise<Result>): Promise<Result> {
+  if (!isRemote()) return withOutbox((outbox) => use({ ...outbox, principal: operator() }));
+  const fix = 'Run it on a host of the outbox, with ETHOS_URL and ETHOS_KEY unset. Nothing was changed.';
+  throw new OutboxError('INVALID_INPUT', `\`ethos outbox ${verb}\` works on the store itself, not over HTTP. ${fix}`);
+}
+
+async function prune(request: Request, ageMs: number, progress: Progress) {
+  const { pruneItems } = await import('../../../queues/archive/prune.ts');
+  const { countItems } = await import('../../../queues/archive/read-store.ts');
+  const before = Math.max((await request.store.now()) - ageMs, 0);
+  const pruned = await pruneItems(
+    request,
+    before,
+    progress('Pruning', await countItems(request.store, FINISHED_STATES)),
+  );
+  return {
+    json: { pruned, before },
+    text: `Pruned ${plural(pruned, 'item')} that finished before ${isoTime(before)}. Audit rows are kept.`,
+  };
+}
+
+export const backupCommands: Commands = ({ outbox }) => {
+  outbox
+    .command('export [file]')
+    .description('Back up everything, to a new file or to standard output')
+    .action(
+      exporting(async (file, progress) => {
+        if (file === undefined && process.stdout.isTTY) {
+          throw new OutboxError('INVALID_INPUT', 'Name a file to export to, or redirect standard output.');
+        }
+        const { exportBackup } = await import('../archive/export-backup.ts');
+        const { items, auditRows } = await onStore('export', (request) => exportBackup(request, file, progress));
+        const text = `Wrote ${plural(items, 'item')} and ${plural(auditRows, 'audit row')} to ${file}.`;
+        return { json: { file, items, auditRows }, text: revealLine(text) };
+      }),
+    );
+
+  outbox
+    .command('import <file>')
+    .description("Restore a backup, or take over Ethos's outbox.db. It never posts and never overwrites")
+    .option('--with-access', 'also restore keys, trusted scopes and ungated tools, even those revoked since')
+    .action(
+      printing(async (file: string, { withAccess = false }: { withAccess?: boolean }) => {
+        const { importFile } = await import('../archive/import-file.ts');
+        return withProgress((progress) =>
+          onStore('import', (request) => importFile(request, file, withAccess, progress)),
+        );
+      }),
+    );
+
+  outbox
+    .command('prune')
+    .description('Drop sent, rejected, expired and abandoned items, with their text. Audit rows stay')
+    .requiredOption(
+      '--older-than <age>',
+      'those that finished longer ago than this, such as 90d',
+      duration('--older-than'),
+    )
+    .action(
+      printing(({ olderThan }: { olderThan: number }) =>
+        withProgress((progress) => onStore('prune', (request) => prune(request, olderThan, progress))),
+      ),
+    );
+};
