@@ -1,0 +1,27 @@
+import { countAuditRows, countItems, storeRecords } from '../../../queues/archive/read-store.ts';
+import { auditChain } from '../../../queues/audit-chain.ts';
+import type { Request } from '../../../queues/outbox.ts';
+import { wholeChain, withEnd } from '../../../shared/audit-chain.ts';
+import type { Progress } from '../progress.ts';
+import { type BackupRecord, framed } from './backup-file.ts';
+import { jsonLines, writeLines } from './files.ts';
+
+export async function exportBackup(request: Request, file: string | undefined, progress: Progress) {
+  const { store } = request;
+  const written = { items: 0, auditRows: 0 };
+  const step = progress('Exporting', (await countItems(store)) + (await countAuditRows(store)));
+
+  async function* tallied(records: AsyncIterable<BackupRecord>) {
+    for await (const record of records) {
+      if ('item' in record) written.items++;
+      if ('id' in record) written.auditRows++;
+      step('item' in record || 'id' in record ? 1 : 0);
+      yield record;
+    }
+  }
+
+  // The log is read last, so that it holds the rows of every item in the backup.
+  const log = withEnd(wholeChain((input) => auditChain(request, input)));
+  await writeLines(file, jsonLines(tallied(framed(await store.now(), storeRecords(store), log))));
+  return written;
+}

@@ -1,0 +1,65 @@
+import type { AuditRestored } from '../../../queues/archive/restore-audit.ts';
+import type { EntriesRestored } from '../../../queues/archive/restore-entries.ts';
+import type { ItemsRestored, Problem } from '../../../queues/archive/restore-items.ts';
+import { OutboxError } from '../../../shared/errors.ts';
+import { FINISHED_STATES, STATES } from '../../../shared/life-cycle.ts';
+import { revealLine } from '../../../shared/text/invisible.ts';
+import { type Result, table } from '../output.ts';
+import { plural } from './plural.ts';
+
+type Paragraph = string | false;
+
+function listed(heading: string, lines: string[]): Paragraph {
+  return lines.length > 0 && [heading, ...lines.map((line) => `  ${revealLine(line)}`)].join('\n');
+}
+
+function problemLines(problems: Problem[]): string[] {
+  return problems.map(({ id, problem }) => `${id}: ${problem}`);
+}
+
+function itemParagraphs({ imported, existing, byState, damaged }: ItemsRestored): Paragraph[] {
+  const moves = byState.toSorted((a, b) => STATES.indexOf(a.from) - STATES.indexOf(b.from));
+  const rows = moves.map(({ from, to, count }) => [from, to, count]);
+  const already = existing > 0 ? ` Already in this store, and left unchanged: ${existing}.` : '';
+  return [
+    `Imported ${plural(imported, 'item')}. Nothing was sent.${already}`,
+    rows.length > 0 && table(['WAS', 'IS NOW', 'ITEMS'], rows),
+    moves.some(({ to }) => !FINISHED_STATES.includes(to)) &&
+      'Unfinished items wait for a person. Any of them may already have posted: check the chat before you decide.',
+    listed('Damaged, so these revisions cannot be approved:', problemLines(damaged)),
+  ];
+}
+
+function textOf(paragraphs: Paragraph[]): string {
+  return paragraphs.filter(Boolean).join('\n\n');
+}
+
+/** A row that was left out makes the command fail, so that no script takes the import for whole. */
+export function ethosReport(items: ItemsRestored, leftOut: Problem[]): Result {
+  const fix = 'NOT imported. Correct these rows in a copy of the database, and import that:';
+  const text = textOf([...itemParagraphs(items), listed(fix, problemLines(leftOut))]);
+  if (leftOut.length > 0) throw new OutboxError('INVALID_INPUT', text);
+  return { json: { source: 'ethos', ...items }, text };
+}
+
+export function backupReport(
+  file: string,
+  items: ItemsRestored,
+  audit: AuditRestored,
+  entries: EntriesRestored,
+): Result {
+  const log = audit.foreign
+    ? `This store has an audit log of its own, and two chains cannot be joined, so the backup's rows were NOT added. Keep ${revealLine(file)}: \`ethos audit verify\` reads it. To restore the log too, import into an empty store.`
+    : `Added ${plural(audit.added, 'audit row')}.`;
+  const withheld =
+    'NOT restored, since they may have been revoked after the backup. To restore them, run this again with --with-access:';
+  return {
+    json: { source: 'backup', ...items, audit, ...entries },
+    text: textOf([
+      ...itemParagraphs(items),
+      log,
+      listed('Restored:', entries.restored),
+      listed(withheld, entries.withheld),
+    ]),
+  };
+}
