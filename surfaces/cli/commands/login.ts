@@ -1,0 +1,43 @@
+import { OutboxError } from '../../../shared/errors.ts';
+import { revealLine } from '../../../shared/text/invisible.ts';
+import { keyCode, loginLink, operatorCode } from '../login-link.ts';
+import { printing } from '../output.ts';
+import type { Commands } from '../program.ts';
+import { DEFAULT_PORT, isRemote, withOutbox } from '../reach.ts';
+
+function checkAddress(address: string, from: string): string {
+  if (/^https?:$/.test(URL.parse(address)?.protocol ?? '')) return address;
+  throw new OutboxError('INVALID_INPUT', `${from} must be an address such as http://127.0.0.1:${DEFAULT_PORT}.`);
+}
+
+async function login({ url }: { url?: string }) {
+  const { ETHOS_URL, ETHOS_KEY = '' } = process.env;
+  const gateway = ETHOS_URL ? checkAddress(ETHOS_URL.trim(), 'ETHOS_URL') : `http://127.0.0.1:${DEFAULT_PORT}`;
+  const address = url === undefined ? gateway : checkAddress(url, '--url');
+  const code = await (isRemote() ? keyCode(gateway, ETHOS_KEY) : withOutbox(operatorCode));
+  const link = loginLink(code, address);
+  // In a pipe it is the link alone, for `open "$(ethos login)"`.
+  const advice = process.stdout.isTTY ? `\nIt signs in as ${revealLine(code.name)}, once, within 10 minutes.` : '';
+  return { json: { url: link, name: code.name }, text: revealLine(link) + advice };
+}
+
+async function logout() {
+  if (isRemote()) {
+    throw new OutboxError(
+      'FORBIDDEN',
+      'logout works on the store itself: unset ETHOS_KEY and run it on a host. Revoking a key ends its sign-ins.',
+    );
+  }
+  const { endAllSessions } = await import('../../../queues/sessions.ts');
+  await withOutbox(({ store }) => endAllSessions(store));
+  return { json: {}, text: 'Every browser is signed out, and every unused link is void.' };
+}
+
+export const loginCommands: Commands = ({ root }) => {
+  root
+    .command('login')
+    .description('Print a one-time link that signs in to the web pane')
+    .option('--url <address>', 'where the gateway listens, unless web.url says so')
+    .action(printing(login));
+  root.command('logout').description('Sign every browser out of the web pane').action(printing(logout));
+};

@@ -1,0 +1,32 @@
+import type { Outbox } from '../../queues/outbox.ts';
+import { ERROR_STATUS, type ErrorCode, OutboxError } from '../../shared/errors.ts';
+import { LOGIN_CODES_PATH, LOGIN_PATH, type LoginCode } from '../web/server-paths.ts';
+import { operator } from './reach.ts';
+
+const ANSWER_MS = 10_000;
+
+export function loginLink({ code, webUrl }: LoginCode, otherwise: string): string {
+  return `${(webUrl ?? otherwise).replace(/\/+$/, '')}${LOGIN_PATH}#${code}`;
+}
+
+export async function operatorCode({ store, config }: Outbox): Promise<LoginCode> {
+  const { createLoginCode } = await import('../../queues/sessions.ts');
+  const principal = operator();
+  const code = await createLoginCode(store, { operator: principal });
+  return { code, name: principal.name, webUrl: config.current().webUrl };
+}
+
+export async function keyCode(url: string, key: string): Promise<LoginCode> {
+  const answer = (await fetch(url.replace(/\/+$/, '') + LOGIN_CODES_PATH, {
+    method: 'POST',
+    headers: { authorization: `Bearer ${key.trim()}` },
+    redirect: 'error',
+    signal: AbortSignal.timeout(ANSWER_MS),
+  })
+    .then((response) => response.json())
+    .catch(() => undefined)) as (LoginCode & { error?: { code: ErrorCode; message: string } }) | undefined;
+  if (answer?.error && answer.error.code in ERROR_STATUS)
+    throw new OutboxError(answer.error.code, answer.error.message);
+  if (answer?.name && answer.code) return answer;
+  throw new OutboxError('UNAVAILABLE', 'No outbox answers at ETHOS_URL. Check the address, and that a gateway runs.');
+}

@@ -1,0 +1,63 @@
+// Tells the pane that something it may see has changed, and nothing more: the pane then reads through the API.
+import { requirePermission } from '../../queues/api.ts';
+import { hasCode } from '../../shared/errors.ts';
+import { maySee } from '../../shared/principal.ts';
+import { EVENTS_PATH } from '../web/server-paths.ts';
+import { authenticate } from './authenticate.ts';
+import type { Routes } from './server.ts';
+
+/** However many changes fall in this time, they make one event. */
+const GATHER_MS = 300;
+
+export const eventStream: Routes = (app, context) => {
+  const { store, closing } = context;
+
+  app.get(EVENTS_PATH, { exposeHeadRoute: false }, async (request, reply) => {
+    const principal = await authenticate(context, request);
+    requirePermission(principal, 'status');
+    const stream = reply.hijack().raw;
+    // The caller may have hung up, or the server begun to close, while the key was looked up.
+    if (stream.destroyed || closing.aborted) return void stream.destroy();
+    stream.writeHead(200, {
+      'content-type': 'text/event-stream',
+      'cache-control': 'no-store, no-transform',
+      'x-accel-buffering': 'no',
+    });
+
+    function write(event: string) {
+      // A reader that has stalled already has an event waiting.
+      if (!stream.writableEnded && !stream.writableNeedDrain) stream.write(`event: ${event}\ndata: {}\n\n`);
+    }
+
+    async function sendIfSignedIn(event: string) {
+      try {
+        await authenticate(context, request);
+        write(event);
+      } catch (error) {
+        if (hasCode(error, 'UNAUTHENTICATED')) write('signed-out');
+        end();
+      }
+    }
+
+    let gathering: NodeJS.Timeout | undefined;
+    const stopListening = store.changes.listen('*', ({ personalityId }) => {
+      if (gathering || !maySee(principal, personalityId)) return;
+      gathering = setTimeout(() => {
+        gathering = undefined;
+        void sendIfSignedIn('change');
+      }, GATHER_MS);
+    });
+    const heartbeat = setInterval(() => sendIfSignedIn('heartbeat'), store.windows.heartbeatMs);
+
+    function end() {
+      stopListening();
+      clearTimeout(gathering);
+      clearInterval(heartbeat);
+      closing.removeEventListener('abort', end);
+      stream.end();
+    }
+    closing.addEventListener('abort', end);
+    stream.once('close', end);
+    write('ready');
+  });
+};

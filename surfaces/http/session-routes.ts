@@ -1,0 +1,55 @@
+import type { FastifyRequest } from 'fastify';
+import { z } from 'zod';
+import { proofOf } from '../../queues/keys.ts';
+import { createLoginCode, endSession, openSession, redeemLoginCode } from '../../queues/sessions.ts';
+import { OutboxError } from '../../shared/errors.ts';
+import { LOGIN_CODES_PATH, type LoginCode, SESSION_PATH, type Session } from '../web/server-paths.ts';
+import { authenticate, bearerKey, missingKey } from './authenticate.ts';
+import { requireOwnSite } from './own-site.ts';
+import type { Routes } from './server.ts';
+import { sessionToken, setSessionCookie } from './session-cookie.ts';
+
+const signInSchema = z.union([z.strictObject({ key: z.string().trim() }), z.strictObject({ code: z.string() })]);
+
+export const sessionRoutes: Routes = (app, context) => {
+  const { store, config } = context;
+  app.addHook('onRequest', async (_request, reply) => void reply.header('cache-control', 'no-store'));
+
+  async function endCurrent(request: FastifyRequest) {
+    const token = sessionToken(store, request);
+    if (token) await endSession(store, token);
+  }
+
+  app.get(SESSION_PATH, async (request): Promise<Session> => {
+    const principal = await authenticate(context, request);
+    const { personalities, allowlist } = config.current();
+    const named = principal.personalities ?? [...new Set([...personalities.keys(), ...allowlist.keys()])];
+    return { principal, personalities: named.toSorted() };
+  });
+
+  app.post(SESSION_PATH, async (request, reply) => {
+    requireOwnSite(request, config.current().webUrl);
+    const { data } = signInSchema.safeParse(request.body);
+    if (!data) throw new OutboxError('INVALID_INPUT', 'Sign in with {"key": "…"} or {"code": "…"}.');
+    const holder = 'key' in data ? { proof: proofOf(data.key) } : await redeemLoginCode(store, data.code);
+    const token = await openSession(store, holder);
+    await endCurrent(request);
+    setSessionCookie(store, reply, token);
+    return { ok: true };
+  });
+
+  app.delete(SESSION_PATH, async (request, reply) => {
+    requireOwnSite(request, config.current().webUrl);
+    await endCurrent(request);
+    setSessionCookie(store, reply);
+    return { ok: true };
+  });
+
+  // Only for a key: a session that could make links would never have to end.
+  app.post(LOGIN_CODES_PATH, async (request): Promise<LoginCode> => {
+    const key = bearerKey(request);
+    if (!key) throw missingKey();
+    const { name } = await authenticate(context, request);
+    return { code: await createLoginCode(store, { proof: proofOf(key) }), name, webUrl: config.current().webUrl };
+  });
+};
