@@ -12,6 +12,7 @@ import { jsonBodies } from './json-bodies.ts';
 import { mcpRoute } from './mcp.ts';
 import { metricsRoute } from './metrics.ts';
 import { openApiRoute } from './openapi.ts';
+import { sessionRoutes } from './session-routes.ts';
 import { whatsAppWebhook } from './whatsapp-webhook.ts';
 
 export interface HttpContext extends WorkerContext {
@@ -29,6 +30,7 @@ const ROUTE_GROUPS: Routes[] = [
   metricsRoute,
   bullBoardRoutes,
   mcpRoute,
+  sessionRoutes,
 ];
 
 export async function startServer(worker: WorkerContext, listen: Listen): Promise<Running & { url: string }> {
