@@ -7,6 +7,7 @@ import type { Listen } from '../gateway/roles.ts';
 import { apiRoutes } from './api-routes.ts';
 import { bullBoardRoutes } from './bull-board.ts';
 import { answerErrors } from './errors.ts';
+import { eventStream } from './event-stream.ts';
 import { healthRoutes } from './health.ts';
 import { jsonBodies } from './json-bodies.ts';
 import { mcpRoute } from './mcp.ts';
@@ -31,6 +32,7 @@ const ROUTE_GROUPS: Routes[] = [
   bullBoardRoutes,
   mcpRoute,
   sessionRoutes,
+  eventStream,
 ];
 
 export async function startServer(worker: WorkerContext, listen: Listen): Promise<Running & { url: string }> {
