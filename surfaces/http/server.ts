@@ -13,6 +13,7 @@ import { jsonBodies } from './json-bodies.ts';
 import { mcpRoute } from './mcp.ts';
 import { metricsRoute } from './metrics.ts';
 import { openApiRoute } from './openapi.ts';
+import { paneFiles } from './pane-files.ts';
 import { sessionRoutes } from './session-routes.ts';
 import { whatsAppWebhook } from './whatsapp-webhook.ts';
 
@@ -33,6 +34,7 @@ const ROUTE_GROUPS: Routes[] = [
   mcpRoute,
   sessionRoutes,
   eventStream,
+  paneFiles,
 ];
 
 export async function startServer(worker: WorkerContext, listen: Listen): Promise<Running & { url: string }> {
