@@ -12,6 +12,7 @@ import { fleetCommands } from './commands/fleet.ts';
 import { gatewayCommands } from './commands/gateway.ts';
 import { initCommand } from './commands/init.ts';
 import { keyCommands } from './commands/key.ts';
+import { loginCommands } from './commands/login.ts';
 import { mcpCommands } from './commands/mcp.ts';
 import { outboxCommands } from './commands/outbox.ts';
 import { personalityCommands } from './commands/personality.ts';
@@ -45,6 +46,7 @@ const COMMANDS: Commands[] = [
   auditChainCommands,
   mcpCommands,
   backupCommands,
+  loginCommands,
 ];
 
 function usageError({ code, message }: CommanderError): OutboxError {
