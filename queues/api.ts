@@ -2,6 +2,7 @@ import { type Operation, ROUTES } from '../shared/api/routes.ts';
 import type { Input, OutboxApi, Output } from '../shared/api/schemas.ts';
 import { OutboxError } from '../shared/errors.ts';
 import type { Principal } from '../shared/principal.ts';
+import { auditChain } from './audit-chain.ts';
 import { audit } from './audit-log.ts';
 import { decide, edit, resolve, retry, revise, revoke } from './decisions.ts';
 import { gates, setGate } from './gates.ts';
@@ -16,7 +17,7 @@ import { revokeTrust, trust } from './trust.ts';
 
 const HANDLERS: { [Name in Operation]: Handler<Name> } = {
   ...{ propose, check, revise, proposeToolCall, claim, result },
-  ...{ list, show, history, audit, status, activity },
+  ...{ list, show, history, audit, auditChain, status, activity },
   ...{ decide, edit, revoke, retry, resolve },
   ...{ pause, resume, trust, revokeTrust, gates, setGate, keys, createKey, revokeKey },
   whoami: async ({ principal }) => principal,

@@ -2,6 +2,7 @@ import { AUDIT_CODES, type AuditCode } from '../shared/audit-codes.ts';
 import type { AuditRow } from '../shared/audit-row.ts';
 import { OutboxError } from '../shared/errors.ts';
 import { maySeeRow } from '../shared/principal.ts';
+import { readItems } from './items.ts';
 import type { Handler } from './outbox.ts';
 import type { Store } from './store.ts';
 
@@ -24,12 +25,26 @@ export function decodeRow([id, fields]: AuditEntry): AuditRow {
   return { ...row, ...AUDIT_CODES[row.code as AuditCode] } as AuditRow;
 }
 
-export async function readAuditRows(store: Store, ids: string[]): Promise<AuditRow[]> {
-  const entries = await store.read((redis) => Promise.all(ids.map((id) => redis.xrange(store.key('audit'), id, id))));
-  return entries.flat().map(decodeRow);
+/** A row never changes, and `delivery.sent` has the receipt. An approval is shown with the one that it led to. */
+async function withReceipts(store: Store, rows: AuditRow[]): Promise<AuditRow[]> {
+  const approvals = rows.filter((row) => row.category === 'audit.approval' && row.itemId && row.expiresAt);
+  const items = await readItems(
+    store,
+    approvals.map((row) => row.itemId as string),
+  );
+  for (const [index, row] of approvals.entries()) {
+    const { receipt, approvedAt } = items[index] ?? {};
+    if (receipt && approvedAt === row.at) row.receipt = receipt.messageId;
+  }
+  return rows;
 }
 
-export const audit: Handler<'audit'> = async ({ store, principal }, { category = '', since = 0, cursor, ...input }) => {
+export async function readAuditRows(store: Store, ids: string[]): Promise<AuditRow[]> {
+  const entries = await store.read((redis) => Promise.all(ids.map((id) => redis.xrange(store.key('audit'), id, id))));
+  return withReceipts(store, entries.flat().map(decodeRow));
+}
+
+const page: Handler<'audit'> = async ({ store, principal }, { category = '', since = 0, cursor, ...input }) => {
   if (cursor && !/^\d{1,16}-\d{1,16}$/.test(cursor)) {
     throw new OutboxError('INVALID_INPUT', 'cursor: pass the nextCursor of the previous page, unchanged.');
   }
@@ -50,4 +65,9 @@ export const audit: Handler<'audit'> = async ({ store, principal }, { category =
     if (entries.length <= count) return { rows, nextCursor: null };
   }
   return { rows, nextCursor: last ?? null };
+};
+
+export const audit: Handler<'audit'> = async (request, input) => {
+  const { rows, nextCursor } = await page(request, input);
+  return { rows: await withReceipts(request.store, rows), nextCursor };
 };

@@ -9,7 +9,7 @@ const REREAD_MS = 1000;
 
 /** An item as the Lua keeps it. */
 export interface StoredItem extends Item {
-  attempts?: Attempt[];
+  attempts?: (Attempt & { token?: string })[];
   auditIds?: string[];
   claim?: { token?: string; host?: string; part: number; attempt?: number };
   /** The route versions that the approval covers, when there is more than `routeVersion`. */

@@ -3,10 +3,11 @@ import { randomBytes } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { clip } from '../shared/describe.ts';
 import { hasCode } from '../shared/errors.ts';
-import type { State } from '../shared/life-cycle.ts';
+import type { Receipt } from '../shared/item.ts';
 import type { Outcome, PartRef } from '../shared/outcome.ts';
 import type { Rate } from '../shared/platforms/platform.ts';
 import type { Objection } from '../shared/recheck.ts';
+import { uncertain } from './connection.ts';
 import { decodeRevision, type StoredItem } from './items.ts';
 import { markerOf, type Work } from './jobs.ts';
 import type { Store } from './store.ts';
@@ -30,10 +31,12 @@ export interface Claim {
 
 export interface OpenAttempt {
   itemId: string;
+  token: string;
   number: number;
   /** By this host's clock, the store vouched for the claim no earlier than this. */
   checkedAt: number;
-  replicated: boolean;
+  /** Why no call may be made after all. The attempt is then settled as not sent. */
+  veto: string | undefined;
 }
 
 export type Ledger = ReturnType<typeof openLedger>;
@@ -42,17 +45,13 @@ function storable<Reasoned extends object>(value: Reasoned): Reasoned {
   return 'cause' in value ? { ...value, cause: clip(String(value.cause)).toWellFormed() } : value;
 }
 
-/** Records word of a part from a read-back or a status webhook. `messageId` is the message that a status is about. */
-export async function report(
-  store: Store,
-  bot: string,
-  ref: PartRef,
-  outcome: Outcome,
-  source: 'read-back' | 'webhook',
-  messageId?: string,
-) {
+/** A failure names its message too, so that a repeat of it is never taken for word of a later attempt. */
+type Word = Extract<Outcome, { kind: 'sent' | 'refused' }> & { receipt: Receipt };
+
+/** Records word of a part from a read-back or a status webhook. */
+export async function report(store: Store, bot: string, ref: PartRef, word: Word, source: 'read-back' | 'webhook') {
   const { itemId: id, revision, part } = ref;
-  await store.commit('report', { id, bot, revision, part, outcome: storable(outcome), source, messageId });
+  await store.commit('report', { id, bot, revision, part, outcome: storable(word), source });
 }
 
 /** Waiting for Redis ends at `stopping` for a claim, and at `giveUp` for the rest. The reconciler resolves what is left. */
@@ -73,6 +72,15 @@ export function openLedger(store: Store, host: string, stopping: AbortSignal, gi
     const reply = await store.evaluate<Result>(script, args);
     store.jobs.wake(reply.owed.filter((marker) => !marker.startsWith('lane:')));
     return reply;
+  }
+
+  /** A failover that forgot the end of a claim would leave its lane busy, so it is written until the replicas have it. */
+  function endClaim<Result>(script: string, args: object): Promise<Result> {
+    return persist(async () => {
+      const { result, replicated } = await inLane<Result>(script, args);
+      if (!(await replicated()) && !stopping.aborted) throw uncertain('too few replicas acknowledged it');
+      return result;
+    });
   }
 
   return {
@@ -96,32 +104,35 @@ export function openLedger(store: Store, host: string, stopping: AbortSignal, gi
     },
 
     async refuse({ item, token }: Claim, objection: Objection): Promise<void> {
-      await persist(() => inLane('stop', { id: item.id, token, objection: storable(objection) }));
+      await endClaim('stop', { id: item.id, token, objection: storable(objection) });
     },
 
     /** Nothing means: make no call. */
     begin({ item, token }: Claim, parts: number): Promise<OpenAttempt | undefined> {
       return persist(async () => {
         const checkedAt = Date.now();
-        const { result, replicated } = await inLane<{ attempt?: number }>('begin', { id: item.id, token, parts });
-        return result.attempt
-          ? { itemId: item.id, number: result.attempt, checkedAt, replicated: await replicated() }
-          : undefined;
+        const { result, replicated } = await inLane<{ attempt?: number; stopped?: true }>('begin', {
+          id: item.id,
+          token,
+          parts,
+        });
+        if (!result.attempt) return undefined;
+        const attempt = { itemId: item.id, token, number: result.attempt, checkedAt };
+        if (result.stopped) return { ...attempt, veto: 'stopped before the platform call' };
+        return {
+          ...attempt,
+          veto: (await replicated()) ? undefined : 'too few replicas acknowledged the attempt, so no call was made',
+        };
       });
     },
 
-    async settle({ itemId, number }: OpenAttempt, outcome: Outcome, rates: readonly Rate[]) {
-      const args = {
-        id: itemId,
-        attempt: number,
-        outcome: storable(outcome),
-        rates: rates.length > 0 ? rates : undefined,
-      };
-      return (await persist(() => inLane<{ state?: State; more: boolean }>('settle', args))).result;
+    settle({ itemId, token, number }: OpenAttempt, outcome: Outcome, rates: readonly Rate[]) {
+      const args = { id: itemId, token, attempt: number, outcome: storable(outcome) };
+      return endClaim<{ more: boolean }>('settle', { ...args, rates: rates.length > 0 ? rates : undefined });
     },
 
-    report: (bot: string, ref: PartRef, outcome: Outcome) =>
-      persist(() => report(store, bot, ref, outcome, 'read-back')),
+    found: (bot: string, ref: PartRef, receipt: Receipt) =>
+      persist(() => report(store, bot, ref, { kind: 'sent', receipt }, 'read-back')),
 
     /** Says that the work cannot be done, so that its job is not added again. */
     async drop(work: Work): Promise<void> {

@@ -1,8 +1,10 @@
+import { checkAddress } from '../shared/draft.ts';
 import { hasCode, OutboxError } from '../shared/errors.ts';
 import type { Pause, PauseScope } from '../shared/fleet.ts';
 import { allows, STATES, type State } from '../shared/life-cycle.ts';
 import { describeScope } from '../shared/pause.ts';
 import { isPlatform } from '../shared/platforms/platform.ts';
+import { uncertain } from './connection.ts';
 import { present } from './items.ts';
 import { allItems } from './listing.ts';
 import type { Handler, Request } from './outbox.ts';
@@ -24,6 +26,7 @@ function entryFor({ personality, bot, target }: PauseScope) {
   if (platform !== undefined && !(chatId && (isPlatform(platform) || platform === 'tool'))) {
     throw new OutboxError('INVALID_INPUT', `A target is <platform>:<chat>, such as telegram:-100123; got "${target}".`);
   }
+  if (platform && platform !== 'tool') checkAddress({ platform, target: chatId });
   const about = { personalityId: personality, botKey: bot, platform, chatId };
   return { table: 'pauses' as const, field: named[0]?.join(':') ?? 'all', about };
 }
@@ -65,6 +68,27 @@ async function revokeApprovals(request: Request, scope: PauseScope): Promise<num
   return revoked;
 }
 
+/** The pause has been set or lifted by now, so losing Redis must not be answered with "nothing was changed". */
+async function afterWriting<Result>(rest: () => Promise<Result>): Promise<Result> {
+  try {
+    return await rest();
+  } catch (error) {
+    throw hasCode(error, 'UNAVAILABLE') ? uncertain('Redis was lost part of the way through') : error;
+  }
+}
+
+/** A paused lane's job has ended, and its marker remains. */
+async function wakeLanes(store: Store): Promise<void> {
+  let cursor = '0';
+  do {
+    const [next, entries] = await store.read((redis) =>
+      redis.zscan(store.key('owed'), cursor, 'MATCH', 'lane:*', 'COUNT', 500),
+    );
+    store.jobs.wake(entries.filter((_, index) => index % 2 === 0));
+    cursor = next;
+  } while (cursor !== '0');
+}
+
 export const pause: Handler<'pause'> = async (request, { reason: given, revoke, ...scope }) => {
   const { store, principal } = request;
   const entry = entryFor(scope);
@@ -78,16 +102,18 @@ export const pause: Handler<'pause'> = async (request, { reason: given, revoke, 
     cause: `paused ${describeScope(scope)}: ${reason}`,
   });
 
-  const open = [];
-  for await (const items of itemsIn(store, scope, ['sending'])) {
-    open.push(...items.filter((item) => item.claim?.attempt).map((item) => present(item, principal)));
-    // A claim with no attempt can no longer open one. Ending it now lets its approval be revoked.
-    const unopened = items.filter((item) => !item.claim?.attempt);
-    const objection = { kind: 'defer', cause: 'paused', retryAfterMs: 0 };
-    await Promise.all(unopened.map(({ id, claim }) => store.run('stop', { id, token: claim?.token, objection })));
-  }
-  const revoked = revoke ? await revokeApprovals(request, scope) : 0;
-  return { pauses: await readPauses(store), open, revoked };
+  return afterWriting(async () => {
+    const open = [];
+    for await (const items of itemsIn(store, scope, ['sending'])) {
+      open.push(...items.filter((item) => item.claim?.attempt).map((item) => present(item, principal)));
+      // A claim with no attempt can no longer open one. Ending it now lets its approval be revoked.
+      const unopened = items.filter((item) => !item.claim?.attempt);
+      const objection = { kind: 'defer', cause: 'paused', retryAfterMs: 0 };
+      await Promise.all(unopened.map(({ id, claim }) => store.run('stop', { id, token: claim?.token, objection })));
+    }
+    const revoked = revoke ? await revokeApprovals(request, scope) : 0;
+    return { pauses: await readPauses(store), open, revoked };
+  });
 };
 
 export const resume: Handler<'resume'> = async (request, scope) => {
@@ -97,21 +123,14 @@ export const resume: Handler<'resume'> = async (request, scope) => {
     code: 'outbox.resume',
     cause: `resumed ${describeScope(scope)}`,
   });
-  const pauses = await readPauses(store);
+  const pauses = await afterWriting(() => readPauses(store));
   if (!lifted && pauses.length > 0) {
     throw new OutboxError(
       'NOT_FOUND',
       `There is no pause on ${describeScope(scope)}. Paused: ${pauses.map(describeScope).join(', ')}.`,
     );
   }
-  // A paused lane's job has ended and its marker remains. Should this host die here, the reconciler wakes the rest.
-  let cursor = '0';
-  do {
-    const [next, entries] = await store.read((redis) =>
-      redis.zscan(store.key('owed'), cursor, 'MATCH', 'lane:*', 'COUNT', 500),
-    );
-    store.jobs.wake(entries.filter((_, index) => index % 2 === 0));
-    cursor = next;
-  } while (cursor !== '0');
+  // Should this fail, the reconciler wakes them a little later.
+  await wakeLanes(store).catch(() => {});
   return { pauses };
 };

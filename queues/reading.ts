@@ -51,7 +51,8 @@ export const show: Handler<'show'> = async (request, { id, wait, until }) => {
   const stored = wait ? await awaitItem(request, id, reached, wait * SECOND) : await readVisibleItem(request, id);
   const revision = await readRevision(request.store, stored);
   const item = addArguments(present(stored, request.principal), revision);
-  return { item, revision, attempts: stored.attempts ?? [], message: sentenceFor(item) };
+  const attempts = (stored.attempts ?? []).map(({ token: _token, ...attempt }) => attempt);
+  return { item, revision, attempts, message: sentenceFor(item) };
 };
 
 export const history: Handler<'history'> = async (request, { id }) => {

@@ -41,7 +41,7 @@ export const itemSchema = z.object({
 
   tool: z.string().optional(),
   runId: z.string().optional(),
-  arguments: z.json().optional(),
+  arguments: z.unknown().optional(),
   text: z.string().optional().describe('Only in a list that asks for it'),
 
   note: z.string().optional().describe("The agent's claim"),

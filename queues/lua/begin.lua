@@ -3,7 +3,7 @@
 -- @include pauses
 -- Writes the attempt that allows one platform call. This is the last word on the claim, the pause and the deadline.
 -- args     id, token, parts
--- result   attempt (its number), or nothing: make no call
+-- result   attempt (its number); with `stopped`, or with no attempt: make no call
 local item = load(args.id)
 if not item or not item.claim or item.claim.token ~= args.token then return {} end
 
@@ -12,13 +12,11 @@ local attempt = find_attempt(item, item.claim.attempt)
 local replay_lapsed = item.resend == 'replay' and now >= doubts_of(item)[1].startedAt + REPLAY_MS[item.platform]
 
 if is_paused(item) or item.expiresAt <= now or replay_lapsed or item.lateFailure then
+  -- This may be the first run, arriving after the second has allowed the call. Only the host can say "not sent".
+  if attempt then return { attempt = attempt.number, stopped = true } end
   if replay_lapsed then item.resend = nil end
-  if attempt then
-    settle(item, attempt, { kind = 'not_sent', cause = 'stopped before the platform call' })
-  else
-    release(item)
-    save(item)
-  end
+  release(item)
+  save(item)
   catch_up(item)
   return {}
 end

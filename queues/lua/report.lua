@@ -1,18 +1,16 @@
 -- @include ledger
 -- Records word of a part that did not come as the reply to its call: a read-back or a status webhook.
--- args     id, bot, revision, part, outcome (sent or refused), source
+-- args     id, bot, revision, part, outcome (sent or refused, and with a receipt either way), source
 local item = load(args.id)
 if not item or item.botKey ~= args.bot then return {} end
 
--- The word names a part and not an attempt. It goes to the latest attempt that can have reached the platform.
-for index = #(item.attempts or {}), 1, -1 do
-  local attempt = item.attempts[index]
-  local reached = attempt.outcome ~= 'not_sent' and (attempt.outcome ~= 'refused' or attempt.settledBy == 'webhook')
-  if reached and attempt.revision == args.revision and attempt.part == args.part then
-    -- A status that names another message is about an earlier attempt, which has had its answer.
-    local other = args.messageId and attempt.receipt and attempt.receipt.messageId ~= args.messageId
-    if not other then settle(item, attempt, args.outcome, args.source) end
-    break
+-- The word goes to the attempt that has its message id, or else to the latest unsettled attempt of its part.
+local named, unnamed
+for _, attempt in ipairs(item.attempts or {}) do
+  if attempt.revision == args.revision and attempt.part == args.part then
+    if attempt.receipt and attempt.receipt.messageId == args.outcome.receipt.messageId then named = attempt end
+    if not attempt.receipt and attempt.outcome ~= 'not_sent' and attempt.outcome ~= 'refused' then unnamed = attempt end
   end
 end
+if named or unnamed then settle(item, named or unnamed, args.outcome, args.source) end
 return {}

@@ -1,19 +1,26 @@
 -- @include ledger
 -- @include pace
 -- Records what a platform call came to. An answer to a claim that has since been resolved still counts, as evidence.
--- args     id, attempt, outcome, rates
--- result   state, and more: whether the lane has anything left
+-- args     id, token, attempt, outcome, rates
+-- result   more: whether the lane has anything left
 local item = load(args.id)
 local attempt = item and find_attempt(item, args.attempt)
-if not attempt then return { more = true } end
+-- A failover may forget an attempt that no replica had, and so had no call. Its number may be another claim's by now.
+if not attempt or attempt.token ~= args.token then
+  if item and item.claim and item.claim.token == args.token then
+    release(item)
+    save(item)
+  end
+  return { more = true }
+end
 
 local lane, outcome = lane_of(item), args.outcome
 if outcome.kind == 'not_sent' then
   hold_lane(lane, outcome.retryAfterMs or back_off(attempt.tries or 1))
-elseif args.rates then
+elseif args.rates and not attempt.endedAt then
   pace_lane(lane, args.rates)
 end
 settle(item, attempt, outcome)
 -- An unknown attempt is replayed after a pause, since the first may still be under way.
 if item.resend == 'replay' then hold_lane(lane, back_off(#doubts_of(item))) end
-return { state = item.state, more = call('EXISTS', P .. 'lane:' .. lane) == 1 }
+return { more = call('EXISTS', P .. 'lane:' .. lane) == 1 }

@@ -40,6 +40,7 @@ export const ROUTES = {
   retry: post('/approvals/:id/retry', PEOPLE, 'Approve a failed item again'),
   resolve: post('/approvals/:id/resolve', PEOPLE, 'Settle an unconfirmed item'),
   audit: get('/audit', PEOPLE, 'Read the audit log, newest first'),
+  auditChain: get('/audit/chain', PEOPLE, 'Read the audit log with its seals, oldest first'),
   status: get('/status', PEOPLE, 'Hosts, bots, backlog and pauses'),
   activity: get('/activity', PEOPLE, 'The last day by hour, outcomes by bot, and latencies'),
   pause: post('/pause', ADMINS, 'Stop publishing, fleet-wide'),

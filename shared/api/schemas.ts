@@ -2,6 +2,7 @@
 // the Idempotency-Key header, and the rest in the query or the body. Unknown fields are refused, so that a misspelt
 // `thread` or `revision` is never taken for an absent one.
 import { z } from 'zod';
+import { chainRecordSchema } from '../audit-records.ts';
 import { auditRowSchema } from '../audit-row.ts';
 import { OutboxError } from '../errors.ts';
 import { activitySchema, pauseSchema, statusSchema } from '../fleet.ts';
@@ -96,7 +97,7 @@ export const SCHEMAS = {
     output: proposal.extend({ claimed: z.boolean().describe('This request took the approval: run the tool now') }),
   },
   revise: { input: z.strictObject({ ...onRevision, body }), output: proposal },
-  claim: { input: z.strictObject({ id: name, idempotencyKey }), output: item.extend({ arguments: z.json() }) },
+  claim: { input: z.strictObject({ id: name, idempotencyKey }), output: item.extend({ arguments: z.unknown() }) },
   result: {
     input: z.strictObject({
       id: name,
@@ -154,6 +155,13 @@ export const SCHEMAS = {
     output: z.object({
       rows: z.array(auditRowSchema),
       nextCursor: z.string().nullable().describe('A filtered page may be short and still have one'),
+    }),
+  },
+  auditChain: {
+    input: z.strictObject({ cursor: name.optional() }),
+    output: z.object({
+      records: z.array(chainRecordSchema).describe('A key limited to some personalities gets their rows and no seals'),
+      nextCursor: z.string().nullable(),
     }),
   },
   status: { input: none, output: statusSchema },

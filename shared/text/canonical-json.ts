@@ -42,6 +42,9 @@ export function canonicalJson(value: unknown): string {
   function write(node: unknown, depth: number): void {
     needRoom(1);
     if (typeof node === 'string') writeString(node);
+    // A 64-bit id has already been rounded by the time it is here, and the tool would run on another one.
+    else if (Number.isInteger(node) && !Number.isSafeInteger(node))
+      throw invalid('an integer beyond 2^53, which JSON parsers round', 'Send it as a string');
     else if (node === null || typeof node === 'boolean' || Number.isFinite(node)) json += JSON.stringify(node);
     else if (Array.isArray(node)) writeArray(node, deeper(depth));
     else if (isPlainObject(node)) writeObject(node, deeper(depth));

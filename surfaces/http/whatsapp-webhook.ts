@@ -39,9 +39,9 @@ export const whatsAppWebhook: Routes = (app, { store, config }) => {
               bot.credentials?.phoneNumberId === number &&
               bot.credentials.appSecret === appSecret,
           )?.key;
-    for (const status of statuses) {
-      const sender = senderOf(status.phoneNumberId);
-      if (sender) await report(store, sender, status.ref, status.outcome, 'webhook', status.messageId);
+    for (const { ref, outcome, messageId, phoneNumberId: number } of statuses) {
+      const sender = senderOf(number);
+      if (sender) await report(store, sender, ref, { ...outcome, receipt: { messageId } }, 'webhook');
     }
     return { ok: true };
   });

@@ -8,9 +8,20 @@ const nested = (depth) => JSON.parse('['.repeat(depth) + ']'.repeat(depth));
 const reversedKeys = (_, value) =>
   value?.constructor === Object ? Object.fromEntries(Object.entries(value).reverse()) : value;
 
+const holdsRoundedInteger = (value) =>
+  typeof value === 'object'
+    ? Object.values(value ?? {}).some(holdsRoundedInteger)
+    : Number.isInteger(value) && !Number.isSafeInteger(value);
+
+test('a 64-bit id is refused, since it has already been rounded', () => {
+  expect(() => canonicalJson(JSON.parse('{"channel":1234567890123456789}'))).toThrow('Send it as a string');
+  expect(canonicalJson([Number.MAX_SAFE_INTEGER])).toBe('[9007199254740991]');
+});
+
 test('the text carries the same value, whatever order its keys came in', () => {
   fc.assert(
     fc.property(fc.json({ maxDepth: 5, stringUnit: 'binary' }), (json) => {
+      fc.pre(!holdsRoundedInteger(JSON.parse(json)));
       const text = canonicalJson(JSON.parse(json));
       expect(JSON.parse(text)).toEqual(JSON.parse(json));
       expect(canonicalJson(JSON.parse(json, reversedKeys))).toBe(text);

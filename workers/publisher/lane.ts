@@ -82,8 +82,7 @@ async function objectionTo(publisher: Publisher, claim: Claim, post: Post): Prom
 }
 
 async function call({ adapter, store }: Publisher, attempt: OpenAttempt, post: Post): Promise<Outcome> {
-  if (!attempt.replicated)
-    return { kind: 'not_sent', cause: 'too few replicas acknowledged the attempt, so no call was made' };
+  if (attempt.veto) return { kind: 'not_sent', cause: attempt.veto };
   // A host that was frozen since the store vouched for its claim may have lost it.
   if (Date.now() - attempt.checkedAt > store.windows.hostLiveMs) {
     return { kind: 'not_sent', cause: 'the host was too slow to make the call, and did not make it' };

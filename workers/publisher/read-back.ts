@@ -23,7 +23,7 @@ async function lookFor(
     adapter.readBack?.({ ...ref, chatId: item.chatId, threadId: item.threadId }, first.startedAt, signal),
   );
   if (found?.kind === 'found') {
-    await ledger.report(bot.key, ref, { kind: 'sent', receipt: found.receipt });
+    await ledger.found(bot.key, ref, found.receipt);
     log.info({ item: item.id }, 'found in the history: it was sent');
   }
   return found;

@@ -76,7 +76,8 @@ end
 local function save(item)
   local before, after = loaded[item.id] or {}, standing_of(item)
   loaded[item.id] = after
-  if before.state ~= after.state or before.round ~= after.round then item.updatedAt = now end
+  local moved = before.state and (before.state ~= after.state or before.round ~= after.round)
+  if moved or not item.updatedAt then item.updatedAt = now end
   if before.state ~= after.state then
     if before.state then index_item(item, before.state, false) end
     index_item(item, after.state, true)

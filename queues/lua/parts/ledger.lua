@@ -14,6 +14,7 @@ local function open_attempt(item)
     startedAt = now,
     outcome = 'open',
     resend = item.resend,
+    token = item.claim.token,
   }
   item.attempts = item.attempts or {}
   -- A platform that is down for a day must not grow the item: a run of attempts proven not sent is one row.
@@ -31,7 +32,7 @@ local function open_attempt(item)
 end
 
 local function write_outcome(attempt, outcome, settled_by)
-  attempt.outcome, attempt.cause, attempt.receipt = outcome.kind, outcome.cause, outcome.receipt
+  attempt.outcome, attempt.cause, attempt.receipt = outcome.kind, outcome.cause, outcome.receipt or attempt.receipt
   attempt.endedAt, attempt.settledBy = now, settled_by
 end
 

@@ -1,0 +1,114 @@
+// The built gateway and the floor, each in its own process, on one durable Redis. The stand-in platforms run here with
+// the load, so one clock times both ends.
+import { type ChildProcess, spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { mkdirSync, mkdtempSync, openSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { apiFor } from '../queues/api.ts';
+import { packagePath } from '../shared/package-path.ts';
+import { openOutbox } from '../surfaces/gateway/open-outbox.ts';
+import { startRedisServer } from '../test/support/redis-server.ts';
+import { plainHttp } from './plain-http.ts';
+
+export const ETHOS = packagePath('dist', 'ethos.js');
+
+export type Settings = Record<string, string | number | boolean>;
+export type Rig = Awaited<ReturnType<typeof setUp>>;
+type CleanUps = (() => unknown)[];
+
+export function botSettings(at: string, fields: Settings): Settings {
+  const entry = { id: at.split('.')[0], ...fields, 'bind.type': 'personality', 'bind.name': 'writer' };
+  return Object.fromEntries(Object.entries(entry).map(([key, value]) => [`${at}.${key}`, value as string]));
+}
+
+export function telegramBot(apiRoot: string): Settings {
+  return botSettings('telegram.bots.0', { token: '123456:bench', apiRoot });
+}
+
+function writeStateDir(stateDir: string, settings: Settings): void {
+  const all = { 'delivery.pacing': false, 'limits.pendingPerPersonality': 1_000_000, ...settings };
+  mkdirSync(join(stateDir, 'personalities', 'writer'), { recursive: true });
+  writeFileSync(
+    join(stateDir, 'config.yaml'),
+    Object.entries(all)
+      .map(([key, value]) => `${key}: ${value}\n`)
+      .join(''),
+  );
+  writeFileSync(join(stateDir, 'messaging.json'), '{"writer":["*"]}');
+  writeFileSync(
+    join(stateDir, 'personalities', 'writer', 'config.yaml'),
+    'outbound_policy.approve_before_send: true\n',
+  );
+}
+
+async function stop(child: ChildProcess): Promise<void> {
+  if (child.kill('SIGTERM')) await once(child, 'exit');
+}
+
+async function setUp(settings: Settings, embedded: boolean, cleanUps: CleanUps) {
+  const stateDir = mkdtempSync(join(tmpdir(), 'ethos-bench-'));
+  cleanUps.push(() => rmSync(stateDir, { recursive: true, force: true }));
+  writeStateDir(stateDir, settings);
+  const redis = embedded ? undefined : await startRedisServer();
+  cleanUps.push(() => redis?.stop());
+  const env = { PATH: process.env.PATH, ETHOS_STATE_DIR: stateDir, ...(redis && { REDIS_URL: redis.url }) };
+
+  /** Its log goes to a file, as a service's would. */
+  async function serve(name: string, args: string[]): Promise<string> {
+    const log = join(stateDir, `${name}.log`);
+    const child = spawn(process.execPath, args, {
+      env,
+      cwd: packagePath(),
+      stdio: ['ignore', openSync(log, 'w'), 'inherit'],
+    });
+    cleanUps.push(() => stop(child));
+    while (child.exitCode === null) {
+      const url = /listening on (http:\/\/[\d.:]+)/.exec(readFileSync(log, 'utf8'))?.[1];
+      if (url) return url;
+      await sleep(20);
+    }
+    throw new Error(`The ${name} exited with ${child.exitCode}.`);
+  }
+
+  const outbox = await openOutbox(env);
+  cleanUps.push(() => outbox.close());
+  const operator = apiFor(outbox, { name: 'bench', role: 'admin' });
+  const keys = {
+    agent: (await operator.createKey({ name: 'agent', role: 'agent', personalities: ['writer'] })).key,
+    approver: (await operator.createKey({ name: 'approver', role: 'approver' })).key,
+  };
+  const url = await serve('gateway', [ETHOS, 'gateway', 'start', '--port', '0']);
+  const [agent, approver] = [plainHttp(`${url}/api/v1`, keys.agent), plainHttp(`${url}/api/v1`, keys.approver)];
+
+  return {
+    env,
+    url,
+    keys,
+    outbox,
+    operator,
+    agent,
+    approver,
+    propose: async (draft: object) => (await agent<{ item: { id: string } }>('/messages', draft)).item.id,
+    approve: (id: string) => approver(`/approvals/${id}/decide`, { decision: 'approve', revision: 1 }),
+    /** Resolves to a function that adds one bare job. */
+    async startFloor() {
+      const floor = plainHttp(await serve('floor', ['--import', 'tsx', packagePath('bench', 'floor.ts')]));
+      return (draft: object) => floor('/jobs', draft);
+    },
+  };
+}
+
+export async function withRig<Result>(
+  settings: Settings,
+  use: (rig: Rig) => Promise<Result>,
+  { embedded = false } = {},
+): Promise<Result> {
+  const cleanUps: CleanUps = [];
+  try {
+    return await use(await setUp(settings, embedded, cleanUps));
+  } finally {
+    for (const cleanUp of cleanUps.reverse()) await cleanUp();
+  }
+}

@@ -1,0 +1,88 @@
+import { expect, onTestFinished, test } from 'vitest';
+import { startWhatsApp, whatsAppWebhook } from '../../infra/stand-ins/whatsapp.ts';
+import { TWO_PARTS } from '../support/by-hand.ts';
+import { bot, startWorld } from '../support/world.ts';
+
+const to = { platform: 'whatsapp', target: '15551234567' };
+const WINDOW_CLOSED = 131047;
+
+async function withWhatsApp() {
+  const whatsapp = await startWhatsApp({ rateLimits: false });
+  onTestFinished(() => whatsapp.close());
+  const number = {
+    token: 'wa-token',
+    phoneNumberId: '1055',
+    appSecret: 'app-secret',
+    verifyToken: 'verify',
+    apiUrl: whatsapp.url,
+  };
+  const world = await startWorld({ settings: bot('whatsapp.0', 'wa', 'writer', number) });
+  const url = `${world.url}/webhooks/whatsapp/wa`;
+  async function tell(post, errorCode, secret = 'app-secret') {
+    const { body, signature } = whatsAppWebhook(post, secret, errorCode);
+    return (
+      await fetch(url, {
+        method: 'POST',
+        body,
+        headers: { 'x-hub-signature-256': signature, 'content-type': 'application/json' },
+      })
+    ).status;
+  }
+  return { world, whatsapp, url, tell };
+}
+
+test('a signed status settles an unknown send, and an unsigned one changes nothing', async () => {
+  const { world, whatsapp, tell } = await withWhatsApp();
+  whatsapp.failNext({ kind: 'reset', stored: true });
+  const item = await world.until(await world.approved('hello', to), 'unconfirmed');
+  expect(item.warnings.map(({ message }) => message).join()).toContain('24');
+  expect(await tell(whatsapp.posts[0], undefined, 'wrong')).toBe(401);
+  expect((await world.item(item)).state).toBe('unconfirmed');
+  expect(await tell(whatsapp.posts[0])).toBe(200);
+  expect((await world.item(item)).state).toBe('sent');
+});
+
+test('a late failure turns sent into failed, and no repeated or reordered status undoes that or its retry', async () => {
+  const { world, whatsapp, tell } = await withWhatsApp();
+  const item = await world.until(await world.approved('hello', to), 'sent');
+  const [first] = whatsapp.posts;
+  await tell(first, WINDOW_CLOSED);
+  await tell(first);
+  expect(await world.item(item)).toMatchObject({
+    state: 'failed',
+    partsSent: 0,
+    failureReason: expect.stringContaining('131047'),
+  });
+  await world.person.retry({ id: item.id });
+  await world.until(item, 'sent');
+  await tell(first, WINDOW_CLOSED);
+  expect((await world.item(item)).state).toBe('sent');
+});
+
+test("a repeat of an old failure does not clear a later attempt's doubt", async () => {
+  const { world, whatsapp, tell } = await withWhatsApp();
+  const item = await world.until(await world.approved('hello', to), 'sent');
+  await tell(whatsapp.posts[0], WINDOW_CLOSED);
+  whatsapp.failNext({ kind: 'reset', stored: true });
+  await world.person.retry({ id: item.id });
+  await world.until(item, 'unconfirmed');
+  await tell(whatsapp.posts[0], WINDOW_CLOSED);
+  expect((await world.item(item)).state).toBe('unconfirmed');
+});
+
+test('when one part fails late, a retry sends that part alone', async () => {
+  const { world, whatsapp, tell } = await withWhatsApp();
+  const item = await world.until(await world.approved(TWO_PARTS, to), 'sent');
+  await tell(whatsapp.posts[0], WINDOW_CLOSED);
+  expect(await world.item(item)).toMatchObject({ state: 'failed', partsSent: 1 });
+  await world.person.retry({ id: item.id });
+  await world.until(item, 'sent');
+  expect(whatsapp.posts.map(({ text }) => text[0])).toEqual(['a', 'b', 'a']);
+});
+
+test("Meta's handshake is answered only with the verify token", async () => {
+  const { url } = await withWhatsApp();
+  const shake = (token) => fetch(`${url}?hub.mode=subscribe&hub.challenge=42&hub.verify_token=${token}`);
+  expect(await (await shake('verify')).text()).toBe('42');
+  expect((await shake('wrong')).status).toBe(403);
+});

@@ -1,0 +1,84 @@
+import { expect, test } from 'vitest';
+import { visitDueItems } from '../../queues/sweep.ts';
+import { MINUTE } from '../../shared/limits.ts';
+import { SENT, startIdleWorld, TWO_PARTS, UNKNOWN } from '../support/by-hand.ts';
+import { CHAT, SLACK_CHANNEL, startWorld, UNGATED } from '../support/world.ts';
+
+test.each([{}, { personality: 'writer' }, { bot: 'tg' }, { target: `telegram:${CHAT}` }])(
+  'a pause on %j stops claims and attempts',
+  async (scope) => {
+    const world = await startIdleWorld();
+    const item = await world.approved();
+    const claim = await world.claim();
+    expect((await world.person.pause({ ...scope, reason: 'incident' })).open).toEqual([]);
+    expect(await world.ledger.begin(claim, 1)).toBeUndefined();
+    expect(await world.claim()).toBeUndefined();
+    await world.person.resume(scope);
+    expect((await world.attempt(item, SENT)).state).toBe('sent');
+    expect((await world.person.audit({ category: 'outbox.pause' })).rows).toMatchObject([
+      { decidedBy: 'ops', cause: expect.stringContaining('incident') },
+    ]);
+  },
+);
+
+test('paused items keep their place while other bots go on, and flow on resume', async () => {
+  const world = await startWorld({ windows: { owedMs: 10 * MINUTE } });
+  await world.person.pause({ bot: 'tg' });
+  for (const text of ['1', '2', '3']) await world.approved(text);
+  await world.until(await world.approved('other', { platform: 'slack', target: SLACK_CHANNEL }), 'sent');
+  expect(world.telegram.posts).toEqual([]);
+  await world.person.resume({ bot: 'tg' });
+  expect((await world.telegram.waitForPosts(3)).map((post) => post.text)).toEqual(['1', '2', '3']);
+});
+
+test('a pause holds ungated sends', async () => {
+  const world = await startWorld({
+    files: { 'personalities/writer/config.yaml': UNGATED },
+    windows: { directWaitMs: 300 },
+  });
+  await world.person.pause({});
+  const { item, message } = await world.agent.propose({ platform: 'telegram', target: CHAT, body: 'hello' });
+  expect([item.state, world.telegram.posts.length]).toEqual(['approved', 0]);
+  expect(message).toContain('NOT yet sent');
+});
+
+test('a pause holds redeliveries', async () => {
+  const world = await startIdleWorld();
+  const item = await world.attempt(await world.approved(), UNKNOWN);
+  await world.person.pause({});
+  world.shift(10 * MINUTE);
+  await visitDueItems(world.store);
+  expect((await world.item(item)).resend).toBe('redelivery');
+  expect(await world.claim()).toBeUndefined();
+});
+
+test('a pause lists the attempts still open, and --revoke withdraws every approval that can be', async () => {
+  const world = await startIdleWorld();
+  const [open, claimed, queued, partly] = await Promise.all(
+    ['a', 'b', 'c', TWO_PARTS].map((text, n) => world.approved(text, { target: `${n + 1}` })),
+  );
+  await world.open(open);
+  await world.claim(claimed);
+  await world.attempt(partly, SENT);
+  expect(await world.person.pause({ revoke: true })).toMatchObject({ open: [{ id: open.id }], revoked: 2 });
+  const states = await Promise.all([claimed, queued, partly].map(async (item) => (await world.item(item)).state));
+  expect(states).toEqual(['awaiting_approval', 'awaiting_approval', 'approved']);
+});
+
+test.each([
+  { bot: 'tgg' },
+  { personality: 'writter' },
+  { target: CHAT },
+  { target: 'slack:#general' },
+  { bot: 'tg', personality: 'writer' },
+])('a pause on %j, which would stop nothing, is refused', async (scope) => {
+  const world = await startIdleWorld();
+  await expect(world.person.pause(scope)).rejects.toMatchObject({ name: 'OutboxError' });
+  expect((await world.person.status({})).pauses).toEqual([]);
+});
+
+test('resuming one scope lifts no other pause', async () => {
+  const world = await startIdleWorld();
+  await world.person.pause({ bot: 'tg' });
+  await expect(world.person.resume({})).rejects.toThrow('Paused: bot tg');
+});

@@ -1,0 +1,171 @@
+import { expect, onTestFinished, test } from 'vitest';
+import { startDiscord } from '../../infra/stand-ins/discord.ts';
+import { visitDueItems } from '../../queues/sweep.ts';
+import { DAY, MINUTE } from '../../shared/limits.ts';
+import { NOT_SENT, REFUSED, SENT, startIdleWorld, TWO_PARTS, UNKNOWN } from '../support/by-hand.ts';
+import { bot, eventually, SLACK_CHANNEL, startWorld } from '../support/world.ts';
+
+const toSlack = { platform: 'slack', target: SLACK_CHANNEL };
+const calls = (standIn) => standIn.requests.filter((request) => request.posting);
+const attemptsOf = async (world, { id }) => (await world.person.show({ id })).attempts;
+
+async function tenMinutesLater(world) {
+  world.shift(10 * MINUTE);
+  await visitDueItems(world.store);
+}
+
+test('a post that Telegram stores and never answers is one request, unconfirmed, and the lane moves on', async () => {
+  const world = await startWorld({ windows: { platformCallMs: 1000 } });
+  world.telegram.failNext({ kind: 'silence', stored: true });
+  const item = await world.until(await world.approved('first'), 'unconfirmed');
+  await world.until(await world.approved('second'), 'sent');
+  expect(calls(world.telegram)).toHaveLength(2);
+  expect((await world.agent.show({ id: item.id })).message).toContain('may or may not have reached');
+  expect((await world.person.resolve({ id: item.id, outcome: 'delivered' })).item.state).toBe('sent');
+});
+
+test('restarts resend nothing; ten minutes of doubt do, twice at most, and marked', async () => {
+  const world = await startWorld();
+  world.telegram.failWith(({ posting }) => (posting ? { kind: 'reset', stored: true } : undefined));
+  const item = await world.until(await world.approved(), 'unconfirmed');
+  for (let restart = 0; restart < 3; restart++) {
+    await world.gateway.stop();
+    await world.start();
+  }
+  expect(calls(world.telegram)).toHaveLength(1);
+
+  for (const count of [2, 3]) {
+    await tenMinutesLater(world);
+    await eventually(async () =>
+      expect((await attemptsOf(world, item)).filter(({ outcome }) => outcome === 'unknown')).toHaveLength(count),
+    );
+  }
+  await tenMinutesLater(world);
+  const after = await world.item(item);
+  expect(after).toMatchObject({ state: 'unconfirmed', possibleDuplicate: true });
+  expect(after.resend).toBeUndefined();
+  expect(calls(world.telegram)).toHaveLength(3);
+  const { rows } = await world.person.audit({ category: 'delivery.attempt' });
+  expect(rows.filter((row) => row.cause.includes('possible duplicate'))).toHaveLength(2);
+});
+
+test('with delivery.unconfirmed: hold, only a person sends it again', async () => {
+  const world = await startWorld({ settings: { 'delivery.unconfirmed': 'hold' } });
+  world.telegram.failNext({ kind: 'server-error' });
+  const item = await world.until(await world.approved(), 'unconfirmed');
+  await tenMinutesLater(world);
+  await world.until(item, { state: 'unconfirmed', delayReason: expect.stringContaining('hold') });
+  expect(calls(world.telegram)).toHaveLength(1);
+  await world.person.resolve({ id: item.id, outcome: 'resend' });
+  await world.until(item, { state: 'sent', possibleDuplicate: true });
+});
+
+test('a redelivery is rechecked: a target taken off the allowlist is not posted to', async () => {
+  const world = await startWorld();
+  world.telegram.failNext({ kind: 'reset' });
+  const item = await world.until(await world.approved(), 'unconfirmed');
+  await world.write('messaging.json', '{}');
+  await tenMinutesLater(world);
+  await world.until(item, { state: 'unconfirmed', delayReason: expect.stringContaining('allowed messaging targets') });
+  expect(calls(world.telegram)).toHaveLength(1);
+});
+
+test('nothing is redelivered once the approval has run out, and the doubt stays on show', async () => {
+  const world = await startIdleWorld();
+  const item = await world.attempt(await world.approved(), UNKNOWN);
+  world.shift(30 * DAY);
+  await visitDueItems(world.store);
+  expect(await world.claim()).toBeUndefined();
+  expect((await world.item(item)).state).toBe('unconfirmed');
+});
+
+test.each([REFUSED, NOT_SENT])('a later $kind does not clear an earlier unknown', async (outcome) => {
+  const world = await startIdleWorld();
+  const item = await world.attempt(await world.approved(), UNKNOWN);
+  await tenMinutesLater(world);
+  expect((await world.attempt(item, outcome)).state).toBe('unconfirmed');
+});
+
+test.each([{ kind: 'reset' }, { kind: 'error', name: 'internal_error' }])(
+  'Slack stores the post, then $kind: the read-back finds it',
+  async (fault) => {
+    const world = await startWorld();
+    world.slack.failNext({ ...fault, stored: true });
+    const item = await world.until(await world.approved('hello', toSlack), 'sent');
+    expect(await attemptsOf(world, item)).toMatchObject([{ outcome: 'sent', settledBy: 'read-back' }]);
+    expect(calls(world.slack)).toHaveLength(1);
+  },
+);
+
+test('Slack is not redelivered to while its history cannot be read, and later posts are not held up', async () => {
+  const world = await startWorld();
+  world.slack.failNext({ kind: 'reset', stored: true });
+  world.slack.failWith(({ method }) => (method === 'conversations.history' ? { kind: 'server-error' } : undefined));
+  const item = await world.until(await world.approved('first', toSlack), 'unconfirmed');
+  await tenMinutesLater(world);
+  await world.until(item, { delayReason: expect.stringContaining('history') });
+  await world.until(await world.approved('second', toSlack), 'sent');
+  world.slack.failWith();
+  await world.until(item, 'sent');
+  expect(calls(world.slack)).toHaveLength(2);
+});
+
+test('a Slack post that is not in the history is redelivered', async () => {
+  const world = await startWorld();
+  world.slack.failNext({ kind: 'reset' });
+  const item = await world.until(await world.approved('hello', toSlack), 'unconfirmed');
+  await tenMinutesLater(world);
+  await world.until(item, 'sent');
+  expect(world.slack.posts).toHaveLength(1);
+});
+
+async function withDiscord(options) {
+  const discord = await startDiscord({ rateLimits: false });
+  onTestFinished(() => discord.close());
+  const settings = bot('discord.bots.0', 'dc', 'writer', { token: 'discord-token', apiUrl: discord.url });
+  return { discord, settings, to: { platform: 'discord', target: '1234567890123456789' }, ...options };
+}
+
+test('an unknown Discord post is settled at once by its nonce, with one message', async () => {
+  const { discord, settings, to } = await withDiscord();
+  const world = await startWorld({ settings });
+  discord.failNext({ kind: 'reset', stored: true });
+  const item = await world.until(await world.approved('hello', to), 'sent');
+  expect(item.possibleDuplicate).toBeUndefined();
+  expect([calls(discord).length, discord.posts.length]).toEqual([2, 1]);
+});
+
+test('a nonce is not replayed after 60 seconds', async () => {
+  const { settings, to } = await withDiscord();
+  const world = await startIdleWorld({ settings });
+  const item = await world.attempt(await world.approved('hello', to), UNKNOWN);
+  expect(item.resend).toBe('replay');
+  world.shift(MINUTE);
+  expect(await world.open(item)).toBeUndefined();
+  expect(await world.claim(item)).toBeUndefined();
+});
+
+test('a late confirmation fences off the redelivery that had been claimed', async () => {
+  const world = await startIdleWorld();
+  const item = await world.approved();
+  const frozen = await world.open(item);
+  await tenMinutesLater(world);
+  const redelivery = await world.claim();
+  await world.ledger.settle(frozen, SENT, []);
+  expect(await world.ledger.begin(redelivery, 1)).toBeUndefined();
+  expect((await world.item(item)).state).toBe('sent');
+});
+
+test.each([
+  ['hello', 'sent'],
+  [TWO_PARTS, 'abandoned'],
+])('a late confirmation of an abandoned item is recorded, and sends nothing more (%#)', async (body, state) => {
+  const world = await startIdleWorld();
+  const item = await world.approved(body);
+  const frozen = await world.open(item);
+  world.shift(MINUTE);
+  await world.person.resolve({ id: item.id, outcome: 'abandon' });
+  await world.ledger.settle(frozen, SENT, []);
+  expect(await world.item(item)).toMatchObject({ state, partsSent: 1 });
+  expect(await world.claim()).toBeUndefined();
+});
