@@ -1,12 +1,13 @@
 import type { Outbox } from '../../queues/outbox.ts';
 import { ERROR_STATUS, type ErrorCode, OutboxError } from '../../shared/errors.ts';
+import { bareKey, baseUrl } from '../client/connection.ts';
 import { LOGIN_CODES_PATH, LOGIN_PATH, type LoginCode } from '../web/server-paths.ts';
 import { operator } from './reach.ts';
 
 const ANSWER_MS = 10_000;
 
 export function loginLink({ code, webUrl }: LoginCode, otherwise: string): string {
-  return `${(webUrl ?? otherwise).replace(/\/+$/, '')}${LOGIN_PATH}#${code}`;
+  return new URL(`${LOGIN_PATH}#${code}`, webUrl ?? otherwise).href;
 }
 
 export async function operatorCode({ store, config }: Outbox): Promise<LoginCode> {
@@ -17,9 +18,9 @@ export async function operatorCode({ store, config }: Outbox): Promise<LoginCode
 }
 
 export async function keyCode(url: string, key: string): Promise<LoginCode> {
-  const answer = (await fetch(url.replace(/\/+$/, '') + LOGIN_CODES_PATH, {
+  const answer = (await fetch(new URL(`.${LOGIN_CODES_PATH}`, baseUrl(url)), {
     method: 'POST',
-    headers: { authorization: `Bearer ${key.trim()}` },
+    headers: { authorization: `Bearer ${bareKey(key)}` },
     redirect: 'error',
     signal: AbortSignal.timeout(ANSWER_MS),
   })

@@ -1,20 +1,20 @@
 import { OutboxError } from '../../../shared/errors.ts';
 import { revealLine } from '../../../shared/text/invisible.ts';
+import { baseUrl, connectionOf } from '../../client/connection.ts';
 import { keyCode, loginLink, operatorCode } from '../login-link.ts';
 import { printing } from '../output.ts';
 import type { Commands } from '../program.ts';
 import { DEFAULT_PORT, isRemote, withOutbox } from '../reach.ts';
 
-function checkAddress(address: string, from: string): string {
-  if (/^https?:$/.test(URL.parse(address)?.protocol ?? '')) return address;
-  throw new OutboxError('INVALID_INPUT', `${from} must be an address such as http://127.0.0.1:${DEFAULT_PORT}.`);
+function parseUrl(value: string): string {
+  if (/^https?:$/.test(URL.parse(value)?.protocol ?? '')) return value;
+  throw new OutboxError('INVALID_INPUT', `--url takes an address such as http://127.0.0.1:${DEFAULT_PORT}.`);
 }
 
 async function login({ url }: { url?: string }) {
-  const { ETHOS_URL, ETHOS_KEY = '' } = process.env;
-  const gateway = ETHOS_URL ? checkAddress(ETHOS_URL.trim(), 'ETHOS_URL') : `http://127.0.0.1:${DEFAULT_PORT}`;
-  const address = url === undefined ? gateway : checkAddress(url, '--url');
-  const code = await (isRemote() ? keyCode(gateway, ETHOS_KEY) : withOutbox(operatorCode));
+  const gateway = connectionOf({}, process.env);
+  const address = url ?? baseUrl(gateway.url).href;
+  const code = await (isRemote() ? keyCode(gateway.url, gateway.key) : withOutbox(operatorCode));
   const link = loginLink(code, address);
   // In a pipe it is the link alone, for `open "$(ethos login)"`.
   const advice = process.stdout.isTTY ? `\nIt signs in as ${revealLine(code.name)}, once, within 10 minutes.` : '';
@@ -37,7 +37,7 @@ export const loginCommands: Commands = ({ root }) => {
   root
     .command('login')
     .description('Print a one-time link that signs in to the web pane')
-    .option('--url <address>', 'where the gateway listens, unless web.url says so')
+    .option('--url <address>', 'where the gateway listens, unless web.url says so', parseUrl)
     .action(printing(login));
   root.command('logout').description('Sign every browser out of the web pane').action(printing(logout));
 };

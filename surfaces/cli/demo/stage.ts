@@ -41,7 +41,7 @@ async function setUp(cleanUps: (() => unknown)[]) {
 
   // Of the user's own set-up the demo takes only the model: never their Redis, and never their bots.
   const { modelFor } = loadConfig(stateDirOf(process.env), process.env);
-  const opened = await openOutbox({ ETHOS_STATE_DIR: stateDir, PATH: process.env.PATH });
+  const opened = await openOutbox({ ETHOS_STATE_DIR: stateDir, REDIS_PREFIX: 'demo', PATH: process.env.PATH });
   cleanUps.push(() => opened.close());
   const config = { ...opened.config.current(), modelFor };
   const outbox = { store: opened.store, config: { ...opened.config, current: () => config } };

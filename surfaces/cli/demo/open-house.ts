@@ -1,0 +1,36 @@
+import { reveal } from '../../../shared/text/invisible.ts';
+import { loginLink, operatorCode } from '../login-link.ts';
+import { CHANNEL, type Stage } from './stage.ts';
+
+/** The pane lists the newest first. */
+const DRAFTS = [
+  {
+    body: 'Our docs have moved to https://exam\u200bple.com/docs. Please update your bookmarks.',
+    note: 'The link is copied from a support ticket.',
+  },
+  {
+    body: 'Version 0.9 is out, and it is ten times faster than anything else on the market.',
+    uncertainty: 'I found no benchmark for "ten times".',
+  },
+  {
+    body: 'Office hours are on Thursday at 16:00 UTC.\n\nBring your questions about the 0.9 upgrade. We will post the notes here afterwards.',
+  },
+];
+
+/** Leaves drafts to decide on in the pane, and from then on prints whatever reaches the stand-in channel. */
+export async function openHouse({ agent, outbox, telegram, url }: Stage, say: (text: string) => void): Promise<void> {
+  await agent.proposeToolCall({
+    tool: 'issue_refund',
+    runId: 'support-1182',
+    arguments: { order: 'A-20417', amount: 49, currency: 'EUR' },
+  });
+  for (const draft of DRAFTS) await agent.propose({ platform: 'telegram', target: CHANNEL, ...draft });
+
+  say(`\nYour turn: ${DRAFTS.length} drafts and a tool call are waiting. This link signs you in, once:`);
+  say(`\n   ${loginLink(await operatorCode(outbox), url)}`);
+  say(`\nWhat reaches telegram:${CHANNEL} appears below. Ctrl-C ends the demo.`);
+  telegram.onPost(({ chatId, text, time }) => {
+    if (chatId !== CHANNEL) return;
+    say(`\n   example-bot, ${new Date(time).toLocaleTimeString()}\n${reveal(text).replace(/^/gm, '   │ ')}`);
+  });
+}

@@ -1,0 +1,38 @@
+import { API_PREFIX, type Operation, ROUTES } from '../../shared/api/routes.ts';
+import type { Input, Output } from '../../shared/api/schemas.ts';
+import { type ErrorCode, OutboxError } from '../../shared/errors.ts';
+
+const ANSWER_MS = 20_000;
+
+function unanswered(method: string): OutboxError {
+  return method === 'GET'
+    ? new OutboxError('UNAVAILABLE', 'The outbox did not answer. Check your connection, and that a gateway is running.')
+    : new OutboxError('UNCERTAIN', 'The outbox did not answer, so this may have applied. Look before you repeat it.');
+}
+
+/** One request, on the session cookie. */
+export async function send<Answer>(method: string, path: string, body?: object): Promise<Answer> {
+  const json = body && { headers: { 'content-type': 'application/json' }, body: JSON.stringify(body) };
+  let response: Response;
+  let answer: Answer & { error?: { code: ErrorCode; message: string } };
+  try {
+    response = await fetch(path, { method, signal: AbortSignal.timeout(ANSWER_MS), ...json });
+    answer = await response.json();
+  } catch {
+    throw unanswered(method);
+  }
+  if (response.ok) return answer;
+  throw answer.error?.code ? new OutboxError(answer.error.code, answer.error.message) : unanswered(method);
+}
+
+export function queryString(fields: object): string {
+  const given = Object.entries(fields).filter(([, value]) => value !== undefined && value !== '');
+  return given.length > 0 ? `?${new URLSearchParams(given)}` : '';
+}
+
+export function call<Name extends Operation>(operation: Name, input: Input<Name>): Promise<Output<Name>> {
+  const { id = '', ...fields } = input as { id?: string };
+  const { method, path } = ROUTES[operation];
+  const url = API_PREFIX + path.replace(':id', encodeURIComponent(id));
+  return method === 'GET' ? send(method, url + queryString(fields)) : send(method, url, fields);
+}

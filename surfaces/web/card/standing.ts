@@ -1,0 +1,35 @@
+import type { Item } from '../../../shared/item.ts';
+import type { State } from '../../../shared/life-cycle.ts';
+
+export type Tone = 'neutral' | 'good' | 'warn' | 'bad';
+
+const STANDINGS: Record<State, { label: string; forTool?: string; tone: Tone }> = {
+  awaiting_review: { label: 'In review', tone: 'neutral' },
+  awaiting_approval: { label: 'Waiting', tone: 'neutral' },
+  changes_requested: { label: 'With the agent', tone: 'neutral' },
+  approved: { label: 'Approved', tone: 'good' },
+  sending: { label: 'Sending', forTool: 'Running', tone: 'good' },
+  unconfirmed: { label: 'Unconfirmed', tone: 'warn' },
+  failed: { label: 'Failed', tone: 'bad' },
+  sent: { label: 'Sent', forTool: 'Ran', tone: 'good' },
+  rejected: { label: 'Rejected', tone: 'neutral' },
+  expired: { label: 'Expired', tone: 'neutral' },
+  abandoned: { label: 'Abandoned', tone: 'neutral' },
+};
+
+export function standingOf({ state, kind, hold }: Item): { label: string; tone: Tone } {
+  if (hold && state === 'awaiting_approval') return { label: 'On hold', tone: 'warn' };
+  const { label, forTool, tone } = STANDINGS[state];
+  return { label: (kind === 'tool_call' && forTool) || label, tone };
+}
+
+/** Changes whenever a decision made on the earlier item would no longer be the same decision. */
+export function versionOf({ state, revision, round }: Item): string {
+  return `${state}:${revision}:${round}`;
+}
+
+export function whatChanged(shown: Item, latest: Item): string {
+  if (latest.revision !== shown.revision) return `Superseded — revision ${latest.revision} is the current draft.`;
+  if (shown.state === 'awaiting_review' && latest.state === 'awaiting_approval') return 'The review is in.';
+  return `Changed since you viewed it. Now: ${standingOf(latest).label.toLowerCase()}.`;
+}

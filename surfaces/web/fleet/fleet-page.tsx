@@ -1,0 +1,132 @@
+import type { HostReport, Status } from '../../../shared/fleet.ts';
+import { useSession } from '../frame/session.ts';
+import { Section } from '../parts/section.tsx';
+import { Empty, Loaded } from '../parts/states.tsx';
+import { Line, Sentence } from '../parts/text.tsx';
+import { Ago, duration } from '../parts/time.tsx';
+import { useRead, useStatus } from '../reading.ts';
+import { DayChart } from './day-chart.tsx';
+import { PauseButton } from './pauses.tsx';
+
+function Figures({ counts, oldestWaitingAt, now }: Status) {
+  const figures = {
+    'Waiting for a person': counts.awaiting_approval.toLocaleString(),
+    'Longest wait': oldestWaitingAt ? duration(now - oldestWaitingAt) : '–',
+    'On their way': (counts.approved + counts.sending).toLocaleString(),
+    'Need attention': (counts.failed + counts.unconfirmed).toLocaleString(),
+  };
+  return (
+    <dl className="figures">
+      {Object.entries(figures).map(([label, value]) => (
+        <div key={label} className="panel">
+          <dt>{label}</dt>
+          <dd>{value}</dd>
+        </div>
+      ))}
+    </dl>
+  );
+}
+
+function Bot({ bot: { key, platform, hosts, backlog } }: { bot: Status['bots'][number] }) {
+  return (
+    <li className="spread">
+      <p>
+        <strong>
+          <Line text={key} />
+        </strong>
+        <span className="facts">
+          {platform && <span>{platform}</span>}
+          <Line text={hosts.length > 0 ? `held by ${hosts.join(', ')}` : 'start a gateway that has its token'} />
+        </span>
+      </p>
+      <p className="when">
+        {hosts.length === 0 && <span className={backlog > 0 ? 'chip bad' : 'chip warn'}>No live host</span>}
+        {backlog.toLocaleString()} in backlog
+      </p>
+    </li>
+  );
+}
+
+function Host({ host: { id, roles, bots, live, seenAt, policyDigest, notices } }: { host: HostReport }) {
+  return (
+    <li className="stack">
+      <div className="spread">
+        <p>
+          <strong>
+            <Line text={id} />
+          </strong>
+          <span className="facts">
+            <Line text={roles.join(', ')} />
+            <Line text={bots.length > 0 ? `holds ${bots.join(', ')}` : 'holds no bot'} />
+            <Line text={`policy ${policyDigest.slice(0, 8)}`} />
+          </span>
+        </p>
+        <p className="when">
+          <span className={live ? 'chip good' : 'chip bad'}>{live ? 'Live' : 'Silent'}</span>
+          {!live && <Ago at={seenAt} />}
+        </p>
+      </div>
+      {notices.map(({ botKey, message }) => (
+        <p key={`${botKey}${message}`} className="note warn">
+          <Sentence text={botKey ? `${botKey}: ${message}` : message} />
+        </p>
+      ))}
+    </li>
+  );
+}
+
+export function FleetPage() {
+  const { isAdmin } = useSession();
+  const status = useStatus();
+  const activity = useRead('activity', {});
+  const dashboards = isAdmin && (
+    <span className="links">
+      <a href="/admin/queues">Queues</a>
+      <a href="/metrics">Metrics</a>
+    </span>
+  );
+
+  return (
+    <>
+      <div className="page-head">
+        <h1>Fleet</h1>
+        <PauseButton />
+      </div>
+      <Loaded read={status}>
+        {(fleet) => (
+          <>
+            <Figures {...fleet} />
+            <Section title="The last 24 hours" aside={dashboards}>
+              <Loaded read={activity}>{({ hours }) => <DayChart hours={hours} />}</Loaded>
+            </Section>
+            <Section title="Bots">
+              {fleet.bots.length === 0 ? (
+                <Empty>
+                  No bot is set up. Add one to <code>config.yaml</code>, then run <code>ethos doctor</code>.
+                </Empty>
+              ) : (
+                <ul className="panel rows">
+                  {fleet.bots.map((bot) => (
+                    <Bot key={bot.key} bot={bot} />
+                  ))}
+                </ul>
+              )}
+            </Section>
+            <Section title="Hosts">
+              {fleet.policyDrift && (
+                <p className="note warn">
+                  Live hosts disagree on policy, and the stricter one wins. Compare their files.
+                </p>
+              )}
+              <ul className="panel rows">
+                {fleet.hosts.map((host) => (
+                  <Host key={host.id} host={host} />
+                ))}
+              </ul>
+            </Section>
+          </>
+        )}
+      </Loaded>
+    </>
+  );
+}

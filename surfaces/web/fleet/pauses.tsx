@@ -1,0 +1,131 @@
+import { type SubmitEvent, useState } from 'react';
+import type { Pause } from '../../../shared/fleet.ts';
+import { LIMITS } from '../../../shared/limits.ts';
+import { describeScope } from '../../../shared/pause.ts';
+import { call } from '../api.ts';
+import { useSession } from '../frame/session.ts';
+import { Dialog } from '../parts/dialog.tsx';
+import { Problem } from '../parts/states.tsx';
+import { Line } from '../parts/text.tsx';
+import { Ago } from '../parts/time.tsx';
+import { useToast } from '../parts/toast.tsx';
+import { useWrite } from '../reading.ts';
+
+const SCOPES = { '': 'Everything', personality: 'One personality', bot: 'One bot', target: 'One destination' };
+const NAMES: Record<string, string> = { personality: 'Personality', bot: 'Bot', target: 'Destination (platform:chat)' };
+
+function PauseForm({ onDone }: { onDone(): void }) {
+  const [scope, setScope] = useState('');
+  const toast = useToast();
+  const pause = useWrite(async (fields: FormData) => {
+    const { open, revoked } = await call('pause', {
+      ...(scope && { [scope]: String(fields.get('name')).trim() }),
+      reason: String(fields.get('reason')),
+      revoke: fields.has('revoke'),
+    });
+    const withdrawn = revoked > 0 ? ` Approvals withdrawn: ${revoked}.` : '';
+    toast(`Paused.${withdrawn}${open.length > 0 ? ` Already in flight, and may still arrive: ${open.length}.` : ''}`);
+  });
+
+  function submit(event: SubmitEvent<HTMLFormElement>) {
+    event.preventDefault();
+    pause.mutate(new FormData(event.currentTarget), { onSuccess: onDone });
+  }
+
+  return (
+    <form className="stack" onSubmit={submit}>
+      <p className="quiet">No host starts a matching send until you resume. Items keep their place.</p>
+      <label className="field">
+        What to pause
+        <select value={scope} onChange={(event) => setScope(event.target.value)}>
+          {Object.entries(SCOPES).map(([value, label]) => (
+            <option key={value} value={value}>
+              {label}
+            </option>
+          ))}
+        </select>
+      </label>
+      {scope && (
+        <label className="field">
+          {NAMES[scope]}
+          <input name="name" required />
+        </label>
+      )}
+      <label className="field">
+        Reason
+        <input name="reason" maxLength={LIMITS.noteLength} />
+      </label>
+      <label className="check">
+        <input type="checkbox" name="revoke" /> Also withdraw the approvals not yet claimed
+      </label>
+      <Problem error={pause.error} />
+      <button type="submit" className="danger" disabled={pause.isPending}>
+        Pause now
+      </button>
+    </form>
+  );
+}
+
+export function PauseButton() {
+  const [open, setOpen] = useState(false);
+  if (!useSession().isAdmin) return null;
+  return (
+    <>
+      <button type="button" onClick={() => setOpen(true)}>
+        Pause…
+      </button>
+      {open && (
+        <Dialog title="Pause publishing" onClose={() => setOpen(false)}>
+          <PauseForm onDone={() => setOpen(false)} />
+        </Dialog>
+      )}
+    </>
+  );
+}
+
+/** The banner can appear under a click, and resuming lets posts out, so it asks first. */
+function ResumeButton({ pause: { personality, bot, target } }: { pause: Pause }) {
+  const [open, setOpen] = useState(false);
+  const scope = { personality, bot, target };
+  const resume = useWrite(() => call('resume', scope));
+  return (
+    <>
+      <button type="button" onClick={() => setOpen(true)}>
+        Resume…
+      </button>
+      {open && (
+        <Dialog title="Resume publishing" onClose={() => setOpen(false)}>
+          <div className="stack">
+            <p>
+              This lifts the pause on <Line text={describeScope(scope)} />. Approved items go out at once.
+            </p>
+            <Problem error={resume.error} />
+            <button type="button" className="primary" disabled={resume.isPending} onClick={() => resume.mutate()}>
+              Resume now
+            </button>
+          </div>
+        </Dialog>
+      )}
+    </>
+  );
+}
+
+/** At the foot of the window, where its arrival moves no card. */
+export function PauseBanner({ pauses }: { pauses: Pause[] }) {
+  const { isAdmin } = useSession();
+  return (
+    <aside className="paused" aria-label="Pauses" aria-live="polite">
+      {pauses.map((pause) => (
+        <div key={describeScope(pause)} className="spread">
+          <p>
+            <strong>
+              Paused: <Line text={describeScope(pause)} />
+            </strong>{' '}
+            — <Line text={pause.reason} /> (<Line text={pause.by} />, <Ago at={pause.at} />)
+          </p>
+          {isAdmin && <ResumeButton pause={pause} />}
+        </div>
+      ))}
+    </aside>
+  );
+}

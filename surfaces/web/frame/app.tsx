@@ -1,0 +1,84 @@
+import { MutationCache, QueryCache, QueryClient, QueryClientProvider } from '@tanstack/react-query';
+import { useCallback, useEffect, useState } from 'react';
+import { hasCode, messageOf } from '../../../shared/errors.ts';
+import { send } from '../api.ts';
+import { forgetUnsaved } from '../card/unsaved.ts';
+import { Loading } from '../parts/states.tsx';
+import { ToastProvider } from '../parts/toast.tsx';
+import { LOGIN_PATH, SESSION_PATH, type Session } from '../server-paths.ts';
+import { Frame } from './frame.tsx';
+import { SessionContext } from './session.ts';
+import { SignIn } from './sign-in.tsx';
+
+/** Events can be missed, so everything is also read now and then. */
+const REREAD_MS = 30_000;
+
+type Standing = { kind: 'unknown' } | { kind: 'out'; why?: string } | { kind: 'in'; session: Session };
+
+/** Takes the code of a one-time link out of the address bar and the history. */
+function takeLoginCode(): string {
+  if (!location.pathname.startsWith(LOGIN_PATH)) return '';
+  const code = location.hash.slice(1);
+  history.replaceState(null, '', '/');
+  return code;
+}
+
+async function findStanding(code = ''): Promise<Standing> {
+  const refusal = code ? await send('POST', SESSION_PATH, { code }).then(() => undefined, messageOf) : undefined;
+  try {
+    return { kind: 'in', session: await send('GET', SESSION_PATH) };
+  } catch (error) {
+    return { kind: 'out', why: refusal ?? (hasCode(error, 'UNAUTHENTICATED') ? undefined : messageOf(error)) };
+  }
+}
+
+function SignedIn({ session, onEnd }: { session: Session; onEnd(why?: string): void }) {
+  const [client] = useState(() => {
+    const onError = (error: Error) => {
+      if (hasCode(error, 'UNAUTHENTICATED')) onEnd('Your sign-in has ended. Anything you were typing is kept.');
+    };
+    // The gateway is often on this very machine, so the browser's idea of being offline says nothing.
+    const always = { networkMode: 'always', retry: false, gcTime: 0 } as const;
+    return new QueryClient({
+      queryCache: new QueryCache({ onError }),
+      mutationCache: new MutationCache({ onError }),
+      defaultOptions: {
+        queries: { ...always, refetchInterval: REREAD_MS, refetchOnWindowFocus: false },
+        mutations: always,
+      },
+    });
+  });
+
+  async function signOut() {
+    await send('DELETE', SESSION_PATH);
+    forgetUnsaved();
+    onEnd();
+  }
+
+  return (
+    <QueryClientProvider client={client}>
+      <SessionContext value={session}>
+        <ToastProvider>
+          <Frame onSignOut={signOut} />
+        </ToastProvider>
+      </SessionContext>
+    </QueryClientProvider>
+  );
+}
+
+export function App() {
+  const [standing, setStanding] = useState<Standing>({ kind: 'unknown' });
+  const end = useCallback((why?: string) => setStanding((now) => (now.kind === 'in' ? { kind: 'out', why } : now)), []);
+  useEffect(() => void findStanding(takeLoginCode()).then(setStanding), []);
+
+  async function signIn(key: string) {
+    await send('POST', SESSION_PATH, { key });
+    const found = await findStanding();
+    if (found.kind === 'out') throw new Error(found.why ?? 'The browser did not keep the cookie. Allow cookies here.');
+    setStanding(found);
+  }
+
+  if (standing.kind === 'unknown') return <Loading />;
+  if (standing.kind === 'out') return <SignIn why={standing.why} onKey={signIn} />;
+  return <SignedIn session={standing.session} onEnd={end} />;
+}

@@ -1,0 +1,52 @@
+import { type ComponentProps, type MouseEvent, useSyncExternalStore } from 'react';
+
+export type Place =
+  | { page: 'inbox'; team?: string | undefined; personality?: string | undefined }
+  | { page: 'item'; id: string }
+  | { page: 'audit' | 'fleet' | 'rules' };
+
+export const itemPath = (id: string) => `/items/${encodeURIComponent(id)}`;
+
+export function inboxPath(personality: string | undefined, team?: string): string {
+  if (!personality) return '/';
+  return `${team ? `/t/${encodeURIComponent(team)}` : ''}/p/${encodeURIComponent(personality)}/outbox`;
+}
+
+function placeOf(path: string): Place {
+  const [first, second, , fourth] = path.split('/').slice(1).map(decodeURIComponent);
+  if (first === 'audit' || first === 'fleet' || first === 'rules') return { page: first };
+  if (first === 'items' && second) return { page: 'item', id: second };
+  if (first === 't') return { page: 'inbox', team: second, personality: fourth };
+  return { page: 'inbox', personality: first === 'p' ? second : undefined };
+}
+
+function subscribe(onChange: () => void) {
+  addEventListener('popstate', onChange);
+  return () => removeEventListener('popstate', onChange);
+}
+
+export function usePlace(): { place: Place; search: URLSearchParams } {
+  const { pathname, searchParams } = new URL(useSyncExternalStore(subscribe, () => location.href));
+  return { place: placeOf(pathname), search: searchParams };
+}
+
+export function navigate(to: string): void {
+  history.pushState(null, '', to);
+  dispatchEvent(new PopStateEvent('popstate'));
+}
+
+/** Also tells a screen reader that the page has changed. */
+export function openPage(to: string): void {
+  navigate(to);
+  document.querySelector('main')?.focus();
+  scrollTo(0, 0);
+}
+
+export function Link({ href, ...rest }: ComponentProps<'a'> & { href: string }) {
+  function follow(event: MouseEvent) {
+    if (event.metaKey || event.ctrlKey || event.shiftKey || event.altKey) return;
+    event.preventDefault();
+    openPage(href);
+  }
+  return <a href={href} onClick={follow} {...rest} />;
+}

@@ -1,0 +1,43 @@
+import { type SubmitEvent, useState } from 'react';
+import { messageOf } from '../../../shared/errors.ts';
+import icon from '../icon.svg';
+import { Problem } from '../parts/states.tsx';
+
+export function SignIn({ why, onKey }: { why: string | undefined; onKey(key: string): Promise<void> }) {
+  const [problem, setProblem] = useState(why);
+  const [key, setKey] = useState('');
+
+  function submit(event: SubmitEvent) {
+    event.preventDefault();
+    onKey(key).catch((error) => setProblem(messageOf(error)));
+  }
+
+  return (
+    <main className="sign-in">
+      <title>Sign in · Outbox</title>
+      <img src={icon} alt="" width="44" height="44" />
+      <h1>Sign in to the outbox</h1>
+      <p className="quiet">Nothing your agents draft goes out until you approve it.</p>
+      <form className="panel stack" onSubmit={submit}>
+        <label className="field">
+          Approver or admin key
+          <input
+            type="password"
+            autoComplete="current-password"
+            placeholder="ethos_…"
+            required
+            value={key}
+            onChange={(event) => setKey(event.target.value)}
+          />
+        </label>
+        <Problem error={problem} />
+        <button type="submit" className="primary">
+          Sign in
+        </button>
+      </form>
+      <p className="quiet">
+        No key? Run <code>ethos login</code> and open the link that it prints.
+      </p>
+    </main>
+  );
+}

@@ -1,0 +1,67 @@
+import { useCallback, useMemo, useState } from 'react';
+import type { Item } from '../../../shared/item.ts';
+import { arrange, type Slot } from './arrange.ts';
+
+type Use = 'pointer' | 'focus' | 'form';
+
+export interface Arrangement {
+  slots: Slot[];
+  inUse: string[];
+  /** Items that have no card yet, because theirs would push one that is in use. */
+  unseen: Item[];
+  latest(id: string): Item | undefined;
+  engage(id: string, use: Use): void;
+  release(id: string, ...uses: Use[]): void;
+  /** The person has acted or asked, so cards may move, and this one may show new text. */
+  catchUp(id?: string): void;
+  /** The last such request, with the cards as they stood before it. */
+  caughtUp: { id: string | undefined; from: Slot[] } | undefined;
+}
+
+interface Engagement {
+  id: string;
+  use: Use;
+}
+
+export function useArrangement(live: Item[]): Arrangement {
+  const [uses, setUses] = useState<Engagement[]>([]);
+  const [request, setRequest] = useState<{ id: string | undefined }>();
+  const [last, setLast] = useState({
+    inputs: { live: [] as Item[], uses, request },
+    slots: [] as Slot[],
+    caughtUp: undefined as Arrangement['caughtUp'],
+  });
+
+  const inUse = uses.map(({ id }) => id);
+  const asked = request === last.inputs.request ? undefined : request;
+  if (asked || live !== last.inputs.live || uses !== last.inputs.uses) {
+    const typedIn = uses.filter(({ use }) => use === 'form').map(({ id }) => id);
+    setLast({
+      inputs: { live, uses, request },
+      slots: arrange(last.slots, live, { inUse: asked ? [] : inUse, typedIn, asked: asked?.id }),
+      caughtUp: asked ? { id: asked.id, from: last.slots } : last.caughtUp,
+    });
+  }
+
+  const engage = useCallback((id: string, use: Use) => {
+    // There is one pointer and one focus, and any number of open forms.
+    setUses((now) => [...now.filter((one) => one.use !== use || (use === 'form' && one.id !== id)), { id, use }]);
+  }, []);
+  const release = useCallback((id: string, ...ended: Use[]) => {
+    const ends = (one: Engagement) => one.id === id && ended.includes(one.use);
+    setUses((now) => (now.some(ends) ? now.filter((one) => !ends(one)) : now));
+  }, []);
+
+  const byId = useMemo(() => new Map(live.map((item) => [item.id, item])), [live]);
+  const shown = new Set(last.slots.map(({ item }) => item.id));
+  return {
+    slots: last.slots,
+    caughtUp: last.caughtUp,
+    inUse,
+    unseen: live.filter(({ id }) => !shown.has(id)),
+    latest: (id) => byId.get(id),
+    engage,
+    release,
+    catchUp: (id) => setRequest({ id }),
+  };
+}

@@ -1,0 +1,34 @@
+import { useEffect, useEffectEvent } from 'react';
+import { useShortcuts } from '../parts/keys.ts';
+import type { Arrangement } from './use-arrangement.ts';
+
+function focusCard(id: string | undefined): void {
+  const card = document.getElementById(id ?? '');
+  card?.focus({ preventScroll: true });
+  card?.scrollIntoView({ block: 'nearest' });
+}
+
+/** Moves the focus from card to card: by key, and to the next one when a decision takes a card away. */
+export function useTriage({ slots, caughtUp, catchUp }: Arrangement): void {
+  function step(by: number) {
+    const focused = document.activeElement?.closest('article')?.id;
+    const place = slots.findIndex(({ item }) => item.id === focused);
+    focusCard(slots[place < 0 ? 0 : place + by]?.item.id);
+  }
+  useShortcuts({
+    j: () => step(1),
+    k: () => step(-1),
+    '.': () => catchUp(document.activeElement?.closest('article')?.id),
+  });
+
+  const moveOn = useEffectEvent(({ id, from }: NonNullable<Arrangement['caughtUp']>) => {
+    const place = from.findIndex(({ item }) => item.id === id);
+    if (place < 0 || document.activeElement !== document.body) return;
+    const remaining = slots.filter(({ section }) => section === from[place]?.section).map(({ item }) => item.id);
+    const nearest = [...from.slice(place), ...from.slice(0, place).reverse()].map(({ item }) => item.id);
+    const next = nearest.find((one) => remaining.includes(one));
+    if (next) focusCard(next);
+    else document.querySelector('main')?.focus({ preventScroll: true });
+  });
+  useEffect(() => caughtUp && moveOn(caughtUp), [caughtUp]);
+}

@@ -1,0 +1,21 @@
+import { useEffect, useEffectEvent } from 'react';
+
+/** The key, unless it is being typed into a field, belongs to the browser, or falls on a dialog. */
+export function shortcutOf({ key, target, ctrlKey, metaKey, altKey }: KeyboardEvent): string | undefined {
+  const taken = target instanceof Element && target.closest('input, textarea, select, form, dialog');
+  return taken || ctrlKey || metaKey || altKey ? undefined : key;
+}
+
+export function useShortcuts(actions: Record<string, () => void>): void {
+  const onKey = useEffectEvent((event: KeyboardEvent) => {
+    const action = actions[shortcutOf(event) ?? ''];
+    if (!action) return;
+    event.preventDefault();
+    action();
+  });
+  useEffect(() => {
+    const listener = (event: KeyboardEvent) => onKey(event);
+    addEventListener('keydown', listener);
+    return () => removeEventListener('keydown', listener);
+  }, []);
+}

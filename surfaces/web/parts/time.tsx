@@ -1,0 +1,43 @@
+import { DAY, HOUR, MINUTE } from '../../../shared/limits.ts';
+import { useStatus } from '../reading.ts';
+
+/** Deadlines are on the store's clock, which this device's may not match. */
+function useNow(): number {
+  return useStatus().data?.now ?? Date.now();
+}
+
+export function duration(ms: number): string {
+  if (ms < HOUR) return `${Math.max(1, Math.round(ms / MINUTE))} min`;
+  return ms < 2 * DAY ? `${Math.round(ms / HOUR)} h` : `${Math.round(ms / DAY)} days`;
+}
+
+export function fullTime(at: number): string {
+  return new Date(at).toLocaleString(undefined, { dateStyle: 'medium', timeStyle: 'medium' });
+}
+
+function Time({ at, className, children }: { at: number; className?: string | undefined; children: string }) {
+  return (
+    <time dateTime={new Date(at).toISOString()} title={fullTime(at)} className={className}>
+      {children}
+    </time>
+  );
+}
+
+export function Ago({ at }: { at: number }) {
+  const ms = useNow() - at;
+  return <Time at={at}>{ms < MINUTE ? 'just now' : `${duration(ms)} ago`}</Time>;
+}
+
+export function TimeLeft({ until }: { until: number }) {
+  const ms = until - useNow();
+  return (
+    <Time at={until} className={ms < HOUR ? 'urgent' : undefined}>
+      {ms > 0 ? `${duration(ms)} left` : 'out of time'}
+    </Time>
+  );
+}
+
+export function Moment({ at }: { at: number }) {
+  const parts = { month: 'short', day: 'numeric', hour: '2-digit', minute: '2-digit', second: '2-digit' } as const;
+  return <Time at={at}>{new Date(at).toLocaleString(undefined, { ...parts, hourCycle: 'h23' })}</Time>;
+}
