@@ -1,0 +1,40 @@
+import { cpSync, mkdirSync, mkdtempSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { build } from 'esbuild';
+import { packagePath } from '../../shared/package-path.ts';
+
+const COPIED = ['package.json', 'shared', 'queues', 'workers', 'infra', 'surfaces', 'test/chaos'];
+
+const TRIPWIRE = {
+  file: 'workers/publisher/index.ts',
+  text: '../platforms/open-adapter.ts',
+  becomes: '../../test/chaos/tripwire.ts',
+};
+
+/** Inside the checkout, so that the build finds the libraries. */
+export function runFolder() {
+  mkdirSync(packagePath('.build'), { recursive: true });
+  return mkdtempSync(packagePath('.build', 'chaos-'));
+}
+
+/** Builds the gateway from a copy of the source, without `guard` if there is one. Returns the file to run. */
+export async function buildGateway(folder, guard) {
+  for (const path of COPIED) cpSync(packagePath(path), join(folder, path), { recursive: true });
+  for (const { file, text, becomes } of guard ? [TRIPWIRE, guard] : [TRIPWIRE]) {
+    const pieces = readFileSync(join(folder, file), 'utf8').split(text);
+    if (pieces.length !== 2) throw new Error(`${file} must hold this exactly once: ${text}`);
+    writeFileSync(join(folder, file), pieces.join(becomes));
+  }
+  await build({
+    absWorkingDir: folder,
+    entryPoints: ['test/chaos/gateway-entry.ts'],
+    outdir: 'built',
+    bundle: true,
+    splitting: true,
+    packages: 'external',
+    format: 'esm',
+    platform: 'node',
+    logLevel: 'error',
+  });
+  return join(folder, 'built/gateway-entry.js');
+}

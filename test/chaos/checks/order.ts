@@ -1,0 +1,37 @@
+const APPROVALS = ['approve', 'retry', 'resend'];
+
+/** The approval that the draft was posted under came no earlier than `from`, and it had none after `to`. */
+function approvalTime({ direct, proposed, actions, posts, doubts }) {
+  const given = actions.filter(({ action, result }) => APPROVALS.includes(action) && result !== 'refused');
+  const approvals = direct ? [{ ...proposed, result: 'acknowledged' }, ...given] : given;
+  const ends = approvals.map(({ result, end }) => (result === 'unknown' ? Number.POSITIVE_INFINITY : end));
+  // An unknown attempt may post long after it began, under the approval that it began with.
+  const began = Math.min(posts[0].time, ...doubts.map(({ at }) => at));
+  const certain = approvals.filter((_, index) => ends[index] < began);
+  const earliest = Math.min(...approvals.map(({ start }) => start));
+  return { from: Math.max(earliest, ...certain.map(({ start }) => start)), to: Math.max(...ends) };
+}
+
+/** In one chat a bot posts in approval order. Only an item that the ledger has flagged as unknown may be overtaken. */
+export function checkOrder(drafts, report) {
+  const lanes = new Map();
+  for (const draft of drafts.filter(({ posts }) => posts.length > 0)) {
+    const arrivals = draft.parts.map(([first]) => first.time);
+    if (arrivals.some((time, index) => time < arrivals[index - 1]))
+      report('reordered', draft, 'has parts out of order');
+    const lane = `${draft.bot} ${draft.chat}`;
+    if (!lanes.has(lane)) lanes.set(lane, []);
+    const flaggedAt = draft.doubts[0]?.flaggedAt ?? Number.POSITIVE_INFINITY;
+    lanes
+      .get(lane)
+      .push({ draft, approved: approvalTime(draft), began: arrivals[0], ended: arrivals.at(-1), flaggedAt });
+  }
+  for (const lane of lanes.values()) {
+    for (const one of lane) {
+      const overtaker = lane.find(
+        ({ approved, began }) => one.approved.to < approved.from && began < Math.min(one.ended, one.flaggedAt),
+      );
+      if (overtaker) report('reordered', one.draft, `was overtaken by draft ${overtaker.draft.number}`);
+    }
+  }
+}

@@ -1,0 +1,102 @@
+// What is done to the fleet. Each fault says whether it struck, and ends with the fleet on its way back to health.
+import { setTimeout as sleep } from 'node:timers/promises';
+import { command } from '../fleet/sentinel-group.ts';
+import { until } from '../fleet/until.ts';
+import { SCALED } from './windows.ts';
+
+const STEPS = ['claimed', 'checked', 'begun', 'calling', 'in the call', 'answered', 'settled'];
+/** Unnoticed; long enough to lose its claims; and long enough for their redelivery. */
+const FREEZES_MS = [300, SCALED.hostGoneMs + 600, SCALED.silenceMs + 800];
+
+export function gatewayFaults({ gateways, history }, random) {
+  const busy = new Set();
+  const onOne = (strike) => async () => {
+    const free = () => gateways.filter((gateway) => gateway.url && !busy.has(gateway));
+    await until('a gateway to be up', () => free().length > 0);
+    const gateway = random.pick(free());
+    if (!gateway) return false;
+    busy.add(gateway);
+    return strike(gateway).finally(() => busy.delete(gateway));
+  };
+  const freeze = (step) => async (gateway) => {
+    if (!(await gateway.trip(step, 'SIGSTOP'))) return false;
+    const from = Date.now();
+    await gateway.freezeFor(random.pick(FREEZES_MS));
+    history.freezes.push({ from, to: Date.now() });
+    return true;
+  };
+  const kill = (step) => async (gateway) => {
+    const struck = await gateway.trip(step, 'SIGKILL');
+    gateway.kill();
+    await until('a gateway to start again', () => gateway.url);
+    return struck;
+  };
+  return [
+    ...STEPS.map((step) => [`freeze: ${step}`, onOne(freeze(step))]),
+    ...['claimed', 'begun', 'answered'].map((step) => [`kill -9: ${step}`, onOne(kill(step))]),
+    ...['claim', 'begin', 'settle'].map((script) => [
+      `cut: reply to ${script}`,
+      onOne((gateway) => gateway.trip(`reply to ${script}`)),
+    ]),
+  ];
+}
+
+export function storeFaults({ group }, random) {
+  const faults = {
+    async 'redis: kill -9'({ primary }) {
+      await primary.restart();
+    },
+    async 'redis: freeze'({ primary }) {
+      primary.freeze();
+      await sleep(300 + random.below(1700));
+      primary.thaw();
+    },
+    async 'redis: cut every connection'({ primary }) {
+      await command(primary, 'CLIENT', 'KILL', 'TYPE', 'normal');
+    },
+    async 'redis: fail over to a replica that lags'(servers) {
+      await group.cutReplica(servers);
+      await sleep(200 + random.below(1500));
+      await group.failOver(servers);
+    },
+  };
+  return Object.entries(faults).map(([name, strike]) => [
+    name,
+    async () => {
+      await strike(await group.healthy());
+      await group.healthy();
+      return true;
+    },
+  ]);
+}
+
+export function platformFaults({ standIns }, random) {
+  return Object.values(standIns).map((standIn) => [
+    'platform: down',
+    async () => {
+      await standIn.stopListening();
+      await sleep(100 + random.below(500));
+      await standIn.resumeListening();
+      return true;
+    },
+  ]);
+}
+
+/** Strikes with every fault in a seeded order, round after round. `covered` says that each has struck once. */
+export function rage(faults, random, { atOnce = 1, restMs }, { calm, count }) {
+  const unstruck = new Set(faults);
+  const queue = [];
+  async function strikeOn() {
+    while (!calm.aborted) {
+      if (queue.length === 0) queue.push(...random.shuffled(faults));
+      const fault = queue.shift();
+      const [name, strike] = fault;
+      if (await strike()) {
+        count(name);
+        unstruck.delete(fault);
+      } else queue.push(fault);
+      await sleep(restMs(unstruck.size === 0), undefined, { signal: calm }).catch(() => {});
+    }
+  }
+  return { covered: () => unstruck.size === 0, ended: Promise.all(Array.from({ length: atOnce }, strikeOn)) };
+}

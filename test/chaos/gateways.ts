@@ -1,0 +1,93 @@
+import { fork } from 'node:child_process';
+import { once } from 'node:events';
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+
+export const GATEWAYS = 3;
+const TRIP_PATIENCE_MS = 8000;
+
+/** `writer` is gated and `herald` is not. Both speak through every bot, and each bot's token is on two of the hosts. */
+export function writeStateDir(stateDir, bots, host) {
+  const lines = bots.flatMap(({ id, entry, credentials }, index) => {
+    const fields = { id, 'bind.type': 'team', 'bind.name': 'desk', ...(index % GATEWAYS !== host && credentials) };
+    return Object.entries(fields).map(([key, value]) => `${entry}.${key}: ${value}`);
+  });
+  const files = {
+    'config.yaml': [...lines, 'delivery.pacing: false', 'limits.pendingPerPersonality: 1000000', ''].join('\n'),
+    'messaging.json': '{"writer":["*"],"herald":["*"]}',
+    'teams/desk.yaml': 'name: desk\nmembers:\n  - personality: writer\n  - personality: herald\n',
+    'personalities/writer/config.yaml': 'outbound_policy.approve_before_send: true\n',
+    'personalities/herald/config.yaml': 'outbound_policy.approve_before_send: false\n',
+  };
+  for (const [file, text] of Object.entries(files)) {
+    mkdirSync(dirname(join(stateDir, file)), { recursive: true });
+    writeFileSync(join(stateDir, file), text, { mode: 0o600 });
+  }
+}
+
+/** Keeps one gateway process running, as a service manager would. `complain` hears of any death that was not ours. */
+export function superviseGateway(entry, env, complain) {
+  let child;
+  let closed = false;
+
+  function launch() {
+    if (closed) return;
+    const launched = fork(entry, { env, execArgv: [], stdio: ['ignore', 'pipe', 'pipe', 'ipc'] });
+    let output = '';
+    for (const stream of [launched.stdout, launched.stderr]) {
+      stream.on('data', (text) => {
+        output = (output + text).slice(-2000);
+      });
+    }
+    launched.on('error', () => {});
+    launched.on('message', ({ url }) => {
+      gateway.url = url ?? gateway.url;
+    });
+    launched.once('close', (code, signal) => {
+      // A gateway refuses to start while Redis is down.
+      const refusedToStart = !gateway.url && output.includes('UNAVAILABLE');
+      if (signal !== 'SIGKILL' && !refusedToStart) complain(`a gateway exited with ${signal ?? code}: ${output}`);
+      gateway.url = undefined;
+      gateway.frozen = false;
+      setTimeout(launch, 100);
+    });
+    child = launched;
+  }
+
+  const gateway = {
+    /** Absent while it is down. */
+    url: undefined,
+    frozen: false,
+    /** Arms the tripwire. True once it has gone off, and false if no post came to that step. */
+    async trip(step, signal) {
+      const armed = child;
+      const heard = (patienceMs) =>
+        once(armed, 'message', { signal: AbortSignal.timeout(patienceMs) }).then(
+          () => true,
+          () => false,
+        );
+      armed.send({ step, signal });
+      if (await heard(TRIP_PATIENCE_MS)) return true;
+      // It could go off while being disarmed, and stay frozen.
+      armed.kill('SIGKILL');
+      return false;
+    },
+    async freezeFor(ms) {
+      gateway.frozen = true;
+      await sleep(ms);
+      child.kill('SIGCONT');
+      gateway.frozen = false;
+    },
+    kill() {
+      gateway.url = undefined;
+      child.kill('SIGKILL');
+    },
+    close() {
+      closed = true;
+      gateway.kill();
+    },
+  };
+  launch();
+  return gateway;
+}

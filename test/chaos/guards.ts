@@ -1,0 +1,64 @@
+// Guards that `--without` takes out of the run's copy of the source, each with the kind of finding that must follow.
+export const GUARDS = {
+  revoke: {
+    finding: 'unapproved',
+    file: 'queues/lua/revoke.lua',
+    text: "ask_again(item, 'revoke')",
+    becomes: '',
+  },
+  revision: {
+    finding: 'unapproved',
+    file: 'queues/lua/parts/decision.lua',
+    text: "return 'stale'",
+    becomes: '',
+  },
+  pause: {
+    finding: 'paused',
+    file: 'queues/lua/parts/pauses.lua',
+    text: 'return found[1] or found[2] or found[3] or found[4]',
+    becomes: 'return false',
+  },
+  affinity: {
+    finding: 'wrong bot',
+    file: 'workers/publisher/index.ts',
+    text: 'openAdapter(bot)',
+    becomes:
+      'openAdapter([...context.config.current().bots.values()].find((one) => one.credentials && one.platform === bot.platform))',
+  },
+  order: {
+    finding: 'reordered',
+    file: 'queues/lua/claim.lua',
+    text: "'lane:' .. lane, 0, 0)",
+    becomes: "'lane:' .. lane, -1, -1)",
+  },
+  doubt: {
+    finding: 'duplicate',
+    file: 'workers/platforms/failure.ts',
+    text: "{ kind: 'unknown', cause: `no readable",
+    becomes: "{ kind: 'not_sent', cause: `no readable",
+  },
+  'read-back': {
+    finding: 'duplicate',
+    file: 'workers/platforms/slack.ts',
+    text: 'carries(message, post))',
+    becomes: 'false)',
+  },
+  idempotency: {
+    finding: 'duplicate',
+    file: 'queues/lua/propose.lua',
+    text: 'if earlier then return earlier end',
+    becomes: '',
+  },
+  replicas: {
+    finding: 'lost',
+    file: 'queues/replication.ts',
+    text: 'return acknowledged >= replicas',
+    becomes: 'return true',
+  },
+  recovery: {
+    finding: 'stuck',
+    file: 'queues/lua/parts/due.lua',
+    text: 'return claim_silence_time(item)',
+    becomes: 'return nil',
+  },
+};

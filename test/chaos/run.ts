@@ -1,0 +1,153 @@
+// One run: start a fleet, use it while everything goes wrong, let it recover, and hand the records to the checker.
+import { setMaxListeners } from 'node:events';
+import { rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { whatsAppWebhook } from '../../infra/stand-ins/whatsapp.ts';
+import { apiFor } from '../../queues/api.ts';
+import { openOutbox } from '../../surfaces/gateway/open-outbox.ts';
+import { startSentinelGroup } from '../fleet/sentinel-group.ts';
+import { until } from '../fleet/until.ts';
+import { buildGateway, runFolder } from './build.ts';
+import { check } from './check.ts';
+import { clientOf } from './clients.ts';
+import { liveOneDraft } from './drafts.ts';
+import { gatewayFaults, platformFaults, rage, storeFaults } from './faults.ts';
+import { GATEWAYS, superviseGateway, writeStateDir } from './gateways.ts';
+import { liftPauses, pauseFaults } from './pauses.ts';
+import { APP_SECRET, misbehave, startPlatforms } from './platforms.ts';
+import { randomFor } from './random.ts';
+import { attend } from './steward.ts';
+
+const CLIENTS = 96;
+/** A small run spreads its drafts over this long. */
+const SHORTEST_STORM_MS = 15_000;
+/** Items are stuck when none has finished for this long, with no fault in the way. */
+const STUCK_MS = 30_000;
+
+async function createKeys(env) {
+  const outbox = await until('the store', () => openOutbox(env));
+  const { createKey } = apiFor(outbox, { name: 'ops', role: 'admin' });
+  let made = 0;
+  const keyFor = async (role) => (await until('a key', () => createKey({ name: `${role}-${made++}`, role }))).key;
+  const keys = { agent: await keyFor('host'), person: await keyFor('admin') };
+  await outbox.close();
+  return keys;
+}
+
+async function startFleet(guard, random, cleanUps) {
+  const folder = runFolder();
+  cleanUps.push(() => rmSync(folder, { recursive: true, force: true, maxRetries: 3 }));
+  const entry = await buildGateway(folder, guard);
+  const group = await startSentinelGroup();
+  cleanUps.push(group.stop);
+  const { standIns, bots } = await startPlatforms();
+  cleanUps.push(...Object.values(standIns).map((standIn) => standIn.close));
+
+  const envs = Array.from({ length: GATEWAYS }, (_, host) => {
+    const stateDir = join(folder, `host-${host}`);
+    writeStateDir(stateDir, bots, host);
+    return { ETHOS_STATE_DIR: stateDir, ...group.env };
+  });
+  const history = { drafts: [], freezes: [], pauses: [], crashes: [] };
+  const gateways = envs.map((env) => superviseGateway(entry, env, (crash) => history.crashes.push(crash)));
+  cleanUps.push(...gateways.map((gateway) => gateway.close));
+  const keys = await createKeys(envs[0]);
+  await until('the gateways', () => history.crashes.length > 0 || gateways.every((gateway) => gateway.url));
+  if (history.crashes.length > 0) throw new Error(history.crashes[0]);
+  const [agent, person] = ['agent', 'person'].map((who) => clientOf(gateways, keys[who], random(who)));
+  return { group, standIns, bots, gateways, history, agent, person };
+}
+
+/** Some of WhatsApp's posts are followed by their status, which races the reply to the call. */
+function sendStatuses({ standIns, bots, gateways }, random) {
+  standIns.whatsapp.onPost((post) => {
+    const { url } = random.pick(gateways);
+    if (!url || !random.chance(0.3)) return;
+    const { body, signature } = whatsAppWebhook(post, APP_SECRET);
+    const headers = { 'content-type': 'application/json', 'x-hub-signature-256': signature };
+    const { id } = bots.find((bot) => bot.token === post.token);
+    fetch(`${url}/webhooks/whatsapp/${id}`, { method: 'POST', headers, body })
+      .then((reply) => reply.text())
+      .catch(() => {});
+  });
+}
+
+/** Lasts until there have been enough drafts and every fault has struck. */
+async function storm(fleet, drafts, random, count) {
+  const calming = new AbortController();
+  const calm = calming.signal;
+  setMaxListeners(0, calm);
+  for (const [platform, standIn] of Object.entries(fleet.standIns)) misbehave(standIn, random(platform), count);
+  sendStatuses(fleet, random('statuses'));
+  const track = (faultsOf, pace) =>
+    rage(faultsOf(fleet, random(faultsOf.name)), random(`order of ${faultsOf.name}`), pace, { calm, count });
+  const tracks = [
+    track(gatewayFaults, { atOnce: 2, restMs: (covered) => (covered ? 2500 : 100) }),
+    track(storeFaults, { restMs: (covered) => (covered ? 9000 : 2000) }),
+    track(platformFaults, { restMs: (covered) => (covered ? 5000 : 2000) }),
+    track(pauseFaults, { restMs: (covered) => (covered ? 3000 : 1000) }),
+  ];
+
+  let next = 0;
+  async function client(_, index) {
+    const restMs = (CLIENTS * SHORTEST_STORM_MS) / drafts;
+    await sleep((index / CLIENTS) * restMs);
+    while (!calm.aborted) {
+      const rested = sleep(restMs, undefined, { signal: calm }).catch(() => {});
+      const number = next++;
+      if (next >= drafts && tracks.every(({ covered }) => covered())) calming.abort();
+      await liveOneDraft(fleet, number, random(`draft ${number}`));
+      await rested;
+    }
+  }
+  async function steward(choices) {
+    for (; !calm.aborted; await sleep(700)) await attend(fleet, choices);
+  }
+  const clients = Array.from({ length: CLIENTS }, client);
+  await Promise.all([...clients, steward(random('steward')), ...tracks.map(({ ended }) => ended)]).finally(() =>
+    calming.abort(),
+  );
+  for (const standIn of Object.values(fleet.standIns)) standIn.failWith();
+}
+
+/** Returns the items that never finished. It looks three times, since an item may move between two lists. */
+async function recover(fleet, random) {
+  let fewest = { count: Number.POSITIVE_INFINITY, at: 0 };
+  for (let quiet = 0; quiet < 3; await sleep(300)) {
+    await liftPauses(fleet);
+    const inFlight = await fleet.person.all('list', 'items', { state: 'approved,sending' });
+    const left = [...inFlight, ...(await attend(fleet, random))];
+    quiet = left.length === 0 ? quiet + 1 : 0;
+    if (left.length < fewest.count) fewest = { count: left.length, at: Date.now() };
+    if (left.length > 0 && Date.now() > fewest.at + STUCK_MS) return left;
+  }
+  return [];
+}
+
+export async function runChaos({ seed, drafts, guard }) {
+  const random = (name) => randomFor(seed, name);
+  const faults = [];
+  const count = (name) => faults.push({ name, endedAt: Date.now() });
+  const cleanUps = [];
+  // Closing a gateway and removing the folder are synchronous, so they also work on the way out.
+  const cleanUp = () =>
+    Promise.all(
+      cleanUps
+        .splice(0)
+        .reverse()
+        .map((step) => step()),
+    );
+  process.once('exit', cleanUp);
+  try {
+    const fleet = await startFleet(guard, random, cleanUps);
+    await storm(fleet, drafts, random, count);
+    const stuck = await recover(fleet, random('recovery'));
+    const items = await fleet.person.all('list', 'items', { state: 'all', text: true });
+    const ledger = (await fleet.person.all('audit', 'rows', { category: 'audit.delivery' })).reverse();
+    return check({ ...fleet.history, faults, standIns: fleet.standIns, stuck, items, ledger });
+  } finally {
+    process.off('exit', cleanUp);
+    await cleanUp();
+  }
+}
