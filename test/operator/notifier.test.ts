@@ -1,6 +1,8 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { startSmtp } from '../../infra/stand-ins/smtp.ts';
-import { startWhatsApp } from '../../infra/stand-ins/whatsapp.ts';
+import { startWhatsApp, whatsAppWebhook } from '../../infra/stand-ins/whatsapp.ts';
 import { DAY, HOUR } from '../../shared/limits.ts';
 import { bot, CHAT, eventually, GATED, startWorld, UNGATED } from '../support/world.ts';
 
@@ -95,12 +97,13 @@ test('email names a draft and a tool call, with no subject or arguments', async 
 test('what came while it was down is one message, without what was decided meanwhile', async () => {
   const world = await start();
   await world.gateway.stop();
-  const items = await Promise.all(Array.from({ length: 450 }, (_, index) => world.draft(`draft ${index}`)));
-  await world.person.decide({ id: items[449].id, decision: 'reject' });
-  await world.person.revoke({ id: (await world.approve(items[448])).id });
+  const items = [];
+  while (items.length < 250) items.push(await world.draft(`draft ${items.length}`));
+  await world.person.decide({ id: items[249].id, decision: 'reject' });
+  await world.person.revoke({ id: (await world.approve(items[248])).id });
   await world.start(ROLES);
-  const text = await told(world.telegram, OWNER, 'New, waiting for approval (448)', '…and 438 more');
-  expect(text).not.toMatch(new RegExp(`${items[449].id}|${items[448].id}`));
+  const text = await told(world.telegram, OWNER, 'New, waiting for approval (248)', '…and 238 more');
+  expect(text).not.toMatch(new RegExp(`${items[249].id}|${items[248].id}`));
   expect((await allTold(world)).match(/New, waiting/g)).toHaveLength(1);
 });
 
@@ -136,6 +139,26 @@ test('a first start replays no history, even when old rows are appended after it
   expect(await allTold(world)).not.toMatch(/obx_|old pause/);
 });
 
+test('a restore is no news, even of what happened after this notifier started', async () => {
+  const standby = await start();
+  const source = await start({}, { roles: [] });
+  await source.draft('old');
+  await source.person.pause({ bot: 'sl', reason: 'old pause' });
+  const backup = join(source.stateDir, 'backup.jsonl');
+  writeFileSync(backup, (await source.ethos(['outbox', 'export'])).stdout);
+  expect(await standby.ethos(['outbox', 'import', backup])).toMatchObject({ code: 0 });
+  expect((await standby.person.audit({ category: 'outbox.propose' })).rows).toHaveLength(1);
+  expect(await allTold(standby)).not.toMatch(/obx_|old pause/);
+});
+
+test('a reminder of a near deadline does not wait out the gap between messages', async () => {
+  const world = await start({}, { windows: { owedMs: HOUR } });
+  const item = await world.draft('soon', { expiresInSeconds: 500 });
+  await told(world.telegram, OWNER, 'New', item.id);
+  world.shift(260_000);
+  await told(world.telegram, OWNER, 'Reminder', item.id);
+});
+
 test('with nobody configured it keeps nothing, and a contact added later hears only what follows', async () => {
   const world = await startWorld({ roles: ROLES });
   await world.until(await world.approved('sent'), 'sent');
@@ -146,8 +169,11 @@ test('with nobody configured it keeps nothing, and a contact added later hears o
   expect((await allTold(world)).match(/obx_\w+/g)).toEqual([item.id]);
 });
 
-test('a chat that gets the card hears of the deadline and not of the draft', async () => {
-  const world = await start({ 'notify.owner': undefined, 'channel_filter.telegram.ownerUserId': OWNER });
+test.each([
+  ['the default owner', { 'notify.owner': undefined, 'channel_filter.telegram.ownerUserId': OWNER }],
+  ['another approver', { 'channel_filter.telegram.approverUserIds': OWNER }],
+])('%s, who gets the card, hears of the deadline and not of the draft', async (_, settings) => {
+  const world = await start(settings);
   const item = await world.draft();
   expect(await allTold(world)).not.toContain(item.id);
   world.shift(3.6 * DAY);
@@ -190,16 +216,16 @@ test('failed, unconfirmed and voided items are told', async () => {
 test('a late WhatsApp failure of an ungated post is told', async () => {
   const whatsapp = await startWhatsApp({ rateLimits: false });
   onTestFinished(() => whatsapp.close());
-  const world = await start(
-    bot('whatsapp.0', 'wa', 'writer', { token: 't', phoneNumberId: '1', apiUrl: whatsapp.url }),
-    {
-      files: { 'personalities/writer/config.yaml': UNGATED },
-    },
-  );
+  const number = { token: 't', phoneNumberId: '1055', appSecret: 'app-secret', apiUrl: whatsapp.url };
+  const world = await start(bot('whatsapp.0', 'wa', 'writer', number), {
+    roles: [...ROLES, 'api'],
+    files: { 'personalities/writer/config.yaml': UNGATED },
+  });
   const item = await world.until(await world.draft('hi', { platform: 'whatsapp', target: '+15550100123' }), 'sent');
-  const outcome = { kind: 'refused', cause: 'the window has closed' };
-  await world.store.run('report', { id: item.id, bot: 'wa', revision: 1, part: 1, outcome, source: 'webhook' });
-  await told(world.telegram, OWNER, 'Failed (1)', item.id, 'the window has closed');
+  const { body, signature } = whatsAppWebhook(whatsapp.posts[0], number.appSecret, 131047);
+  const headers = { 'content-type': 'application/json', 'x-hub-signature-256': signature };
+  await fetch(`${world.url}/webhooks/whatsapp/wa`, { method: 'POST', headers, body });
+  await told(world.telegram, OWNER, 'Failed (1)', item.id, '131047');
 });
 
 test('a contact that hangs holds up neither another contact nor a post', async () => {

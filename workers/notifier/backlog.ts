@@ -2,7 +2,7 @@ import { readItems } from '../../queues/items.ts';
 import { readRowsAfter, type Turn } from '../../queues/notices.ts';
 import type { Outbox } from '../../queues/outbox.ts';
 import type { AuditRow } from '../../shared/audit-row.ts';
-import { LIMITS } from '../../shared/limits.ts';
+import { LIMITS, MINUTE } from '../../shared/limits.ts';
 import { isNews, type Notice, subscriptionOf, type Topic } from './notice.ts';
 import type { Recipient } from './recipients.ts';
 
@@ -10,6 +10,7 @@ import type { Recipient } from './recipients.ts';
 const MAX_NOTICES = 5000;
 /** The turn is renewed between reads. */
 const MAX_PAGES = 250;
+const SHORT_NOTICE_MS = 5 * MINUTE;
 
 type Lead = { topic: Topic; row: AuditRow };
 
@@ -34,8 +35,12 @@ export class Backlog {
     return this.leads.size === 0;
   }
 
+  /** Whether something cannot wait for a burst to end. */
   get isUrgent(): boolean {
-    return [...this.leads.values()].some(({ topic }) => topic === 'pause');
+    return [...this.leads.values()].some(({ topic, row }) => {
+      const isLastCall = topic === 'reminder' || topic === 'escalation';
+      return topic === 'pause' || (isLastCall && (row.expiresAt ?? Infinity) - row.at < SHORT_NOTICE_MS);
+    });
   }
 
   /** Reads on in the log. True if that brought news, or there is more to read. */

@@ -4,6 +4,7 @@ import { clip, destinationOf, partlySentLabel } from '../../shared/describe.ts';
 import type { Item } from '../../shared/item.ts';
 import { FACTS } from '../../shared/platforms/facts.ts';
 import type { Platform } from '../../shared/platforms/platform.ts';
+import { credentialKind } from '../../shared/text/credentials.ts';
 import { revealLine } from '../../shared/text/invisible.ts';
 import { type Notice, TOPICS, type Topic } from './notice.ts';
 
@@ -26,13 +27,15 @@ function inLine(text: string, length = 100): string {
   return clip(revealLine(text), length);
 }
 
-/** A link from the agent would look like one of ours. */
+/** The agent's own words. A link among them would look like one of ours. */
 function quoted(text: string, length?: number): string {
+  if (credentialKind(text)) return 'withheld: it looks like a credential';
   return JSON.stringify(inLine(text.replace(/\b(?:https?:\/\/|tg:\/\/|www\.)\S+/gi, '[link]'), length));
 }
 
 function claim(text: string | undefined, length?: number): string {
-  return text ? `(the agent's claim) ${quoted(text, length)}` : 'none stated';
+  if (!text) return 'none stated';
+  return `(the agent's claim) ${quoted(text, length)}`;
 }
 
 function deadlineOf({ expiresAt = 0 }: Item): string {

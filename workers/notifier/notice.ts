@@ -1,6 +1,7 @@
 // Which audit rows are news, to whom, and for how long.
 import type { StoredItem } from '../../queues/items.ts';
 import type { RowKind } from '../../queues/notices.ts';
+import { approversOn } from '../../shared/approvers.ts';
 import type { AuditRow } from '../../shared/audit-row.ts';
 import type { Config } from '../../shared/config/config.ts';
 import type { Recipient } from './recipients.ts';
@@ -41,7 +42,7 @@ export function subscriptionOf({ notify }: Config, { isOwner, isSecondContact }:
 }
 
 function getsCard(config: Config, { platform, target }: Recipient, { cardBot = '' }: StoredItem): boolean {
-  return config.bots.get(cardBot)?.platform === platform && config.channelFilter[platform]?.ownerUserId === target;
+  return config.bots.get(cardBot)?.platform === platform && approversOn(config, platform).includes(target);
 }
 
 /** Whether the notice still holds, and tells the recipient something that no card does. */
