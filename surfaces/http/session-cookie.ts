@@ -1,4 +1,3 @@
-import { fastifyCookie } from '@fastify/cookie';
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import { LIFETIME_MS } from '../../queues/sessions.ts';
 import type { Store } from '../../queues/store.ts';
@@ -10,19 +9,18 @@ function cookieName(store: Store): string {
   return `ethos_session_${sha256(store.key('')).slice(0, 8)}`;
 }
 
+/** The token is base64url, so it is neither quoted nor escaped. */
 export function sessionToken(store: Store, { headers }: FastifyRequest): string | undefined {
-  return headers.cookie && fastifyCookie.parse(headers.cookie)[cookieName(store)];
+  return new RegExp(`(?:^|; *)${cookieName(store)}=([\\w-]+)`).exec(headers.cookie ?? '')?.[1];
 }
 
 /** Without a token, removes the cookie. */
 export function setSessionCookie(store: Store, reply: FastifyReply, token = ''): void {
-  const cookie = fastifyCookie.serialize(cookieName(store), token, {
-    path: '/',
-    httpOnly: true,
-    sameSite: 'strict',
-    // TLS ends at a proxy, so only the browser knows the scheme.
-    secure: reply.request.headers.origin?.startsWith('https:'),
-    maxAge: token ? LIFETIME_MS.session / SECOND : 0,
-  });
-  reply.header('set-cookie', cookie);
+  const seconds = token ? LIFETIME_MS.session / SECOND : 0;
+  // TLS ends at a proxy, so only the browser knows the scheme.
+  const secure = reply.request.headers.origin?.startsWith('https:') ? '; Secure' : '';
+  reply.header(
+    'set-cookie',
+    `${cookieName(store)}=${token}; Path=/; Max-Age=${seconds}; HttpOnly; SameSite=Strict${secure}`,
+  );
 }
