@@ -2,6 +2,7 @@ import { createHash } from 'node:crypto';
 import { bearerOf, type HttpStandIn, type Method, type Reply, startHttpStandIn } from './http-stand-in.ts';
 import { openJournal } from './journal.ts';
 import { quotaKeeper } from './quota.ts';
+import { type Block, blocksProblem } from './slack-blocks.ts';
 import type { SeenPost, SeenRequest, StandInOptions } from './stand-in.ts';
 
 export interface SlackOptions extends StandInOptions {
@@ -40,7 +41,7 @@ function idOf(prefix: string, token: string): string {
 }
 
 /** A post to a member lands in the direct-message channel, which has an id of its own. */
-function channelOf(target: string): string {
+export function channelOf(target: string): string {
   return target.replace(/^[UW]/, 'D');
 }
 
@@ -77,6 +78,8 @@ export function startSlack(options: SlackOptions = {}): Promise<HttpStandIn> {
     const { token, chatId, body } = request;
     if (!/^[CGDUW][A-Z0-9_-]+$/.test(chatId)) return slackError();
     if (!body.text && !body.blocks) return slackError('no_text');
+    const problem = blocksProblem(nested(body.blocks) as Block[] | undefined);
+    if (problem) return slackError(problem);
     const waitMs = take([
       { key: token, burst: 100, everyMs: 150 },
       { key: `${token} ${chatId}`, burst: 3, everyMs: 1000 },
@@ -85,6 +88,22 @@ export function startSlack(options: SlackOptions = {}): Promise<HttpStandIn> {
     const text = String(body.text ?? '').slice(0, TRUNCATED_AT);
     const last = (text.match(PIECES) ?? ['']).map((piece) => store(request, piece)).at(-1);
     return slackResult({ channel: channelOf(chatId), ts: last?.messageId, message: last?.message });
+  };
+
+  const update: Method = ({ token, chatId, body }) => {
+    const post = journal.observed.posts.findLast(
+      (post) => post.messageId === body.ts && channelOf(post.chatId) === chatId,
+    );
+    if (!post) return slackError('message_not_found');
+    if (post.token !== token) return slackError('cant_update_message');
+    const blocks = nested(body.blocks) as Block[] | undefined;
+    const problem = blocksProblem(blocks);
+    if (problem) return slackError(problem);
+    const waitMs = take([{ key: `${token} update`, burst: 10, everyMs: 1200 }]);
+    if (waitMs) return rateLimited(waitMs);
+    const text = String(body.text ?? '');
+    Object.assign(post, { text: slackRendering(text), message: { ...post.message, text, blocks } });
+    return slackResult({ channel: chatId, ts: body.ts, text });
   };
 
   function messagesIn({ chatId, body }: SeenRequest, threadId?: string): SeenPost['message'][] {
@@ -116,6 +135,7 @@ export function startSlack(options: SlackOptions = {}): Promise<HttpStandIn> {
       postingMethod: 'chat.postMessage',
       methods: {
         'chat.postMessage': postMessage,
+        'chat.update': update,
         'conversations.history': (request) => page(request, messagesIn(request).reverse()),
         'conversations.replies': replies,
         'conversations.open': ({ body }) => slackResult({ channel: { id: channelOf(String(body.users)) } }),

@@ -1,7 +1,12 @@
+import { isDeepStrictEqual } from 'node:util';
 import { type HttpStandIn, type Method, type Reply, startHttpStandIn } from './http-stand-in.ts';
 import { openJournal } from './journal.ts';
 import { type Quota, quotaKeeper } from './quota.ts';
 import type { SeenRequest, StandInOptions } from './stand-in.ts';
+import { telegramError, telegramResult } from './telegram-replies.ts';
+import { type TelegramPeople, telegramUpdates } from './telegram-updates.ts';
+
+export { telegramError, telegramResult };
 
 export interface TelegramOptions extends StandInOptions {
   /** The chats that are forums, each with its topic ids. Every other chat exists and is no forum. */
@@ -10,14 +15,6 @@ export interface TelegramOptions extends StandInOptions {
 
 const FORBIDDEN = /^(?:bot |user is deactivated|the group chat was deleted)/;
 const MIGRATED = 'group chat was upgraded to a supergroup chat';
-
-export function telegramResult(result: unknown): Reply {
-  return { status: 200, json: { ok: true, result } };
-}
-
-export function telegramError(status: number, description: string, parameters?: object): Reply {
-  return { status, json: { ok: false, error_code: status, description, parameters } };
-}
 
 function namedError(name = 'chat not found'): Reply {
   if (FORBIDDEN.test(name)) return telegramError(403, `Forbidden: ${name}`);
@@ -44,6 +41,16 @@ export function telegramText(given: unknown): string | Reply {
   return text.length > 4096 && [...text].length > 4096 ? namedError('message is too long') : text;
 }
 
+/** The parts of a message that an edit replaces, or their refusal. */
+function contentOf({ text: given, entities, reply_markup }: SeenRequest['body']) {
+  const text = telegramText(given);
+  if (typeof text !== 'string') return text;
+  const rows = (reply_markup as { inline_keyboard?: { callback_data: string }[][] } | undefined)?.inline_keyboard ?? [];
+  if (rows.flat().some(({ callback_data }) => Buffer.byteLength(callback_data) > 64))
+    return namedError('BUTTON_DATA_INVALID');
+  return { text, entities, reply_markup: rows.length > 0 ? reply_markup : undefined };
+}
+
 function botOf(token: string) {
   const id = Number.parseInt(token, 10) || 1;
   return { id, is_bot: true, first_name: 'Stand-in', username: `stand_in_${id}_bot` };
@@ -57,10 +64,11 @@ function quotasOf({ token, chatId }: SeenRequest): Quota[] {
   return /^[-@]/.test(chatId) ? [...quotas, { key: `${token} ${chatId} group`, burst: 20, everyMs: 3000 }] : quotas;
 }
 
-export function startTelegram(options: TelegramOptions = {}): Promise<HttpStandIn> {
+export async function startTelegram(options: TelegramOptions = {}): Promise<HttpStandIn & TelegramPeople> {
   const journal = openJournal();
   const take = quotaKeeper(options);
   let lastMessageId = 0;
+  const updates = telegramUpdates(() => ++lastMessageId);
 
   function chatOf(chatId: string) {
     const forum = options.forums?.[chatId] && { is_forum: true };
@@ -74,8 +82,8 @@ export function startTelegram(options: TelegramOptions = {}): Promise<HttpStandI
   const sendMessage: Method = (request) => {
     const { token, chatId, body } = request;
     if (!/^(?:-?\d+|@\w+)$/.test(chatId)) return namedError();
-    const text = telegramText(body.text);
-    if (typeof text !== 'string') return text;
+    const content = contentOf(body);
+    if ('status' in content) return content;
 
     const topics = options.forums?.[chatId];
     const asked = body.message_thread_id?.toString();
@@ -90,20 +98,37 @@ export function startTelegram(options: TelegramOptions = {}): Promise<HttpStandI
       from: botOf(token),
       chat: chatOf(chatId),
       date: Math.floor(Date.now() / 1000),
-      text,
-      reply_markup: body.reply_markup,
+      ...content,
       ...(threadId && { message_thread_id: Number(threadId), is_topic_message: true }),
     };
-    journal.store(request, { threadId, text, messageId: String(message.message_id), message });
+    journal.store(request, { threadId, text: content.text, messageId: String(message.message_id), message });
     return telegramResult(message);
   };
 
-  return startHttpStandIn(
+  const editMessageText: Method = (request) => {
+    const { token, chatId, body } = request;
+    const post = journal.observed.posts.findLast(
+      (post) => post.messageId === String(body.message_id) && post.chatId === chatId && post.token === token,
+    );
+    if (!post) return namedError('message to edit not found');
+    const content = contentOf(body);
+    if ('status' in content) return content;
+    const edited = { ...post.message, ...content };
+    if (isDeepStrictEqual(edited, post.message)) return namedError('message is not modified');
+    const waitMs = take(quotasOf(request));
+    if (waitMs) return rateLimited(waitMs);
+    Object.assign(post, { text: content.text, message: edited });
+    return telegramResult(edited);
+  };
+
+  const standIn = await startHttpStandIn(
     {
       basePath: '',
       postingMethod: 'sendMessage',
       methods: {
         sendMessage,
+        editMessageText,
+        ...updates.methods,
         getMe: ({ token }) => telegramResult(botOf(token)),
         getChat: ({ chatId }) => telegramResult(chatOf(chatId)),
       },
@@ -120,4 +145,5 @@ export function startTelegram(options: TelegramOptions = {}): Promise<HttpStandI
     journal,
     options,
   );
+  return { ...standIn, ...updates.people };
 }

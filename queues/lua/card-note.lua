@@ -1,0 +1,11 @@
+-- Keeps one field of what the chats need remembered. A full Redis takes it too, since decisions depend on it.
+-- args     key, field, value (absent removes the field), onlyIfAbsent, keepMs
+even_when_full()
+local key = P .. args.key
+if not args.value then
+  call('HDEL', key, args.field)
+  return {}
+end
+call(args.onlyIfAbsent and 'HSETNX' or 'HSET', key, args.field, args.value)
+call('PEXPIRE', key, args.keepMs)
+return {}

@@ -1,0 +1,60 @@
+import { Argument } from 'commander';
+import type { Config } from '../../../shared/config/config.ts';
+import { OutboxError } from '../../../shared/errors.ts';
+import { revealLine } from '../../../shared/text/invisible.ts';
+import { printing } from '../output.ts';
+import type { Commands } from '../program.ts';
+import { withOutbox } from '../reach.ts';
+import { stopRequested } from '../shutdown.ts';
+
+type Platform = 'telegram' | 'slack';
+
+function parseSeconds(value: string): number {
+  if (/^[1-9]\d{0,3}$/.test(value)) return Number(value);
+  throw new OutboxError('INVALID_INPUT', `--timeout takes whole seconds from 1 to 9999, got "${value}".`);
+}
+
+/** Standard output holds the config line alone, so that it can be appended to the file. */
+function tell(line: string): void {
+  process.stderr.write(`${revealLine(line)}\n`);
+}
+
+/** A second person joins the owner, and does not replace them. */
+function configLine({ channelFilter }: Config, platform: Platform, user: string): string {
+  const { ownerUserId = user, approverUserIds = [] } = channelFilter[platform] ?? {};
+  if (ownerUserId === user) return `channel_filter.${platform}.ownerUserId: ${user}`;
+  return `channel_filter.${platform}.approverUserIds: ${[...new Set([...approverUserIds, user])].join(', ')}`;
+}
+
+export const pairCommand: Commands = ({ root }) => {
+  root
+    .command('pair')
+    .description('Find your user id by sending the bot a one-time code, and print it as a config line')
+    .addArgument(new Argument('<platform>').choices(['telegram', 'slack']))
+    .option('--bot <id>', 'which bot, when there are several')
+    .option('--timeout <seconds>', 'how long to wait for the code', parseSeconds, 300)
+    .action(
+      printing(async (platform: Platform, { bot, timeout }: { bot?: string; timeout: number }) => {
+        const cancel = new AbortController();
+        void stopRequested().then(() => cancel.abort());
+        const { pair } = await import('../../../workers/cards/pairing.ts');
+        return withOutbox(async (outbox) => {
+          const userId = await pair(outbox, {
+            platform,
+            botKey: bot,
+            timeoutMs: timeout * 1000,
+            cancelled: cancel.signal,
+            onTrouble: tell,
+            onCode(code, handle) {
+              tell(`Send this code to ${handle} in a direct message: ${code}`);
+              if (platform === 'telegram')
+                tell(`Or open https://t.me/${handle.slice(1)}?start=${code} and press Start.`);
+            },
+          });
+          const line = configLine(outbox.config.current(), platform, userId);
+          tell('Add this line to config.yaml:');
+          return { json: { platform, userId, line }, text: revealLine(line) };
+        });
+      }),
+    );
+};

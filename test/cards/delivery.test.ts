@@ -1,0 +1,121 @@
+import { describe, expect, test } from 'vitest';
+import { bot, eventually, TELEGRAM_TOKEN } from '../support/world.ts';
+import { APPROVE, cardsSettled, notices, PLATFORMS, startChats } from './chats.ts';
+
+describe.each(PLATFORMS)('on %s', (platform) => {
+  const second = { [`channel_filter.${platform}.approverUserIds`]: platform === 'slack' ? 'U1002' : 1002 };
+
+  test('a card that fails is retried until it arrives', async () => {
+    const { world, chat } = await startChats(platform, { roles: ['cards'] });
+    for (const kind of ['server-error', 'reset', 'html']) chat.standIn.failNext({ kind });
+    await chat.draft();
+    await cardsSettled(world);
+    expect(chat.cards()).toHaveLength(1);
+  });
+
+  test('an approver who cannot be reached shows in status, holds up nobody, and gets the card later', async () => {
+    const { world, chat } = await startChats(platform, { settings: second });
+    const name = platform === 'slack' ? 'messages_tab_disabled' : "bot can't initiate conversation with a user";
+    chat.standIn.failWith(({ chatId }) => (chatId === String(chat.owner.id) ? { kind: 'error', name } : undefined));
+    await chat.draft('one');
+    await chat.draft('two');
+    await chat.tap(await chat.card(2, chat.second), APPROVE, chat.second);
+    await eventually(() => expect(chat.published()).toEqual(['two']));
+    await eventually(async () => expect(await notices(world)).toContain(name));
+    chat.standIn.failWith();
+    await cardsSettled(world);
+    expect(chat.cards().map(chat.draftOn)).toEqual(['one']);
+    await eventually(async () => expect(await notices(world)).toBe(''));
+  });
+
+  test('a card that hangs delays neither the post nor another approver', async () => {
+    const { world, chat } = await startChats(platform, { settings: second });
+    let release;
+    const until = new Promise((resolve) => {
+      release = resolve;
+    });
+    chat.standIn.failWith(({ chatId }) => (chatId === String(chat.owner.id) ? { kind: 'delay', until } : undefined));
+    await chat.draft();
+    const card = await chat.card(1, chat.second);
+    await chat.tap(card, APPROVE, chat.second);
+    await chat.shows(card, /Sent/);
+    expect(chat.cards()).toEqual([]);
+    release();
+    await chat.shows(await chat.card(), /Sent/);
+    await cardsSettled(world);
+    expect(chat.published()).toHaveLength(1);
+  });
+
+  test('one undeliverable card does not block the next, and a deleted card is let go', async () => {
+    const { world, chat } = await startChats(platform, { roles: ['cards'] });
+    chat.standIn.failWith(({ body }) =>
+      JSON.stringify(body).includes('poison') ? { kind: 'server-error' } : undefined,
+    );
+    const poison = await chat.draft('poison');
+    const item = await chat.draft('fine');
+    expect(chat.draftOn(await chat.card())).toBe('fine');
+    chat.standIn.posts.length = 0;
+    for (const { id } of [poison, item]) await world.person.decide({ id, decision: 'reject' });
+    await cardsSettled(world);
+    expect(chat.standIn.requests.filter(({ method }) => method === chat.editMethod)).toHaveLength(1);
+  });
+});
+
+test('with pacing on, two gateways keep a burst within the chat limit, and a new card passes waiting edits', async () => {
+  const { world, chat } = await startChats('telegram', { roles: ['cards'] });
+  const other = await world.addHost({ roles: ['cards'] });
+  const items = [];
+  for (let n = 0; n < 8; n++) items.push(await chat.draft(`draft ${n}`));
+  await cardsSettled(world);
+  for (const host of [world, other]) await host.set({ 'delivery.pacing': true });
+  const before = world.telegram.requests.length;
+  const calls = () => world.telegram.requests.slice(before).filter(({ chatId }) => chatId === '1001');
+
+  for (const { id } of items) await world.person.decide({ id, decision: 'reject' });
+  await chat.draft('new');
+  const alreadyMade = calls().length;
+  await chat.card(9);
+  expect(calls().findIndex(({ posting }) => posting)).toBeLessThanOrEqual(alreadyMade + 1);
+  await eventually(() => expect(calls().length).toBeGreaterThanOrEqual(3));
+  const times = calls().map(({ time }) => time);
+  for (const [index, time] of times.slice(1).entries()) expect(time - times[index]).toBeGreaterThanOrEqual(990);
+});
+
+test("with pacing off there is no spacing of ours, and the platform's 429 is still obeyed", async () => {
+  const { world, chat } = await startChats('telegram', { roles: ['cards'] });
+  world.telegram.failNext({ kind: 'rate-limit', retryAfterMs: 1000 });
+  await Promise.all(Array.from({ length: 120 }, (_, n) => chat.draft(`draft ${n}`)));
+  await chat.card(120);
+  const [limited, next] = world.telegram.requests.filter(({ posting }) => posting);
+  expect(next.time - limited.time).toBeGreaterThanOrEqual(990);
+  await cardsSettled(world);
+  expect(chat.cards()).toHaveLength(120);
+});
+
+test('a draft whose card bot has been replaced gets its next card from the new one', async () => {
+  const settings = ({ telegram }) =>
+    bot('telegram.bots.1', 'desk', 'other', { token: '777:desk', apiRoot: telegram.url });
+  const { world, chat } = await startChats('telegram', { settings });
+  const item = await chat.draft();
+  const old = await chat.card();
+  await world.set({ 'channel_filter.telegram.cardBot': 'desk' });
+  const card = await chat.card(2);
+  expect([old.token, card.token]).toEqual([TELEGRAM_TOKEN, '777:desk']);
+  await chat.tap(card, APPROVE);
+  await world.until(item, 'sent');
+  for (const each of [old, card]) await chat.shows(each, /Sent/);
+});
+
+test('a first owner, and then a second approver, get cards for the drafts that already wait', async () => {
+  const settings = { 'channel_filter.telegram.ownerUserId': undefined };
+  const { world, chat } = await startChats('telegram', { settings });
+  const item = await chat.draft('waiting');
+  await world.set({ 'channel_filter.telegram.ownerUserId': 1001 });
+  const card = await chat.card();
+  await world.set({ 'channel_filter.telegram.approverUserIds': 1002 });
+  expect(chat.draftOn(await chat.card(1, chat.second))).toBe('waiting');
+  await world.approve(item);
+  await chat.shows(card, /Sent/);
+  await cardsSettled(world);
+  expect(chat.cards()).toHaveLength(1);
+});

@@ -1,0 +1,92 @@
+// Cards have their own queue, lanes and pace, and share nothing with the publisher: no trouble here can delay a post.
+import { wakeCards } from '../../queues/cards-owed.ts';
+import { QUEUES } from '../../queues/jobs.ts';
+import { approversOn } from '../../shared/approvers.ts';
+import { followBots } from '../follow-bots.ts';
+import { type Running, type StartRole, troubleReporter, type WorkerContext } from '../role.ts';
+import { catchUpWithConfig } from './catch-up.ts';
+import { keepHandle } from './handle.ts';
+import { type Lane, openLane } from './lane.ts';
+import { type CardBot, carriesCards, isCardBot, type Listener, openMessenger } from './messenger.ts';
+
+type Listeners = Map<string, Listener>;
+
+async function sendCardsFor(context: WorkerContext, bot: CardBot, listeners: Listeners): Promise<Running> {
+  const { store, config } = context;
+  const log = context.log.child({ bot: bot.key });
+  const courier = { ...context, log, bot, messenger: await openMessenger(bot), handle: keepHandle(bot) };
+  const lanes = new Map<string, Lane>();
+
+  async function wake(): Promise<undefined> {
+    const approvers = approversOn(config.current(), bot.platform);
+    for (const user of approvers) {
+      const lane = lanes.get(user) ?? openLane(courier, user);
+      lanes.set(user, lane);
+      lane.wake();
+    }
+    listeners.get(bot.key)?.nudge?.();
+    for (const [user, lane] of lanes) {
+      if (!approvers.includes(user) && lanes.delete(user)) await lane.stop();
+    }
+  }
+
+  const consumer = await store.jobs.consume(
+    QUEUES.cards(bot.key),
+    1,
+    wake,
+    troubleReporter(log, 'cards were interrupted'),
+  );
+  await wake();
+  return {
+    async stop() {
+      await consumer.close();
+      await Promise.all([...lanes.values()].map((lane) => lane.stop()));
+      courier.messenger.close();
+      wakeCards(store, bot.key);
+    },
+  };
+}
+
+async function listenTo(context: WorkerContext, bot: CardBot, listeners: Listeners): Promise<Running> {
+  const { host, store } = context;
+  const log = context.log.child({ bot: bot.key });
+  const reportDeaf = troubleReporter(log, 'taps are not being heard');
+  const topic = `taps:${bot.key}`;
+  const messenger = await openMessenger(bot);
+  const listener = messenger.listen(context, {
+    report: troubleReporter(log, 'a tap or a reply was not handled'),
+    deaf(cause) {
+      if (cause) reportDeaf(cause);
+      host.notice(topic, cause ? { botKey: bot.key, message: `taps are not being heard: ${cause}` } : undefined);
+    },
+  });
+  listeners.set(bot.key, listener);
+  return {
+    async stop() {
+      listeners.delete(bot.key);
+      await listener.stop();
+      messenger.close();
+      host.notice(topic);
+      wakeCards(store, bot.key);
+    },
+  };
+}
+
+/** A bot that no longer carries cards is not listened to, and still keeps the cards that it sent up to date. */
+export const startCards: StartRole = async (context) => {
+  const listeners: Listeners = new Map();
+  const sending = await followBots(context, {
+    wants: (bot, config) => isCardBot(bot) && approversOn(config, bot.platform).length > 0,
+    start: (bot) => sendCardsFor(context, bot as CardBot, listeners),
+  });
+  const listening = await followBots(context, {
+    wants: (bot, config) => isCardBot(bot) && carriesCards(config, bot),
+    start: (bot) => listenTo(context, bot as CardBot, listeners),
+  });
+  const catchingUp = catchUpWithConfig(context);
+  return {
+    async stop() {
+      await Promise.all([catchingUp.stop(), sending.stop(), listening.stop()]);
+    },
+  };
+};

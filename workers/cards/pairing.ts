@@ -1,0 +1,70 @@
+// `ethos pair` listens exactly as a gateway does. It takes the lease only if that is free, and it decides any tap that
+// comes its way, so it neither cuts a gateway off nor swallows anything.
+import { setTimeout as sleep } from 'node:timers/promises';
+import { wakeCards } from '../../queues/cards-owed.ts';
+import { openPairing, pairedUser } from '../../queues/cards-pairing.ts';
+import type { Outbox } from '../../queues/outbox.ts';
+import { type Config, isHeld } from '../../shared/config/config.ts';
+import { messageOf, OutboxError } from '../../shared/errors.ts';
+import { askHandle } from './handle.ts';
+import { type CardBot, cardCallMs, isCardBot, openMessenger } from './messenger.ts';
+
+const LOOK_EVERY_MS = 100;
+
+export interface Pairing {
+  platform: CardBot['platform'];
+  botKey: string | undefined;
+  timeoutMs: number;
+  cancelled: AbortSignal;
+  onCode(code: string, handle: string): void;
+  onTrouble(message: string): void;
+}
+
+export function pairedMessage(user: string): string {
+  return `Your user id is ${user}. The terminal shows the line to add to config.yaml.`;
+}
+
+function botToPair(config: Config, { platform, botKey }: Pairing): CardBot {
+  const refuse = (message: string) => new OutboxError('INVALID_INPUT', message);
+  const held = [...config.bots.values()].filter(isHeld).filter(isCardBot);
+  const bots = held.filter((bot) => bot.platform === platform);
+  const named =
+    botKey ?? bots.find(({ key }) => Object.values(config.channelFilter).some((filter) => filter.cardBot === key))?.key;
+  const [bot, ...others] = bots.filter(({ key }) => key === (named ?? key));
+  if (bots.length === 0) {
+    const broken = config.problems[0]?.message;
+    throw refuse(broken ?? `config.yaml has no ${platform} bot with a token. Add one first: see docs/cards.md.`);
+  }
+  if (!bot || others.length > 0) throw refuse(`Name the bot with --bot: ${bots.map(({ key }) => key).join(', ')}.`);
+  if (bot.platform === 'slack' && !bot.credentials.appToken) {
+    throw refuse(`The Slack app "${bot.key}" has no appToken, so it cannot hear you. See docs/cards.md.`);
+  }
+  return bot;
+}
+
+/** The user id of whoever first sends the code to the bot in a direct message. It grants nothing. */
+export async function pair(outbox: Outbox, pairing: Pairing): Promise<string> {
+  const { store, config } = outbox;
+  const { platform, timeoutMs, cancelled, onTrouble } = pairing;
+  const bot = botToPair(config.current(), pairing);
+  const handle = await askHandle(bot, cardCallMs(store.windows));
+  const code = await openPairing(store, platform, timeoutMs);
+  const messenger = await openMessenger(bot);
+  const listener = messenger.listen(outbox, {
+    report: (error) => onTrouble(messageOf(error)),
+    deaf: (cause) => cause && onTrouble(`Messages are not being heard: ${cause}`),
+  });
+  try {
+    pairing.onCode(code, handle);
+    for (const deadline = Date.now() + timeoutMs; Date.now() < deadline && !cancelled.aborted; ) {
+      const user = await pairedUser(store, platform, code);
+      if (user) return user;
+      await sleep(LOOK_EVERY_MS);
+    }
+    throw new OutboxError('NOT_FOUND', `Nobody sent the code to ${handle}. Run the command again for a new one.`);
+  } finally {
+    await listener.stop();
+    messenger.close();
+    wakeCards(store, bot.key);
+  }
+}

@@ -1,0 +1,78 @@
+// Everything is plain text, so nothing in a draft or a note can format, mention or link.
+import type { KnownBlock, ModalView } from '@slack/web-api';
+import { destinationOf } from '../../shared/describe.ts';
+import { LIMITS } from '../../shared/limits.ts';
+import { escapeForSlack, slack } from '../../shared/platforms/slack.ts';
+import { splitText } from '../../shared/text/split.ts';
+import type { Canvas, Card } from './card.ts';
+import { QUESTIONS } from './questions.ts';
+import type { Ask } from './taps.ts';
+
+const SECTION = { ...slack, maxLength: 3000 };
+/** Slack states no limit for all of a message's blocks, and has refused about 13,200 characters. */
+const BLOCKS_LENGTH = 12_000;
+export const INPUT_LENGTH = 3000;
+/** The id of the modal's one input, and of its block. */
+export const WORDS = 'words';
+
+const STYLES: Partial<Record<string, 'primary' | 'danger'>> = { approve: 'primary', reject: 'danger' };
+
+export function plain(text: string) {
+  return { type: 'plain_text', text: escapeForSlack(text), emoji: false } as const;
+}
+
+/** Slack would otherwise fold a long section, with the buttons in view and the end of the draft out of it. */
+function sections(text: string): KnownBlock[] {
+  return splitText(text, SECTION).map((part) => ({ type: 'section', text: plain(part), expand: true }));
+}
+
+export function blocksOf({ header, draft, notes, buttons }: Card): KnownBlock[] {
+  const rule: KnownBlock = { type: 'divider' };
+  const rows = buttons.map(
+    (row): KnownBlock => ({
+      type: 'actions',
+      elements: row.map(({ action, label, data }) => ({
+        type: 'button',
+        action_id: action,
+        text: { type: 'plain_text', text: label, emoji: true },
+        value: data,
+        style: STYLES[action],
+      })),
+    }),
+  );
+  return [...sections(header), ...(draft ? [rule, ...sections(draft), rule] : []), ...notes.flatMap(sections), ...rows];
+}
+
+export const SLACK_CANVAS: Canvas = {
+  alters: /\t/g,
+  fits: (card) => (card.draft ?? '').length <= BLOCKS_LENGTH && JSON.stringify(blocksOf(card)).length <= BLOCKS_LENGTH,
+};
+
+/** The modal carries its own question, so that any host can take its submission. */
+export function modalOf({ question, item, text }: Ask): ModalView {
+  const { title, asks, effect } = QUESTIONS[question.action];
+  const isEdit = question.action === 'edit';
+  return {
+    type: 'modal',
+    callback_id: 'obx',
+    private_metadata: JSON.stringify(question),
+    title: plain(title),
+    submit: plain(isEdit ? 'Save' : title),
+    blocks: [
+      ...sections(`${item.id}, revision ${item.revision}, for ${destinationOf(item)}`),
+      {
+        type: 'input',
+        block_id: WORDS,
+        label: plain(`Write ${asks}`),
+        hint: plain(effect),
+        element: {
+          type: 'plain_text_input',
+          action_id: WORDS,
+          multiline: true,
+          max_length: isEdit ? INPUT_LENGTH : LIMITS.noteLength,
+          initial_value: isEdit ? text : undefined,
+        },
+      },
+    ],
+  };
+}

@@ -1,0 +1,63 @@
+import { GrammyError } from 'grammy';
+import type { MessageEntity } from 'grammy/types';
+import type { HeldBot } from '../../shared/config/config.ts';
+import { telegram } from '../../shared/platforms/telegram.ts';
+import { grammySignal, telegramClient, telegramFailure } from '../platforms/telegram.ts';
+import type { Canvas, Card } from './card.ts';
+import { openErrands } from './errands.ts';
+import { whileLeased } from './lease.ts';
+import type { Messenger } from './messenger.ts';
+import { poll } from './telegram-poller.ts';
+
+function textOf({ header, draft, notes }: Card): string {
+  return [header, ...(draft === undefined ? [] : [draft]), ...notes].join('\n\n');
+}
+
+const CANVAS: Canvas = {
+  alters: /\t|\u030a|\u0333|\u033f/g,
+  fits: (card) => telegram.lengthOf(textOf(card)) <= telegram.maxLength,
+};
+
+/** The draft is marked by offsets and not by markup, so nothing in it can close its box. */
+function optionsOf({ header, draft, buttons }: Card) {
+  const entities: MessageEntity[] = draft ? [{ type: 'pre', offset: header.length + 2, length: draft.length }] : [];
+  const inline_keyboard = buttons.map((row) => row.map(({ label, data }) => ({ text: label, callback_data: data })));
+  return { entities, reply_markup: { inline_keyboard }, link_preview_options: { is_disabled: true } };
+}
+
+function says(error: unknown, pattern: RegExp): boolean {
+  return error instanceof GrammyError && error.error_code === 400 && pattern.test(error.description);
+}
+
+export function openTelegramMessenger(bot: HeldBot<'telegram'>): Messenger {
+  const { api, close } = telegramClient(bot.credentials);
+  // A token starts with the bot's public id. Two entries that share a token therefore share one lease.
+  const account = `telegram-${/^\d+(?=:)/.exec(bot.credentials.token)?.[0] ?? bot.key}`;
+  return {
+    ...CANVAS,
+    account,
+    editGapMs: 0,
+    async send(user, card, signal) {
+      const { message_id } = await api.sendMessage(user, textOf(card), optionsOf(card), grammySignal(signal));
+      return { account, chatId: user, messageId: String(message_id) };
+    },
+    async update({ chatId, messageId }, card, signal) {
+      await api
+        .editMessageText(chatId, Number(messageId), textOf(card), optionsOf(card), grammySignal(signal))
+        .catch((error) => {
+          if (!says(error, /message is not modified/)) throw error;
+        });
+    },
+    failureOf(error) {
+      const failure = telegramFailure(error);
+      return says(error, /too.long|entit/i) ? { kind: 'unfit', cause: failure.cause } : failure;
+    },
+    listen({ store, config }, troubles) {
+      const errands = openErrands();
+      const desk = { store, config, bot, canvas: CANVAS, api, account, troubles, meanwhile: errands.add };
+      const { nudge, stop } = whileLeased(store, account, (lost) => poll({ ...desk, lost }));
+      return { nudge, stop: () => stop().then(errands.finish) };
+    },
+    close,
+  };
+}

@@ -1,0 +1,94 @@
+// Our own long poll. grammY's would delete the bot's webhook, and would confirm an update whose handler had failed.
+import { GrammyError } from 'grammy';
+import type { Update } from 'grammy/types';
+import { SECOND } from '../../shared/limits.ts';
+import { withDeadline } from '../deadline.ts';
+import { grammySignal, telegramFailure } from '../platforms/telegram.ts';
+import { isStoreTrouble } from './decide.ts';
+import { LEAVING } from './lease.ts';
+import { backOffMs, cardCallMs } from './messenger.ts';
+import { pause } from './pause.ts';
+import { mayBeFirstPiece } from './telegram-reply.ts';
+import { handleUpdate, type TelegramDesk } from './telegram-updates.ts';
+
+const POLL_SECONDS = 30;
+/** Against a server that answers an empty poll at once. */
+const SHORTEST_POLL_MS = 100;
+const NEXT_PIECE_MS = 1500;
+const LAST_CONFIRMATION_MS = SECOND;
+
+function whyDeaf(error: unknown): string {
+  if (!(error instanceof GrammyError) || error.error_code !== 409) return telegramFailure(error).cause;
+  return /webhook/i.test(error.description)
+    ? 'this bot has a webhook (409), which is left as it is. Remove it, or give cards a bot of their own with cardBot.'
+    : 'another program polls this bot (409). Stop it, or give cards a bot of their own with cardBot.';
+}
+
+/** Polls until the lease is lost. An update is confirmed, by the next offset, only once its decision is stored. */
+export async function poll(desk: TelegramDesk): Promise<void> {
+  const { api, store, troubles, lost } = desk;
+  let offset: number | undefined;
+  let failures = 0;
+
+  async function fetchUpdates(timeout: number): Promise<Update[]> {
+    const hungUp = new AbortController();
+    const hangUp = () => hungUp.abort();
+    const timer = setTimeout(hangUp, timeout * SECOND + cardCallMs(store.windows));
+    lost.addEventListener('abort', hangUp);
+    try {
+      lost.throwIfAborted();
+      const allowed_updates = ['message', 'callback_query'] as const;
+      return await api.getUpdates({ offset, timeout, allowed_updates }, grammySignal(hungUp.signal));
+    } finally {
+      clearTimeout(timer);
+      lost.removeEventListener('abort', hangUp);
+    }
+  }
+
+  async function nextBatch(): Promise<Update[]> {
+    // After a failure the poll is short, so that its notice comes down soon.
+    const updates = await fetchUpdates(failures > 0 ? Math.ceil(store.windows.heartbeatMs / SECOND) : POLL_SECONDS);
+    if (!updates.some(({ message }) => message && mayBeFirstPiece(desk, message))) return updates;
+    await pause(NEXT_PIECE_MS, lost);
+    return fetchUpdates(0);
+  }
+
+  async function handleAll(updates: Update[]): Promise<void> {
+    for (const [index, update] of updates.entries()) {
+      if (lost.aborted) return;
+      try {
+        await handleUpdate(desk, update, updates.slice(index + 1));
+      } catch (error) {
+        troubles.report(error);
+        // It stays unconfirmed and comes again. Any other failure would only recur, and hold up every later tap.
+        if (isStoreTrouble(error)) return pause(store.windows.firstBackoffMs, lost);
+      }
+      offset = update.update_id + 1;
+    }
+  }
+
+  while (!lost.aborted) {
+    const startedAt = Date.now();
+    try {
+      const updates = await nextBatch();
+      // All before it is now confirmed, and after a quiet week Telegram may number its updates anew.
+      offset = undefined;
+      failures = 0;
+      troubles.deaf();
+      if (updates.length > 0) await handleAll(updates);
+      else await pause(Math.max(0, startedAt + SHORTEST_POLL_MS - Date.now()), lost);
+    } catch (error) {
+      if (lost.aborted) break;
+      troubles.deaf(whyDeaf(error));
+      const failure = telegramFailure(error);
+      const asked = failure.kind === 'not_sent' ? failure.retryAfterMs : undefined;
+      await pause(asked ?? backOffMs(++failures, store.windows), lost);
+    }
+  }
+  troubles.deaf();
+  if (offset === undefined || lost.reason !== LEAVING) return;
+  // Spares the next poller a replay, which would be harmless.
+  await withDeadline(LAST_CONFIRMATION_MS, (signal) =>
+    api.getUpdates({ offset, limit: 1, timeout: 0 }, grammySignal(signal)),
+  ).catch(() => {});
+}
