@@ -14,6 +14,7 @@ export const ROLES = {
   publisher: async () => (await import('../../workers/publisher/index.ts')).startPublisher,
   reconciler: async () => (await import('../../workers/reconciler/index.ts')).startReconciler,
   notifier: async () => (await import('../../workers/notifier/index.ts')).startNotifier,
+  cards: async () => (await import('../../workers/cards/index.ts')).startCards,
 } satisfies Record<string, () => Promise<Start>>;
 
 export type Role = keyof typeof ROLES;
