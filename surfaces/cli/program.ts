@@ -15,6 +15,7 @@ import { keyCommands } from './commands/key.ts';
 import { loginCommands } from './commands/login.ts';
 import { mcpCommands } from './commands/mcp.ts';
 import { outboxCommands } from './commands/outbox.ts';
+import { pairCommand } from './commands/pair.ts';
 import { personalityCommands } from './commands/personality.ts';
 import { reviewCommand } from './commands/review.ts';
 import { sendCommand } from './commands/send.ts';
@@ -47,6 +48,7 @@ const COMMANDS: Commands[] = [
   mcpCommands,
   backupCommands,
   loginCommands,
+  pairCommand,
 ];
 
 function usageError({ code, message }: CommanderError): OutboxError {
