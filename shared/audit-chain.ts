@@ -24,6 +24,7 @@ export type ChainRecord = ChainRow | { seal: Seal };
 
 export interface End {
   rows: number;
+  sealed: number;
   /** The chain carried on over the unsealed rows too. */
   digest: string;
   /** The export holds only some personalities' rows, and so no seals. */
@@ -53,12 +54,11 @@ export async function* withEnd(
   records: AsyncIterable<ChainRecord>,
   partial?: true,
 ): AsyncGenerator<ChainRecord | { end: End }> {
-  const end = { rows: 0, digest: EMPTY_HEAD, partial };
+  const end = { rows: 0, sealed: 0, digest: EMPTY_HEAD, partial };
   for await (const record of records) {
     yield record;
-    if ('seal' in record) continue;
-    end.rows++;
-    end.digest = nextHead(end.digest, rowDigest(record));
+    if ('seal' in record) end.sealed = end.rows;
+    else [end.rows, end.digest] = [end.rows + 1, nextHead(end.digest, rowDigest(record))];
   }
   yield { end };
 }

@@ -67,7 +67,8 @@ function faultInBatch(before: Sealed, seen: Seen[], seal: Seal, head: string): F
 }
 
 function faultAtEnd(end: End, { rows, sealed }: Verdict, digest: string): Fault | undefined {
-  if (end.rows === rows && end.digest === digest) return undefined;
+  if (end.sealed > sealed) return { kind: 'missing', message: `A seal is missing after row ${sealed}.` };
+  if (end.rows === rows && end.sealed === sealed && end.digest === digest) return undefined;
   const message = `The end record does not match: it counts ${end.rows} rows, and there are ${rows}.`;
   if (end.rows > rows) return { kind: 'truncated', message: `${message} Some after row ${sealed} are missing.` };
   if (end.rows < rows) return { kind: 'inserted', message: `${message} Some after row ${sealed} were inserted.` };

@@ -17,7 +17,7 @@ export const sealRecordSchema = z.strictObject({
 });
 
 export const endRecordSchema = z.strictObject({
-  end: z.strictObject({ rows: z.int(), digest: z.string(), partial: z.boolean().optional() }),
+  end: z.strictObject({ rows: z.int(), sealed: z.int(), digest: z.string(), partial: z.boolean().optional() }),
 }) satisfies z.ZodType<{ end: End }>;
 
 export const chainRecordSchema = z.union([chainRowSchema, sealRecordSchema]) satisfies z.ZodType<ChainRecord>;

@@ -92,7 +92,8 @@ export function incomingOf(columns: object, revisions: Incoming['revisions']): I
     rule: 'gated',
     destinationClass: 'third-party',
     partsSent: row.state === 'sent' ? 1 : 0,
-    round: 1,
+    // Coming in starts a round. A card that Ethos sent counts only in round 1, so only if it was still asking.
+    round: row.state === 'awaiting_approval' ? 0 : 1,
     parts,
     warnings,
     review,

@@ -11,6 +11,8 @@ for _, record in ipairs(args.records) do
     add_seal(record.seal, record.onto)
   elseif record.after == last then
     last, added = call('XADD', key, record.id, unpack(record.fields)), added + 1
+    -- History is no news: the notifier reads on from here.
+    call('SET', P .. 'audit-restored-to', last)
   elseif #call('XRANGE', key, record.id, record.id) == 0 then
     return { added = added, foreign = true }
   end

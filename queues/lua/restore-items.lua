@@ -42,6 +42,8 @@ end
 
 local function stand_down(item, damage)
   local was = item.state
+  -- The item may lose its approval here, so the row keeps whose it was.
+  local approval = item.approvedBy and ' (revision ' .. item.revision .. ' approved by ' .. item.approvedBy .. ')' or ''
   local in_doubt = was == 'sending' or was == 'unconfirmed'
   if damage and (in_doubt or item.partsSent > 0) then
     -- A resend or a retry is an approval, and every other state says that nothing was sent.
@@ -67,8 +69,8 @@ local function stand_down(item, damage)
   item.restored, item.round = true, item.round + 1
   if item.state ~= was then item.updatedAt = now end
   local risk = item.kind == 'tool_call' and 'It may already have run' or 'It may already have posted'
-  warn(item, 'restored', risk .. ': it was ' .. was .. ' in the copy, and was ' .. args.origin .. '. Check first.')
-  audit(item, 'outbox.restore', args.origin .. '; it was ' .. was)
+  warn(item, 'restored', risk .. ': it was ' .. args.origin .. ', where its state was ' .. was .. '. Check first.')
+  audit(item, 'outbox.restore', args.origin .. '; it was ' .. was .. approval)
 end
 
 local states, finished = {}, 0

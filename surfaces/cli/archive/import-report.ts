@@ -49,7 +49,7 @@ export function backupReport(
   entries: EntriesRestored,
 ): Result {
   const log = audit.foreign
-    ? `This store has an audit log of its own, and two chains cannot be joined, so the backup's rows were NOT added. Keep ${revealLine(file)}: \`ethos audit verify\` reads it. To restore the log too, import into an empty store.`
+    ? `This store has an audit log of its own, and two chains cannot be joined, so the backup's ${audit.added > 0 ? 'later ' : ''}rows were NOT added. Keep ${revealLine(file)}: \`ethos audit verify\` reads it. To restore the log too, import into an empty store.`
     : `Added ${plural(audit.added, 'audit row')}.`;
   const withheld =
     'NOT restored, since they may have been revoked after the backup. To restore them, run this again with --with-access:';
