@@ -80,7 +80,7 @@ test('an owner who has not pressed Start, and a webhook on the card bot', async 
   world.telegram.failWith(({ chatId }) => (chatId === '4242' ? { kind: 'error' } : undefined));
   const text = await report(world.env);
   expect(text).toMatch(/^error: The owner, telegram:4242, cannot be reached.*press Start/m);
-  expect(text).toContain('error: tg cannot bring its approval cards to the owner');
+  expect(text).toContain('error: tg cannot bring its approval cards to telegram:4242');
   expect(text).toContain('error: tg has a webhook at bots.example.com,');
   expect(text).toContain('warning: sl has no appToken');
   expect(text).not.toContain('s3cret');

@@ -15,3 +15,8 @@ export function findingsIn(area: Area) {
   const ok = (message: string): Finding => ({ area, level: 'ok', message });
   return { ok, error: at('error'), warning: at('warning'), note: at('note') };
 }
+
+/** A fix gets pasted into a shell, and an agent chooses the names of its tools and targets. */
+export function shellWord(word: string): string {
+  return /^[\w.:@+-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
+}

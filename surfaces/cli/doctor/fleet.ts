@@ -4,7 +4,7 @@ import type { HostReport, PauseScope, Status } from '../../../shared/fleet.ts';
 import { SECOND } from '../../../shared/limits.ts';
 import { describeScope } from '../../../shared/pause.ts';
 import { ALL_ROLES } from '../../gateway/roles.ts';
-import { type Finding, findingsIn } from './finding.ts';
+import { type Finding, findingsIn, shellWord } from './finding.ts';
 
 const { ok, error, warning, note } = findingsIn('fleet');
 
@@ -56,7 +56,7 @@ function checkBacklog({ bots }: Status, live: HostReport[]): Finding[] {
 
 function resumeCommand({ personality, bot, target }: PauseScope): string {
   const flags = Object.entries({ personality, bot, target }).flatMap(([flag, value]) =>
-    value ? [`--${flag}`, /^[\w.:@+-]+$/.test(value) ? value : `'${value.replaceAll("'", "'\\''")}'`] : [],
+    value ? [`--${flag}`, shellWord(value)] : [],
   );
   return ['ethos resume', ...flags].join(' ');
 }

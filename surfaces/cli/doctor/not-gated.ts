@@ -3,7 +3,7 @@ import { isAllowed } from '../../../shared/config/allowlist.ts';
 import type { Config, OutboundPolicy } from '../../../shared/config/config.ts';
 import { botsFor } from '../../../shared/gate.ts';
 import { PLATFORMS } from '../../../shared/platforms/platform.ts';
-import { type Finding, findingsIn } from './finding.ts';
+import { type Finding, findingsIn, shellWord } from './finding.ts';
 import type { StoreFacts } from './store.ts';
 
 const { note } = findingsIn('not gated');
@@ -56,12 +56,12 @@ export function listNotGated(config: Config, facts: StoreFacts | undefined): Fin
     ...personalities,
     ...exemptionsOf(config),
     ...(facts?.scopes ?? []).map(({ scope, by }) =>
-      note(`${scope} is trusted, by ${by}.`, `Run \`ethos trust revoke '${scope.replaceAll("'", "'\\''")}'\`.`),
+      note(`${scope} is trusted, by ${by}.`, `Run \`ethos trust revoke ${shellWord(scope)}\`.`),
     ),
     ...unlocked.map(({ personality, tool }) =>
       note(
         `${personality} may call ${tool} with no approval.`,
-        'Lock it again in the pane, or with POST /api/v1/gates.',
+        `Run \`ethos gate lock ${personality} ${shellWord(tool)}\`.`,
       ),
     ),
     note(

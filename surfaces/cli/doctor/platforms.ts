@@ -1,8 +1,9 @@
 // Asks the platforms about each bot that this host holds. No call here posts or changes anything.
-import { cardBotFor } from '../../../shared/approvers.ts';
+import { approversOn } from '../../../shared/approvers.ts';
 import { type Config, type HeldBot, isHeld } from '../../../shared/config/config.ts';
 import { messageOf } from '../../../shared/errors.ts';
 import { FACTS } from '../../../shared/platforms/facts.ts';
+import { carriesCards, isCardBot } from '../../../workers/cards/messenger.ts';
 import { withDeadline } from '../../../workers/deadline.ts';
 import { messengersFor, recipientsOf } from '../../../workers/notifier/recipients.ts';
 import type { Reach } from '../../../workers/platforms/adapter.ts';
@@ -19,12 +20,9 @@ interface Probe {
 
 const ASK_AGAIN = 'Run `ethos doctor` again later, or send a post there and look.';
 
-function cardBotsOf(config: Config): Set<string | undefined> {
-  const routes = [...config.bots.values()].flatMap(({ key, platform, speaksFor }) =>
-    speaksFor.map((personalityId) => ({ personalityId, botKey: key, platform })),
-  );
-  const named = Object.values(config.channelFilter).map((filter) => filter.cardBot);
-  return new Set([...named, ...routes.map((route) => cardBotFor(config, route))]);
+/** Those to whom this bot brings cards. */
+function approversOf(config: Config, bot: HeldBot): string[] {
+  return isCardBot(bot) && carriesCards(config, bot) ? approversOn(config, bot.platform) : [];
 }
 
 async function checkTaps(bot: HeldBot, signal: AbortSignal): Promise<Finding[]> {
@@ -54,12 +52,12 @@ function targetsServedBy(config: Config, bot: HeldBot): string[] {
   return [...new Set(served.map(({ chatId }) => chatId))];
 }
 
-async function probe(config: Config, bot: HeldBot, carriesCards: boolean, timeoutMs: number): Promise<Probe> {
+async function probe(config: Config, bot: HeldBot, timeoutMs: number): Promise<Probe> {
   const { ok, error } = findingsIn('bots');
   const result: Probe = { bot, findings: [], reaches: new Map() };
   const contacts = recipientsOf(config).filter(({ platform }) => platform === bot.platform);
-  const owner = (carriesCards && config.channelFilter[bot.platform]?.ownerUserId) || [];
-  const chats = new Set([owner, contacts.map(({ target }) => target), targetsServedBy(config, bot)].flat());
+  const approvers = approversOf(config, bot);
+  const chats = new Set([approvers, contacts.map(({ target }) => target), targetsServedBy(config, bot)].flat());
   const adapter = await openAdapter(bot);
   await withDeadline(timeoutMs, async (signal) => {
     try {
@@ -68,7 +66,7 @@ async function probe(config: Config, bot: HeldBot, carriesCards: boolean, timeou
       const fix = 'Check its credentials and address in config.yaml, and that this host can reach the platform.';
       return void result.findings.push(error(`${bot.key} cannot sign in: ${messageOf(cause)}`, fix));
     }
-    if (carriesCards) result.findings.push(...(await checkTaps(bot, signal)));
+    if (approvers.length > 0) result.findings.push(...(await checkTaps(bot, signal)));
     // One at a time, since a running gateway shares this bot's rate limits.
     for (const chatId of chats) {
       if (!adapter.reach || FACTS[bot.platform].addressProblem({ chatId })) continue;
@@ -118,22 +116,20 @@ function judgeContacts(config: Config, probes: Probe[]): Finding[] {
   });
 }
 
-/** A card comes from one bot only, whichever others know the owner. */
+/** A card comes from one bot only, whichever others know the approver. */
 function judgeCards(config: Config, { bot, reaches }: Probe): Finding[] {
-  const owner = config.channelFilter[bot.platform]?.ownerUserId ?? '';
-  const reach = reaches.get(owner);
-  const message = `${bot.key} cannot bring its approval cards to the owner, ${bot.platform}:${owner}.`;
-  return reach?.kind === 'refused' ? [findingsIn('contacts').error(message, reach.cause)] : [];
+  return approversOf(config, bot).flatMap((approver) => {
+    const reach = reaches.get(approver);
+    const message = `${bot.key} cannot bring its approval cards to ${bot.platform}:${approver}.`;
+    return reach?.kind === 'refused' ? findingsIn('contacts').error(message, reach.cause) : [];
+  });
 }
 
 /** All bots at once, each for at most `timeoutMs`. */
 export async function checkPlatforms(config: Config, timeoutMs: number): Promise<Finding[]> {
   const { warning, note } = findingsIn('bots');
   const bots = [...config.bots.values()];
-  const cardBots = cardBotsOf(config);
-  const probes = await Promise.all(
-    bots.filter(isHeld).map((bot) => probe(config, bot, cardBots.has(bot.key), timeoutMs)),
-  );
+  const probes = await Promise.all(bots.filter(isHeld).map((bot) => probe(config, bot, timeoutMs)));
   const elsewhere = bots.filter((bot) => !isHeld(bot)).map(({ key }) => key);
   return [
     ...(bots.length === 0
@@ -144,6 +140,6 @@ export async function checkPlatforms(config: Config, timeoutMs: number): Promise
       ? [note(`This host has no token for ${elsewhere.join(', ')}.`, 'Run `ethos doctor` on the host that has.')]
       : []),
     ...judgeContacts(config, probes),
-    ...probes.filter(({ bot }) => cardBots.has(bot.key)).flatMap((each) => judgeCards(config, each)),
+    ...probes.flatMap((each) => judgeCards(config, each)),
   ];
 }
