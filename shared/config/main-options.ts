@@ -36,8 +36,15 @@ export function readOptions(main: Settings, bots: Config['bots'], findings: Find
       escalateTo: read('notify.escalateTo', contactsOf) ?? [],
       ownerName: main.word('notify.ownerName'),
     }),
-    webUrl: read('web.url', (line) => checkedUrl(line, wordOf(line) ?? '').replace(/\/$/, '')),
+    webUrl: read('web.url', paneUrlOf),
   });
+}
+
+/** The pane is served from the root, and this address goes into every card and notice. */
+function paneUrlOf(line: KeyLine): string {
+  const { href, origin } = new URL(checkedUrl(line, wordOf(line) ?? ''));
+  if (href === `${origin}/`) return origin;
+  return fail(line, `${line.key} takes no path, query, fragment or password. Did you mean "${origin}"?`);
 }
 
 function ownerOf(line: KeyLine, findings: Findings): string | undefined {

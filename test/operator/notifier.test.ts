@@ -89,6 +89,7 @@ test('email names a draft and a tool call, with no subject or arguments', async 
   await told(smtp, 'ops@example.com', call.id);
   world.shift(19 * HOUR);
   await told(smtp, 'lead@example.com', `approve or reject tool call ${call.id}`, 'the tool does not run');
+  expect(textsTo(smtp, 'lead@example.com')[0]).toContain(`https://outbox.example.com/items/${call.id}`);
   expect(smtp.posts[0].subject).toMatch(/^Ethos outbox: New/);
   expect(smtp.posts[0].messageId).toMatch(/ntc_[0-9a-f]{16}\./);
   expect(JSON.stringify(smtp.posts.map(({ subject, text }) => [subject, text]))).not.toContain('secret');

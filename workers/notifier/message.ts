@@ -42,13 +42,14 @@ function deadlineOf({ expiresAt = 0 }: Item): string {
   return `${new Date(expiresAt).toISOString().slice(0, 16)}Z`;
 }
 
-function handOff(item: Item, { notify }: Config, recordId: string): string {
+function handOff(item: Item, { notify, webUrl }: Config, recordId: string): string {
   const isCall = item.kind === 'tool_call';
   const decision = isCall ? 'approve or reject tool call' : 'approve, revise, or reject draft';
   const evidence = [
     `decision record ${recordId}`,
     item.routeVersion && `route ${item.routeVersion}`,
     item.eventId && `event ${quoted(item.eventId)}`,
+    webUrl && `${webUrl}/items/${item.id}`,
   ];
   return [
     `Decision: ${decision} ${item.id} (revision ${item.revision}, from ${inLine(item.personalityId)})`,
