@@ -28,7 +28,9 @@ local function standing_of(item)
     busy = message and state == 'sending',
     activeHash = is_active(item) and item.contentHash,
     readBack = state == 'unconfirmed' and READS_BACK[item.platform] and not item.restored and not item.resend or false,
-    onCard = state == 'sending' and 'approved' or state,
+    -- A resend that runs out unsent changes neither state nor round, and needs a person again.
+    onCard = state == 'sending' and 'approved'
+      or (state == 'unconfirmed' and (item.resend == 'person' or item.resend == 'replay') and 'resending') or state,
   }
 end
 
