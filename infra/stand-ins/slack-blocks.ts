@@ -18,7 +18,8 @@ export interface View {
 
 const within = (text: string | undefined, most: number) => text === undefined || (text !== '' && text.length <= most);
 
-function isValid({ text, elements = [], element }: Block): boolean {
+function isValid({ type, text, elements: inside = [], element }: Block): boolean {
+  const elements = type === 'actions' ? inside : [];
   const inputLength = element?.max_length ?? 3000;
   return (
     within(text?.text, 3000) &&

@@ -6,6 +6,9 @@ if not args.value then
   call('HDEL', key, args.field)
   return {}
 end
-call(args.onlyIfAbsent and 'HSETNX' or 'HSET', key, args.field, args.value)
+-- A write that changes nothing would still make the next command wait for the disk.
+local before = call('HGET', key, args.field)
+if before == args.value or (before and args.onlyIfAbsent) then return {} end
+call('HSET', key, args.field, args.value)
 call('PEXPIRE', key, args.keepMs)
 return {}

@@ -65,6 +65,9 @@ describe.each(PLATFORMS)('on %s', (platform) => {
     const item = await chat.draft('word '.repeat(3000));
     const card = await chat.card();
     expect(chat.text(card)).toMatch(/too long.*15000 characters.*https:\/\/outbox.example.com\/p\/writer\/outbox/);
+    if (platform === 'slack') {
+      expect(card.message.blocks.at(-1).elements[0].text).toBe('<https://outbox.example.com/p/writer/outbox|Open>');
+    }
     expect(chat.text(card)).not.toContain('word');
     expect(chat.labels(card)).toEqual([]);
     expect(await chat.refusalOf(card, `obx:a:${item.id}:1`)).toMatch(/^Too long/);

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { DAY } from '../../shared/limits.ts';
-import { GATED } from '../support/world.ts';
+import { eventually, GATED } from '../support/world.ts';
 import { APPROVE, cardsSettled, PLATFORMS, REJECT, ROLES, startChats } from './chats.ts';
 
 const CARDS_ONLY = { roles: ['cards'] };
@@ -137,6 +137,27 @@ describe.each(PLATFORMS)('on %s', (platform) => {
     await chat.shows(card, /\n\nExpired$/);
     expect(chat.labels(card)).toEqual([]);
     expect(chat.published()).toEqual([]);
+  });
+
+  test('a card drawn during an attempt that comes to nothing gets its Revoke button back', async () => {
+    const { world, chat } = await startChats(platform, { roles: ['publisher'] });
+    const item = await chat.draft();
+    const cards = await world.addHost(CARDS_ONLY);
+    const card = await chat.card();
+    await cards.gateway.stop();
+    let refuse;
+    const refused = new Promise((resolve) => {
+      refuse = resolve;
+    });
+    chat.standIn.methods[chat.sendMethod] = () => refused;
+    await world.approve(item);
+    await world.until(item, 'sending');
+    await cards.start(['cards']);
+    await chat.shows(card, /sending…$/);
+    expect(chat.labels(card)).toEqual([]);
+    const json = { ok: false, error_code: 429, description: 'Too Many Requests', parameters: { retry_after: 600 } };
+    refuse({ status: 429, headers: { 'retry-after': '600' }, json });
+    await eventually(() => expect(chat.labels(card)).toEqual([['↩️ Revoke']]));
   });
 
   test('a failed post brings a card with Retry', async () => {

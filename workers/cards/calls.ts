@@ -22,6 +22,12 @@ export type Call =
   | { kind: 'send'; card: Card; record: Omit<CardRecord, 'account' | 'chatId' | 'messageId'> }
   | { kind: 'edit'; card: Card; record: CardRecord };
 
+interface Gap {
+  calls: Call[];
+  /** A claim that ends unsent makes Revoke possible again, and the store owes no card for that. */
+  fleeting: boolean;
+}
+
 const digestOf = (card: Card) => sha256(JSON.stringify(card)).slice(0, 16);
 
 /** Only an item's own card bot hears of its changes, so it tells its successor and those whose cards are still open. */
@@ -39,14 +45,14 @@ async function passOn(
 }
 
 /** A new card comes first. With `unfit`, each card is only a notice. */
-export async function callsFor(courier: Courier, user: string, id: string, unfit: boolean): Promise<Call[]> {
+export async function callsFor(courier: Courier, user: string, id: string, unfit: boolean): Promise<Gap> {
   const { store, config, bot, messenger } = courier;
   const [item, everyones, usernames] = await Promise.all([
     readItem(store, id),
     readCards(store, id),
     readUsernames(store),
   ]);
-  if (!item) return [];
+  if (!item) return { calls: [], fleeting: false };
   const cards = everyones.filter((card) => card.bot === bot.key && card.user === user);
   const senderOf = async () => (item.botKey === bot.key ? courier.handle() : item.botKey);
   const textOf = async (revision: number) => (await readRevision(store, { id, revision })).text;
@@ -70,5 +76,5 @@ export async function callsFor(courier: Courier, user: string, id: string, unfit
     const shown = digestOf(card);
     if (shown !== before.shown) calls.push({ kind: 'edit', card, record: { ...record, shown } });
   }
-  return calls;
+  return { calls, fleeting: item.kind === 'message' && item.state === 'sending' };
 }

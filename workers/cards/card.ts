@@ -15,6 +15,8 @@ export interface Card {
   /** Set apart from the rest, so that it cannot pose as a verdict or a status. */
   draft?: string;
   notes: string[];
+  /** An address in the notes, for a platform that does not make plain text clickable. */
+  link?: string | undefined;
   buttons: Button[][];
 }
 
@@ -58,11 +60,15 @@ function headerLines({ item, revision, sender }: Subject): string[] {
   ];
 }
 
-function tooLong({ item, text }: Subject, { webUrl = '' }: Config): string {
+function paneOf({ personalityId }: Item, { webUrl = '' }: Config): string {
+  return `${webUrl}/p/${personalityId}/outbox`;
+}
+
+function tooLong({ item, text }: Subject, config: Config): string {
   const what = item.kind === 'tool_call' ? 'These arguments are' : 'This draft is';
   return (
     `${what} too long to show here (${[...text].length} characters), so it cannot be approved here. ` +
-    `Read it in the web UI: ${webUrl}/p/${item.personalityId}/outbox or with: ethos outbox show ${item.id}`
+    `Read it in the web UI: ${paneOf(item, config)} or with: ethos outbox show ${item.id}`
   );
 }
 
@@ -87,13 +93,15 @@ export function composeCard(subject: Subject, canvas: Canvas, config: Config): C
     block(agentClaims(item).map(({ label, value }) => `The agent's claim (${label}): ${value}`)),
   ];
   const notes = [...(subject.revision === item.revision ? about : []), status].filter(Boolean);
-  const whole = { header, draft, notes, buttons: buttons(true) };
+  const link = item.state === 'sent' && subject.revision === item.revision ? item.receipt?.url : undefined;
+  const whole = { header, draft, notes, link, buttons: buttons(true) };
   if (!subject.unfit && canvas.fits(whole)) return whole;
 
   const awaitsReader = subject.decides && !isInFlight(item.state) && actionsFor(item).length > 0;
   return {
     header,
     notes: [awaitsReader ? tooLong(subject, config) : '', status].filter(Boolean),
+    link: awaitsReader && config.webUrl ? paneOf(item, config) : link,
     buttons: buttons(false),
   };
 }

@@ -45,6 +45,12 @@ export function openLane(courier: Courier & WorkerContext, user: string): Lane {
     return backOffMs(failures.get(id) ?? 1, store.windows, longestMs);
   }
 
+  function forgetTroubles() {
+    failures.clear();
+    unfit.clear();
+    host.notice(topic);
+  }
+
   async function show(call: Call, signal: AbortSignal) {
     if (call.kind === 'send') return { ...call.record, ...(await messenger.send(user, call.card, signal)) };
     await messenger.update(call.record, call.card, signal);
@@ -73,8 +79,10 @@ export function openLane(courier: Courier & WorkerContext, user: string): Lane {
   }
 
   async function take({ id, othersFresh }: Turn): Promise<TurnResult> {
-    const [call, ...rest] = await callsFor(courier, user, id, unfit.has(id));
-    if (!call) return { waitMs: 0 };
+    const { calls, fleeting } = await callsFor(courier, user, id, unfit.has(id));
+    const [call, ...rest] = calls;
+    const lookAgainMs = fleeting ? store.windows.firstBackoffMs : undefined;
+    if (!call) return { waitMs: 0, againInMs: lookAgainMs };
     if (call.kind === 'edit' && lastCall === 'edit' && othersFresh) return { waitMs: 0, againInMs: 0 };
     lastCall = call.kind;
     const shown = await withDeadline(callMs, (signal) => show(call, signal)).catch(messenger.failureOf);
@@ -83,7 +91,7 @@ export function openLane(courier: Courier & WorkerContext, user: string): Lane {
     failures.delete(id);
     unfit.delete(id);
     host.notice(topic);
-    return { waitMs: gapAfter(call), againInMs: rest.length > 0 ? 0 : undefined };
+    return { waitMs: gapAfter(call), againInMs: rest.length > 0 ? 0 : lookAgainMs };
   }
 
   /** Returns how long to wait, unless the lane is empty. */
@@ -94,7 +102,7 @@ export function openLane(courier: Courier & WorkerContext, user: string): Lane {
       if (!terms.approvers.includes(user)) return undefined;
       const turn = await nextTurn(store, lane, terms);
       if (!('id' in turn)) {
-        if (turn.waitMs === undefined) failures.clear();
+        if (turn.waitMs === undefined) forgetTroubles();
         return turn.waitMs;
       }
       const result = await take(turn).catch((error): TurnResult => {

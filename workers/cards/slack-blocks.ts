@@ -1,4 +1,4 @@
-// Everything is plain text, so nothing in a draft or a note can format, mention or link.
+// A draft and its notes are plain text, so nothing in them can format, mention or link.
 import type { KnownBlock, ModalView } from '@slack/web-api';
 import { destinationOf } from '../../shared/describe.ts';
 import { LIMITS } from '../../shared/limits.ts';
@@ -17,7 +17,7 @@ export const WORDS = 'words';
 
 const STYLES: Partial<Record<string, 'primary' | 'danger'>> = { approve: 'primary', reject: 'danger' };
 
-export function plain(text: string) {
+function plain(text: string) {
   return { type: 'plain_text', text: escapeForSlack(text), emoji: false } as const;
 }
 
@@ -26,7 +26,11 @@ function sections(text: string): KnownBlock[] {
   return splitText(text, SECTION).map((part) => ({ type: 'section', text: plain(part), expand: true }));
 }
 
-export function blocksOf({ header, draft, notes, buttons }: Card): KnownBlock[] {
+function linkTo(url: string): KnownBlock {
+  return { type: 'context', elements: [{ type: 'mrkdwn', text: `<${escapeForSlack(url)}|Open>`, verbatim: true }] };
+}
+
+export function blocksOf({ header, draft, notes, link, buttons }: Card): KnownBlock[] {
   const rule: KnownBlock = { type: 'divider' };
   const rows = buttons.map(
     (row): KnownBlock => ({
@@ -40,7 +44,13 @@ export function blocksOf({ header, draft, notes, buttons }: Card): KnownBlock[] 
       })),
     }),
   );
-  return [...sections(header), ...(draft ? [rule, ...sections(draft), rule] : []), ...notes.flatMap(sections), ...rows];
+  return [
+    ...sections(header),
+    ...(draft ? [rule, ...sections(draft), rule] : []),
+    ...notes.flatMap(sections),
+    ...(link ? [linkTo(link)] : []),
+    ...rows,
+  ];
 }
 
 export const SLACK_CANVAS: Canvas = {
