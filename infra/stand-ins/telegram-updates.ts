@@ -29,7 +29,7 @@ export interface TelegramPeople {
 
 interface Inbox {
   updates: { update_id: number }[];
-  webhook?: boolean;
+  webhook?: string;
   /** Ends the poll that is waiting. */
   release?: (how: 'done' | 'conflict') => void;
 }
@@ -71,9 +71,14 @@ export function telegramUpdates(nextMessageId: () => number) {
   };
 
   const setWebhook: Method = ({ token, body }) => {
-    inboxOf(token).webhook = Boolean(body.url);
+    inboxOf(token).webhook = String(body.url ?? '');
     inboxOf(token).release?.('conflict');
     return telegramResult(true);
+  };
+
+  const getWebhookInfo: Method = ({ token }) => {
+    const { webhook: url = '', updates } = inboxOf(token);
+    return telegramResult({ url, has_custom_certificate: false, pending_update_count: updates.length });
   };
 
   const answerCallbackQuery: Method = ({ body: { callback_query_id: id, text = '' } }) => {
@@ -97,5 +102,8 @@ export function telegramUpdates(nextMessageId: () => number) {
     unconfirmed: (token) => inboxOf(token).updates,
   };
   toasts.setMaxListeners(0);
-  return { people, methods: { getUpdates, setWebhook, deleteWebhook: setWebhook, answerCallbackQuery } };
+  return {
+    people,
+    methods: { getUpdates, setWebhook, deleteWebhook: setWebhook, getWebhookInfo, answerCallbackQuery },
+  };
 }

@@ -64,9 +64,9 @@ describe.each(PLATFORMS)('on %s', (platform) => {
     const { world, chat } = await startChats(platform, { ...CARDS_ONLY, settings });
     const item = await chat.draft('word '.repeat(3000));
     const card = await chat.card();
-    expect(chat.text(card)).toMatch(/too long.*15000 characters.*https:\/\/outbox.example.com\/p\/writer\/outbox/);
+    expect(chat.text(card)).toMatch(/too long.*15000 characters.*https:\/\/outbox.example.com\/items\/obx_/);
     if (platform === 'slack') {
-      expect(card.message.blocks.at(-1).elements[0].text).toBe('<https://outbox.example.com/p/writer/outbox|Open>');
+      expect(card.message.blocks.at(-1).elements[0].text).toBe(`<https://outbox.example.com/items/${item.id}|Open>`);
     }
     expect(chat.text(card)).not.toContain('word');
     expect(chat.labels(card)).toEqual([]);

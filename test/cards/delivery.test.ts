@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { DAY } from '../../shared/limits.ts';
 import { bot, eventually, TELEGRAM_TOKEN } from '../support/world.ts';
 import { APPROVE, cardsSettled, notices, PLATFORMS, startChats } from './chats.ts';
 
@@ -90,6 +91,21 @@ test("with pacing off there is no spacing of ours, and the platform's 429 is sti
   expect(next.time - limited.time).toBeGreaterThanOrEqual(990);
   await cardsSettled(world);
   expect(chat.cards()).toHaveLength(120);
+});
+
+test('a resend that runs out unsent brings a card that asks again', async () => {
+  const { world, chat } = await startChats('telegram', { roles: ['cards', 'reconciler'] });
+  const publisher = await world.start(['publisher']);
+  chat.failPosts({ kind: 'server-error' });
+  await chat.draft();
+  await chat.tap(await chat.card(), APPROVE);
+  const card = await chat.card(2);
+  await publisher.stop();
+  await chat.tap(card, '🔁 Resend');
+  await chat.shows(card, /Resend approved by @owner — sending…$/);
+  await cardsSettled(world);
+  world.shift(2 * DAY);
+  expect(chat.labels(await chat.card(3))).toEqual([['✅ It arrived', '🔁 Resend', '🗑 Abandon']]);
 });
 
 test('a draft whose card bot has been replaced gets its next card from the new one', async () => {

@@ -60,8 +60,8 @@ function headerLines({ item, revision, sender }: Subject): string[] {
   ];
 }
 
-function paneOf({ personalityId }: Item, { webUrl = '' }: Config): string {
-  return `${webUrl}/p/${personalityId}/outbox`;
+function paneOf({ id }: Item, { webUrl = '' }: Config): string {
+  return `${webUrl}/items/${id}`;
 }
 
 function tooLong({ item, text }: Subject, config: Config): string {
