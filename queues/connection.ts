@@ -5,11 +5,15 @@ import { Redis, type RedisOptions } from 'ioredis';
 import { messageOf, OutboxError } from '../shared/errors.ts';
 
 const DEADLINE_MS = 1500;
+/** BullMQ waits for a job for up to 10 s, in which Redis rightly says nothing. */
+const BLOCKING_DEADLINE_MS = 12_000;
 /** What a server answers when it is up and cannot take the command. */
 const REFUSALS = /\b(LOADING|READONLY|MASTERDOWN|NOREPLICAS|MISCONF|BUSY|NOAUTH|NOPERM|UNBLOCKED)\b/;
 
 const RECONNECTING: RedisOptions = {
   connectTimeout: DEADLINE_MS,
+  // A connection that was cut without a reset would otherwise wait for its answer for many minutes.
+  socketTimeout: 2 * DEADLINE_MS,
   retryStrategy: (times) => Math.min(times * 50, 500),
   sentinelRetryStrategy: (times) => Math.min(times * 50, 500),
   // After a failover the old master is a replica, and a new connection finds the new one.
@@ -52,8 +56,6 @@ export async function connectForRequests(options: RedisOptions): Promise<Redis> 
     maxRetriesPerRequest: 0,
     autoResendUnfulfilledCommands: false,
     commandTimeout: DEADLINE_MS,
-    // A connection that was cut without a reset would otherwise time out for ever.
-    socketTimeout: 2 * DEADLINE_MS,
   });
   // Each failed command reports the cause to its own caller.
   redis.on('error', () => {});
@@ -70,5 +72,8 @@ export async function connectForRequests(options: RedisOptions): Promise<Redis> 
 
 /** For BullMQ's workers and for subscriptions, which wait out an outage. */
 export function connectPatiently(options: RedisOptions): Redis {
-  return new Redis({ ...options, ...RECONNECTING, maxRetriesPerRequest: null }).on('error', () => {});
+  const patient = { ...options, ...RECONNECTING, maxRetriesPerRequest: null };
+  // Each worker makes its blocking connection by duplicating this one.
+  const duplicate = (own?: RedisOptions) => new Redis({ ...patient, ...own, socketTimeout: BLOCKING_DEADLINE_MS });
+  return Object.assign(new Redis(patient), { duplicate }).on('error', () => {});
 }
