@@ -3,18 +3,19 @@ import type { Redis } from 'ioredis';
 export interface DurabilityFinding {
   /** An `error` stops a start, unless REDIS_ALLOW_VOLATILE accepts it. */
   severity: 'error' | 'warning';
-  setting: 'maxmemory-policy' | 'appendonly' | 'appendfsync' | 'REDIS_REPLICAS';
+  setting: 'maxmemory-policy' | 'appendonly' | 'appendfsync' | 'aof-load-truncated' | 'REDIS_REPLICAS';
   problem: string;
   fix: string;
 }
 
 /** The ways in which this server could forget an acknowledged write. What it will not say gives no finding. */
 export async function durabilityFindings(redis: Redis, replicas: number): Promise<DurabilityFinding[]> {
-  const [info, policySetting, appendonly, appendfsync] = await Promise.all([
+  const [info, policySetting, appendonly, appendfsync, loadTruncated] = await Promise.all([
     redis.info().catch(withheld),
     setting(redis, 'maxmemory-policy'),
     setting(redis, 'appendonly'),
     setting(redis, 'appendfsync'),
+    setting(redis, 'aof-load-truncated'),
   ]);
   // Hosted services often disable CONFIG and still answer INFO.
   const reported = (field: string) => info?.match(new RegExp(`^${field}:(\\S+)`, 'm'))?.[1];
@@ -45,6 +46,15 @@ export async function durabilityFindings(redis: Redis, replicas: number): Promis
       setting: 'appendfsync',
       problem: `appendfsync is ${appendfsync}, so a power cut may forget the latest writes.`,
       fix: 'Set "appendfsync always".',
+    });
+  }
+  if (loadTruncated === 'yes') {
+    findings.push({
+      severity: 'warning',
+      setting: 'aof-load-truncated',
+      problem:
+        'aof-load-truncated is yes, so after a crash that tears a write, a later restart may forget acknowledged ones.',
+      fix: 'Set "aof-load-truncated no". After such a crash Redis then waits for "redis-check-aof --fix".',
     });
   }
   if (attached > 0 && replicas === 0) {

@@ -1,14 +1,17 @@
 import { type ChildProcess, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { closeSync, mkdtempSync, openSync, rmSync, writeFileSync } from 'node:fs';
 import { type AddressInfo, createServer } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { findServerProgram } from '../../infra/redis/server-program.ts';
+import { reportsTornTail, trimTornTail } from '../../infra/redis/torn-tail.ts';
 
 export interface RedisServer {
   url: string;
   port: number;
+  /** Where its data is. */
+  dir: string;
   /** Of the running process: it changes on a restart. */
   readonly pid: number;
   /** `kill -9`. The data stays. */
@@ -28,6 +31,7 @@ interface ServerOptions {
 }
 
 const PORT_TRIES = 5;
+const DURABLE = 'appendonly yes\nappendfsync always\naof-load-truncated no\nsave ""\n';
 
 /** A durable server of the caller's own, on a free loopback port. */
 export async function startRedisServer({ args = [], binary }: ServerOptions = {}): Promise<RedisServer> {
@@ -35,7 +39,7 @@ export async function startRedisServer({ args = [], binary }: ServerOptions = {}
   const dir = mkdtempSync(join(tmpdir(), 'ethos-redis-'));
   // A Sentinel keeps what it learns in its config file, and will not start without one.
   const config = join(dir, 'server.conf');
-  writeFileSync(config, args.includes('--sentinel') ? '' : 'appendonly yes\nappendfsync always\nsave ""\n');
+  writeFileSync(config, args.includes('--sentinel') ? '' : DURABLE);
 
   let port: number;
   let child: ChildProcess | undefined;
@@ -46,6 +50,13 @@ export async function startRedisServer({ args = [], binary }: ServerOptions = {}
   };
   const kill = async () => {
     if (child?.kill('SIGKILL')) await once(child, 'exit');
+  };
+  // Even `kill -9` can tear a write, and the server then waits for its operator.
+  const repair = async (error: Error) => {
+    if (!reportsTornTail(error.message)) throw error;
+    const lock = openSync(config, 'r');
+    await trimTornTail(dir, program, lock).finally(() => closeSync(lock));
+    await launch();
   };
   const discard = () => {
     process.off('exit', discard);
@@ -70,11 +81,12 @@ export async function startRedisServer({ args = [], binary }: ServerOptions = {}
   return {
     url: `redis://127.0.0.1:${port}`,
     port,
+    dir,
     get pid() {
       return Number(child?.pid);
     },
     kill,
-    restart: () => kill().then(launch),
+    restart: () => kill().then(launch).catch(repair),
     freeze: () => void child?.kill('SIGSTOP'),
     thaw: () => void child?.kill('SIGCONT'),
     stop: () => kill().then(discard),
