@@ -70,6 +70,19 @@ export function storeFaults({ group }, random) {
   ]);
 }
 
+const MISHAPS = ['rate-limit', 'server-error', 'silence', 'reset', 'cut-body', 'delay'];
+
+/** One call in twenty-five goes wrong. Half of the posts whose answer is spoilt are stored all the same. */
+export function misbehave(standIn, random, count) {
+  standIn.failWith(({ posting }) => {
+    if (!random.chance(0.04)) return undefined;
+    const kind = random.pick(MISHAPS);
+    if (posting) count(`platform: ${kind}`);
+    if (kind === 'rate-limit') return { kind, retryAfterMs: 200 };
+    return { kind, stored: random.chance(0.5), ms: random.below(500) };
+  });
+}
+
 export function platformFaults({ standIns }, random) {
   return Object.values(standIns).map((standIn) => [
     'platform: down',

@@ -3,16 +3,16 @@ import { once } from 'node:events';
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { configLines } from './platforms.ts';
 
 export const GATEWAYS = 3;
 const TRIP_PATIENCE_MS = 8000;
 
 /** `writer` is gated and `herald` is not. Both speak through every bot, and each bot's token is on two of the hosts. */
 export function writeStateDir(stateDir, bots, host) {
-  const lines = bots.flatMap(({ id, entry, credentials }, index) => {
-    const fields = { id, 'bind.type': 'team', 'bind.name': 'desk', ...(index % GATEWAYS !== host && credentials) };
-    return Object.entries(fields).map(([key, value]) => `${entry}.${key}: ${value}`);
-  });
+  const lines = bots.flatMap((bot, index) =>
+    configLines(bot, { 'bind.type': 'team', 'bind.name': 'desk', ...(index % GATEWAYS !== host && bot.credentials) }),
+  );
   const files = {
     'config.yaml': [...lines, 'delivery.pacing: false', 'limits.pendingPerPersonality: 1000000', ''].join('\n'),
     'messaging.json': '{"writer":["*"],"herald":["*"]}',

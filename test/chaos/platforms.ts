@@ -1,13 +1,33 @@
 import { startDiscord } from '../../infra/stand-ins/discord.ts';
 import { startSlack } from '../../infra/stand-ins/slack.ts';
 import { startSmtp } from '../../infra/stand-ins/smtp.ts';
+import type { StandIn, StandInOptions } from '../../infra/stand-ins/stand-in.ts';
 import { startTelegram } from '../../infra/stand-ins/telegram.ts';
 import { startWhatsApp } from '../../infra/stand-ins/whatsapp.ts';
+import type { Platform } from '../../shared/platforms/platform.ts';
 
 export const APP_SECRET = 'chaos-app-secret';
 export const CHATS = 8;
 
-const PLATFORMS = {
+interface Kit {
+  start(options: StandInOptions): Promise<StandIn>;
+  list: string;
+  token(n: number): string;
+  fields(token: string, url: string, n: number): object;
+  chat(n: number): string;
+}
+
+export interface Bot extends Pick<Kit, 'chat'> {
+  id: string;
+  platform: string;
+  /** Where it stands in config.yaml. */
+  entry: string;
+  /** What the stand-in knows it by. */
+  token: string;
+  credentials: object;
+}
+
+const PLATFORMS: Record<Platform, Kit> = {
   telegram: {
     start: startTelegram,
     list: 'telegram.bots',
@@ -45,29 +65,21 @@ const PLATFORMS = {
   },
 };
 
-/** The five stand-ins, and two bots on each that post to the same chats. */
-export async function startPlatforms() {
-  const standIns = {};
-  const bots = [];
+/** The five stand-ins, each with bots that post to the same chats. */
+export async function startPlatforms(botsEach: number) {
+  const standIns = {} as Record<Platform, StandIn>;
+  const bots: Bot[] = [];
   for (const [platform, { start, list, token, fields, chat }] of Object.entries(PLATFORMS)) {
-    standIns[platform] = await start({ rateLimits: false });
-    for (const n of [0, 1]) {
-      const credentials = fields(token(n), standIns[platform].url, n);
+    const standIn = await start({ rateLimits: false });
+    standIns[platform as Platform] = standIn;
+    for (let n = 0; n < botsEach; n++) {
+      const credentials = fields(token(n), standIn.url, n);
       bots.push({ id: `${platform}-${n}`, platform, entry: `${list}.${n}`, token: token(n), credentials, chat });
     }
   }
   return { standIns, bots };
 }
 
-const MISHAPS = ['rate-limit', 'server-error', 'silence', 'reset', 'cut-body', 'delay'];
-
-/** One call in twenty-five goes wrong. Half of the posts whose answer is spoilt are stored all the same. */
-export function misbehave(standIn, random, count) {
-  standIn.failWith(({ posting }) => {
-    if (!random.chance(0.04)) return undefined;
-    const kind = random.pick(MISHAPS);
-    if (posting) count(`platform: ${kind}`);
-    if (kind === 'rate-limit') return { kind, retryAfterMs: 200 };
-    return { kind, stored: random.chance(0.5), ms: random.below(500) };
-  });
+export function configLines({ id, entry }: Bot, fields: object): string[] {
+  return Object.entries({ id, ...fields }).map(([key, value]) => `${entry}.${key}: ${value}`);
 }

@@ -12,10 +12,10 @@ import { buildGateway, runFolder } from './build.ts';
 import { check } from './check.ts';
 import { clientOf } from './clients.ts';
 import { liveOneDraft } from './drafts.ts';
-import { gatewayFaults, platformFaults, rage, storeFaults } from './faults.ts';
+import { gatewayFaults, misbehave, platformFaults, rage, storeFaults } from './faults.ts';
 import { GATEWAYS, superviseGateway, writeStateDir } from './gateways.ts';
 import { liftPauses, pauseFaults } from './pauses.ts';
-import { APP_SECRET, misbehave, startPlatforms } from './platforms.ts';
+import { APP_SECRET, startPlatforms } from './platforms.ts';
 import { randomFor } from './random.ts';
 import { attend } from './steward.ts';
 
@@ -41,7 +41,7 @@ async function startFleet(guard, random, cleanUps) {
   const entry = await buildGateway(folder, guard);
   const group = await startSentinelGroup();
   cleanUps.push(group.stop);
-  const { standIns, bots } = await startPlatforms();
+  const { standIns, bots } = await startPlatforms(2);
   cleanUps.push(...Object.values(standIns).map((standIn) => standIn.close));
 
   const envs = Array.from({ length: GATEWAYS }, (_, host) => {

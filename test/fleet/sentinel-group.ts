@@ -4,7 +4,7 @@ import { until } from './until.ts';
 
 const NAME = 'outbox';
 /** Sentinel's own timers, scaled down. On a busy machine it would otherwise distrust its clock for 30 s. */
-const QUICK = 'info-period 200 ping-period 100 publish-period 200 tilt-period 500'.split(' ');
+const QUICK = 'info-period 200 ping-period 400 publish-period 200 tilt-period 500'.split(' ');
 
 /** One command, on a connection of its own. */
 export async function command({ port }, name, ...args) {
