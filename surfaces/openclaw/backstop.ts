@@ -2,7 +2,7 @@
 // anyway if this hook throws or is slow, so it catches everything and keeps a deadline of its own.
 import { setTimeout as sleep } from 'node:timers/promises';
 import { messageOf } from '../../shared/errors.ts';
-import { MINUTE, SECOND } from '../../shared/limits.ts';
+import { SECOND } from '../../shared/limits.ts';
 import { type Chat, chatKey, chatOf, openChats } from './chats.ts';
 import { cannotCarry, draftFor } from './drafts.ts';
 import type { MessageContext, SendingEvent, SendingVerdict } from './host.ts';
@@ -10,7 +10,7 @@ import type { Settings } from './settings.ts';
 
 const DEADLINE_MS = 3 * SECOND;
 /** For a tool call whose end is never reported. */
-const PASS_MS = MINUTE;
+const PASS_MS = 15 * SECOND;
 /** OpenClaw's own control UI. */
 const WEB_CHAT = 'webchat';
 /** What OpenClaw says to a chat after a reply to it was cancelled. */
@@ -20,20 +20,22 @@ export type Backstop = ReturnType<typeof openBackstop>;
 
 export function openBackstop(settings: Settings, warn: (line: string) => void) {
   const chats = openChats();
-  const passes = new Map<string, { keys: string[]; until: number }>();
+  const passes = new Map<string, { keys: Set<string>; until: number }>();
 
-  function hasPass(chat: Chat): boolean {
+  /** A pass is good for one message to each chat. */
+  function takePass(chat: Chat): boolean {
     for (const [call, { until }] of passes) if (until <= Date.now()) passes.delete(call);
-    return [...passes.values()].some(({ keys }) => keys.includes(chatKey(chat)));
+    return [...passes.values()].some(({ keys }) => keys.delete(chatKey(chat)));
   }
 
   /** Nothing if the message may go; else why it does not. */
   async function hold(event: SendingEvent, { channelId, conversationId, sessionKey }: MessageContext) {
     const agentId = /^agent:([^:]+):/.exec(sessionKey ?? '')?.[1];
-    if (channelId === WEB_CHAT || !settings.gatedActions.has('send') || settings.isExempt(agentId)) return undefined;
+    if (channelId === WEB_CHAT || !settings.gatedActions.has('send')) return undefined;
     const chat = chatOf(channelId, event.to, event.threadId?.toString());
     const conversation = chatOf(channelId, conversationId ?? event.to, chat.thread);
-    if ([chat, conversation].some((one) => hasPass(one) || chats.isOpen(one, sessionKey))) return undefined;
+    if (takePass(chat) || settings.isExempt(agentId)) return undefined;
+    if (chats.isOpen(chat, sessionKey) || chats.isOpen(conversation, sessionKey)) return undefined;
 
     if (ERROR_NOTICE.test(event.content)) return "NOT sent: it is OpenClaw's notice that a reply was held.";
     if (event.metadata?.mediaUrls?.length) throw cannotCarry('media');
@@ -47,7 +49,7 @@ export function openBackstop(settings: Settings, warn: (line: string) => void) {
   return {
     /** The tool hook has let this call go to these chats. */
     letThrough(call: string, recipients: Chat[]): void {
-      passes.set(call, { keys: recipients.map(chatKey), until: Date.now() + PASS_MS });
+      passes.set(call, { keys: new Set(recipients.map(chatKey)), until: Date.now() + PASS_MS });
     },
     endCall(call: string): void {
       passes.delete(call);

@@ -1,4 +1,4 @@
-// The OpenClaw plugin. Its manifest is openclaw.plugin.json, at the root of the package.
+// The OpenClaw plugin. The build puts it, with its manifest, in dist/openclaw.
 import { MINUTE, SECOND } from '../../shared/limits.ts';
 import { agentApi } from '../client/agent-api.ts';
 import { AGENT_TOOLS, jsonSchemaOf } from '../client/agent-tools.ts';

@@ -44,7 +44,7 @@ export function toolHooks(settings: Settings, backstop: Backstop) {
     const answersTurn = publishes && action !== 'broadcast' && recipients.length > 0 && recipients.every(isOwn);
 
     if (answersTurn || !settings.gatedActions.has(action) || settings.isExempt(context.agentId)) {
-      if (publishes) backstop.letThrough(callOf(event), recipients);
+      if (publishes && !params.dryRun) backstop.letThrough(callOf(event), recipients);
       return undefined;
     }
     if (MEDIA_ACTIONS.includes(action)) throw cannotCarry(`media or an effect (${params.action})`);
