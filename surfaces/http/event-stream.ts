@@ -40,12 +40,14 @@ export const eventStream: Routes = (app, context) => {
     }
 
     let gathering: NodeJS.Timeout | undefined;
-    const stopListening = store.changes.listen('*', ({ personalityId }) => {
-      if (gathering || !maySee(principal, personalityId)) return;
-      gathering = setTimeout(() => {
+    function gather(event: string) {
+      gathering ??= setTimeout(() => {
         gathering = undefined;
-        void sendIfSignedIn('change');
+        void sendIfSignedIn(event);
       }, GATHER_MS);
+    }
+    const stopListening = store.changes.listen('*', ({ personalityId }) => {
+      if (maySee(principal, personalityId)) gather('change');
     });
     const heartbeat = setInterval(() => sendIfSignedIn('heartbeat'), store.windows.heartbeatMs);
 
@@ -58,6 +60,8 @@ export const eventStream: Routes = (app, context) => {
     }
     closing.addEventListener('abort', end);
     stream.once('close', end);
-    write('ready');
+    stream.flushHeaders();
+    // The pane reads again on this, by which time the subscription has had time to start.
+    gather('ready');
   });
 };

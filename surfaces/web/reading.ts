@@ -1,4 +1,4 @@
-import { type QueryClient, useMutation, useQuery, useQueryClient } from '@tanstack/react-query';
+import { notifyManager, type QueryClient, useMutation, useQuery, useQueryClient } from '@tanstack/react-query';
 import type { Operation } from '../../shared/api/routes.ts';
 import type { Input } from '../../shared/api/schemas.ts';
 import { call } from './api.ts';
@@ -28,6 +28,8 @@ export async function refresh(client: QueryClient): Promise<void> {
   // A read under way may have begun before the change. Cancelling it instead would starve the screen in a burst.
   await client.refetchQueries({ queryKey: [LIVE], fetchStatus: 'fetching' }, { cancelRefetch: false });
   await client.invalidateQueries({ queryKey: [LIVE] }, { cancelRefetch: false });
+  // Components hear of new data a tick later.
+  await new Promise<void>((resolve) => notifyManager.schedule(resolve));
 }
 
 /** A write, pending until the screen has caught up with it. A refusal also means that the screen may be behind. */

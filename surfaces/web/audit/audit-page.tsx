@@ -43,8 +43,7 @@ export function AuditPage() {
         </div>
       </div>
       <p className="lead">
-        Every draft, decision and attempt, newest first, and never the text. <code>ethos audit verify</code> checks that
-        no row was altered.
+        Every draft, decision and attempt, and never the text. <code>ethos audit verify</code> finds an altered row.
       </p>
       <Loaded read={log}>
         {({ pages }) => {

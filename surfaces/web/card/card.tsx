@@ -1,5 +1,5 @@
 import { type KeyboardEvent, useEffect, useId, useRef, useState } from 'react';
-import { hasCode } from '../../../shared/errors.ts';
+import { messageOf } from '../../../shared/errors.ts';
 import type { Item } from '../../../shared/item.ts';
 import { itemPath, openPage } from '../frame/navigation.tsx';
 import type { Arrangement } from '../inbox/use-arrangement.ts';
@@ -63,7 +63,7 @@ export function Card({ item, arrangement, ladders, inList }: Props) {
       await write.mutateAsync(decision);
     } catch (error) {
       // The card shows the refusal. One that no longer exists still has to say so.
-      if (!card.current || hasCode(error, 'CONFLICT')) toast('That did not go through.');
+      if (!card.current) toast(messageOf(error));
       return;
     }
     closeForm();
@@ -73,6 +73,8 @@ export function Card({ item, arrangement, ladders, inList }: Props) {
 
   function choose(choice: Choice) {
     if (change || typing || write.isPending) return;
+    // The button is about to go, and the focus must not go with it.
+    card.current?.focus({ preventScroll: true });
     if (!CHOICES[choice].form) return void (ready && decide({ choice }));
     const original = choice === 'edit' ? (item.text ?? '') : '';
     write.reset();
@@ -90,7 +92,6 @@ export function Card({ item, arrangement, ladders, inList }: Props) {
     const key = shortcutOf(event.nativeEvent);
     const choice = key && choices.find((one) => CHOICES[one].key === key);
     if (key === 'o' && inList) openPage(itemPath(id));
-    if (key === '.' && change) showChange();
     if (!choice || event.repeat) return;
     event.preventDefault();
     if (isOnScreen(card.current)) choose(choice);

@@ -29,7 +29,8 @@ export function DecisionForm({ unsaved, takeFocus, obstacle, ready, onChange, on
     const field = form.current?.querySelector('textarea');
     field?.setSelectionRange(field.value.length, field.value.length);
     // With nothing to type, a second Enter must not confirm what the first one asked about.
-    (field ?? form.current)?.focus();
+    (field ?? form.current)?.focus({ preventScroll: true });
+    form.current?.scrollIntoView({ block: 'nearest' });
   }, [takeFocus]);
 
   function submit(event: SubmitEvent) {

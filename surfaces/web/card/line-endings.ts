@@ -12,18 +12,24 @@ export function asTyped(text: string): string {
 export function withEndingsOf(original: string, typed: string): string {
   if (!original.includes('\r')) return typed;
   const endings = original.match(ENDING) ?? [];
-  const count = (wanted: string) => endings.filter((ending) => ending === wanted).length;
-  const usual = count('\r\n') > count('\n') ? '\r\n' : '\n';
-  const lines = typed.split('\n');
+  const tally = (wanted: string) => endings.filter((ending) => ending === wanted).length;
+  const usual = tally('\r\n') > tally('\n') ? '\r\n' : '\n';
+  const changes = diffArrays(original.split(ENDING), typed.split('\n'), { timeout: DIFF_MS }) ?? [];
 
   const chosen: string[] = [];
   let from = 0;
   let replaced: string[] = [];
-  for (const { added, removed, count } of diffArrays(original.split(ENDING), lines, { timeout: DIFF_MS }) ?? []) {
+  for (const { added, removed, count } of changes) {
     const own = added ? replaced : endings.slice(from, from + count);
     if (!added) from += count;
     replaced = removed ? own : [];
     if (!removed) for (let line = 0; line < count; line++) chosen.push(own[line] ?? usual);
   }
-  return lines.map((line, index) => (index < lines.length - 1 ? line + (chosen[index] ?? usual) : line)).join('');
+
+  let next = 0;
+  return typed.replace(/\n/g, (_, at: number) => {
+    const ending = chosen[next++] ?? usual;
+    // A lone CR before an empty line's LF would make one break of two.
+    return ending === '\r' && typed[at + 1] === '\n' && (chosen[next] ?? usual) === '\n' ? '\r\n' : ending;
+  });
 }

@@ -63,7 +63,7 @@ export function Filters({ filter, team, seen }: Props) {
         key={filter.target}
         type="search"
         aria-label="Destination, as platform:chat"
-        placeholder="Any destination"
+        placeholder="Destination"
         list={targets}
         defaultValue={filter.target}
         onChange={({ target }) => ['', ...seen.targets].includes(target.value) && applyTarget(target)}

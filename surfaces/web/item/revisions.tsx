@@ -1,32 +1,25 @@
-import { diffWordsWithSpace } from 'diff';
-import { useMemo, useState } from 'react';
+import { Fragment, useMemo, useState } from 'react';
 import type { Revision } from '../../../shared/item.ts';
 import { reveal } from '../../../shared/text/invisible.ts';
 import { Section } from '../parts/section.tsx';
 import { Line } from '../parts/text.tsx';
 import { Ago } from '../parts/time.tsx';
-
-const DIFF_MS = 300;
+import { passagesOf } from './passages.ts';
 
 function Diff({ from, to }: { from: string; to: string }) {
-  const changes = useMemo(() => {
-    // Revealed first: whether a character is hidden depends on neighbours that the diff may cut away.
-    const [before, after] = [reveal(from), reveal(to)];
-    const wholesale = [
-      { value: before, added: false, removed: true },
-      { value: after, added: true, removed: false },
-    ];
-    return diffWordsWithSpace(before, after, { timeout: DIFF_MS }) ?? wholesale;
-  }, [from, to]);
-
+  // Revealed first: whether a character is hidden depends on neighbours that the diff may cut away.
+  const passages = useMemo(() => passagesOf(reveal(from), reveal(to)), [from, to]);
   return (
     <>
       <blockquote className="exact">
-        {changes.map(({ value, added, removed }, place) => {
-          const Tag = added ? 'ins' : removed ? 'del' : 'span';
-          // biome-ignore lint/suspicious/noArrayIndexKey: a change has no identity but its place
-          return <Tag key={place}>{value}</Tag>;
-        })}
+        {passages.map(({ removed, added, kept }, place) => (
+          // biome-ignore lint/suspicious/noArrayIndexKey: a passage has no identity but its place
+          <Fragment key={place}>
+            {removed && <del>{removed}</del>}
+            {added && <ins>{added}</ins>}
+            {kept}
+          </Fragment>
+        ))}
       </blockquote>
       {from !== to && reveal(from) === reveal(to) && (
         <p className="quiet">They differ only in line endings, or in a character that is spelt out here.</p>

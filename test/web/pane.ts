@@ -1,0 +1,55 @@
+// The built command serves the pane, while the world's own host publishes: every browser test spans two hosts.
+import { afterAll, beforeAll, expect, onTestFinished } from 'vitest';
+import { eventually, startWorld } from '../support/world.ts';
+import { launchChromium } from './chromium.ts';
+
+export const WAITING = 'Needs your approval';
+
+export const button = (within, name) => within.getByRole('button', { name, exact: true });
+export const section = (page, name) => page.getByRole('region', { name, exact: true });
+export const cardOf = (within, { id }) => within.locator(`#${id}`);
+export const draftOf = (card) => card.locator('blockquote').textContent();
+export const shows = (within, text) => within.getByText(text).first().waitFor();
+export const titled = (page, title) => eventually(async () => expect(await page.title()).toBe(title));
+
+/** Resolves once the card has stood still long enough to take a decision. */
+export const steady = (card) => card.locator(':is(.primary, .danger)[aria-disabled=false]').waitFor();
+
+/** Call at the top of a test file. Returns the function that starts a world with a pane. */
+export function withBrowser() {
+  let browser;
+  beforeAll(async () => {
+    browser = await launchChromium();
+  });
+  afterAll(() => browser.close());
+
+  return async function startPane(options = {}) {
+    const world = await startWorld({ roles: ['publisher', 'reconciler'], ...options });
+    const serve = (port) => world.spawn(['gateway', 'start', '--roles', 'api', '--port', port]);
+    const server = serve('0');
+    const [, url, port] = await server.printed(/listening on (http:\/\/[\d.]+:(\d+))/);
+
+    /** A browser of its own. The test fails if a page in it throws, breaks the policy or reaches elsewhere. */
+    async function visitor(device = {}) {
+      const context = await browser.newContext({ baseURL: url, viewport: { width: 1100, height: 1400 }, ...device });
+      const faults = [];
+      context.setDefaultTimeout(20_000);
+      context.on('weberror', (error) => faults.push(error.error().message));
+      context.on('console', (line) => /Content Security|Trusted/.test(line.text()) && faults.push(line.text()));
+      context.on('request', (request) => request.url().startsWith(url) || faults.push(request.url()));
+      onTestFinished(async () => {
+        await context.close();
+        expect(faults).toEqual([]);
+      });
+      return context.newPage();
+    }
+
+    async function open(path = '/', { as = ['admin'], ...device } = {}) {
+      const page = await visitor(device);
+      await page.request.post('/session', { data: { key: await world.key(...as) }, headers: { origin: url } });
+      await page.goto(path);
+      return page;
+    }
+    return { world, url, server, restart: () => serve(port), visitor, open };
+  };
+}
