@@ -70,9 +70,12 @@ function faultAtEnd(end: End, { rows, sealed }: Verdict, digest: string): Fault 
   if (end.sealed > sealed) return { kind: 'missing', message: `A seal is missing after row ${sealed}.` };
   if (end.rows === rows && end.sealed === sealed && end.digest === digest) return undefined;
   const message = `The end record does not match: it counts ${end.rows} rows, and there are ${rows}.`;
-  if (end.rows > rows) return { kind: 'truncated', message: `${message} Some after row ${sealed} are missing.` };
-  if (end.rows < rows) return { kind: 'inserted', message: `${message} Some after row ${sealed} were inserted.` };
-  return { kind: 'altered', message: `The end record, or an unsealed row after row ${sealed}, was altered.` };
+  if (end.rows > rows) return { kind: 'truncated', message: `${message} Some unsealed ones are missing.` };
+  if (end.rows < rows) return { kind: 'inserted', message: `${message} Some unsealed ones were inserted.` };
+  return {
+    kind: 'altered',
+    message: `The end record, or one of the last ${rows - sealed} rows (unsealed), was altered.`,
+  };
 }
 
 /** `keptHead` is a head printed earlier and kept elsewhere. Without one, a log rewritten with its seals verifies. */

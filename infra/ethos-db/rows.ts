@@ -4,9 +4,11 @@ import type { Incoming } from '../../queues/archive/restore-items.ts';
 import { checkAddress, checkText } from '../../shared/draft.ts';
 import { messageOf } from '../../shared/errors.ts';
 import { reviewSchema, type Warning } from '../../shared/item.ts';
-import { FINISHED_STATES, STATES } from '../../shared/life-cycle.ts';
 import { PLATFORMS } from '../../shared/platforms/platform.ts';
 
+/** Ethos's nine states. */
+const OPEN = ['awaiting_review', 'awaiting_approval', 'approved', 'sending', 'unconfirmed', 'failed'] as const;
+const CLOSED = ['sent', 'rejected', 'expired'] as const;
 const MAX_REVISIONS = 1000;
 /** The store's JSON keeps 14 digits. */
 const time = z.int().min(0).lt(1e13);
@@ -21,7 +23,7 @@ const itemRowSchema = z.object({
   threadId: text,
   revision: z.int().min(1).max(MAX_REVISIONS),
   contentHash: z.string(),
-  state: z.enum(STATES),
+  state: z.enum([...OPEN, ...CLOSED]),
   createdAt: time,
   updatedAt: time,
   approverPersonality: text,
@@ -78,7 +80,7 @@ export function incomingOf(columns: object, revisions: Incoming['revisions']): I
 
   const { reviewVerdict: verdict, reviewReasons: reasons, reviewRevision, reviewedAt, ...row } = parsed.data;
   const body = revisions.find(({ revision }) => revision === row.revision)?.text ?? '';
-  const { parts, warnings, damage } = FINISHED_STATES.includes(row.state) ? { parts: 1 } : inspect(row, body);
+  const { parts, warnings, damage } = CLOSED.some((state) => state === row.state) ? { parts: 1 } : inspect(row, body);
   const review = verdict && {
     verdict,
     reasons,

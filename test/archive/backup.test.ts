@@ -81,7 +81,10 @@ test('finished items, their history and the chain come back as they were, howeve
   expect(await ok(old, ['audit', 'verify', file])).toMatchObject({ head, sealed: 7 });
 
   const world = await startWorld();
-  const savedOnWindows = fileOf(world, 'copy.jsonl', `\ufeff${linesOf(file).join('\r\n')}\r\n\r\n`);
+  const reordered = linesOf(file).map((line) =>
+    JSON.stringify(Object.fromEntries(Object.entries(JSON.parse(line)).reverse())).replace('\u2028', '\\u2028'),
+  );
+  const savedOnWindows = fileOf(world, 'copy.jsonl', `\ufeff${reordered.join('\r\n')}\r\n\r\n`);
   expect(await ok(world, ['outbox', 'import', savedOnWindows])).toMatchObject({ imported: 2, audit: { added: 7 } });
   const again = await ok(world, ['outbox', 'import', file]);
   expect(again).toMatchObject({ imported: 0, existing: 2, audit: { added: 0, foreign: false } });

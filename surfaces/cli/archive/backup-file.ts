@@ -2,7 +2,7 @@
 import { createHash } from 'node:crypto';
 import type { StoreRecord } from '../../../queues/archive/records.ts';
 import { STORE_FORMAT } from '../../../queues/store.ts';
-import type { ChainRecord, End } from '../../../shared/audit-chain.ts';
+import { type ChainRecord, type End, sortedJson } from '../../../shared/audit-chain.ts';
 import { OutboxError } from '../../../shared/errors.ts';
 import { readLines } from './files.ts';
 
@@ -25,7 +25,7 @@ export async function* framed(at: number, ...sections: AsyncIterable<BackupRecor
   const hash = createHash('sha256');
   for (const section of [[{ backup: { format: STORE_FORMAT, at } }], ...sections]) {
     for await (const record of section) {
-      hash.update(JSON.stringify(record));
+      hash.update(sortedJson(record));
       yield record;
     }
   }
@@ -45,7 +45,7 @@ export async function checkBackup(file: string, step: () => void) {
     if (!record) throw refusal(`is cut short or damaged at line ${line}. Copy it again, or use another backup.`);
     step();
     if ('checksum' in record) checksum = record.checksum;
-    else hash.update(JSON.stringify(record));
+    else hash.update(sortedJson(record));
     if ('item' in record) found.items++;
     if (!isBesideTheLog(record)) found.logRecords++;
     if (!('backup' in record)) continue;

@@ -25,7 +25,12 @@ export async function writeLines(file: string | undefined, lines: AsyncIterable<
   if (file === undefined) {
     const output = fstatSync(1);
     if (output.isFile() && output.uid === process.getuid?.()) fchmodSync(1, 0o600);
-    return pipeline(chunksOf(lines, process.stdout.isTTY ? reveal : undefined), process.stdout, { end: false });
+    const chunks = chunksOf(lines, process.stdout.isTTY ? reveal : undefined);
+    return pipeline(chunks, process.stdout, { end: false }).catch((error) => {
+      // A reader such as `head` has had enough. That needs no message, but the export is not whole.
+      if (error.code !== 'EPIPE') throw error;
+      process.exitCode = 1;
+    });
   }
   if (existsSync(file)) {
     throw new OutboxError(
