@@ -75,7 +75,11 @@ function itemOf(answer: Answer, config: Config, botKey = ''): StoredItem {
   }
 }
 
+export const newItemId = () => `obx_${randomBytes(8).toString('hex')}`;
+
 interface Terms {
+  /** Claim an ungated tool call in the same write. If the answer has this `id`, it was this request that stored it. */
+  claim?: { id: string; op: string | undefined } | undefined;
   idempotency: Idempotency | undefined;
   expiresInMs: number | undefined;
   mayBeTrusted?: boolean;
@@ -87,7 +91,7 @@ export async function storeProposal(request: Request, item: NewItem, text: strin
   const config = request.config.current();
   const args = {
     ...terms,
-    item: { id: `obx_${randomBytes(8).toString('hex')}`, ...item },
+    item: { id: terms.claim?.id ?? newItemId(), ...item },
     actor: actorOf(request.principal),
     pendingLimit: config.limits.pendingPerPersonality,
   };

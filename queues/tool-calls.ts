@@ -9,8 +9,8 @@ import { canonicalJson } from '../shared/text/canonical-json.ts';
 import { draftWarnings } from '../shared/text/warnings.ts';
 import { present, readRevision, readVisibleItem, type StoredItem } from './items.ts';
 import type { Handler, Request } from './outbox.ts';
-import { idempotencyOf, shorterDeadline, storeProposal } from './proposals.ts';
-import { transition } from './transition.ts';
+import { idempotencyOf, newItemId, shorterDeadline, storeProposal } from './proposals.ts';
+import { opOf, transition } from './transition.ts';
 
 export const proposeToolCall: Handler<'proposeToolCall'> = async (request, { idempotencyKey, claim, ...input }) => {
   const personalityId = producerOf(request.principal, input);
@@ -37,11 +37,12 @@ export const proposeToolCall: Handler<'proposeToolCall'> = async (request, { ide
     cardBot: cardBotFor(config, envelope),
   };
   const idempotency = idempotencyOf(personalityId, idempotencyKey, { ...input, arguments: text });
-  const stored = await storeProposal(request, proposal, text, { idempotency, expiresInMs });
+  const atOnce = claim ? { id: newItemId(), op: opOf(request.principal, idempotencyKey) } : undefined;
+  const stored = await storeProposal(request, proposal, text, { idempotency, expiresInMs, claim: atOnce });
 
   const mayBeOurs = stored.state === 'approved' || (stored.state === 'sending' && idempotencyKey !== undefined);
-  const claimed =
-    claim && mayBeOurs ? await takeApproval(request, stored, idempotencyKey).catch(unlessRefused) : undefined;
+  let claimed = stored.id === atOnce?.id && stored.state === 'sending' ? stored : undefined;
+  if (claim && mayBeOurs) claimed ??= await takeApproval(request, stored, idempotencyKey).catch(unlessRefused);
   const item = present(claimed ?? stored, request.principal);
   return { item, claimed: claimed !== undefined, message: sentenceFor(item) };
 };

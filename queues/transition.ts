@@ -38,6 +38,11 @@ function explain(refusal: Refusal, verb: string, item: StoredItem): string {
   }
 }
 
+/** Names a decision, so that a replay of it does nothing. */
+export function opOf({ name }: Request['principal'], idempotencyKey: string | undefined): string | undefined {
+  return idempotencyKey && sha256(`${name}\n${idempotencyKey}`).slice(0, 32);
+}
+
 /** Runs one decision's script, by default the one named for its verb, and turns a refusal into an error. */
 export async function transition(
   { store, principal }: Request,
@@ -46,7 +51,7 @@ export async function transition(
   args: object = {},
   options: { script?: string; revision?: string } = {},
 ): Promise<StoredItem> {
-  const op = idempotencyKey && sha256(`${principal.name}\n${idempotencyKey}`).slice(0, 32);
+  const op = opOf(principal, idempotencyKey);
   const decision = { ...args, id, revision, contentHash, round, op, actor: actorOf(principal) };
   const answer = await store.commit<Answer>(options.script ?? verb, decision, options.revision);
   if (answer.refusal === 'missing') throw noSuchItem(id);

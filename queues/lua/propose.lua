@@ -4,8 +4,12 @@
 -- @include rejections
 -- @include trust
 -- @include tool-gates
+-- @include decision
+-- @include ledger
+-- @include pauses
 -- Stores a draft, or answers with the item that it repeats.
 -- args     item, actor, idempotency, expiresInMs, pendingLimit, mayBeTrusted; ARGV[3] is revision 1
+--          claim: { op }, to claim an ungated tool call in the same write
 -- result   item, or a refusal: key_reused, pruned, rejected (with the rejection), too_many, no_host
 local item = args.item
 
@@ -60,6 +64,12 @@ else
   grant(item, 'policy')
   audit(item, 'outbox.auto', 'drafted by ' .. args.actor.name .. '; not approved by a person (' .. item.rule .. ')',
     { decidedBy = 'policy', role = 'policy' })
+  if args.claim and not is_paused(item) then
+    move(item, 'claim', 'sending')
+    item.claim, item.claimedAt = { part = 1 }, now
+    open_attempt(item)
+    remember_op(args.claim.op, op_of('claim', item))
+  end
 end
 if item.kind == 'tool_call' then
   call('HSETNX', P .. 'gates', gate_field(item.personalityId, item.tool), 'gated')
