@@ -109,7 +109,8 @@ export function openJobs(redis: Redis, options: RedisOptions, prefix: string, wi
           concurrency,
           skipVersionCheck: true,
           lockDuration: windows.jobLockMs,
-          stalledInterval: windows.jobLockMs / 2,
+          // A lock that ran out in an outage holds its lane until the second check after Redis returns.
+          stalledInterval: windows.jobLockMs / 5,
           maxStalledCount: Number.MAX_SAFE_INTEGER,
           runRetryDelay: 500,
         },
