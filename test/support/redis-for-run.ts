@@ -9,7 +9,17 @@ export async function startRedisForRun(): Promise<{ url: string; stop(): Promise
   if (!dockerAnswers()) return startRedisServer();
   const { GenericContainer, Wait } = await import('testcontainers');
   const container = await new GenericContainer('redis:7.4-alpine')
-    .withCommand(['redis-server', '--appendonly', 'yes', '--appendfsync', 'always', '--save', ''])
+    .withCommand([
+      'redis-server',
+      '--appendonly',
+      'yes',
+      '--appendfsync',
+      'always',
+      '--aof-load-truncated',
+      'no',
+      '--save',
+      '',
+    ])
     .withExposedPorts(6379)
     .withWaitStrategy(Wait.forLogMessage('Ready to accept connections'))
     .start();
