@@ -143,7 +143,6 @@ export async function startRig(tools: string, scratch: string, cleanUps: CleanUp
         apiRoot: channel.url,
         dmPolicy: 'allowlist',
         allowFrom: [`${CUSTOMER}`],
-        streaming: { mode: 'off' },
       },
     },
     plugins: documentedPlugins(await bundlePlugin(join(scratch, 'node_modules/ethos-outbox/dist')), settings),

@@ -96,6 +96,12 @@ export interface GateOptions extends Pick<ToolCall, 'runId' | 'note' | 'expiresI
   waitSeconds?: number | undefined;
 }
 
+/** What the AI SDK passes beside a tool's input, or just a signal. Anything else would reach the tool unseen. */
+function isContext(second: unknown): boolean {
+  if (typeof second !== 'object' || second === null) return second === undefined;
+  return 'toolCallId' in second || Object.keys(second).join() === 'abortSignal';
+}
+
 /** Only the first argument is shown and approved. An `abortSignal` in the second, as the AI SDK passes, ends the wait. */
 export function gate<Args, Rest extends unknown[], Result>(
   api: OutboxApi,
@@ -105,7 +111,7 @@ export function gate<Args, Rest extends unknown[], Result>(
 ): (args: Args, ...rest: Rest) => Promise<Result> {
   return async (args, ...rest) => {
     const [context, ...others] = rest;
-    if (others.length > 0 || (context !== undefined && typeof context !== 'object')) {
+    if (others.length > 0 || !isContext(context)) {
       const fix = 'Only the first argument is approved, so pass all of them in one object.';
       throw new NotRunError({ kind: 'refused', message: `This call of ${tool} has NOT run. ${fix}` });
     }

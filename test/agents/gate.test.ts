@@ -91,14 +91,17 @@ test("a function's own error reaches its caller and not the store", async () => 
   expect(JSON.stringify(shown)).not.toContain('card 4111');
 });
 
-test.each([[[{ at: new Date(0) }]], [[{ cents: Number.NaN }]], [[{ ids: new Set([1]) }]], [['A-1001', 2500]]])(
-  'the arguments %o, which an approver would not see as they are, are refused',
-  async (args) => {
-    const { world, tool, call } = await gated();
-    await expect(call(...args)).rejects.toThrow('has NOT run');
-    expect([tool.mock.calls, await world.items()]).toEqual([[], []]);
-  },
-);
+test.each([
+  [[{ at: new Date(0) }]],
+  [[{ cents: Number.NaN }]],
+  [[{ ids: new Set([1]) }]],
+  [['A-1001', 2500]],
+  [['A-1001', { cents: 2500 }]],
+])('the arguments %o, which an approver would not see as they are, are refused', async (args) => {
+  const { world, tool, call } = await gated();
+  await expect(call(...args)).rejects.toThrow('has NOT run');
+  expect([tool.mock.calls, await world.items()]).toEqual([[], []]);
+});
 
 test('with no outbox the function does not run', async () => {
   const tool = vi.fn();
