@@ -1,0 +1,26 @@
+import { mkdtempSync, readdirSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { expect, onTestFinished, test } from 'vitest';
+import { spawnEthos } from '../support/run-ethos.ts';
+import { launchChromium } from './chromium.ts';
+import { button } from './pane.ts';
+
+const AT_A_TERMINAL = '--import=data:text/javascript,process.stdout.isTTY=true';
+
+test('at a terminal the demo stays up, and prints what its pane approves', async () => {
+  const temp = mkdtempSync(join(tmpdir(), 'ethos-test-'));
+  onTestFinished(() => rmSync(temp, { recursive: true }));
+  const demo = spawnEthos(['demo'], { ETHOS_STATE_DIR: temp, TMPDIR: temp, NODE_OPTIONS: AT_A_TERMINAL });
+  const browser = await launchChromium();
+  onTestFinished(() => browser.close());
+
+  const page = await browser.newPage();
+  await page.goto((await demo.printed(/(http:\S+#\S+)\n/))[1]);
+  await button(page.locator('article', { hasText: 'Office hours' }), 'Approve').click();
+  await demo.printed(/│ Office hours/);
+
+  demo.child.kill('SIGINT');
+  expect((await demo.exited).code).toBe(0);
+  expect(readdirSync(temp)).toEqual([]);
+});
