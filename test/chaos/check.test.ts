@@ -32,6 +32,7 @@ function kindsFound(drafts, { platform = 'telegram', ...more } = {}) {
 }
 
 const later = { actions: [did('approve', 21, 22)] };
+const frozenOnSlack = (id) => ({ platform: 'slack', freezes: [{ calling: [id], thawedAt: 55 }] });
 const pause = (open) => ({ pauses: [{ from: 28, to: 90, open }] });
 
 test.each([
@@ -48,11 +49,7 @@ test.each([
     ],
   ],
   ['a call that the pause listed', [{ attempts: [25] }], pause(['obx_0'])],
-  [
-    "Slack's duplicate from a thawed host",
-    [{ ...FLAGGED, posts: [50, 71] }],
-    { platform: 'slack', freezes: [{ from: 26, to: 70 }] },
-  ],
+  ["Slack's duplicate from a thawed host", [{ ...FLAGGED, posts: [50, 71] }], frozenOnSlack('obx_0')],
 ])('the checker accepts %s', (_what, drafts, more) => {
   expect(kindsFound(drafts, more)).toEqual([]);
 });
@@ -75,7 +72,12 @@ test.each([
   ['an unflagged duplicate', 'duplicate', [{ posts: [30, 60] }]],
   ['a duplicate that was flagged too late', 'duplicate', [{ ...FLAGGED, posts: [30, 35] }]],
   ['two duplicates on one flag', 'duplicate', [{ ...FLAGGED, posts: [30, 60, 70] }]],
-  ['a flagged duplicate on Slack', 'duplicate', [{ ...FLAGGED, posts: [30, 60] }], { platform: 'slack' }],
+  [
+    'a flagged duplicate on Slack that no freeze caught',
+    'duplicate',
+    [{ ...FLAGGED, posts: [30, 60] }],
+    frozenOnSlack('other'),
+  ],
   ['an unflagged item that is overtaken', 'reordered', [{ posts: [60] }, { ...later, posts: [50] }]],
   ['a call that the pause did not list', 'paused', [{ attempts: [25] }], pause([])],
   ['an attempt opened in a pause', 'paused', [{ attempts: [29] }], pause(['obx_0'])],

@@ -19,10 +19,9 @@ export function gatewayFaults({ gateways, history }, random) {
     return strike(gateway).finally(() => busy.delete(gateway));
   };
   const freeze = (step) => async (gateway) => {
-    if (!(await gateway.trip(step, 'SIGSTOP'))) return false;
-    const from = Date.now();
-    await gateway.freezeFor(random.pick(FREEZES_MS));
-    history.freezes.push({ from, to: Date.now() });
+    const calling = await gateway.trip(step, 'SIGSTOP');
+    if (!calling) return false;
+    history.freezes.push({ calling, thawedAt: await gateway.freezeFor(random.pick(FREEZES_MS)) });
     return true;
   };
   const kill = (step) => async (gateway) => {
@@ -72,10 +71,13 @@ export function storeFaults({ group }, random) {
 
 const MISHAPS = ['rate-limit', 'server-error', 'silence', 'reset', 'cut-body', 'delay'];
 
-/** One call in twenty-five goes wrong. Half of the posts whose answer is spoilt are stored all the same. */
+/**
+ * One call in twenty-five goes wrong, and at first one in five, so that a small run meets every kind. Half of the posts
+ * whose answer is spoilt are stored all the same.
+ */
 export function misbehave(standIn, random, count) {
   standIn.failWith(({ posting }) => {
-    if (!random.chance(0.04)) return undefined;
+    if (!random.chance(standIn.posts.length < 100 ? 0.2 : 0.04)) return undefined;
     const kind = random.pick(MISHAPS);
     if (posting) count(`platform: ${kind}`);
     if (kind === 'rate-limit') return { kind, retryAfterMs: 200 };

@@ -6,7 +6,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { configLines } from './platforms.ts';
 
 export const GATEWAYS = 3;
-const TRIP_PATIENCE_MS = 8000;
+const TRIP_PATIENCE_MS = 15_000;
 
 /** `writer` is gated and `herald` is not. Both speak through every bot, and each bot's token is on two of the hosts. */
 export function writeStateDir(stateDir, bots, host) {
@@ -59,25 +59,25 @@ export function superviseGateway(entry, env, complain) {
     /** Absent while it is down. */
     url: undefined,
     frozen: false,
-    /** Arms the tripwire. True once it has gone off, and false if no post came to that step. */
+    /** Arms the tripwire. Once it has gone off, returns the items caught in a call; nothing if no post came by. */
     async trip(step, signal) {
       const armed = child;
-      const heard = (patienceMs) =>
-        once(armed, 'message', { signal: AbortSignal.timeout(patienceMs) }).then(
-          () => true,
-          () => false,
-        );
       armed.send({ step, signal });
-      if (await heard(TRIP_PATIENCE_MS)) return true;
-      // It could go off while being disarmed, and stay frozen.
-      armed.kill('SIGKILL');
-      return false;
+      try {
+        const [{ calling }] = await once(armed, 'message', { signal: AbortSignal.timeout(TRIP_PATIENCE_MS) });
+        return calling;
+      } catch {
+        // It could go off while being disarmed, and stay frozen.
+        gateway.kill();
+      }
     },
     async freezeFor(ms) {
       gateway.frozen = true;
       await sleep(ms);
+      const thawedAt = Date.now();
       child.kill('SIGCONT');
       gateway.frozen = false;
+      return thawedAt;
     },
     kill() {
       gateway.url = undefined;

@@ -51,9 +51,9 @@ export const GUARDS = {
   },
   replicas: {
     finding: 'lost',
-    file: 'queues/replication.ts',
-    text: 'return acknowledged >= replicas',
-    becomes: 'return true',
+    file: 'queues/store.ts',
+    text: '!address.replicas || replicated(socket)',
+    becomes: 'true',
   },
   recovery: {
     finding: 'stuck',

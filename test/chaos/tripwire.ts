@@ -1,6 +1,8 @@
 // Runs inside a gateway. The run arms it with a step of delivery, and the next post to reach that step sets it off.
 import { openAdapter as openRealAdapter } from '../../workers/platforms/open-adapter.ts';
 
+/** The posts that have passed their last check, and whose call has not ended. */
+const calling = new Set();
 let armed;
 process.on('message', (message) => {
   armed = message;
@@ -10,7 +12,7 @@ function tripped(step) {
   if (armed?.step !== step) return false;
   const { signal } = armed;
   armed = undefined;
-  process.send({ tripped: step });
+  process.send({ calling: [...calling].map(({ itemId }) => itemId) });
   if (signal) process.kill(process.pid, signal);
   return true;
 }
@@ -38,9 +40,13 @@ export async function openAdapter(bot) {
   return {
     ...adapter,
     send(post, signal) {
+      calling.add(post);
       tripped('calling');
       const midCall = setTimeout(tripped, 1, 'in the call');
-      return adapter.send(post, signal).finally(() => clearTimeout(midCall));
+      return adapter.send(post, signal).finally(() => {
+        clearTimeout(midCall);
+        calling.delete(post);
+      });
     },
   };
 }

@@ -1,10 +1,8 @@
 import { MAX_REDELIVERIES } from '../../../shared/limits.ts';
-import { SCALED } from '../windows.ts';
 
 /** A host that is frozen after its last check makes its call when it thaws, and no read-back can see that coming. */
-function thawedLate(doubts, copy, freezes) {
-  const caughtIn = ({ from, to }) => doubts.some(({ at }) => at <= to && at >= from - SCALED.hostLiveMs);
-  return freezes.some((freeze) => caughtIn(freeze) && copy.time >= freeze.to - 1);
+function thawedLate({ id }, copy, freezes) {
+  return freezes.some(({ calling, thawedAt }) => calling.includes(id) && copy.time >= thawedAt);
 }
 
 export function checkDuplicates(draft, freezes, report) {
@@ -15,7 +13,7 @@ export function checkDuplicates(draft, freezes, report) {
       if (doubts.filter(({ flaggedAt }) => flaggedAt <= copy.time).length <= earlier) return 'with no unknown attempt';
       if (!draft.item?.possibleDuplicate) return 'and the item does not say so';
       if (earlier >= MAX_REDELIVERIES + resends) return 'more often than the ledger may';
-      return draft.platform === 'slack' && !thawedLate(doubts, copy, freezes) && 'on Slack, outside a freeze';
+      return draft.platform === 'slack' && !thawedLate(draft, copy, freezes) && 'on Slack, outside a freeze';
     };
     const why = extras.map(fault).find(Boolean);
     if (why) report('duplicate', draft, `part ${index + 1} was posted again ${why}`);
