@@ -1,11 +1,26 @@
 // `npm run bench` runs every section, and `npm run bench -- latency posting` only those named.
 import { cpus } from 'node:os';
+import { agents } from './agents.ts';
+import { cards } from './cards.ts';
 import { latency } from './latency.ts';
 import type { Row, Section } from './measure.ts';
+import { scale } from './scale.ts';
+import { sizes } from './sizes.ts';
 import { startUp } from './start-up.ts';
 import { isolation, lifeCycles, posting, redisCost } from './throughput.ts';
 
-const SECTIONS: Record<string, Section> = { latency, posting, lifeCycles, isolation, redisCost, startUp };
+const SECTIONS: Record<string, Section> = {
+  latency,
+  cards,
+  agents,
+  posting,
+  lifeCycles,
+  isolation,
+  redisCost,
+  startUp,
+  sizes,
+  scale,
+};
 
 function line({ measure, ours, baseline, unit, atMost, atLeast }: Row): string {
   const amount = (value: number) =>

@@ -6,6 +6,7 @@ import { mkdirSync, mkdtempSync, openSync, readFileSync, rmSync, writeFileSync }
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { startTelegram } from '../infra/stand-ins/telegram.ts';
 import { apiFor } from '../queues/api.ts';
 import { packagePath } from '../shared/package-path.ts';
 import { openOutbox } from '../surfaces/gateway/open-outbox.ts';
@@ -83,6 +84,7 @@ async function setUp(settings: Settings, embedded: boolean, cleanUps: CleanUps) 
   const [agent, approver] = [plainHttp(`${url}/api/v1`, keys.agent), plainHttp(`${url}/api/v1`, keys.approver)];
 
   return {
+    atEnd: (cleanUp: () => unknown) => void cleanUps.push(cleanUp),
     env,
     url,
     keys,
@@ -110,5 +112,17 @@ export async function withRig<Result>(
     return await use(await setUp(settings, embedded, cleanUps));
   } finally {
     for (const cleanUp of cleanUps.reverse()) await cleanUp();
+  }
+}
+
+export async function withTelegram<Result>(
+  { latencyMs = 0, settings = {}, embedded = false }: { latencyMs?: number; settings?: Settings; embedded?: boolean },
+  use: (rig: Rig, telegram: Awaited<ReturnType<typeof startTelegram>>) => Promise<Result>,
+): Promise<Result> {
+  const telegram = await startTelegram({ rateLimits: false, latencyMs });
+  try {
+    return await withRig({ ...telegramBot(telegram.url), ...settings }, (rig) => use(rig, telegram), { embedded });
+  } finally {
+    await telegram.close();
   }
 }

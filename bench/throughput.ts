@@ -1,24 +1,11 @@
 import type { StandIn } from '../infra/stand-ins/stand-in.ts';
-import { startTelegram } from '../infra/stand-ins/telegram.ts';
 import { inParallel, inTurn, median, post, type Section, timed } from './measure.ts';
-import { type Rig, telegramBot, withRig } from './rig.ts';
+import { type Rig, withTelegram } from './rig.ts';
 
 const CHATS = 256;
 const POSTS = 16 * CHATS;
 const CLIENTS = 64;
 const ROUNDS = 5;
-
-async function withTelegram<Result>(
-  latencyMs: number,
-  use: (rig: Rig, telegram: StandIn) => Promise<Result>,
-): Promise<Result> {
-  const telegram = await startTelegram({ rateLimits: false, latencyMs });
-  try {
-    return await withRig(telegramBot(telegram.url), (rig) => use(rig, telegram));
-  } finally {
-    await telegram.close();
-  }
-}
 
 /** Posts a second, from the first request until the platform has the last post. */
 async function rate(telegram: StandIn, count: number, request: (index: number) => Promise<unknown>): Promise<number> {
@@ -39,7 +26,7 @@ function rateOfDrafts(telegram: StandIn, send: (draft: object) => Promise<unknow
 }
 
 export const posting: Section = () =>
-  withTelegram(50, async (rig, telegram) => {
+  withTelegram({ latencyMs: 50 }, async (rig, telegram) => {
     const addJob = await rig.startFloor();
     const { ours, floor } = await inTurn(ROUNDS, {
       ours: () => rateOfApprovals(rig, telegram, POSTS, CHATS),
@@ -57,7 +44,7 @@ export const posting: Section = () =>
   });
 
 export const lifeCycles: Section = () =>
-  withTelegram(0, async (rig, telegram) => {
+  withTelegram({}, async (rig, telegram) => {
     const addJob = await rig.startFloor();
     const { ours, floor } = await inTurn(ROUNDS, {
       ours: () => rateOfDrafts(telegram, async (draft) => rig.approve(await rig.propose(draft))),
@@ -75,7 +62,7 @@ export const lifeCycles: Section = () =>
   });
 
 export const isolation: Section = () =>
-  withTelegram(50, async (rig, telegram) => {
+  withTelegram({ latencyMs: 50 }, async (rig, telegram) => {
     const healthy = CHATS / 2;
     const undisturbed = () => rateOfApprovals(rig, telegram, POSTS / 2, healthy);
 
@@ -105,7 +92,7 @@ export const isolation: Section = () =>
 
 /** What one sent post costs Redis, measured as the growth over many. */
 export const redisCost: Section = () =>
-  withTelegram(0, async (rig, telegram) => {
+  withTelegram({}, async (rig, telegram) => {
     async function usage() {
       while ((await rig.operator.list({ state: 'approved,sending', limit: 1 })).items.length > 0);
       const info = await rig.outbox.store.read((redis) => redis.info());
