@@ -72,7 +72,7 @@ test('the store holds no code and no token', async () => {
   const key = await world.key('admin');
   const secrets = [key, await newCode(world, key), (await signIn(world, { key })).cookie.split('=')[1]];
   const stored = await world.store.read(async (redis) => {
-    const names = await redis.keys(world.store.key('[sl][eo][sg]*'));
+    const names = (await redis.keys(world.store.key('*'))).filter((name) => /:(login|session):/.test(name));
     return [...names, ...(await redis.mget(names))].join();
   });
   expect(stored).toMatch(/login:.*session:|session:.*login:/);
