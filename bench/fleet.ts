@@ -12,7 +12,7 @@ import { type Bot, configLines, startPlatforms } from '../test/chaos/platforms.t
 import { until } from '../test/fleet/until.ts';
 import { freePort, startRedisServer } from '../test/support/redis-server.ts';
 
-const BIN = packagePath('dist/ethos.js');
+const BIN = packagePath('dist/ethos.cjs');
 const BOTS = 200;
 const POSTS_PER_BOT = 10;
 const OUTAGE_MS = 20 * SECOND;

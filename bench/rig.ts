@@ -13,7 +13,7 @@ import { openOutbox } from '../surfaces/gateway/open-outbox.ts';
 import { startRedisServer } from '../test/support/redis-server.ts';
 import { plainHttp } from './plain-http.ts';
 
-export const ETHOS = packagePath('dist', 'ethos.js');
+export const ETHOS = packagePath('dist', 'ethos.cjs');
 
 export type Settings = Record<string, string | number | boolean>;
 export type Rig = Awaited<ReturnType<typeof setUp>>;

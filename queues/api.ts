@@ -42,13 +42,13 @@ export async function perform<Name extends Operation>(
   return HANDLERS[operation](request, input);
 }
 
-/** The outbox as the principal may use it, with each input checked. */
+/** The outbox as the principal may use it. What is to be stored has its shape checked; a read need not wait for zod. */
 export function apiFor(outbox: Outbox, principal: Principal): OutboxApi {
   const operations = (Object.keys(ROUTES) as Operation[]).map((operation) => [
     operation,
-    async (input: unknown, signal?: AbortSignal) => {
-      const { parseInput } = await import('../shared/api/schemas.ts');
-      return perform({ ...outbox, principal, signal }, operation, parseInput(operation, input));
+    async (input: Input<Operation>, signal?: AbortSignal) => {
+      const schemas = ROUTES[operation].method === 'POST' ? await import('../shared/api/schemas.ts') : undefined;
+      return perform({ ...outbox, principal, signal }, operation, schemas?.parseInput(operation, input) ?? input);
     },
   ]);
   return Object.fromEntries(operations);

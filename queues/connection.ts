@@ -3,6 +3,7 @@
 import { once } from 'node:events';
 import { Redis, type RedisOptions } from 'ioredis';
 import { messageOf, OutboxError } from '../shared/errors.ts';
+import { corked } from './cork.ts';
 
 const DEADLINE_MS = 1500;
 /** BullMQ waits for a job for up to 10 s, in which Redis rightly says nothing. */
@@ -19,6 +20,9 @@ const RECONNECTING: RedisOptions = {
   // After a failover the old master is a replica, and a new connection finds the new one.
   reconnectOnError: (error) => error.message.includes('READONLY'),
   maxLoadingRetryTime: 250,
+  // They would stretch the deadlines during a managed server's maintenance.
+  maintNotifications: 'disabled',
+  disableClientInfo: true,
 };
 
 export type Access = 'read' | 'write';
@@ -49,14 +53,14 @@ export function explain(error: unknown, access: Access): Error {
 }
 
 export async function connectForRequests(options: RedisOptions): Promise<Redis> {
-  const redis = new Redis({
+  const redis = corked(new Redis({
     ...options,
     ...RECONNECTING,
     enableOfflineQueue: false,
     maxRetriesPerRequest: 0,
     autoResendUnfulfilledCommands: false,
     commandTimeout: DEADLINE_MS,
-  });
+  }));
   // Each failed command reports the cause to its own caller.
   redis.on('error', () => {});
   try {
@@ -75,5 +79,5 @@ export function connectPatiently(options: RedisOptions): Redis {
   const patient = { ...options, ...RECONNECTING, maxRetriesPerRequest: null };
   // Each worker makes its blocking connection by duplicating this one.
   const duplicate = (own?: RedisOptions) => new Redis({ ...patient, ...own, socketTimeout: BLOCKING_DEADLINE_MS });
-  return Object.assign(new Redis(patient), { duplicate }).on('error', () => {});
+  return Object.assign(corked(new Redis(patient)), { duplicate }).on('error', () => {});
 }

@@ -1,39 +1,47 @@
-import { chmodSync, copyFileSync, existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { chmodSync, copyFileSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { build } from 'esbuild';
-import { packagePath, packageVersion } from '../shared/package-path.ts';
+import { type BuildOptions, build } from 'rolldown';
+import { packagePath, VERSION } from '../shared/package-path.ts';
 
-const SOURCES = {
-  ethos: 'surfaces/cli/main.ts',
-  client: 'surfaces/client/index.ts',
-  pane: 'surfaces/web/vite.config.ts',
-};
+/** Nearly every command loads these, and one file loads several times faster than their hundred. */
+const BUILT_IN = ['commander', 'ioredis'];
 
-export const ENTRIES = Object.fromEntries(Object.entries(SOURCES).filter(([, file]) => existsSync(packagePath(file))));
-
-const FOR_NODE = {
-  absWorkingDir: packagePath(),
-  bundle: true,
-  format: 'esm',
-  platform: 'node',
-  target: 'node20',
-  logLevel: 'silent',
-} as const;
-
-/** Split into chunks, so that a command loads only the code and the libraries that it uses. */
-export async function bundleCode(outdir: string): Promise<void> {
-  const { pane: _pane, ...entryPoints } = ENTRIES;
-  await build({
-    ...FOR_NODE,
-    entryPoints,
-    outdir,
-    chunkNames: 'chunks/[name]-[hash]',
-    splitting: true,
-    packages: 'external',
+/** Writes a bundle, and beside it the licence of each library that it holds. */
+async function bundle(dir: string, options: Omit<BuildOptions, 'output'>, output: BuildOptions['output'] = {}) {
+  const built = await build({ cwd: packagePath(), platform: 'node', ...options, output: { dir, comments: false, ...output } });
+  const modules = built.output.flatMap((chunk) => (chunk.type === 'chunk' ? chunk.moduleIds : []));
+  const libraries = new Set(modules.flatMap((id) => /^\/.*\/node_modules\/(@[^/]+\/)?[^/]+/.exec(id)?.[0] ?? []));
+  const licences = [...libraries].sort().map((folder) => {
+    const { name, version, license } = JSON.parse(readFileSync(join(folder, 'package.json'), 'utf8'));
+    const texts = readdirSync(folder).filter((file) => /^licen[cs]e/i.test(file));
+    return [`${name} ${version} (${license})`, ...texts.map((file) => readFileSync(join(folder, file), 'utf8'))].join('\n\n');
   });
-  const bin = join(outdir, 'ethos.js');
-  writeFileSync(bin, readFileSync(bin, 'utf8').replace(/^(#!.*\n)?/, '#!/usr/bin/env node\n'));
-  chmodSync(bin, 0o755);
+  if (licences.length > 0) writeFileSync(join(dir, 'THIRD-PARTY-LICENSES.txt'), licences.join('\n\n'));
+}
+
+function installedExcept(builtIn: string[]) {
+  const { dependencies } = JSON.parse(readFileSync(packagePath('package.json'), 'utf8'));
+  const names = Object.keys(dependencies).filter((name) => !builtIn.includes(name));
+  return (id: string) => names.some((name) => id === name || id.startsWith(`${name}/`));
+}
+
+/** The command is CommonJS, which Node starts sooner, in chunks, so that each command loads only what it uses. */
+export async function bundleCode(outdir: string): Promise<void> {
+  await Promise.all([
+    bundle(
+      outdir,
+      { input: { ethos: 'surfaces/cli/main.ts' }, external: installedExcept(BUILT_IN) },
+      {
+        format: 'cjs',
+        entryFileNames: '[name].cjs',
+        chunkFileNames: 'chunks/[name].cjs',
+        dynamicImportInCjs: false,
+        banner: ({ isEntry }) => (isEntry ? '#!/usr/bin/env node' : ''),
+      },
+    ),
+    bundle(outdir, { input: { client: 'surfaces/client/index.ts' }, external: installedExcept([]) }, { chunkFileNames: 'chunks/[name].js' }),
+  ]);
+  chmodSync(join(outdir, 'ethos.cjs'), 0o755);
 }
 
 /**
@@ -42,22 +50,20 @@ export async function bundleCode(outdir: string): Promise<void> {
  */
 export async function bundlePlugin(outdir: string): Promise<string> {
   const folder = join(outdir, 'openclaw');
-  await build({ ...FOR_NODE, entryPoints: ['surfaces/openclaw/index.ts'], outdir: folder });
-  const about = { name: 'ethos-outbox-openclaw', version: packageVersion(), type: 'module' };
+  await bundle(folder, { input: 'surfaces/openclaw/index.ts' }, { codeSplitting: false });
+  const about = { name: 'ethos-outbox-openclaw', version: VERSION, type: 'module' };
   writeFileSync(join(folder, 'package.json'), JSON.stringify({ ...about, openclaw: { extensions: ['./index.js'] } }));
   copyFileSync(packagePath('surfaces/openclaw/openclaw.plugin.json'), join(folder, 'openclaw.plugin.json'));
-  copyFileSync(packagePath('node_modules/zod/LICENSE'), join(folder, 'LICENSE.zod'));
   return folder;
 }
 
-/** The approval pane goes to `web/`, beside `ethos.js`. */
+/** The approval pane goes to `web/`, beside the command. */
 export async function bundlePane(outdir: string): Promise<void> {
-  if (!ENTRIES.pane) return;
   const vite = await import('vite');
   await vite.build({
-    configFile: packagePath(ENTRIES.pane),
+    configFile: packagePath('surfaces/web/vite.config.ts'),
     root: packagePath('surfaces/web'),
     logLevel: 'warn',
-    build: { outDir: join(outdir, 'web'), emptyOutDir: true },
+    build: { outDir: join(outdir, 'web'), emptyOutDir: true, license: { fileName: 'THIRD-PARTY-LICENSES.txt' } },
   });
 }

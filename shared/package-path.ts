@@ -1,11 +1,12 @@
-import { createRequire } from 'node:module';
+import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import manifest from '../package.json' with { type: 'json' };
+
+export const VERSION = manifest.version;
 
 /** The path of a file that ships in the package, whether this code runs from its source or from a build. */
 export function packagePath(...segments: string[]): string {
-  return join(dirname(createRequire(import.meta.url).resolve('ethos-outbox/package.json')), ...segments);
-}
-
-export function packageVersion(): string {
-  return createRequire(import.meta.url)('ethos-outbox/package.json').version;
+  let root = import.meta.dirname;
+  while (!existsSync(join(root, 'package.json')) && root !== dirname(root)) root = dirname(root);
+  return join(root, ...segments);
 }

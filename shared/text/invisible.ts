@@ -36,7 +36,16 @@ const SPARED = [
   String.raw`(?<=${WIDE}\u3000?)\u3000|\u3000{1,2}${WIDE}`,
 ];
 
-const HIDDEN = new RegExp(String.raw`(?=[^\t\n -~])(?=${SUSPECT})(?!${SPARED.join('|')})[^]`, 'gu');
+const UNUSUAL = /[^\t\n -~]/;
+const NOTHING = /^(?!)/g;
+let compiled: RegExp | undefined;
+
+/** Building the full pattern takes milliseconds, which a command that prints only ASCII need not spend. */
+function hiddenIn(text: string): RegExp {
+  if (!UNUSUAL.test(text)) return NOTHING;
+  compiled ??= new RegExp(`(?=${UNUSUAL.source})(?=${SUSPECT})(?!${SPARED.join('|')})[^]`, 'gu');
+  return compiled;
+}
 
 export interface Run {
   text: string;
@@ -48,7 +57,7 @@ export interface Run {
 export function revealRuns(text: string): Run[] {
   const runs: Run[] = [];
   let start = 0;
-  for (const { 0: character, index } of text.matchAll(HIDDEN)) {
+  for (const { 0: character, index } of text.matchAll(hiddenIn(text))) {
     if (index > start) runs.push({ text: text.slice(start, index) });
     runs.push({ text: character, hidden: labelOf(character) });
     start = index + character.length;
@@ -59,7 +68,7 @@ export function revealRuns(text: string): Run[] {
 
 /** The text with each such character spelt out, as `<U+202E>`. LF and TAB are the only controls left. */
 export function reveal(text: string): string {
-  return text.replace(HIDDEN, (character) => `<${labelOf(character)}>`).replaceAll('\r\n', '\n');
+  return text.replace(hiddenIn(text), (character) => `<${labelOf(character)}>`).replaceAll('\r\n', '\n');
 }
 
 /** As `reveal`, for a table cell or a heading, where a line break could pass for the next row. */

@@ -1,7 +1,7 @@
 // Each file in commands/ declares its commands and imports what they need only when one runs, so `--help` is quick.
 import { Command, CommanderError } from 'commander';
 import { OutboxError } from '../../shared/errors.ts';
-import { packageVersion } from '../../shared/package-path.ts';
+import { VERSION } from '../../shared/package-path.ts';
 import { auditCommands } from './commands/audit.ts';
 import { auditChainCommands } from './commands/audit-chain.ts';
 import { backupCommands } from './commands/backup.ts';
@@ -68,7 +68,7 @@ export async function runProgram(argv: string[]): Promise<void> {
   const write = (text: string) => void (json || process.stdout.write(text));
   const root = new Command('ethos')
     .description('An approval outbox: an agent drafts, a person approves one exact text, and the bound bot posts it.')
-    .version(packageVersion())
+    .version(VERSION)
     .option('--json', 'print the result as one line of JSON')
     .configureHelp({ showGlobalOptions: true })
     .configureOutput({ writeOut: write, writeErr: write, outputError: () => {} })

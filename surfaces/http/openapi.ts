@@ -4,7 +4,7 @@ import { SCHEMAS } from '../../shared/api/schemas.ts';
 import { auditRowSchema } from '../../shared/audit-row.ts';
 import { ERROR_STATUS } from '../../shared/errors.ts';
 import { attemptSchema, itemSchema, revisionSchema } from '../../shared/item.ts';
-import { packageVersion } from '../../shared/package-path.ts';
+import { VERSION } from '../../shared/package-path.ts';
 import type { Routes } from './server.ts';
 
 const errorSchema = z.object({ error: z.object({ code: z.enum(Object.keys(ERROR_STATUS)), message: z.string() }) });
@@ -61,7 +61,7 @@ function openApiDocument() {
   }
   return {
     openapi: '3.1.0',
-    info: { title: 'ethos-outbox', version: packageVersion() },
+    info: { title: 'ethos-outbox', version: VERSION },
     security: [{ key: [] }],
     paths,
     components: { securitySchemes: { key: { type: 'http', scheme: 'bearer' } }, schemas: answerSchemas() },

@@ -38,7 +38,7 @@ export const paneFiles: Routes = async (app) => {
   app.addHook('onRequest', async (_request, reply) => void reply.headers(SECURITY_HEADERS));
   for (const path of PAGES) {
     app.get(path, async (_request, reply) => {
-      if (!page) throw new OutboxError('NOT_FOUND', 'The pane is not built. Run `npm run build`, then dist/ethos.js.');
+      if (!page) throw new OutboxError('NOT_FOUND', 'The pane is not built. Run `npm run build`, then dist/ethos.cjs.');
       return reply.type('text/html; charset=utf-8').header('cache-control', 'no-cache').send(page);
     });
   }

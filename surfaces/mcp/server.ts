@@ -1,5 +1,5 @@
 import { ProtocolError, Server } from '@modelcontextprotocol/server';
-import { packageVersion } from '../../shared/package-path.ts';
+import { VERSION } from '../../shared/package-path.ts';
 import type { AgentApi } from '../client/agent-api.ts';
 import { AGENT_TOOLS, jsonSchemaOf } from '../client/agent-tools.ts';
 import { RPC_ERRORS } from './json-rpc.ts';
@@ -11,7 +11,7 @@ const INSTRUCTIONS =
 
 /** Over HTTP each request gets a server of its own, so what they share is worked out once. */
 export function mcpServers(): (reach: () => AgentApi | Promise<AgentApi>) => Server {
-  const identity = { name: 'ethos-outbox', version: packageVersion() };
+  const identity = { name: 'ethos-outbox', version: VERSION };
   const tools = Object.entries(AGENT_TOOLS).map(([name, tool]) => ({
     name,
     description: tool.description,

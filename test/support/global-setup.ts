@@ -29,7 +29,7 @@ export default async function setup(project: TestProject) {
 
 /** A failed build leaves a command that reports the failure, so only the tests that run it fail. */
 async function buildBin(outdir: string, withPane: boolean): Promise<string> {
-  const bin = join(outdir, 'ethos.js');
+  const bin = join(outdir, 'ethos.cjs');
   try {
     await bundleCode(outdir);
     if (withPane) await bundlePane(outdir);

@@ -58,7 +58,11 @@ local function save_lane(item, before, after)
   end
   if after.busy then return call('HSET', P .. 'busy-lanes', lane, item.id) end
   if before.busy then call('HDEL', P .. 'busy-lanes', lane) end
-  if after.place or call('EXISTS', P .. 'lane:' .. lane) == 1 then owe('lane:' .. lane) else paid('lane:' .. lane) end
+  local length = call('ZCARD', P .. 'lane:' .. lane)
+  if length == 0 then return paid('lane:' .. lane) end
+  -- A lane's job goes on until the lane is empty, so an item that joins behind others needs no job of its own.
+  local joined_others = not before.place and length > 1
+  if not joined_others then owe('lane:' .. lane) end
 end
 
 local function save_owed(marker, was_owed, is_owed)

@@ -1,4 +1,3 @@
-import { randomUUID } from 'node:crypto';
 import { messageOf, OutboxError } from '../../../shared/errors.ts';
 import type { Commands } from '../program.ts';
 import { remoteApi } from '../reach.ts';
@@ -51,10 +50,11 @@ export const mcpCommands: Commands = ({ root }) => {
     .option('--wait <seconds>', 'how long a gated call waits for a person (default: 45)', seconds)
     .action(async (command: string[], _options, proxy) => {
       const { personality, name, wait }: ProxyOptions = proxy.optsWithGlobals();
-      const [api, { runProxy }, { TOOL_WAIT_SECONDS }] = await Promise.all([
+      const [api, { runProxy }, { TOOL_WAIT_SECONDS }, { randomUUID }] = await Promise.all([
         remoteApi(),
         import('../../mcp/proxy.ts'),
         import('../../client/wait-for.ts'),
+        import('node:crypto'),
       ]);
       const terms = {
         personality,
