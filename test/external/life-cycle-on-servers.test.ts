@@ -1,13 +1,10 @@
-import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { packagePath } from '../../shared/package-path.ts';
 import { httpApi } from '../../surfaces/client/http-api.ts';
 import { holdNextCall, textsOn } from '../fleet/held-call.ts';
 import { command, startSentinelGroup } from '../fleet/sentinel-group.ts';
-import { scratchFolder, scratchServer } from '../infra/scratch.ts';
-import { freePort } from '../support/redis-server.ts';
+import { tlsServer } from '../fleet/tls-server.ts';
 import { CHAT, eventually, SLACK_CHANNEL, startWorld } from '../support/world.ts';
 
 /** From proposal to post over HTTP, by way of an edit, a pause, a revoke, a live wait and a read-back. */
@@ -50,18 +47,12 @@ async function liveThrough(world) {
 test.each(['redis-server', 'valkey-server'])(
   "%s serves the whole life cycle over TLS, to a user with only the docs' ACL rules",
   async (binary) => {
-    const folder = scratchFolder();
-    const request = 'req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -keyout key.pem -out cert.pem';
-    const names = '-subj /CN=ethos-test -addext subjectAltName=IP:127.0.0.1';
-    execFileSync('openssl', `${request} ${names}`.split(' '), { cwd: folder, stdio: 'pipe' });
-    const [cert, key, port] = [join(folder, 'cert.pem'), join(folder, 'key.pem'), await freePort()];
-    const tls = `--tls-port ${port} --tls-cert-file ${cert} --tls-key-file ${key} --tls-auth-clients no`;
-    const server = await scratchServer(tls.split(' '), binary);
+    const { server, url, cert } = await tlsServer(binary);
     const [, rules] = /^user (ethos .*)$/m.exec(readFileSync(packagePath('docs/deployment.md'), 'utf8'));
     await command(server, 'ACL', 'SETUSER', ...rules.split(' '));
 
     const env = { REDIS_CA_FILE: cert, REDIS_PREFIX: 'ethos' };
-    await liveThrough(await startWorld({ redisUrl: `rediss://ethos:PASSWORD@127.0.0.1:${port}`, env }));
+    await liveThrough(await startWorld({ redisUrl: url.replace('//', '//ethos:PASSWORD@'), env }));
     expect(await command(server, 'ACL', 'LOG')).toEqual([]);
   },
   60_000,
