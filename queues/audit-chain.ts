@@ -3,8 +3,8 @@
 import type { ChainRecord } from '../shared/audit-chain.ts';
 import { OutboxError } from '../shared/errors.ts';
 import { maySeeRow } from '../shared/principal.ts';
-import type { AuditEntry } from './audit-log.ts';
-import { decodeChainRow, decodeSeal, lastEntry } from './audit-seal.ts';
+import { type AuditEntry, decodeEntry } from './audit-entry.ts';
+import { decodeSeal, lastEntry } from './audit-seal.ts';
 import type { Request } from './outbox.ts';
 import type { Store } from './store.ts';
 
@@ -36,7 +36,7 @@ export async function auditChain(
   const [rows, seals] = await Promise.all([range('audit', lastRow), range('audit-seals', lastSeal)]);
   const [until] = [rows, seals].flatMap((entries) => entries[PAGE - 1]?.[0] ?? []).sort(compareIds);
 
-  const visibleRows = rows.map(decodeChainRow).filter((row) => maySeeRow(principal, row));
+  const visibleRows = rows.map(decodeEntry).filter((row) => maySeeRow(principal, row));
   // A seal tells of every personality's rows.
   const visibleSeals = principal.personalities ? [] : seals.map(decodeSeal);
   const records = [...visibleRows, ...visibleSeals]

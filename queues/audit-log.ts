@@ -1,7 +1,8 @@
-import { AUDIT_CODES, type AuditCode } from '../shared/audit-codes.ts';
+import { AUDIT_CODES } from '../shared/audit-codes.ts';
 import type { AuditRow } from '../shared/audit-row.ts';
 import { OutboxError } from '../shared/errors.ts';
 import { maySeeRow } from '../shared/principal.ts';
+import { type AuditEntry, decodeEntry } from './audit-entry.ts';
 import { readItems } from './items.ts';
 import type { Handler } from './outbox.ts';
 import type { Store } from './store.ts';
@@ -10,19 +11,10 @@ const DEFAULT_PAGE = 50;
 const BATCH = 250;
 /** A filtered page stops after this many rows and hands back a cursor. */
 const MAX_SCANNED = 5000;
-const NUMBERS = new Set(['at', 'revision', 'expiresAt']);
 
-/** An entry of the stream, as Redis returns it. */
-export type AuditEntry = [id: string, fields: string[]];
-
-export function decodeRow([id, fields]: AuditEntry): AuditRow {
-  const row: Record<string, string | number> = { id, cause: '' };
-  for (let index = 0; index < fields.length; index += 2) {
-    const [name, value] = [fields[index] as string, fields[index + 1]];
-    if (value) row[name] = NUMBERS.has(name) ? Number(value) : value;
-  }
-  if (row.itemId) row.operation = row.platform === 'tool' ? 'call-tool' : 'deliver-draft';
-  return { ...row, ...AUDIT_CODES[row.code as AuditCode] } as AuditRow;
+export function decodeRow(entry: AuditEntry): AuditRow {
+  const row = decodeEntry(entry);
+  return Object.assign(row, AUDIT_CODES[row.code]);
 }
 
 /** A row never changes, and `delivery.sent` has the receipt. An approval is shown with the one that it led to. */

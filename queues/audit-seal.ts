@@ -1,15 +1,10 @@
 // Redis's Lua has no SHA-256, so transitions append plain rows and the reconciler seals them afterwards.
-import { type ChainRow, EMPTY_HEAD, ROWS_PER_SEAL, type Seal, sealOf } from '../shared/audit-chain.ts';
-import { type AuditEntry, decodeRow } from './audit-log.ts';
+import { EMPTY_HEAD, ROWS_PER_SEAL, type Seal, sealOf } from '../shared/audit-chain.ts';
+import { type AuditEntry, decodeEntry } from './audit-entry.ts';
 import type { Store } from './store.ts';
 
 /** After a long backlog, expiry and the ledger get their turn between rounds of this many seals. */
 const MAX_SEALS = 100;
-
-export function decodeChainRow(entry: AuditEntry): ChainRow {
-  const { category: _category, severity: _severity, ...row } = decodeRow(entry);
-  return row;
-}
 
 export function decodeSeal([id, [, rows, , head = '', , marks = '']]: AuditEntry): Seal {
   return { id, rows: Number(rows), head, marks };
@@ -27,7 +22,7 @@ export async function sealAudit(store: Store): Promise<void> {
     const from = `(${last.id}`;
     const entries = await store.read((redis) => redis.xrange(store.key('audit'), from, '+', 'COUNT', ROWS_PER_SEAL));
     if (entries.length === 0) return;
-    const seal = sealOf(last, entries.map(decodeChainRow));
+    const seal = sealOf(last, entries.map(decodeEntry));
     const { added } = await store.run<{ added: boolean }>('seal', {
       seal,
       onto: last.rows > 0 ? last.head : undefined,

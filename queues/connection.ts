@@ -53,14 +53,16 @@ export function explain(error: unknown, access: Access): Error {
 }
 
 export async function connectForRequests(options: RedisOptions): Promise<Redis> {
-  const redis = corked(new Redis({
-    ...options,
-    ...RECONNECTING,
-    enableOfflineQueue: false,
-    maxRetriesPerRequest: 0,
-    autoResendUnfulfilledCommands: false,
-    commandTimeout: DEADLINE_MS,
-  }));
+  const redis = corked(
+    new Redis({
+      ...options,
+      ...RECONNECTING,
+      enableOfflineQueue: false,
+      maxRetriesPerRequest: 0,
+      autoResendUnfulfilledCommands: false,
+      commandTimeout: DEADLINE_MS,
+    }),
+  );
   // Each failed command reports the cause to its own caller.
   redis.on('error', () => {});
   try {

@@ -1,5 +1,5 @@
 // The publisher's side of the store. Every script here can be run twice, so each call is repeated until Redis answers.
-import { randomBytes } from 'node:crypto';
+import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { clip } from '../shared/describe.ts';
 import { hasCode } from '../shared/errors.ts';
@@ -86,7 +86,7 @@ export function openLedger(store: Store, host: string, stopping: AbortSignal, gi
   return {
     /** The lane's head; or how long to wait; or nothing, when the lane is empty, busy or paused. */
     async claimNext(lane: Lane, botGapMs: number): Promise<Claim | { waitMs: number } | undefined> {
-      const token = randomBytes(9).toString('base64url');
+      const token = randomUUID().slice(-12);
       const { result, attachment } = await persist(
         () =>
           inLane<{ item?: StoredItem; trusted: boolean; waitMs?: number }>('claim', { ...lane, token, host, botGapMs }),

@@ -3,7 +3,8 @@
 import type { AuditCode } from '../shared/audit-codes.ts';
 import type { AuditRow } from '../shared/audit-row.ts';
 import type { State } from '../shared/life-cycle.ts';
-import { type AuditEntry, decodeRow } from './audit-log.ts';
+import type { AuditEntry } from './audit-entry.ts';
+import { decodeRow } from './audit-log.ts';
 import type { Store } from './store.ts';
 
 /** Small enough that a page never keeps Redis from a post for long. */

@@ -42,6 +42,5 @@ export function buildScript(name: string, windows: Windows): string {
   include('prelude');
   const body = read(name);
   const code = [...parts.values(), `local function main()\n${body}\nend`].join('\n');
-  const reply = 'local result = main()\nreturn { cjson.encode(result), wake or {}, attachment }';
-  return [...constants(windows, code), code, reply].join('\n');
+  return [...constants(windows, code), code, 'return answer(main())'].join('\n');
 }

@@ -45,7 +45,7 @@ export interface Store {
   close(): Promise<void>;
 }
 
-type ScriptCommand = (...args: (string | number)[]) => Promise<[string, string[], string | null]>;
+type ScriptCommand = (...args: (string | number)[]) => Promise<[string, string[], string | null, string | null]>;
 
 export async function openStore(address: StoreAddress, options: StoreOptions = {}): Promise<Store> {
   const windows = { ...WINDOWS, ...options.windows };
@@ -76,11 +76,11 @@ export async function openStore(address: StoreAddress, options: StoreOptions = {
     if (!scripts[name]) redis.defineCommand(name, { numberOfKeys: 1, lua: buildScript(script, windows) });
     const command = scripts[name] as ScriptCommand;
     const socket = redis.stream;
-    const [json, owed, attachment] = await send(access, () =>
+    const [json, owed, attachment, item] = await send(access, () =>
       command.call(redis, prefix, JSON.stringify(args), options.clockShiftMs?.() ?? 0, revision),
     );
     return {
-      result: JSON.parse(json),
+      result: Object.assign(JSON.parse(json), item && { item: JSON.parse(item) }),
       owed,
       attachment,
       replicated: async () => !address.replicas || replicated(socket),

@@ -8,13 +8,20 @@ const BUILT_IN = ['commander', 'ioredis'];
 
 /** Writes a bundle, and beside it the licence of each library that it holds. */
 async function bundle(dir: string, options: Omit<BuildOptions, 'output'>, output: BuildOptions['output'] = {}) {
-  const built = await build({ cwd: packagePath(), platform: 'node', ...options, output: { dir, comments: false, ...output } });
+  const built = await build({
+    cwd: packagePath(),
+    platform: 'node',
+    ...options,
+    output: { dir, comments: false, ...output },
+  });
   const modules = built.output.flatMap((chunk) => (chunk.type === 'chunk' ? chunk.moduleIds : []));
   const libraries = new Set(modules.flatMap((id) => /^\/.*\/node_modules\/(@[^/]+\/)?[^/]+/.exec(id)?.[0] ?? []));
   const licences = [...libraries].sort().map((folder) => {
     const { name, version, license } = JSON.parse(readFileSync(join(folder, 'package.json'), 'utf8'));
     const texts = readdirSync(folder).filter((file) => /^licen[cs]e/i.test(file));
-    return [`${name} ${version} (${license})`, ...texts.map((file) => readFileSync(join(folder, file), 'utf8'))].join('\n\n');
+    return [`${name} ${version} (${license})`, ...texts.map((file) => readFileSync(join(folder, file), 'utf8'))].join(
+      '\n\n',
+    );
   });
   if (licences.length > 0) writeFileSync(join(dir, 'THIRD-PARTY-LICENSES.txt'), licences.join('\n\n'));
 }
@@ -39,7 +46,11 @@ export async function bundleCode(outdir: string): Promise<void> {
         banner: ({ isEntry }) => (isEntry ? '#!/usr/bin/env node' : ''),
       },
     ),
-    bundle(outdir, { input: { client: 'surfaces/client/index.ts' }, external: installedExcept([]) }, { chunkFileNames: 'chunks/[name].js' }),
+    bundle(
+      outdir,
+      { input: { client: 'surfaces/client/index.ts' }, external: installedExcept([]) },
+      { chunkFileNames: 'chunks/[name].js' },
+    ),
   ]);
   chmodSync(join(outdir, 'ethos.cjs'), 0o755);
 }

@@ -43,8 +43,9 @@ export function sortedJson(record: object): string {
   return JSON.stringify(withSortedKeys(record));
 }
 
+/** A row is flat, so naming its keys in order gives `sortedJson` at a fraction of the cost. */
 export function rowDigest(row: object): string {
-  return sha256(sortedJson(row));
+  return sha256(JSON.stringify(row, Object.keys(row).sort()));
 }
 
 export function nextHead(head: string, digest: string): string {

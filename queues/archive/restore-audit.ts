@@ -1,18 +1,11 @@
-import { type ChainRecord, type ChainRow, ROWS_PER_SEAL } from '../../shared/audit-chain.ts';
-import { ROW_FIELDS } from '../../shared/audit-records.ts';
+import { type ChainRecord, ROWS_PER_SEAL } from '../../shared/audit-chain.ts';
+import { encodeEntry } from '../audit-entry.ts';
 import type { Store } from '../store.ts';
-
-const STORED_FIELDS = ROW_FIELDS.filter((field) => field !== 'id' && field !== 'operation');
 
 export interface AuditRestored {
   added: number;
   /** The store has a log of its own, which the backup's cannot be joined to. */
   foreign: boolean;
-}
-
-/** Every row gets every field, since a stream then stores the names only once. */
-function fieldsOf(row: ChainRow): string[] {
-  return STORED_FIELDS.flatMap((field) => [field, String(row[field] ?? '')]);
 }
 
 /** A batch ends at a seal where it can, so that rows are not parted from theirs. */
@@ -25,7 +18,7 @@ async function* linkedBatches(records: AsyncIterable<ChainRecord>): AsyncGenerat
       batch.push({ seal: record.seal, onto });
       onto = record.seal.head;
     } else {
-      batch.push({ id: record.id, after, fields: fieldsOf(record) });
+      batch.push({ id: record.id, after, fields: encodeEntry(record) });
       after = record.id;
     }
     if (batch.length < ('seal' in record ? 0.5 : 2) * ROWS_PER_SEAL) continue;

@@ -1,29 +1,14 @@
--- Appends a row to the audit log. Every row has the same fields in the same order, which a stream stores only once.
+-- Appends a row to the audit log, in the layout that queues/audit-entry.ts reads.
 local function append_row(code, cause, item, extra)
   local actor = args.actor or {}
-  return call('XADD', P .. 'audit', '*',
-    'at', now,
-    'code', code,
-    'cause', cause,
-    'decidedBy', extra.decidedBy or actor.name or '',
-    'role', extra.role or actor.role or '',
-    'itemId', item.id or '',
-    'personalityId', item.personalityId or '',
-    'botKey', item.botKey or '',
-    'platform', item.platform or '',
-    'chatId', item.chatId or '',
-    'threadId', item.threadId or '',
-    'revision', item.revision or '',
-    'contentHash', item.contentHash or '',
-    'state', item.state or '',
-    'eventId', item.eventId or '',
-    'destinationClass', item.destinationClass or '',
-    'dataClass', item.dataClass or '',
-    'routeVersion', item.routeVersion or '',
-    'rule', item.rule or '',
-    'expiresAt', item.expiresAt or '',
-    'owner', item.hold and item.hold.owner or item.owner or '',
-    'receipt', extra.receipt or '')
+  local rest = {
+    now, cause, extra.decidedBy or actor.name or '', extra.role or actor.role or '', item.id or '',
+    item.personalityId or '', item.botKey or '', item.platform or '', item.chatId or '', item.threadId or '',
+    item.revision or '', item.contentHash or '', item.eventId or '', item.destinationClass or '', item.dataClass or '',
+    item.routeVersion or '', item.rule or '', item.expiresAt or '',
+    item.hold and item.hold.owner or item.owner or '', extra.receipt or '',
+  }
+  return call('XADD', P .. 'audit', '*', 'code', code, 'state', item.state or '', 'rest', cjson.encode(rest))
 end
 
 -- Records what has just happened to the item, and lists the row in its timeline. Attempts have the ledger for that.

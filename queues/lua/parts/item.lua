@@ -99,7 +99,9 @@ local function save(item)
 
   local due = due_time(item)
   if due then call('ZADD', P .. 'due', due, item.id) else call('ZREM', P .. 'due', item.id) end
-  call('SET', P .. 'item:' .. item.id, cjson.encode(item))
+  saved_json[item] = cjson.encode(item)
+  call('SET', P .. 'item:' .. item.id, saved_json[item])
+  if not moved and before.state and item.state == 'sending' then return end
   -- Only a hint for those who watch, so an ACL that forbids the channel must not stop the transition.
   redis.pcall('PUBLISH', P .. 'changes', cjson.encode({ id = item.id, personalityId = item.personalityId, state = item.state }))
 end

@@ -34,6 +34,8 @@ end
 local function write_outcome(attempt, outcome, settled_by)
   attempt.outcome, attempt.cause, attempt.receipt = outcome.kind, outcome.cause, outcome.receipt or attempt.receipt
   attempt.endedAt, attempt.settledBy = now, settled_by
+  -- Its host has nothing more to say of it.
+  if attempt.receipt then attempt.token = nil end
 end
 
 local function audit_outcome(item, attempt)

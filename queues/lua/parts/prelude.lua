@@ -15,6 +15,14 @@ local now = math.floor(micros / 1000)
 local wake = nil
 -- Returned beside the result without being parsed.
 local attachment = false
+-- Each item as it was last saved, so that answering with it does not encode it again.
+local saved_json = {}
+
+local function answer(result)
+  local item_json = saved_json[result.item or false] or false
+  if item_json then result.item = nil end
+  return { cjson.encode(result), wake or {}, attachment, item_json }
+end
 
 -- cjson keeps 14 digits, so microseconds are stored as text.
 local function stamp()
