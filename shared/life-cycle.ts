@@ -46,7 +46,7 @@ export const MOVES = {
   hold: [{ from: ['awaiting_approval', 'approved'], to: ['awaiting_approval'] }],
   revoke: [{ from: ['approved'], to: ['awaiting_approval'] }],
   retry: [{ from: ['failed', 'failed+partly'], to: ['approved'] }],
-  delivered: [{ from: ['unconfirmed'], to: ['sent', 'approved', 'failed'] }],
+  delivered: [{ from: ['unconfirmed'], to: ['sent', 'approved', 'failed', 'unconfirmed'] }],
   resend: [{ from: ['unconfirmed'], to: ['unconfirmed'] }],
   abandon: [{ from: ['unconfirmed', 'failed+partly'], to: ['abandoned'] }],
   claim: [{ from: ['approved', 'approved+partly', 'unconfirmed'], to: ['sending'] }],
@@ -59,6 +59,7 @@ export const MOVES = {
     { from: ['unconfirmed'], to: ['sent', 'approved', 'failed', 'unconfirmed'] },
     { from: ['abandoned'], to: ['sent'] },
     { from: ['sent', 'approved', 'approved+partly'], to: ['failed', 'unconfirmed'] },
+    { from: ['failed+partly'], to: ['unconfirmed'] },
   ],
   expire: [
     { from: ['awaiting_review', 'awaiting_approval', 'changes_requested', 'approved', 'failed'], to: ['expired'] },

@@ -9,7 +9,8 @@ if not item or not item.claim or item.claim.token ~= args.token then return {} e
 
 -- A second run after a lost reply finds its own attempt, for which no call has been made.
 local attempt = find_attempt(item, item.claim.attempt)
-local replay_lapsed = item.resend == 'replay' and now >= doubts_of(item)[1].startedAt + REPLAY_MS[item.platform]
+local replayed = item.resend == 'replay' and doubts_of(item)[1]
+local replay_lapsed = replayed and now >= replayed.startedAt + REPLAY_MS[item.platform]
 
 if is_paused(item) or item.expiresAt <= now or replay_lapsed or item.lateFailure then
   -- This may be the first run, arriving after the second has allowed the call. Only the host can say "not sent".

@@ -7,5 +7,7 @@ return decide('delivered', function(item)
   -- Of a restored item nobody knows which part was in flight, so the person speaks for all of it.
   if item.restored then item.parts, item.restored = select(2, landed_parts(item)), nil end
   restate(item, 'delivered')
+  -- Another part is in doubt, which is a new question.
+  if item.state == 'unconfirmed' then item.round = item.round + 1 end
   audit(item, 'outbox.resolve', 'it arrived')
 end)

@@ -17,7 +17,7 @@ local function grant(item, by, route_version)
   expire_after(item, WINDOWS.approvalMs)
   bind_route(item, route_version)
   item.place = stamp()
-  item.hold, item.voidReason, item.failureReason, item.restored, item.awaitsPerson = nil
+  item.hold, item.voidReason, item.failureReason, item.restored, item.awaitsPerson, item.lateFailure = nil
   item.waitingSince, item.reminders = nil
 end
 

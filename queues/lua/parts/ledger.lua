@@ -62,8 +62,11 @@ local function weigh_evidence(item, attempt)
   elseif state == 'sending' then
     item.lateFailure = failure or item.lateFailure
   elseif state == 'unconfirmed' or (state == 'abandoned' and count >= item.parts)
-    or (failure and (state == 'sent' or state == 'approved')) then
+    or (failure and (state == 'sent' or state == 'approved' or (state == 'failed' and #doubts_of(item) > 0))) then
+    -- Kept while a doubt remains, so that settling the doubt does not send the failed part again.
+    item.lateFailure = failure or item.lateFailure
     restate(item, 'evidence', failure)
+    if item.state == 'unconfirmed' and state ~= 'unconfirmed' then item.round = item.round + 1 end
   elseif state == 'abandoned' or state == 'failed' then
     item.partsSent = count
     if state == 'failed' and count == 0 then expire_after(item, WINDOWS.waitingMs) end
