@@ -34,9 +34,10 @@ function parseCursor(cursor: string): Place {
   return { rank: Number(rank), order: Number(order), id };
 }
 
+/** Personalities come first: a cursor names an item of the index, and must not name one that the caller may not see. */
 function facetsOf({ personalities, bot, target }: Query): string[] {
-  if (target) return [`:target:${target}`];
   if (personalities) return personalities.map((id) => `:personality:${id}`);
+  if (target) return [`:target:${target}`];
   return [bot ? `:bot:${bot}` : ''];
 }
 

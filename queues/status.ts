@@ -1,6 +1,7 @@
 import type { Activity } from '../shared/fleet.ts';
 import { STATES, type State, WAITING_STATES } from '../shared/life-cycle.ts';
 import { HOUR } from '../shared/limits.ts';
+import { maySee } from '../shared/principal.ts';
 import { readHosts } from './hosts.ts';
 import type { Handler } from './outbox.ts';
 import { readPauses } from './pauses.ts';
@@ -49,7 +50,7 @@ export const status: Handler<'status'> = async ({ store, config, principal }) =>
     counts: Object.fromEntries(counts),
     oldestWaitingAt,
     policyDrift: new Set(live.map((host) => host.policyDigest)).size > 1,
-    pauses,
+    pauses: pauses.filter(({ personality }) => personality === undefined || maySee(principal, personality)),
   };
 };
 

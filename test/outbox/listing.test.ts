@@ -64,3 +64,13 @@ test('a store in a newer format is refused', async () => {
   await world.store.read((redis) => redis.incr(world.store.key('format')));
   await expect(openStore(await reachStore(world.stateDir, world.env))).rejects.toThrow('Upgrade ethos-outbox');
 });
+
+test("a limited key learns nothing of another personality's drafts from a cursor, nor of its pause", async () => {
+  const world = await startIdleWorld();
+  for (let n = 0; n < 12; n++) await world.draft(`${n}`, { target: '1' });
+  await world.person.pause({ personality: 'writer' });
+  await world.person.pause({ bot: 'tg' });
+  const scoped = world.as({ name: 'key:a', role: 'approver', personalities: ['reviewed'] });
+  expect(await scoped.list({ target: 'telegram:1', limit: 1 })).toEqual({ items: [], nextCursor: null });
+  expect((await scoped.status({})).pauses).toMatchObject([{ bot: 'tg' }]);
+});
