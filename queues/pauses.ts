@@ -56,10 +56,10 @@ async function refuseIfUnknown({ store, config }: Request, { personality, bot }:
 
 async function revokeApprovals(request: Request, scope: PauseScope): Promise<number> {
   let revoked = 0;
-  for await (const items of itemsIn(request.store, scope, ['approved'])) {
-    const revoking = items
-      .filter((item) => allows(item, 'revoke'))
-      .map(({ id }) => transition(request, 'revoke', { id }));
+  for await (const items of itemsIn(request.store, scope, ['approved', 'unconfirmed'])) {
+    const revoking = items.map((item) =>
+      transition(request, allows(item, 'revoke') ? 'revoke' : 'withdraw', { id: item.id }),
+    );
     for (const outcome of await Promise.allSettled(revoking)) {
       if (outcome.status === 'fulfilled') revoked++;
       else if (!hasCode(outcome.reason, 'CONFLICT')) throw outcome.reason;

@@ -45,6 +45,11 @@ export const MOVES = {
   revise: [{ from: ['changes_requested'], to: ['awaiting_review', 'awaiting_approval'] }],
   hold: [{ from: ['awaiting_approval', 'approved'], to: ['awaiting_approval'] }],
   revoke: [{ from: ['approved'], to: ['awaiting_approval'] }],
+  /** What `pause --revoke` does where something may have landed. */
+  withdraw: [
+    { from: ['approved+partly'], to: ['failed'] },
+    { from: ['unconfirmed'], to: ['unconfirmed'] },
+  ],
   retry: [{ from: ['failed', 'failed+partly'], to: ['approved'] }],
   delivered: [{ from: ['unconfirmed'], to: ['sent', 'approved', 'failed', 'unconfirmed'] }],
   resend: [{ from: ['unconfirmed'], to: ['unconfirmed'] }],

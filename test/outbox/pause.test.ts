@@ -60,9 +60,9 @@ test('a pause lists the attempts still open, and --revoke withdraws every approv
   await world.open(open);
   await world.claim(claimed);
   await world.attempt(partly, SENT);
-  expect(await world.person.pause({ revoke: true })).toMatchObject({ open: [{ id: open.id }], revoked: 2 });
+  expect(await world.person.pause({ revoke: true })).toMatchObject({ open: [{ id: open.id }], revoked: 3 });
   const states = await Promise.all([claimed, queued, partly].map(async (item) => (await world.item(item)).state));
-  expect(states).toEqual(['awaiting_approval', 'awaiting_approval', 'approved']);
+  expect(states).toEqual(['awaiting_approval', 'awaiting_approval', 'failed']);
 });
 
 test.each([
