@@ -5,6 +5,7 @@ import { type State, WAITING_STATES } from '../shared/life-cycle.ts';
 import { LIMITS } from '../shared/limits.ts';
 import { readItems, type StoredItem } from './items.ts';
 import type { Store } from './store.ts';
+import { targetKey } from './target-key.ts';
 
 /** With several filters only one has an index. After this many batches the page is returned short, with a cursor. */
 const MAX_BATCHES = 10;
@@ -37,7 +38,7 @@ function parseCursor(cursor: string): Place {
 /** Personalities come first: a cursor names an item of the index, and must not name one that the caller may not see. */
 function facetsOf({ personalities, bot, target }: Query): string[] {
   if (personalities) return personalities.map((id) => `:personality:${id}`);
-  if (target) return [`:target:${target}`];
+  if (target) return [`:target:${targetKey(target)}`];
   return [bot ? `:bot:${bot}` : ''];
 }
 
@@ -46,7 +47,7 @@ function matches(item: StoredItem, { states, personalities, bot, target }: Query
     states.includes(item.state) &&
     (!personalities || personalities.includes(item.personalityId)) &&
     (!bot || item.botKey === bot) &&
-    (!target || destinationOf(item) === target)
+    (!target || targetKey(destinationOf(item)) === targetKey(target))
   );
 }
 

@@ -10,6 +10,7 @@ import { allItems } from './listing.ts';
 import type { Handler, Request } from './outbox.ts';
 import type { Store } from './store.ts';
 import { readTable, setEntry } from './tables.ts';
+import { targetKey } from './target-key.ts';
 import { transition } from './transition.ts';
 
 export async function readPauses(store: Store): Promise<Pause[]> {
@@ -18,7 +19,9 @@ export async function readPauses(store: Store): Promise<Pause[]> {
 
 /** The entry that `is_paused` looks for, and what its audit row is about. */
 function entryFor({ personality, bot, target }: PauseScope) {
-  const named = Object.entries({ personality, bot, target }).filter(([, value]) => value !== undefined);
+  const named = Object.entries({ personality, bot, target: target && targetKey(target) }).filter(
+    ([, value]) => value !== undefined,
+  );
   if (named.length > 1)
     throw new OutboxError('INVALID_INPUT', 'Name one of personality, bot and target, or none for everything.');
   const [platform, ...chat] = target?.split(':') ?? [];

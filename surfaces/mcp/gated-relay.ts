@@ -38,6 +38,12 @@ function parse(line: string): unknown {
   }
 }
 
+/** Go's JSON parser ignores the case of a key, so an upstream could read `Method` where the gate saw no method. */
+function hasLookalike(value: unknown, ...names: string[]): boolean {
+  const keys = isObject(value) ? Object.keys(value) : [];
+  return keys.some((key) => !names.includes(key) && names.includes(key.toUpperCase().toLowerCase()));
+}
+
 export function gatedRelay(api: OutboxApi, { name, waitSeconds, ...terms }: GateTerms, ends: Ends) {
   const listings = new Set<RequestId>();
   const atGate = new Map<RequestId, AbortController>();
@@ -63,6 +69,8 @@ export function gatedRelay(api: OutboxApi, { name, waitSeconds, ...terms }: Gate
     const message = parsed as unknown as Message;
     const { id, method, params } = message;
 
+    if (hasLookalike(parsed, 'method', 'params') || hasLookalike(params, 'name', 'arguments'))
+      return tell(errorFor(id, RPC_ERRORS.invalidRequest, 'A field is named in the wrong case. Nothing has run.'));
     if (method === 'tools/call') return track(callTool(message));
     if (method === 'tools/list' && isRequestId(id)) listings.add(id);
     const cancelled = method === 'notifications/cancelled' && atGate.get(params?.requestId as RequestId);

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { decodeChainRow } from '../../queues/audit-seal.ts';
+import { decodeEntry } from '../../queues/audit-entry.ts';
 import { EMPTY_HEAD, sealOf, withEnd } from '../../shared/audit-chain.ts';
 import { checkChain } from '../../shared/audit-check.ts';
 import { csvLines } from '../../shared/audit-csv.ts';
@@ -39,8 +39,8 @@ function forAnyLog(check) {
 }
 
 test('the head of a stored row never changes between builds', () => {
-  const fields = ['at', '5', 'code', 'outbox.approve', 'cause', 'é', 'role', '', 'itemId', 'obx_1', 'revision', '2'];
-  expect(sealOf({ rows: 0, head: EMPTY_HEAD }, [decodeChainRow(['5-0', fields])]).head).toBe(
+  const fields = ['code', 'outbox.approve', 'state', '', 'rest', '[5,"é","","","obx_1","","","","","",2]'];
+  expect(sealOf({ rows: 0, head: EMPTY_HEAD }, [decodeEntry(['5-0', fields])]).head).toBe(
     '11c211e19010ffaff9261578d62bd5c91da7ae178310ff3fabb838b0d1e86f3e',
   );
 });

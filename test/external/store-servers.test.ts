@@ -1,23 +1,10 @@
-import { execFileSync } from 'node:child_process';
-import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { tlsServer } from '../fleet/tls-server.ts';
 import { crashWithTornWrites } from '../infra/embedded-faults.ts';
 import { openStore, refusal, scratchFolder, scratchServer } from '../infra/scratch.ts';
-import { freePort } from '../support/redis-server.ts';
-
-function selfSigned() {
-  const folder = scratchFolder();
-  const request = 'req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -keyout key.pem -out cert.pem';
-  const names = '-subj /CN=ethos-test -addext subjectAltName=IP:127.0.0.1';
-  execFileSync('openssl', `${request} ${names}`.split(' '), { cwd: folder, stdio: 'pipe' });
-  return { cert: join(folder, 'cert.pem'), key: join(folder, 'key.pem') };
-}
 
 test('TLS works with the CA file, and an unknown certificate is refused', async () => {
-  const { cert, key } = selfSigned();
-  const port = String(await freePort());
-  await scratchServer(['--tls-port', port, '--tls-cert-file', cert, '--tls-key-file', key, '--tls-auth-clients', 'no']);
-  const REDIS_URL = `rediss://127.0.0.1:${port}`;
+  const { url: REDIS_URL, cert } = await tlsServer();
   expect(await (await openStore({ REDIS_URL, REDIS_CA_FILE: cert })).redis.ping()).toBe('PONG');
   expect((await refusal({ REDIS_URL })).message).toMatch(/self.signed certificate/);
   expect((await refusal({ REDIS_URL, REDIS_CA_FILE: `${cert}.gone` })).message).toMatch(/REDIS_CA_FILE cannot be read/);

@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { visitDueItems } from '../../queues/sweep.ts';
 import { MINUTE } from '../../shared/limits.ts';
 import { SENT, startIdleWorld, TWO_PARTS, UNKNOWN } from '../support/by-hand.ts';
-import { CHAT, SLACK_CHANNEL, startWorld, UNGATED } from '../support/world.ts';
+import { bot, CHAT, SLACK_CHANNEL, startWorld, UNGATED } from '../support/world.ts';
 
 test.each([{}, { personality: 'writer' }, { bot: 'tg' }, { target: `telegram:${CHAT}` }])(
   'a pause on %j stops claims and attempts',
@@ -29,6 +29,20 @@ test('paused items keep their place while other bots go on, and flow on resume',
   expect(world.telegram.posts).toEqual([]);
   await world.person.resume({ bot: 'tg' });
   expect((await world.telegram.waitForPosts(3)).map((post) => post.text)).toEqual(['1', '2', '3']);
+});
+
+test.each([
+  ['telegram', '@Example_News', '@example_NEWS', '@example_news'],
+  ['whatsapp', '+15551234567', '15551234567', '15551234567'],
+  ['whatsapp', '15551234567', '+15551234567', '15551234567'],
+])('a pause on %s:%s also holds a draft to %s', async (platform, paused, target, lane) => {
+  const world = await startIdleWorld({ settings: bot('whatsapp.0', 'wa', 'writer', {}) });
+  const item = await world.approved('hello', { platform, target });
+  await world.person.pause({ target: `${platform}:${paused}` });
+  expect(await world.claim({ ...item, chatId: lane })).toBeUndefined();
+  expect((await world.person.list({ state: 'approved', target: `${platform}:${paused}` })).items).toHaveLength(1);
+  await world.person.resume({ target: `${platform}:${target}` });
+  expect((await world.claim({ ...item, chatId: lane })).item.chatId).toBe(target);
 });
 
 test('a pause holds ungated sends', async () => {

@@ -62,6 +62,17 @@ test('a call whose result never came is never repeated, and a late result still 
   expect((await world.agent.result({ id })).item.state).toBe('sent');
 });
 
+test('a call that ran and failed says so', async () => {
+  const { world, item, id } = await proposed();
+  await world.approve(item);
+  await world.agent.claim({ id });
+  await world.agent.result({ id, error: 'no funds' });
+  expect(await world.agent.show({ id })).toMatchObject({
+    item: { state: 'sent' },
+    message: expect.stringContaining('failed: no funds'),
+  });
+});
+
 test('a tool call cannot be edited or returned, and expires as a refusal', async () => {
   const { world, item, id } = await proposed();
   await expect(world.person.edit({ id, body: '{}' })).rejects.toThrow('cannot edit a tool call');

@@ -26,7 +26,7 @@ local function ask_again(item, action, to)
   local was_waiting = is_waiting(item.state)
   move(item, action, to or 'awaiting_approval')
   item.approvedBy, item.approvedAt, item.approvedRevision, item.boundRoutes, item.place = nil
-  item.failureReason, item.delayReason, item.voidReason, item.claim, item.claimedAt = nil
+  item.failureReason, item.delayReason, item.voidReason, item.claim, item.claimedAt, item.resend = nil
   item.rule, item.round = 'gated', item.round + 1
   if not was_waiting then start_waiting(item) end
 end

@@ -7,7 +7,7 @@
 -- Loads and saves an item. A transition only changes the item's fields; `save` works out everything that follows from
 -- them (indexes, lane, repeats, deadline, owed work, event), so that no transition can forget a piece.
 local function lane_of(item)
-  return item.botKey .. ':' .. item.chatId
+  return item.botKey .. ':' .. chat_of(item)
 end
 
 -- While an item is active, the same draft proposed again is a repeat of it.
