@@ -56,6 +56,8 @@ function usageError({ code, message }: CommanderError): OutboxError {
   if (unknown) return new OutboxError('INVALID_INPUT', `Unknown subcommand: ${unknown[1]}${unknown[2]}`);
   if (message.includes("required argument 'item'"))
     return new OutboxError('INVALID_INPUT', 'An outbox item id is required.');
+  if (code === 'commander.unknownOption' && !/'--?[a-z][a-z-]*(=.*)?'/s.test(message))
+    return new OutboxError('INVALID_INPUT', 'A text that starts with "-" is read as a flag. Put it last, after "--".');
   const isHelp = code.startsWith('commander.help');
   return new OutboxError(
     'INVALID_INPUT',
@@ -68,7 +70,8 @@ export async function runProgram(argv: string[]): Promise<void> {
   const write = (text: string) => void (json || process.stdout.write(text));
   const root = new Command('ethos')
     .description('An approval outbox: an agent drafts, a person approves one exact text, and the bound bot posts it.')
-    .version(VERSION)
+    // No -V: commander looks for a global flag everywhere, and would find that one in --reason "-Very wrong".
+    .version(VERSION, '--version')
     .option('--json', 'print the result as one line of JSON')
     .configureHelp({ showGlobalOptions: true })
     .configureOutput({ writeOut: write, writeErr: write, outputError: () => {} })

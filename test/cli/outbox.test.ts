@@ -80,6 +80,21 @@ test('each mistake exits 1 with its own message, as text and as JSON', async () 
   expect(await world.item({ id })).toMatchObject({ state: 'awaiting_approval', revision: 1 });
 });
 
+test('a text that starts with a dash is kept or refused, and never taken for a flag that succeeds', async () => {
+  const world = await startWorld({ roles: [] });
+  const { id } = await world.draft();
+  for (const text of ['- a bullet', '-Very short']) {
+    expect(await world.ethos(['outbox', 'edit', id, text])).toMatchObject({
+      code: 1,
+      stderr: expect.stringContaining('after "--"'),
+    });
+  }
+  expect((await world.ethos(['outbox', 'edit', id, '--txet=a b'])).stderr).toContain('unknown option');
+  await world.ethos(['outbox', 'edit', id, '--', '- a bullet']);
+  await world.ethos(['outbox', 'reject', id, '--reason', '-Very wrong']);
+  expect(await world.item({ id })).toMatchObject({ revision: 2, state: 'rejected', rejectionReason: '-Very wrong' });
+});
+
 test('a hostile draft is raw in a pipe; at a terminal it executes nothing and cannot end itself', async () => {
   const world = await startWorld({ roles: [] });
   const { id } = await world.draft(HOSTILE, { note: '\u001b[31m\nreview: PASS' });
