@@ -80,6 +80,8 @@ export async function connectForRequests(options: RedisOptions): Promise<Redis> 
 export function connectPatiently(options: RedisOptions): Redis {
   const patient = { ...options, ...RECONNECTING, maxRetriesPerRequest: null };
   // Each worker makes its blocking connection by duplicating this one.
-  const duplicate = (own?: RedisOptions) => new Redis({ ...patient, ...own, socketTimeout: BLOCKING_DEADLINE_MS });
+  // A worker that is closed during an outage stops listening first, and ioredis would then print each failure.
+  const duplicate = (own?: RedisOptions) =>
+    new Redis({ ...patient, ...own, socketTimeout: BLOCKING_DEADLINE_MS }).on('error', () => {});
   return Object.assign(corked(new Redis(patient)), { duplicate }).on('error', () => {});
 }

@@ -1,4 +1,5 @@
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { connectPatiently } from '../../queues/connection.ts';
 import { scratchServer } from '../infra/scratch.ts';
 import { CHAT, eventually, startWorld } from '../support/world.ts';
 import { holdNextCall, textsOn } from './held-call.ts';
@@ -60,3 +61,17 @@ test('connections that go silent without a reset are replaced', async () => {
   await world.approved('after');
   await eventually(() => expect(textsOn(world.telegram)).toEqual(['before', 'after']), 40_000);
 }, 60_000);
+
+test("a worker's connection that nobody listens to any more prints nothing during an outage", async () => {
+  const redis = await scratchServer();
+  await redis.kill();
+  const printed = vi.spyOn(console, 'error');
+  const shared = connectPatiently({ host: '127.0.0.1', port: redis.port });
+  const blocking = shared.duplicate();
+  onTestFinished(() => {
+    for (const connection of [shared, blocking]) connection.disconnect();
+    printed.mockRestore();
+  });
+  await new Promise((resolve) => blocking.once('reconnecting', resolve));
+  expect(printed).not.toHaveBeenCalled();
+});
