@@ -1,3 +1,4 @@
+import { availableParallelism } from 'node:os';
 import { delimiter, join } from 'node:path';
 import { defineConfig } from 'vitest/config';
 
@@ -9,6 +10,8 @@ const PATH = [process.env.PATH, join(import.meta.dirname, '.tools/bin')].join(de
 
 export default defineConfig({
   test: {
+    // Tests mostly wait for Redis and for other processes, so even two cores keep three workers busy.
+    maxWorkers: Math.max(3, availableParallelism() - 1),
     projects: [
       { test: { ...everyProject, name: 'default', include: ['test/**/*.test.ts'], exclude: EXTERNAL } },
       { test: { ...everyProject, name: 'external', include: EXTERNAL, env: { PATH } } },

@@ -5,6 +5,7 @@ export const hostSchema = z.object({
   id: z.string(),
   roles: z.array(z.string()),
   bots: z.array(z.string()).describe('The bots it publishes for'),
+  url: z.string().optional().describe('Where its API listens, as its own machine reaches it'),
   policyDigest: z.string(),
   notices: z
     .array(z.object({ botKey: z.string().optional(), message: z.string() }))

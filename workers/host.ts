@@ -17,6 +17,7 @@ export interface Host {
   site: string;
   /** Says which bots this host publishes for. */
   hold(bots: string[]): Promise<void>;
+  listenAt(url: string): Promise<void>;
   /** Shows a problem in `ethos status`; with no notice, takes the topic's down. */
   notice(topic: string, notice?: Notice): void;
   leave(): Promise<void>;
@@ -30,12 +31,21 @@ export async function joinFleet({ store, config }: Outbox, log: Logger, roles: s
   const reportTrouble = troubleReporter(log, 'heartbeat failed');
   let bots: string[] = [];
   let digest = policyDigest(config.current());
+  let url: string | undefined;
   let gone = false;
 
   async function send() {
     if (gone) return;
     const problems = config.current().problems.map(({ message }) => ({ message }));
-    const heartbeat = { id, roles, bots, startedAt, policyDigest: digest, notices: [...problems, ...notices.values()] };
+    const heartbeat = {
+      id,
+      url,
+      roles,
+      bots,
+      startedAt,
+      policyDigest: digest,
+      notices: [...problems, ...notices.values()],
+    };
     const dropped = [...everHeld].filter((bot) => !bots.includes(bot));
     await beat(store, config.current(), heartbeat, dropped).catch(reportTrouble);
   }
@@ -55,6 +65,10 @@ export async function joinFleet({ store, config }: Outbox, log: Logger, roles: s
     hold(held) {
       bots = held;
       for (const bot of held) everHeld.add(bot);
+      return send();
+    },
+    listenAt(address) {
+      url = address;
       return send();
     },
     notice(topic, notice) {

@@ -3,4 +3,4 @@
 even_when_full()
 call('SET', args.key, args.value)
 if args.ms then call('PEXPIRE', args.key, args.ms) end
-return true
+return {}

@@ -4,17 +4,22 @@
 -- args     id, token, attempt, outcome, rates
 -- result   more: whether the lane has anything left
 local item = load(args.id)
-local attempt = item and find_attempt(item, args.attempt)
+if not item then return { more = true } end
+local attempt, lane, outcome = find_attempt(item, args.attempt), lane_of(item), args.outcome
+
+local function rest_of_lane()
+  return { more = call('EXISTS', P .. 'lane:' .. lane) == 1 }
+end
+
 -- A failover may forget an attempt that no replica had, and so had no call. Its number may be another claim's by now.
 if not attempt or attempt.token ~= args.token then
-  if item and item.claim and item.claim.token == args.token then
+  if item.claim and item.claim.token == args.token then
     release(item)
     save(item)
   end
-  return { more = true }
+  return rest_of_lane()
 end
 
-local lane, outcome = lane_of(item), args.outcome
 if outcome.kind == 'not_sent' then
   hold_lane(lane, outcome.retryAfterMs or back_off(attempt.tries or 1))
 elseif args.rates and not attempt.endedAt then
@@ -23,4 +28,4 @@ end
 settle(item, attempt, outcome)
 -- An unknown attempt is replayed after a pause, since the first may still be under way.
 if item.resend == 'replay' then hold_lane(lane, back_off(#doubts_of(item))) end
-return { more = call('EXISTS', P .. 'lane:' .. lane) == 1 }
+return rest_of_lane()

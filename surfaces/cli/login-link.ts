@@ -1,3 +1,4 @@
+import { hostname } from 'node:os';
 import type { Outbox } from '../../queues/outbox.ts';
 import { ERROR_STATUS, type ErrorCode, OutboxError } from '../../shared/errors.ts';
 import { bareKey, baseUrl } from '../client/connection.ts';
@@ -15,6 +16,12 @@ export async function operatorCode({ store, config }: Outbox): Promise<LoginCode
   const principal = operator();
   const code = await createLoginCode(store, { operator: principal });
   return { code, name: principal.name, webUrl: config.current().webUrl };
+}
+
+export async function gatewayOnThisMachine({ store }: Outbox): Promise<string | undefined> {
+  const { readHosts } = await import('../../queues/hosts.ts');
+  const hosts = await readHosts(store, await store.now());
+  return hosts.findLast(({ id, live, url }) => live && url && id.startsWith(`${hostname()}-`))?.url;
 }
 
 export async function keyCode(url: string, key: string): Promise<LoginCode> {

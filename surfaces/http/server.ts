@@ -60,6 +60,7 @@ export async function startServer(worker: WorkerContext, listen: Listen): Promis
       `Cannot listen on ${listen.host}:${listen.port} (${messageOf(error)}). ${fix}`,
     );
   });
+  await worker.host.listenAt(url);
   worker.log.info(`listening on ${url}`);
   return {
     url,

@@ -40,7 +40,7 @@ export const whatsAppWebhook: Routes = (app, { store, config }) => {
               bot.credentials.appSecret === appSecret,
           )?.key;
     for (const { ref, outcome, messageId, phoneNumberId: number } of statuses) {
-      const sender = senderOf(number);
+      const sender = senderOf(number ?? phoneNumberId);
       if (sender) await report(store, sender, ref, { ...outcome, receipt: { messageId } }, 'webhook');
     }
     return { ok: true };

@@ -165,12 +165,14 @@ describe('in front of a server that misbehaves', () => {
       call,
       { ...call, id: 2, params: null },
       { ...call, id: 3, params: { name: ['crash'] } },
+      { jsonrpc: '2.0', id: 5, Method: call.method, params: call.params },
+      { ...call, id: 6, params: { name: 'note', 'argument\u017f': {} } },
     ];
     const rounded =
       '{"jsonrpc":"2.0","id":4,"method":"tools/call","params":{"name":"note","arguments":{"id":1234567890123456789}}}';
     proxy.stdin.write(`${[...lines.map((line) => JSON.stringify(line)), '{"cut', rounded].join('\r\n')}\n`);
     await eventually(() =>
-      expect([output.stdout.split('\n').length, output.stderr]).toEqual([7, expect.stringContaining('banner')]),
+      expect([output.stdout.split('\n').length, output.stderr]).toEqual([9, expect.stringContaining('banner')]),
     );
     proxy.stdin.end();
     expect(await once(proxy, 'close')).toEqual([0, null]);
@@ -183,6 +185,8 @@ describe('in front of a server that misbehaves', () => {
       -32600,
       -32602,
       -32602,
+      -32600,
+      -32600,
       -32700,
       true,
     ]);

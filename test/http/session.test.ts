@@ -130,7 +130,7 @@ test.each([
 test('ethos login signs in as the OS user, until ethos logout', async () => {
   const world = await startApi();
   const { stdout } = await world.ethos(['login']);
-  expect(stdout).toMatch(/^http:\/\/127\.0\.0\.1:3000\/login#[\w-]{43}\n$/);
+  expect(stdout.replace(world.url, '')).toMatch(/^\/login#[\w-]{43}\n$/);
   const { cookie } = await signIn(world, { code: codeOf(stdout) });
   expect((await whoami(world, cookie)).json).toEqual({ name: expect.stringMatching(/^cli:/), role: 'admin' });
 

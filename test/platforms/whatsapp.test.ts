@@ -30,7 +30,7 @@ test('a status webhook settles a send whose answer was lost', async () => {
   standIn.failNext({ kind: 'reset', stored: true });
   expect((await send(ref)).kind).toBe('unknown');
   expect(read(whatsAppWebhook(standIn.posts[0], APP_SECRET))).toEqual([
-    { ref, phoneNumberId: '1055', outcome: { kind: 'sent', receipt: { messageId: 'wamid.1' } } },
+    { ref, phoneNumberId: '1055', messageId: 'wamid.1', outcome: { kind: 'sent', receipt: { messageId: 'wamid.1' } } },
   ]);
 });
 
@@ -75,6 +75,6 @@ test("incoming messages and other software's statuses are skipped, and ours besi
   ];
   const changes = [{ value: { metadata, messages: [{ text: { body: 'héllo' } }] } }, { value: { metadata, statuses } }];
   expect(read({ body: JSON.stringify({ entry: [{}, { changes }] }) })).toEqual([
-    { ref, phoneNumberId: '1055', outcome: { kind: 'sent', receipt: { messageId: 'wamid.9' } } },
+    { ref, phoneNumberId: '1055', messageId: 'wamid.9', outcome: { kind: 'sent', receipt: { messageId: 'wamid.9' } } },
   ]);
 });

@@ -32,7 +32,7 @@ export class Courier {
   constructor(context: WorkerContext, contact: string) {
     this.context = context;
     this.contact = contact;
-    this.reportTrouble = troubleReporter(context.log.child({ contact }), 'a notice was not delivered');
+    this.reportTrouble = troubleReporter(context.log.child({ contact }), 'notifying was interrupted');
   }
 
   /** Looks for news, and sends it once the burst is over. Never throws. */

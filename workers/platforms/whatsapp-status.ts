@@ -7,7 +7,7 @@ import { refIn } from './whatsapp-ref.ts';
 
 export interface WhatsAppStatus {
   ref: PartRef;
-  phoneNumberId: string;
+  phoneNumberId: string | undefined;
   messageId: string;
   outcome: Extract<Outcome, { kind: 'sent' | 'refused' }>;
 }
@@ -24,7 +24,7 @@ const statusSchema = z.object({
   errors: z.array(z.object({ code: z.number() })).optional(),
 });
 const changeSchema = z.object({
-  value: z.object({ metadata: z.object({ phone_number_id: z.string() }), statuses: thoseOf(statusSchema) }),
+  value: z.object({ metadata: z.object({ phone_number_id: z.string() }).optional(), statuses: thoseOf(statusSchema) }),
 });
 const webhookSchema = z.object({ entry: thoseOf(z.object({ changes: thoseOf(changeSchema) })) });
 
@@ -61,7 +61,7 @@ export function whatsAppStatuses(
       const ref = refIn(biz_opaque_callback_data);
       const outcome: WhatsAppStatus['outcome'] =
         status === 'failed' ? whatsAppRefusal(errors?.[0]?.code) : { kind: 'sent', receipt: { messageId: id } };
-      return ref ? [{ ref, phoneNumberId: metadata.phone_number_id, messageId: id, outcome }] : [];
+      return ref ? [{ ref, phoneNumberId: metadata?.phone_number_id, messageId: id, outcome }] : [];
     }),
   );
 }

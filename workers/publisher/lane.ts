@@ -45,7 +45,7 @@ async function deliver(publisher: Publisher, claim: Claim): Promise<'lane is emp
     (error): Objection => ({ kind: 'defer', cause: messageOf(error) }),
   );
   if (objection) {
-    log[objection.kind === 'defer' ? 'debug' : 'warn']({ item: itemId, cause: objection.cause }, 'not sent');
+    if (objection.cause !== item.delayReason) log.warn({ item: itemId, cause: objection.cause }, 'not sent');
     await ledger.refuse(claim, objection);
     return;
   }

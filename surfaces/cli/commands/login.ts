@@ -1,7 +1,7 @@
 import { OutboxError } from '../../../shared/errors.ts';
 import { revealLine } from '../../../shared/text/invisible.ts';
 import { baseUrl, connectionOf } from '../../client/connection.ts';
-import { keyCode, loginLink, operatorCode } from '../login-link.ts';
+import { gatewayOnThisMachine, keyCode, loginLink, operatorCode } from '../login-link.ts';
 import { printing } from '../output.ts';
 import type { Commands } from '../program.ts';
 import { DEFAULT_PORT, isRemote, withOutbox } from '../reach.ts';
@@ -13,9 +13,10 @@ function parseUrl(value: string): string {
 
 async function login({ url }: { url?: string }) {
   const gateway = connectionOf({}, process.env);
-  const address = url ?? baseUrl(gateway.url).href;
-  const code = await (isRemote() ? keyCode(gateway.url, gateway.key) : withOutbox(operatorCode));
-  const link = loginLink(code, address);
+  const [code, nearby] = isRemote()
+    ? [await keyCode(gateway.url, gateway.key)]
+    : await withOutbox((outbox) => Promise.all([operatorCode(outbox), gatewayOnThisMachine(outbox)]));
+  const link = loginLink(code, url ?? baseUrl(process.env.ETHOS_URL || nearby || gateway.url).href);
   // In a pipe it is the link alone, for `open "$(ethos login)"`.
   const advice = process.stdout.isTTY ? `\nIt signs in as ${revealLine(code.name)}, once, within 10 minutes.` : '';
   return { json: { url: link, name: code.name }, text: revealLine(link) + advice };
