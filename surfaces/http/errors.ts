@@ -1,4 +1,4 @@
-import type { FastifyError, FastifyInstance } from 'fastify';
+import type { FastifyError, FastifyInstance, FastifyReply } from 'fastify';
 import type { Logger } from 'pino';
 import { ERROR_STATUS, messageOf, OutboxError } from '../../shared/errors.ts';
 import { LIMITS } from '../../shared/limits.ts';
@@ -10,6 +10,12 @@ function refusalOf(error: FastifyError | OutboxError): OutboxError | undefined {
   if (error.statusCode === 415)
     return new OutboxError('INVALID_INPUT', 'Send JSON, with Content-Type: application/json.');
   return error.statusCode && error.statusCode < 500 ? new OutboxError('INVALID_INPUT', error.message) : undefined;
+}
+
+/** For a path that the router cannot read, which reaches no error handler. */
+export function refusePath(reply: FastifyReply): void {
+  const message = 'The path holds a bad percent-escape, or a part that is too long.';
+  void reply.status(ERROR_STATUS.INVALID_INPUT).send({ error: { code: 'INVALID_INPUT', message } });
 }
 
 /** Every failure is `{error:{code,message}}`. */

@@ -6,7 +6,7 @@ import type { Running, WorkerContext } from '../../workers/role.ts';
 import type { Listen } from '../gateway/roles.ts';
 import { apiRoutes } from './api-routes.ts';
 import { bullBoardRoutes } from './bull-board.ts';
-import { answerErrors } from './errors.ts';
+import { answerErrors, refusePath } from './errors.ts';
 import { eventStream } from './event-stream.ts';
 import { healthRoutes } from './health.ts';
 import { jsonBodies } from './json-bodies.ts';
@@ -47,6 +47,7 @@ export async function startServer(worker: WorkerContext, listen: Listen): Promis
     routerOptions: { maxParamLength: LIMITS.nameLength, ignoreTrailingSlash: true },
     // Fastify's own answer while closing is not in our error format; such a request is simply served.
     return503OnClosing: false,
+    frameworkErrors: (_error, _request, reply) => refusePath(reply),
   });
   answerErrors(app, worker.log);
   jsonBodies(app);

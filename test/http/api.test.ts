@@ -129,6 +129,16 @@ test.each([
   expect((await world.person.list({ state: 'all' })).items).toEqual([]);
 });
 
+test('a path that cannot be routed is refused in the same error format', async () => {
+  const { agent } = await serving({ roles: ['api'] });
+  for (const id of ['%zz', 'a'.repeat(1000)]) {
+    expect(await agent(`approvals/${id}`)).toEqual({
+      status: 400,
+      body: { error: { code: 'INVALID_INPUT', message: expect.stringContaining('path') } },
+    });
+  }
+});
+
 test('limits on pages, waits and tool arguments are refused, not clamped', async () => {
   const { agent } = await serving({ roles: ['api'] });
   const deep = `${'['.repeat(200_000)}${']'.repeat(200_000)}`;
