@@ -39,7 +39,7 @@ export function unreadable(label: string, detail?: string): Failure {
 }
 
 export function serverFailure(label: string, detail: string): Failure {
-  return { kind: 'unknown', cause: `${label} answered with an error that leaves the outcome open (${detail})` };
+  return { kind: 'unknown', cause: `${label} answered with an unexpected error (${detail})` };
 }
 
 export function throttled(label: string, retryAfterMs?: number): Failure {
