@@ -1,6 +1,6 @@
 import { cpSync, mkdirSync, mkdtempSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { build } from 'esbuild';
+import { build } from 'rolldown';
 import { packagePath } from '../../shared/package-path.ts';
 
 const COPIED = ['package.json', 'shared', 'queues', 'workers', 'infra', 'surfaces', 'test/chaos'];
@@ -26,15 +26,11 @@ export async function buildGateway(folder, guard) {
     writeFileSync(join(folder, file), pieces.join(becomes));
   }
   await build({
-    absWorkingDir: folder,
-    entryPoints: ['test/chaos/gateway-entry.ts'],
-    outdir: 'built',
-    bundle: true,
-    splitting: true,
-    packages: 'external',
-    format: 'esm',
+    cwd: folder,
+    input: join(folder, 'test/chaos/gateway-entry.ts'),
     platform: 'node',
-    logLevel: 'error',
+    external: /^[^./]/,
+    output: { dir: join(folder, 'built') },
   });
   return join(folder, 'built/gateway-entry.js');
 }

@@ -2,8 +2,8 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import * as fs from 'node:fs';
 import { dirname, join } from 'node:path';
-import { buildSync } from 'esbuild';
 import { Redis } from 'ioredis';
+import { build } from 'rolldown';
 import { beforeAll, expect, inject, onTestFinished, test, vi } from 'vitest';
 import { tryLock } from '../../infra/redis/file-lock.ts';
 import { findServerProgram } from '../../infra/redis/server-program.ts';
@@ -13,9 +13,9 @@ import { openStore, refusal, scratchFolder } from './scratch.ts';
 const userProgram = join(dirname(inject('ethosBin')), 'store-user.js');
 const PATIENT = { timeout: 20_000, interval: 20 };
 
-beforeAll(() => {
-  const entryPoints = [join(import.meta.dirname, 'store-user.ts')];
-  buildSync({ entryPoints, outfile: userProgram, bundle: true, packages: 'external', format: 'esm', platform: 'node' });
+beforeAll(async () => {
+  const input = join(import.meta.dirname, 'store-user.ts');
+  await build({ input, platform: 'node', external: /^[^./]/, output: { file: userProgram, codeSplitting: false } });
 });
 
 function startUser(stateDir, manner = 'release') {
