@@ -1,7 +1,8 @@
 // Reads the log oldest first, with its seals. The first page fixes where both streams end, so that a busy store is
 // read as it stood at one moment.
+
+import { badCursor } from '../shared/api/pages.ts';
 import type { ChainRecord } from '../shared/audit-chain.ts';
-import { OutboxError } from '../shared/errors.ts';
 import { maySeeRow } from '../shared/principal.ts';
 import { type AuditEntry, decodeEntry } from './audit-entry.ts';
 import { decodeSeal, lastEntry } from './audit-seal.ts';
@@ -23,7 +24,7 @@ async function boundsOf(store: Store, cursor: string | undefined): Promise<strin
     return [START, row?.[0] ?? START, seal?.[0] ?? START];
   }
   if (/^\d{1,16}-\d{1,16}(\.\d{1,16}-\d{1,16}){2}$/.test(cursor)) return cursor.split('.');
-  throw new OutboxError('INVALID_INPUT', 'cursor: pass the nextCursor of the previous page, unchanged.');
+  throw badCursor();
 }
 
 export async function auditChain(

@@ -1,6 +1,6 @@
+import { badCursor } from '../shared/api/pages.ts';
 import { AUDIT_CODES } from '../shared/audit-codes.ts';
 import type { AuditRow } from '../shared/audit-row.ts';
-import { OutboxError } from '../shared/errors.ts';
 import { maySeeRow } from '../shared/principal.ts';
 import { type AuditEntry, decodeEntry } from './audit-entry.ts';
 import { readItems } from './items.ts';
@@ -37,9 +37,7 @@ export async function readAuditRows(store: Store, ids: string[]): Promise<AuditR
 }
 
 const page: Handler<'audit'> = async ({ store, principal }, { category = '', since = 0, cursor, ...input }) => {
-  if (cursor && !/^\d{1,16}-\d{1,16}$/.test(cursor)) {
-    throw new OutboxError('INVALID_INPUT', 'cursor: pass the nextCursor of the previous page, unchanged.');
-  }
+  if (cursor && !/^\d{1,16}-\d{1,16}$/.test(cursor)) throw badCursor();
   const limit = input.limit ?? DEFAULT_PAGE;
   const rows: AuditRow[] = [];
   let last = cursor;

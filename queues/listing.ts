@@ -1,6 +1,7 @@
 // Pages through the state indexes. A page costs the same however many items are stored.
+
+import { badCursor, pagesOf } from '../shared/api/pages.ts';
 import { destinationOf } from '../shared/describe.ts';
-import { OutboxError } from '../shared/errors.ts';
 import { type State, WAITING_STATES } from '../shared/life-cycle.ts';
 import { LIMITS } from '../shared/limits.ts';
 import { readItems, type StoredItem } from './items.ts';
@@ -31,7 +32,7 @@ const comesFirst = (a: Place, b: Place) =>
 
 function parseCursor(cursor: string): Place {
   const [, rank, order, id] = /^([01])\.(\d{1,16})\.([\w-]+)$/.exec(cursor) ?? [];
-  if (!id) throw new OutboxError('INVALID_INPUT', 'cursor: pass the nextCursor of the previous page, unchanged.');
+  if (!id) throw badCursor();
   return { rank: Number(rank), order: Number(order), id };
 }
 
@@ -96,10 +97,6 @@ export async function listItems(
 
 /** Every match, a page at a time. */
 export async function* allItems(store: Store, query: Omit<Query, 'limit' | 'cursor'>): AsyncGenerator<StoredItem[]> {
-  let cursor: string | undefined;
-  do {
-    const page = await listItems(store, { ...query, limit: LIMITS.pageItems, cursor });
-    yield page.items;
-    cursor = page.nextCursor ?? undefined;
-  } while (cursor);
+  const pages = pagesOf((cursor) => listItems(store, { ...query, limit: LIMITS.pageItems, cursor }));
+  for await (const { items } of pages) yield items;
 }

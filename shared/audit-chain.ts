@@ -1,5 +1,7 @@
 // The hash chain over the audit log. Each row moves the head on, so the head depends on the rows alone and not on how
 // they were batched. Only a batch's last head is stored, beside a short mark of each row that says where a fault is.
+
+import { pagesOf } from './api/pages.ts';
 import type { AuditRow } from './audit-row.ts';
 import { sha256 } from './content-hash.ts';
 
@@ -82,9 +84,5 @@ interface Page {
 }
 
 export async function* wholeChain(readPage: (input: { cursor?: string }) => Promise<Page>) {
-  let page: Page | undefined;
-  do {
-    page = await readPage({ cursor: page?.nextCursor ?? undefined });
-    yield* page.records;
-  } while (page.nextCursor);
+  for await (const { records } of pagesOf((cursor) => readPage({ cursor }))) yield* records;
 }

@@ -1,6 +1,6 @@
+import { readUpTo } from '../../../shared/api/pages.ts';
 import type { OutboxApi } from '../../../shared/api/schemas.ts';
 import type { AuditRow } from '../../../shared/audit-row.ts';
-import { LIMITS } from '../../../shared/limits.ts';
 import { revealLine } from '../../../shared/text/invisible.ts';
 import { duration, positiveInteger } from '../arguments.ts';
 import { isoTime, printing } from '../output.ts';
@@ -15,14 +15,8 @@ interface Options {
 
 async function fetchRows(api: OutboxApi, { limit, since, category }: Options): Promise<AuditRow[]> {
   const query = { category, since: since === undefined ? undefined : Math.max(Date.now() - since, 0) };
-  const rows: AuditRow[] = [];
-  let cursor: string | undefined;
-  do {
-    const page = await api.audit({ ...query, limit: Math.min(limit - rows.length, LIMITS.pageItems), cursor });
-    rows.push(...page.rows);
-    cursor = page.nextCursor ?? undefined;
-  } while (cursor && rows.length < limit);
-  return rows;
+  const read = (place: object) => api.audit({ ...query, ...place });
+  return (await readUpTo(limit, read, ({ rows }) => rows)).entries;
 }
 
 function rowLines(row: AuditRow): string[] {

@@ -1,6 +1,5 @@
+import { readUpTo } from '../../../shared/api/pages.ts';
 import type { OutboxApi } from '../../../shared/api/schemas.ts';
-import type { Item } from '../../../shared/item.ts';
-import { LIMITS } from '../../../shared/limits.ts';
 import { positiveInteger } from '../arguments.ts';
 import { itemPage, itemTable } from '../item-view.ts';
 import { printing } from '../output.ts';
@@ -16,16 +15,9 @@ interface ListOptions {
   limit: number;
 }
 
-async function fetchItems(api: OutboxApi, { all, state, limit, ...filter }: ListOptions) {
-  const items: Item[] = [];
-  let cursor: string | undefined;
-  do {
-    const room = Math.min(limit - items.length, LIMITS.pageItems);
-    const page = await api.list({ ...filter, state: state ?? (all ? 'all' : undefined), limit: room, cursor });
-    items.push(...page.items);
-    cursor = page.nextCursor ?? undefined;
-  } while (cursor && items.length < limit);
-  return { items, more: cursor !== undefined };
+function fetchItems(api: OutboxApi, { all, state, limit, ...filter }: ListOptions) {
+  const read = (place: object) => api.list({ ...filter, state: state ?? (all ? 'all' : undefined), ...place });
+  return readUpTo(limit, read, ({ items }) => items);
 }
 
 function nothingListed({ all, state }: ListOptions): string {
@@ -45,7 +37,7 @@ export const outboxCommands: Commands = ({ outbox }) => {
     .option('--limit <n>', 'at most this many', positiveInteger('--limit', 10_000), 100)
     .action(
       printing(async (options: ListOptions) => {
-        const { items, more } = await withApi((api) => fetchItems(api, options));
+        const { entries: items, more } = await withApi((api) => fetchItems(api, options));
         const text = items.length > 0 ? itemTable(items) : nothingListed(options);
         return {
           json: { count: items.length, items, ...(more && { more }) },

@@ -1,9 +1,9 @@
+import { readUpTo } from '../../../shared/api/pages.ts';
 import type { OutboxApi } from '../../../shared/api/schemas.ts';
 import { destinationOf } from '../../../shared/describe.ts';
 import { OutboxError } from '../../../shared/errors.ts';
 import type { Item } from '../../../shared/item.ts';
 import type { State } from '../../../shared/life-cycle.ts';
-import { LIMITS } from '../../../shared/limits.ts';
 import { revealLine } from '../../../shared/text/invisible.ts';
 import { itemPage } from '../item-view.ts';
 import { type Choice, choicesFor } from './choices.ts';
@@ -36,14 +36,9 @@ const say = ({ terminal }: Sitting, text: string) => void terminal.output.write(
 async function queueOf(sitting: Sitting, personality: string | undefined): Promise<Item[]> {
   const queue: Item[][] = [];
   for (const states of sitting.groups) {
-    const items: Item[] = [];
-    let cursor: string | undefined;
-    do {
-      const page = await sitting.api.list({ state: states.join(','), personality, limit: LIMITS.pageItems, cursor });
-      items.push(...page.items);
-      cursor = page.nextCursor ?? undefined;
-    } while (cursor);
-    queue.push(items.reverse());
+    const read = (place: object) => sitting.api.list({ state: states.join(','), personality, ...place });
+    const { entries } = await readUpTo(Infinity, read, ({ items }) => items);
+    queue.push(entries.reverse());
   }
   return queue.flat().filter((item) => needsPerson(sitting, item) && !sitting.seen.has(markOf(item)));
 }
