@@ -1,6 +1,6 @@
 import { OutboxError } from '../shared/errors.ts';
 import type { Item, Revision } from '../shared/item.ts';
-import { isInFlight, STATES, type State, WAITING_STATES } from '../shared/life-cycle.ts';
+import { endsWait, STATES, type State, WAITING_STATES } from '../shared/life-cycle.ts';
 import { SECOND } from '../shared/limits.ts';
 import { visiblePersonalities } from '../shared/principal.ts';
 import { sentenceFor } from '../shared/sentence.ts';
@@ -46,8 +46,7 @@ export const list: Handler<'list'> = async ({ store, principal }, input) => {
 };
 
 export const show: Handler<'show'> = async (request, { id, wait, until }) => {
-  const decided = (state: State) => state !== 'awaiting_review' && state !== 'awaiting_approval';
-  const reached = until === 'settled' ? (state: State) => decided(state) && !isInFlight(state) : decided;
+  const reached = (state: State) => endsWait(state, until);
   const stored = wait ? await awaitItem(request, id, reached, wait * SECOND) : await readVisibleItem(request, id);
   const revision = await readRevision(request.store, stored);
   const item = addArguments(present(stored, request.principal), revision);

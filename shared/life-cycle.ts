@@ -20,9 +20,19 @@ export type State = (typeof STATES)[number];
 export const WAITING_STATES: readonly State[] = ['awaiting_review', 'awaiting_approval', 'changes_requested'];
 export const FINISHED_STATES: readonly State[] = ['sent', 'rejected', 'expired', 'abandoned'];
 
+/** Its next move is the reviewer's or a person's. A request for a change counts as a decision. */
+export function isUndecided(state: State): boolean {
+  return state === 'awaiting_review' || state === 'awaiting_approval';
+}
+
 /** Approved, and with no outcome yet. */
 export function isInFlight(state: State): boolean {
   return state === 'approved' || state === 'sending';
+}
+
+/** Where a wait for an item ends. The store and the client must agree, or the client would ask again and again. */
+export function endsWait(state: State, until: 'decided' | 'settled' | undefined): boolean {
+  return !isUndecided(state) && !(until === 'settled' && isInFlight(state));
 }
 
 /**

@@ -2,8 +2,9 @@
 import type { Input, OutboxApi } from '../../shared/api/schemas.ts';
 import { hasCode, messageOf } from '../../shared/errors.ts';
 import type { Item } from '../../shared/item.ts';
+import { isUndecided } from '../../shared/life-cycle.ts';
 import { canonicalJson } from '../../shared/text/canonical-json.ts';
-import { isUndecided, waitFor } from './wait-for.ts';
+import { waitFor } from './wait-for.ts';
 
 /** A tool's own error text is not reported: it may quote the arguments or a credential. */
 export const TOOL_FAILED = 'the tool answered with an error';

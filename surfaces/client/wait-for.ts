@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Input, OutboxApi, Output } from '../../shared/api/schemas.ts';
 import { hasCode } from '../../shared/errors.ts';
-import { isInFlight, type State } from '../../shared/life-cycle.ts';
+import { endsWait } from '../../shared/life-cycle.ts';
 import { LIMITS, SECOND } from '../../shared/limits.ts';
 
 /** MCP clients give a call up after 60 s, and the tool still has to run. */
@@ -15,10 +15,6 @@ export interface Waiting {
   signal?: AbortSignal | undefined;
 }
 
-export function isUndecided(state: State): boolean {
-  return state === 'awaiting_review' || state === 'awaiting_approval';
-}
-
 /** The item once its outcome is known, or as it stands when the time is up. The outbox may restart in between. */
 export async function waitFor(
   api: Pick<OutboxApi, 'show'>,
@@ -30,8 +26,7 @@ export async function waitFor(
   for (;;) {
     try {
       const shown = await api.show({ id, until, wait: Math.min(left() / SECOND, LIMITS.waitSeconds) }, signal);
-      const { state } = shown.item;
-      if (left() === 0 || !(isUndecided(state) || (until === 'settled' && isInFlight(state)))) return shown;
+      if (left() === 0 || endsWait(shown.item.state, until)) return shown;
     } catch (error) {
       if (!hasCode(error, 'GATEWAY_NOT_ACTIVE', 'UNAVAILABLE') || left() === 0) throw error;
     }
