@@ -3,6 +3,7 @@ import { destinationOf } from '../../../shared/describe.ts';
 import type { Item } from '../../../shared/item.ts';
 import { actionsFor, type PersonAction } from '../../../shared/life-cycle.ts';
 import { revealLine } from '../../../shared/text/invisible.ts';
+import { isOnLadder } from '../../../shared/trust.ts';
 import { editInEditor } from '../editor.ts';
 import type { Keyboard } from './keyboard.ts';
 
@@ -93,8 +94,7 @@ const ALWAYS_ALLOW: Choice = {
 
 /** `ladders` are the personalities whose trust ladder is on. */
 export function choicesFor(item: Item, ladders: string[]): Choice[] {
-  const offersTrust = item.kind === 'message' && ladders.includes(item.personalityId);
   return actionsFor(item).flatMap((action) =>
-    action === 'approve' && offersTrust ? [CHOICES.approve, ALWAYS_ALLOW] : CHOICES[action],
+    action === 'approve' && isOnLadder(item, ladders) ? [CHOICES.approve, ALWAYS_ALLOW] : CHOICES[action],
   );
 }

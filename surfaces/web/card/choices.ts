@@ -1,6 +1,7 @@
 // What a person can choose on a card. Which of them an item offers is the life cycle's to say.
 import type { Item } from '../../../shared/item.ts';
 import { actionsFor, type PersonAction } from '../../../shared/life-cycle.ts';
+import { isOnLadder } from '../../../shared/trust.ts';
 import { call } from '../api.ts';
 
 export type Choice = PersonAction | 'always';
@@ -73,8 +74,7 @@ export const CHOICES: Record<Choice, Wording> = {
 
 export function choicesFor(item: Item, ladders: string[]): Choice[] {
   const allowed: Choice[] = actionsFor(item);
-  if (allowed.includes('approve') && item.kind === 'message' && ladders.includes(item.personalityId))
-    allowed.push('always');
+  if (allowed.includes('approve') && isOnLadder(item, ladders)) allowed.push('always');
   return (Object.keys(CHOICES) as Choice[]).filter((choice) => allowed.includes(choice));
 }
 
