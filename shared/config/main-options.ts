@@ -1,3 +1,4 @@
+import { isCardPlatform } from '../approvers.ts';
 import { isPlatform, PLATFORMS } from '../platforms/platform.ts';
 import type { Bot, ChannelFilter, Config, Contact } from './config.ts';
 import { type Findings, fail, located } from './findings.ts';
@@ -57,7 +58,7 @@ function ownerOf(line: KeyLine, findings: Findings): string | undefined {
 }
 
 function cardBotOf(line: KeyLine, bots: Config['bots']): string {
-  const carriesCards = (bot: Bot) => bot.platform === 'telegram' || bot.platform === 'slack';
+  const carriesCards = (bot: Bot) => isCardPlatform(bot.platform);
   const keys = [...bots.values()].filter(carriesCards).map((bot) => bot.key);
   const key = idOf(line);
   if (keys.includes(key)) return key;

@@ -1,6 +1,6 @@
 import type { Place } from '../../queues/cards.ts';
 import type { Outbox } from '../../queues/outbox.ts';
-import { cardBotFor } from '../../shared/approvers.ts';
+import { type CardPlatform, cardBotFor, isCardPlatform } from '../../shared/approvers.ts';
 import type { Bot, Config, HeldBot } from '../../shared/config/config.ts';
 import { SECOND, type Windows } from '../../shared/limits.ts';
 import { PLATFORMS } from '../../shared/platforms/platform.ts';
@@ -8,7 +8,7 @@ import type { Failure } from '../platforms/failure.ts';
 import type { Running } from '../role.ts';
 import type { Canvas, Card } from './card.ts';
 
-export type CardBot = HeldBot<'telegram' | 'slack'>;
+export type CardBot = HeldBot<CardPlatform>;
 
 /** `unfit`: the platform will not take this card's content, and may take a notice. */
 export type CardFailure = Failure | { kind: 'unfit'; cause: string };
@@ -46,7 +46,7 @@ export async function openMessenger(bot: CardBot): Promise<Messenger> {
 }
 
 export function isCardBot(bot: HeldBot): bot is CardBot {
-  return bot.platform === 'telegram' || bot.platform === 'slack';
+  return isCardPlatform(bot.platform);
 }
 
 /** Whether any new draft could get its card from this bot. No other bot is listened to. */

@@ -1,4 +1,5 @@
 import { Argument } from 'commander';
+import { CARD_PLATFORMS, type CardPlatform } from '../../../shared/approvers.ts';
 import type { Config } from '../../../shared/config/config.ts';
 import { OutboxError } from '../../../shared/errors.ts';
 import { revealLine } from '../../../shared/text/invisible.ts';
@@ -6,8 +7,6 @@ import { printing } from '../output.ts';
 import type { Commands } from '../program.ts';
 import { withOutbox } from '../reach.ts';
 import { stopRequested } from '../shutdown.ts';
-
-type Platform = 'telegram' | 'slack';
 
 function parseSeconds(value: string): number {
   if (/^[1-9]\d{0,3}$/.test(value)) return Number(value);
@@ -20,7 +19,7 @@ function tell(line: string): void {
 }
 
 /** A second person joins the owner, and does not replace them. */
-function configLine({ channelFilter }: Config, platform: Platform, user: string): string {
+function configLine({ channelFilter }: Config, platform: CardPlatform, user: string): string {
   const { ownerUserId = user, approverUserIds = [] } = channelFilter[platform] ?? {};
   if (ownerUserId === user) return `channel_filter.${platform}.ownerUserId: ${user}`;
   return `channel_filter.${platform}.approverUserIds: ${[...new Set([...approverUserIds, user])].join(', ')}`;
@@ -30,11 +29,11 @@ export const pairCommand: Commands = ({ root }) => {
   root
     .command('pair')
     .description('Find your user id by sending the bot a one-time code, and print it as a config line')
-    .addArgument(new Argument('<platform>').choices(['telegram', 'slack']))
+    .addArgument(new Argument('<platform>').choices(CARD_PLATFORMS))
     .option('--bot <id>', 'which bot, when there are several')
     .option('--timeout <seconds>', 'how long to wait for the code', parseSeconds, 300)
     .action(
-      printing(async (platform: Platform, { bot, timeout }: { bot?: string; timeout: number }) => {
+      printing(async (platform: CardPlatform, { bot, timeout }: { bot?: string; timeout: number }) => {
         const cancel = new AbortController();
         void stopRequested().then(() => cancel.abort());
         const { pair } = await import('../../../workers/cards/pairing.ts');
