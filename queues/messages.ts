@@ -13,8 +13,8 @@ import { isHeldByLiveHost, policyInForce } from './hosts.ts';
 import { awaitItem, present, type StoredItem } from './items.ts';
 import type { Handler, Request } from './outbox.ts';
 import {
-  gatewayNotActive,
   idempotencyOf,
+  noLiveHost,
   recallProposal,
   recentlyRejected,
   shorterDeadline,
@@ -110,7 +110,7 @@ export const check: Handler<'check'> = async (request, input) => {
         message: `It would wait for a person's approval, then go to ${route}.`,
       };
     }
-    if (!(await isHeldByLiveHost(request.store, item.botKey))) throw gatewayNotActive(item.botKey);
+    if (!(await isHeldByLiveHost(request.store, item.botKey))) throw noLiveHost(item.botKey);
     return {
       action: 'direct',
       rule,

@@ -2,7 +2,7 @@
 import { randomBytes } from 'node:crypto';
 import type { Config } from '../shared/config/config.ts';
 import { sha256 } from '../shared/content-hash.ts';
-import { OutboxError } from '../shared/errors.ts';
+import { gatewayNotActive, OutboxError } from '../shared/errors.ts';
 import { SECOND } from '../shared/limits.ts';
 import { actorOf } from '../shared/principal.ts';
 import { encodeRevision, type StoredItem } from './items.ts';
@@ -34,12 +34,9 @@ export function shorterDeadline(seconds: number | undefined, windowMs: number): 
   throw new OutboxError('INVALID_INPUT', `expiresInSeconds can only shorten the wait: at most ${windowMs / SECOND}.`);
 }
 
-export function gatewayNotActive(botKey: string): OutboxError {
+export function noLiveHost(botKey: string): OutboxError {
   const fix = `No live host holds the bot "${botKey}": start it with \`ethos gateway start\`.`;
-  return new OutboxError(
-    'GATEWAY_NOT_ACTIVE',
-    `Gateway not active — send_message requires gateway mode. Nothing was queued or sent. ${fix}`,
-  );
+  return gatewayNotActive(`Nothing was queued or sent. ${fix}`);
 }
 
 export function recentlyRejected({ id, reason }: { id: string; reason: string }): OutboxError {
@@ -67,7 +64,7 @@ function itemOf(answer: Answer, config: Config, botKey = ''): StoredItem {
     case 'rejected':
       throw recentlyRejected(answer.rejection);
     case 'no_host':
-      throw gatewayNotActive(botKey);
+      throw noLiveHost(botKey);
     case 'too_many': {
       const limit = `${config.limits.pendingPerPersonality} drafts of this personality are already waiting (limits.pendingPerPersonality)`;
       throw new OutboxError('TOO_MANY_PENDING', `${limit}. Nothing was queued; a person has to decide some first.`);

@@ -30,6 +30,11 @@ export class OutboxError extends Error {
   }
 }
 
+/** Agents written for Ethos know these opening words. */
+export function gatewayNotActive(advice: string, what = 'send_message'): OutboxError {
+  return new OutboxError('GATEWAY_NOT_ACTIVE', `Gateway not active — ${what} requires gateway mode. ${advice}`);
+}
+
 export function hasCode(error: unknown, ...codes: ErrorCode[]): error is OutboxError {
   return error instanceof OutboxError && codes.includes(error.code);
 }

@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { API_PREFIX, type Operation, ROUTES } from '../../shared/api/routes.ts';
 import type { Input, OutboxApi } from '../../shared/api/schemas.ts';
-import { ERROR_STATUS, OutboxError } from '../../shared/errors.ts';
+import { ERROR_STATUS, gatewayNotActive, OutboxError } from '../../shared/errors.ts';
 import { LIMITS, SECOND } from '../../shared/limits.ts';
 import { bareKey, baseUrl, type Connection } from './connection.ts';
 import { type Exchange, exchangeWith, type Outgoing } from './exchange.ts';
@@ -102,11 +102,9 @@ function pathSegment(id: unknown): string {
 }
 
 function notActive(operation: Operation, base: URL, cause: string): OutboxError {
-  const what = operation === 'propose' ? 'send_message' : 'this request';
-  return new OutboxError(
-    'GATEWAY_NOT_ACTIVE',
-    `Gateway not active — ${what} requires gateway mode. Nothing was queued or sent. No outbox answers at ${base.origin} (${cause}): start it with \`ethos gateway start\`, or correct ETHOS_URL.`,
-  );
+  const fix = 'start it with `ethos gateway start`, or correct ETHOS_URL.';
+  const advice = `Nothing was queued or sent. No outbox answers at ${base.origin} (${cause}): ${fix}`;
+  return operation === 'propose' ? gatewayNotActive(advice) : gatewayNotActive(advice, 'this request');
 }
 
 function unanswered(operation: Operation, base: URL, cause: string): OutboxError {

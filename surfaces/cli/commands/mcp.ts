@@ -1,4 +1,4 @@
-import { messageOf, OutboxError } from '../../../shared/errors.ts';
+import { gatewayNotActive, messageOf, OutboxError } from '../../../shared/errors.ts';
 import type { Commands } from '../program.ts';
 import { remoteApi } from '../reach.ts';
 import { stopRequested } from '../shutdown.ts';
@@ -30,10 +30,7 @@ export const mcpCommands: Commands = ({ root }) => {
       const agent = remoteApi().then(
         (api) => agentApi(api, { personality }),
         (error) => {
-          throw new OutboxError(
-            'GATEWAY_NOT_ACTIVE',
-            `Gateway not active — send_message requires gateway mode. ${messageOf(error)}`,
-          );
+          throw gatewayNotActive(messageOf(error));
         },
       );
       agent.catch((error) => process.stderr.write(`${messageOf(error)}\n`));
