@@ -1,8 +1,8 @@
+import { describeScope } from '../shared/describe.ts';
 import { checkAddress } from '../shared/draft.ts';
 import { hasCode, OutboxError } from '../shared/errors.ts';
 import type { Pause, PauseScope } from '../shared/fleet.ts';
 import { allows, STATES, type State } from '../shared/life-cycle.ts';
-import { describeScope } from '../shared/pause.ts';
 import { isPlatform } from '../shared/platforms/platform.ts';
 import { uncertain } from './connection.ts';
 import { present } from './items.ts';

@@ -1,4 +1,6 @@
-// The sentences about an item that more than one surface shows.
+// The sentences about an item or the fleet that more than one surface shows.
+
+import type { HostReport, PauseScope } from './fleet.ts';
 import type { Item } from './item.ts';
 import { isPartlySent } from './life-cycle.ts';
 import { LIMITS } from './limits.ts';
@@ -23,6 +25,19 @@ export function partlySentLabel(item: Item): string | undefined {
 export function agentClaims({ note, uncertainty, dataClass }: Item): { label: string; value: string }[] {
   const claims = Object.entries({ note, uncertainty, 'data class': dataClass });
   return claims.flatMap(([label, value]) => (value ? [{ label, value }] : []));
+}
+
+export function describeScope({ personality, bot, target }: PauseScope): string {
+  if (personality) return `personality ${personality}`;
+  return bot ? `bot ${bot}` : (target ?? 'everything');
+}
+
+export function hostNoticeLine(host: string, { botKey, message }: HostReport['notices'][number]): string {
+  return `${host}: ${botKey ? `bot ${botKey}: ` : ''}${message}`;
+}
+
+export function plural(count: number, noun: string): string {
+  return `${count} ${noun}${count === 1 ? '' : 's'}`;
 }
 
 export function clip(text: string, length: number = LIMITS.noteLength): string {

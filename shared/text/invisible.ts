@@ -68,12 +68,16 @@ export function revealRuns(text: string): Run[] {
 
 /** The text with each such character spelt out, as `<U+202E>`. LF and TAB are the only controls left. */
 export function reveal(text: string): string {
-  return text.replace(hiddenIn(text), (character) => `<${labelOf(character)}>`).replaceAll('\r\n', '\n');
+  return text.replace(hiddenIn(text), spellCharacter).replaceAll('\r\n', '\n');
 }
 
 /** As `reveal`, for a table cell or a heading, where a line break could pass for the next row. */
 export function revealLine(text: string): string {
   return reveal(text).replaceAll('\n', '↵').replaceAll('\t', '⇥');
+}
+
+export function spellCharacter(character: string): string {
+  return `<${labelOf(character)}>`;
 }
 
 function labelOf(character: string): string {

@@ -3,7 +3,7 @@ import type { Config } from '../../shared/config/config.ts';
 import { agentClaims, clip, destinationOf, reviewLine } from '../../shared/describe.ts';
 import type { Item } from '../../shared/item.ts';
 import { actionsFor, isInFlight } from '../../shared/life-cycle.ts';
-import { reveal, revealLine } from '../../shared/text/invisible.ts';
+import { reveal, revealLine, spellCharacter } from '../../shared/text/invisible.ts';
 import { offersTrust } from '../../shared/trust.ts';
 import { type Button, buttonsFor } from './buttons.ts';
 
@@ -40,8 +40,7 @@ export interface Subject {
 }
 
 export function spellOut(text: string, { alters }: Canvas): string {
-  const label = (character: string) => character.charCodeAt(0).toString(16).toUpperCase().padStart(4, '0');
-  return reveal(text).replace(alters, (character) => `<U+${label(character)}>`);
+  return reveal(text).replace(alters, spellCharacter);
 }
 
 function headerLines({ item, revision, sender }: Subject): string[] {

@@ -2,6 +2,7 @@ import type { OutboxApi } from '../../../shared/api/schemas.ts';
 import { wholeChain, withEnd } from '../../../shared/audit-chain.ts';
 import { checkChain, type Verdict } from '../../../shared/audit-check.ts';
 import { csvLines } from '../../../shared/audit-csv.ts';
+import { plural } from '../../../shared/describe.ts';
 import { OutboxError } from '../../../shared/errors.ts';
 import { revealLine } from '../../../shared/text/invisible.ts';
 import type { Result } from '../output.ts';
@@ -9,7 +10,6 @@ import { counted, type Progress } from '../progress.ts';
 import { withApi } from '../reach.ts';
 import { logIn } from './audit-file.ts';
 import { jsonLines, writeLines } from './files.ts';
-import { plural } from './plural.ts';
 
 export async function exportAudit(api: OutboxApi, file: string | undefined, format: string, progress: Progress) {
   const { personalities } = await api.whoami({});

@@ -1,11 +1,11 @@
 import type { AuditRestored } from '../../../queues/archive/restore-audit.ts';
 import type { EntriesRestored } from '../../../queues/archive/restore-entries.ts';
 import type { ItemsRestored, Problem } from '../../../queues/archive/restore-items.ts';
+import { plural } from '../../../shared/describe.ts';
 import { OutboxError } from '../../../shared/errors.ts';
 import { FINISHED_STATES, STATES } from '../../../shared/life-cycle.ts';
 import { revealLine } from '../../../shared/text/invisible.ts';
 import { type Result, table } from '../output.ts';
-import { plural } from './plural.ts';
 
 type Paragraph = string | false;
 

@@ -1,9 +1,9 @@
 import type { Request } from '../../../queues/outbox.ts';
+import { plural } from '../../../shared/describe.ts';
 import { OutboxError } from '../../../shared/errors.ts';
 import { FINISHED_STATES } from '../../../shared/life-cycle.ts';
 import { revealLine } from '../../../shared/text/invisible.ts';
 import { exporting } from '../archive/exporting.ts';
-import { plural } from '../archive/plural.ts';
 import { duration } from '../arguments.ts';
 import { isoTime, printing } from '../output.ts';
 import type { Commands } from '../program.ts';

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import type { Input } from '../../../shared/api/schemas.ts';
+import { describeScope, hostNoticeLine } from '../../../shared/describe.ts';
 import type { Pause, PauseScope, Status } from '../../../shared/fleet.ts';
-import { describeScope } from '../../../shared/pause.ts';
 import { revealLine } from '../../../shared/text/invisible.ts';
 import { itemTable } from '../item-view.ts';
 import { isoTime, printing, table } from '../output.ts';
@@ -16,9 +16,7 @@ function concernsOf({ hosts, bots, counts, pauses, policyDrift }: Status): strin
   const stuck = counts.failed + counts.unconfirmed;
   return [
     ...pauses.map(pauseLine),
-    ...hosts.flatMap(({ id, notices }) =>
-      notices.map(({ botKey, message }) => revealLine(`${id}: ${botKey ? `bot ${botKey}: ` : ''}${message}`)),
-    ),
+    ...hosts.flatMap(({ id, notices }) => notices.map((notice) => revealLine(hostNoticeLine(id, notice)))),
     ...bots
       .filter((bot) => bot.backlog > 0 && bot.hosts.length === 0)
       .map((bot) => `No live host holds ${bot.key}, which has ${bot.backlog} approved. Start its gateway.`),

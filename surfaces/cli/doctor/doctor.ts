@@ -1,5 +1,6 @@
 import { loadConfig } from '../../../shared/config/load-config.ts';
 import { stateDirOf } from '../../../shared/config/state-dir.ts';
+import { plural } from '../../../shared/describe.ts';
 import { SECOND } from '../../../shared/limits.ts';
 import { revealLine } from '../../../shared/text/invisible.ts';
 import { checkConfig, checkContacts, checkReviewers, checkTargets } from './files.ts';
@@ -22,10 +23,9 @@ export async function examine(env: NodeJS.ProcessEnv, platformTimeoutMs = 8 * SE
 }
 
 export function summaryOf(findings: Finding[]): string {
-  const counts = ['error', 'warning'].map((level) => {
-    const { length } = findings.filter((finding) => finding.level === level);
-    return `${length} ${level}${length === 1 ? '' : 's'}`;
-  });
+  const counts = ['error', 'warning'].map((level) =>
+    plural(findings.filter((finding) => finding.level === level).length, level),
+  );
   return `${counts.join(', ')}.`;
 }
 

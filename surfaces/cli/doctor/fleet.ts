@@ -1,8 +1,8 @@
 import type { Config } from '../../../shared/config/config.ts';
 import { policyDigest } from '../../../shared/config/policy-digest.ts';
+import { describeScope, hostNoticeLine } from '../../../shared/describe.ts';
 import type { HostReport, PauseScope, Status } from '../../../shared/fleet.ts';
 import { SECOND } from '../../../shared/limits.ts';
-import { describeScope } from '../../../shared/pause.ts';
 import { ALL_ROLES } from '../../gateway/roles.ts';
 import { type Finding, findingsIn, shellWord } from './finding.ts';
 
@@ -28,9 +28,7 @@ function checkHosts({ now, hosts }: Status, live: HostReport[]): Finding[] {
         ),
     ...silent,
     ...live.flatMap(({ id, notices }) =>
-      notices.map(({ botKey, message }) =>
-        warning(`${id}: ${botKey ? `bot ${botKey}: ` : ''}${message}`, 'Correct it on that host.'),
-      ),
+      notices.map((notice) => warning(hostNoticeLine(id, notice), 'Correct it on that host.')),
     ),
   ];
 }

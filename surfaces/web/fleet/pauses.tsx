@@ -1,7 +1,7 @@
 import { type SubmitEvent, useState } from 'react';
+import { describeScope } from '../../../shared/describe.ts';
 import type { Pause } from '../../../shared/fleet.ts';
 import { LIMITS } from '../../../shared/limits.ts';
-import { describeScope } from '../../../shared/pause.ts';
 import { call } from '../api.ts';
 import { useSession } from '../frame/session.ts';
 import { Dialog } from '../parts/dialog.tsx';
