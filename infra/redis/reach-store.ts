@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import type { StoreAddress } from '../../queues/store-address.ts';
-import { makePrivateFolder, refuseOtherKind, rememberKind, type StoreKind } from './store-kind.ts';
-import { DEFAULT_PREFIX, variable } from './variables.ts';
+import { kindNamedBy, makePrivateFolder, refuseOtherKind, rememberKind, type StoreKind } from './store-kind.ts';
+import { DEFAULT_PREFIX } from './variables.ts';
 
 export interface ReachedStore extends StoreAddress {
   kind: StoreKind;
@@ -12,7 +12,7 @@ export interface ReachedStore extends StoreAddress {
 /** Finds the store of a state directory and checks that it answers, starting the embedded one if need be. */
 export async function reachStore(stateDir: string, env: NodeJS.ProcessEnv): Promise<ReachedStore> {
   const folder = resolve(stateDir, 'outbox');
-  const kind = variable(env, 'REDIS_URL') || variable(env, 'REDIS_SENTINELS') ? 'external' : 'embedded';
+  const kind = kindNamedBy(env);
   refuseOtherKind(folder, kind);
   return kind === 'external' ? reachExternal(folder, env) : reachEmbedded(folder, env);
 }

@@ -3,6 +3,7 @@
 import { chmodSync, existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { OutboxError } from '../../shared/errors.ts';
+import { variable } from './variables.ts';
 
 export type StoreKind = 'embedded' | 'external';
 
@@ -10,6 +11,10 @@ const NOTE = 'This state directory keeps to one kind of store. The name of this 
 
 /** An empty or half-written file still says all it has to, since the kind is in its name. */
 const markerOf = (folder: string, kind: StoreKind) => join(folder, `${kind}-store`);
+
+export function kindNamedBy(env: NodeJS.ProcessEnv): StoreKind {
+  return variable(env, 'REDIS_URL') || variable(env, 'REDIS_SENTINELS') ? 'external' : 'embedded';
+}
 
 export function refuseOtherKind(folder: string, wanted: StoreKind): void {
   if (!existsSync(markerOf(folder, wanted === 'embedded' ? 'external' : 'embedded'))) return;

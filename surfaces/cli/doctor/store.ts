@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { describeServer, externalAddress } from '../../../infra/redis/external-address.ts';
 import { checkExternalStore, inspectStore } from '../../../infra/redis/external-store.ts';
-import { variable } from '../../../infra/redis/variables.ts';
+import { kindNamedBy } from '../../../infra/redis/store-kind.ts';
 import { apiFor } from '../../../queues/api.ts';
 import { policyInForce } from '../../../queues/hosts.ts';
 import type { Output } from '../../../shared/api/schemas.ts';
@@ -50,7 +50,7 @@ export async function checkStore(
   env: NodeJS.ProcessEnv,
 ): Promise<{ findings: Finding[]; facts?: StoreFacts }> {
   const { ok, error } = findingsIn('redis');
-  const isExternal = variable(env, 'REDIS_URL') || variable(env, 'REDIS_SENTINELS');
+  const isExternal = kindNamedBy(env) === 'external';
   // Starting the embedded store would create the directory, and hide a mistyped path from the next run.
   if (!isExternal && !existsSync(config.stateDir)) return { findings: [] };
   const findings: Finding[] = [];
