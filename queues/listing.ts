@@ -2,7 +2,7 @@
 
 import { badCursor, pagesOf } from '../shared/api/pages.ts';
 import { destinationOf } from '../shared/describe.ts';
-import { type State, WAITING_STATES } from '../shared/life-cycle.ts';
+import { STATES, type State, WAITING_STATES } from '../shared/life-cycle.ts';
 import { LIMITS } from '../shared/limits.ts';
 import { readItems, type StoredItem } from './items.ts';
 import type { Store } from './store.ts';
@@ -99,4 +99,10 @@ export async function listItems(
 export async function* allItems(store: Store, query: Omit<Query, 'limit' | 'cursor'>): AsyncGenerator<StoredItem[]> {
   const pages = pagesOf((cursor) => listItems(store, { ...query, limit: LIMITS.pageItems, cursor }));
   for await (const { items } of pages) yield items;
+}
+
+/** How many items the indexes hold together. An index is a state, with or without a facet. */
+export async function countItems(store: Store, indexes: readonly string[] = STATES): Promise<number> {
+  const sizes = await store.read((redis) => Promise.all(indexes.map((index) => redis.zcard(store.key(`ix:${index}`)))));
+  return sizes.reduce((sum, size) => sum + size, 0);
 }

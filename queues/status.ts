@@ -3,14 +3,10 @@ import { STATES, type State, WAITING_STATES } from '../shared/life-cycle.ts';
 import { HOUR } from '../shared/limits.ts';
 import { maySee } from '../shared/principal.ts';
 import { readHosts } from './hosts.ts';
+import { countItems } from './listing.ts';
 import type { Handler } from './outbox.ts';
 import { readPauses } from './pauses.ts';
 import type { Store } from './store.ts';
-
-async function total(store: Store, indexes: string[]): Promise<number> {
-  const sizes = await store.read((redis) => Promise.all(indexes.map((index) => redis.zcard(store.key(`ix:${index}`)))));
-  return sizes.reduce((sum, size) => sum + size, 0);
-}
 
 async function oldest(store: Store, indexes: string[]): Promise<number | undefined> {
   const heads = await store.read((redis) =>
@@ -28,7 +24,7 @@ export const status: Handler<'status'> = async ({ store, config, principal }) =>
     readHosts(store, now),
     readPauses(store),
     store.read((redis) => redis.smembers(store.key('bots'))),
-    Promise.all(STATES.map(async (state) => [state, await total(store, indexes([state]))])),
+    Promise.all(STATES.map(async (state) => [state, await countItems(store, indexes([state]))])),
     oldest(store, indexes(WAITING_STATES)),
   ]);
 
@@ -40,7 +36,7 @@ export const status: Handler<'status'> = async ({ store, config, principal }) =>
       key,
       platform: known.get(key)?.platform,
       hosts: live.filter((host) => host.bots.includes(key)).map((host) => host.id),
-      backlog: await total(store, [`approved:bot:${key}`, `sending:bot:${key}`]),
+      backlog: await countItems(store, [`approved:bot:${key}`, `sending:bot:${key}`]),
     })),
   );
   return {

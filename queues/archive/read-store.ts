@@ -1,6 +1,5 @@
 // Reads a live store for a backup. Items are found by SCAN and not from the state indexes: SCAN returns every key that
 // exists throughout, however often its item moves meanwhile.
-import { STATES, type State } from '../../shared/life-cycle.ts';
 import { readItems } from '../items.ts';
 import type { Store } from '../store.ts';
 import { inBatches } from './batches.ts';
@@ -55,11 +54,6 @@ export async function* storeRecords(store: Store): AsyncGenerator<StoreRecord> {
   }
   for (const kind of REPEAT_GUARDS) yield* repeatGuards(store, kind);
   for await (const ids of scan(store, 'item')) yield* itemRecords(store, ids);
-}
-
-export async function countItems(store: Store, states: readonly State[] = STATES): Promise<number> {
-  const counts = await store.read((redis) => Promise.all(states.map((state) => redis.zcard(store.key(`ix:${state}`)))));
-  return counts.reduce((sum, count) => sum + count, 0);
 }
 
 export function countAuditRows(store: Store): Promise<number> {

@@ -1,5 +1,6 @@
-import { countAuditRows, countItems, storeRecords } from '../../../queues/archive/read-store.ts';
+import { countAuditRows, storeRecords } from '../../../queues/archive/read-store.ts';
 import { auditChain } from '../../../queues/audit-chain.ts';
+import { countItems } from '../../../queues/listing.ts';
 import type { Request } from '../../../queues/outbox.ts';
 import { wholeChain, withEnd } from '../../../shared/audit-chain.ts';
 import type { Progress } from '../progress.ts';

@@ -18,7 +18,7 @@ function onStore<Result>(verb: string, use: (request: Request) => Promise<Result
 
 async function prune(request: Request, ageMs: number, progress: Progress) {
   const { pruneItems } = await import('../../../queues/archive/prune.ts');
-  const { countItems } = await import('../../../queues/archive/read-store.ts');
+  const { countItems } = await import('../../../queues/listing.ts');
   const before = Math.max((await request.store.now()) - ageMs, 0);
   const pruned = await pruneItems(
     request,
