@@ -1,7 +1,6 @@
-import type { Config, OutboundPolicy } from '../shared/config/config.ts';
+import type { Config } from '../shared/config/config.ts';
 import type { HostReport } from '../shared/fleet.ts';
-import { gateToRemember, policyOf } from '../shared/gate.ts';
-import type { Outbox } from './outbox.ts';
+import { gateToRemember } from '../shared/gate.ts';
 import type { Store } from './store.ts';
 
 export type Heartbeat = Omit<HostReport, 'seenAt' | 'live'>;
@@ -41,11 +40,4 @@ export async function readHosts(store: Store, now: number): Promise<HostReport[]
 export async function isHeldByLiveHost(store: Store, bot: string): Promise<boolean> {
   const since = (await store.now()) - store.windows.hostLiveMs;
   return (await store.read((redis) => redis.zcount(store.key(`holders:${bot}`), since, '+inf'))) > 0;
-}
-
-/** The policy that gates the personality on this host, or nothing if it is not gated. */
-export function policyInForce({ store, config }: Outbox, personality: string): Promise<OutboundPolicy | undefined> {
-  return policyOf(config.current().personalities.get(personality), () =>
-    store.read((redis) => redis.hget(store.key('seen-gated'), personality)),
-  );
 }

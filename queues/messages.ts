@@ -9,9 +9,10 @@ import { isInFlight } from '../shared/life-cycle.ts';
 import { producerOf } from '../shared/principal.ts';
 import { routeVersion } from '../shared/route-version.ts';
 import { sentenceFor } from '../shared/sentence.ts';
-import { isHeldByLiveHost, policyInForce } from './hosts.ts';
+import { isHeldByLiveHost } from './hosts.ts';
 import { awaitItem, present, type StoredItem } from './items.ts';
 import type { Handler, Request } from './outbox.ts';
+import { policyInForce } from './policy.ts';
 import {
   idempotencyOf,
   noLiveHost,

@@ -1,4 +1,4 @@
-import { policyInForce } from '../../queues/hosts.ts';
+import { policyInForce } from '../../queues/policy.ts';
 import { type Config, type OutboundPolicy, problemFor } from '../../shared/config/config.ts';
 import { loadConfig } from '../../shared/config/load-config.ts';
 import { publishingLine } from '../../shared/config/publishing-line.ts';

@@ -1,6 +1,6 @@
 // Delivery. One claim makes at most one platform call, for one part, so every call has had every check.
-import { policyInForce } from '../../queues/hosts.ts';
 import type { Claim, Ledger, OpenAttempt } from '../../queues/ledger.ts';
+import { policyInForce } from '../../queues/policy.ts';
 import type { HeldBot } from '../../shared/config/config.ts';
 import { messageOf } from '../../shared/errors.ts';
 import type { Outcome } from '../../shared/outcome.ts';

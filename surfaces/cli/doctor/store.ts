@@ -3,7 +3,7 @@ import { describeServer, externalAddress } from '../../../infra/redis/external-a
 import { checkExternalStore, inspectStore } from '../../../infra/redis/external-store.ts';
 import { kindNamedBy } from '../../../infra/redis/store-kind.ts';
 import { apiFor } from '../../../queues/api.ts';
-import { policyInForce } from '../../../queues/hosts.ts';
+import { policyInForce } from '../../../queues/policy.ts';
 import type { Output } from '../../../shared/api/schemas.ts';
 import type { Config, OutboundPolicy } from '../../../shared/config/config.ts';
 import { messageOf } from '../../../shared/errors.ts';
