@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { type Config, type HeldBot, isHeld } from '../shared/config/config.ts';
+import { openErrands } from './errands.ts';
 import { type Running, troubleReporter, type WorkerContext } from './role.ts';
 
 interface Plan {
@@ -12,7 +13,7 @@ interface Plan {
 /** Keeps one worker running for each bot, as the config adds bots, drops them and rotates their tokens. */
 export async function followBots({ config, log }: WorkerContext, plan: Plan): Promise<Running> {
   const workers = new Map<string, { bot: HeldBot; worker: Running }>();
-  const retiring = new Set<Promise<void>>();
+  const retiring = openErrands();
   const reportTrouble = troubleReporter(log, "a bot's worker could not start or stop");
 
   async function settleOn(bots: HeldBot[]) {
@@ -21,11 +22,7 @@ export async function followBots({ config, log }: WorkerContext, plan: Plan): Pr
       if (isDeepStrictEqual(wanted.get(key)?.credentials, bot.credentials)) continue;
       workers.delete(key);
       // Its calls in flight finish in the background, so that its successor does not wait for them.
-      const stopped: Promise<void> = worker
-        .stop()
-        .catch(reportTrouble)
-        .finally(() => retiring.delete(stopped));
-      retiring.add(stopped);
+      retiring.add(worker.stop().catch(reportTrouble));
     }
     const missing = bots.filter(({ key }) => !workers.has(key));
     await Promise.all(
@@ -47,7 +44,7 @@ export async function followBots({ config, log }: WorkerContext, plan: Plan): Pr
       stopWatching();
       await settling;
       await settleOn([]);
-      await Promise.all(retiring);
+      await retiring.finish();
     },
   };
 }

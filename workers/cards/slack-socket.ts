@@ -3,10 +3,10 @@
 import { once } from 'node:events';
 import { SocketModeClient } from '@slack/socket-mode';
 import { withDeadline } from '../deadline.ts';
+import { openErrands } from '../errands.ts';
 import { SILENT_SLACK_LOGGER, slackErrorName, slackFailure } from '../platforms/slack-client.ts';
-import { openErrands } from './errands.ts';
+import { doze } from './doze.ts';
 import { backOffMs, cardCallMs, type Listener } from './messenger.ts';
-import { pause } from './pause.ts';
 import { type Envelope, handleEnvelope, type SlackDesk } from './slack-interactions.ts';
 
 const APP_TOKEN = 'Give the app an appToken (xapp-…) with the scope connections:write, and turn on Socket Mode.';
@@ -68,7 +68,7 @@ export function listenOnSocket(desk: SlackDesk): Listener {
         if (!stopping.signal.aborted) troubles.deaf(whyDeaf(error));
         failures++;
       }
-      if (failures > 0) await pause(backOffMs(failures, store.windows), stopping.signal);
+      if (failures > 0) await doze(backOffMs(failures, store.windows), stopping.signal);
     }
   }
 

@@ -8,9 +8,9 @@ import { SECOND } from '../../shared/limits.ts';
 import { withDeadline } from '../deadline.ts';
 import { grammySignal, telegramFailure } from '../platforms/telegram.ts';
 import { type Desk, isApprover, type Person } from './decide.ts';
+import { doze } from './doze.ts';
 import { cardCallMs, type Troubles } from './messenger.ts';
 import { pairedMessage } from './pairing.ts';
-import { pause } from './pause.ts';
 import { type Asking, QUESTIONS } from './questions.ts';
 import { type Ask, answerQuestion, answerTap } from './taps.ts';
 import { typedDraft, typedReason, wasSplit } from './telegram-reply.ts';
@@ -52,7 +52,7 @@ async function say(desk: TelegramDesk, chatId: string, text: string, options: Pa
       const failure = telegramFailure(error);
       const waitMs = (failure.kind === 'not_sent' && failure.retryAfterMs) || Number.POSITIVE_INFINITY;
       if (!mayWait || waitMs > BRIEF_WAIT_MS) return void desk.troubles.report(failure.cause);
-      await pause(waitMs, desk.lost);
+      await doze(waitMs, desk.lost);
     }
   }
 }
