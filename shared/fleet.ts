@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { STATES } from './life-cycle.ts';
 
-export const hostSchema = z.object({
+const hostSchema = z.object({
   id: z.string(),
   roles: z.array(z.string()),
   bots: z.array(z.string()).describe('The bots it publishes for'),
@@ -16,7 +16,7 @@ export const hostSchema = z.object({
 });
 
 /** At most one field is set; none means everything. */
-export const pauseScopeSchema = z.object({
+const pauseScopeSchema = z.object({
   personality: z.string().optional(),
   bot: z.string().optional(),
   target: z.string().optional().describe('`platform:chat`'),

@@ -3,7 +3,7 @@ import { z } from 'zod';
 import { STATES } from './life-cycle.ts';
 import { PLATFORMS } from './platforms/platform.ts';
 
-export const warningSchema = z.object({ code: z.string(), message: z.string() });
+const warningSchema = z.object({ code: z.string(), message: z.string() });
 
 export const reviewSchema = z.object({
   verdict: z.enum(['pass', 'fail', 'unclear', 'unavailable']),
@@ -12,7 +12,7 @@ export const reviewSchema = z.object({
   reviewedAt: z.int(),
 });
 
-export const receiptSchema = z.object({
+const receiptSchema = z.object({
   messageId: z.string(),
   url: z.string().optional(),
   altered: z.boolean().optional().describe('The platform echoed other text than it was given'),

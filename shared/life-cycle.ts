@@ -112,7 +112,7 @@ export function isPartlySent({ state, partsSent }: Standing): boolean {
   return partsSent > 0 && state !== 'sent';
 }
 
-export function situationOf({ state, partsSent }: Standing): Situation {
+function situationOf({ state, partsSent }: Standing): Situation {
   const marked = partsSent > 0 && (state === 'approved' || state === 'sending' || state === 'failed');
   return marked ? `${state}+partly` : state;
 }

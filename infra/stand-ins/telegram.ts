@@ -28,7 +28,7 @@ function rateLimited(retryAfterMs: number): Reply {
 }
 
 /** The text as Telegram keeps it, or its refusal. */
-export function telegramText(given: unknown): string | Reply {
+function telegramText(given: unknown): string | Reply {
   if (typeof given !== 'string' || given === '') return namedError('message text is empty');
   if (!given.isWellFormed()) return namedError('strings must be encoded in UTF-8');
   if (Buffer.byteLength(given) > 32768) return namedError('text is too long');

@@ -7,7 +7,7 @@ import { botsFor } from '../../shared/gate.ts';
 import { withOutbox } from './reach.ts';
 
 /** Also those that are only named, as Ethos's built-in personalities are. */
-export function personalityIds(config: Config): string[] {
+function personalityIds(config: Config): string[] {
   const bound = [...config.bots.values()].flatMap((bot) => bot.speaksFor);
   const broken = config.problems.flatMap((problem) => problem.personality ?? []);
   return [...new Set([...config.personalities.keys(), ...config.allowlist.keys(), ...bound, ...broken])].sort();

@@ -17,7 +17,7 @@ import { runEthos, spawnEthos } from './run-ethos.ts';
 export const CHAT = '-1001234567890';
 export const SLACK_CHANNEL = 'C0123ABC';
 export const TELEGRAM_TOKEN = '123456:test-token';
-export const SLACK_TOKEN = 'xoxb-test-token';
+const SLACK_TOKEN = 'xoxb-test-token';
 export const GATED = 'outbound_policy.approve_before_send: true\n';
 export const UNGATED = 'outbound_policy.approve_before_send: false\n';
 
