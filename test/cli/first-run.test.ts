@@ -1,22 +1,16 @@
-import { appendFileSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { appendFileSync, readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { startModel } from '../../infra/stand-ins/model.ts';
 import { startTelegram } from '../../infra/stand-ins/telegram.ts';
 import { runEthos, spawnEthos } from '../support/run-ethos.ts';
+import { scratchFolder } from '../support/scratch-folder.ts';
 import { bot, CHAT, eventually, TELEGRAM_TOKEN } from '../support/world.ts';
-
-function emptyFolder() {
-  const folder = mkdtempSync(join(tmpdir(), 'ethos-first-'));
-  onTestFinished(() => rmSync(folder, { recursive: true, force: true }));
-  return folder;
-}
 
 test('from init to a post, on the embedded store', { timeout: 90_000 }, async () => {
   const telegram = await startTelegram();
   onTestFinished(() => telegram.close());
-  const env = { ETHOS_STATE_DIR: emptyFolder() };
+  const env = { ETHOS_STATE_DIR: scratchFolder() };
   const ethos = (...args) => runEthos(args, env);
 
   expect((await ethos('init')).stdout).toContain('created  config.yaml');
@@ -54,7 +48,7 @@ test('from init to a post, on the embedded store', { timeout: 90_000 }, async ()
 });
 
 test("the demo needs no token, leaves nothing behind, and never uses the user's Redis", async () => {
-  const [stateDir, temp] = [emptyFolder(), emptyFolder()];
+  const [stateDir, temp] = [scratchFolder(), scratchFolder()];
   const { code, stdout } = await runEthos(['demo'], {
     ETHOS_STATE_DIR: stateDir,
     TMPDIR: temp,
@@ -70,7 +64,7 @@ test("the demo needs no token, leaves nothing behind, and never uses the user's 
 test('the demo asks the model that is configured', async () => {
   const model = await startModel(() => 'FAIL: nothing backs that claim');
   onTestFinished(() => model.close());
-  const stateDir = emptyFolder();
+  const stateDir = scratchFolder();
   writeFileSync(
     join(stateDir, 'config.yaml'),
     `provider: openai\nmodel: m\napiKey: model-key\nbaseUrl: ${model.url}\n`,

@@ -4,7 +4,8 @@ import { expect, test } from 'vitest';
 import { duplicatePersonality } from '../../infra/starter/duplicate-personality.ts';
 import { initStateDir } from '../../infra/starter/init-state-dir.ts';
 import { loadConfig } from '../../shared/config/load-config.ts';
-import { stateDirWith, TOKEN, WRITER, write } from './state-dir.ts';
+import { writeFiles } from '../support/scratch-folder.ts';
+import { stateDirWith, TOKEN, WRITER } from './state-dir.ts';
 
 const STARTER_POLICY = { approval: 'on', reviewer: 'brand-editor', trustLadder: false };
 
@@ -27,7 +28,7 @@ test('a new state directory is private, loads cleanly, and can send nothing', ()
 test("the starter config's examples work once they are uncommented", () => {
   const dir = stateDirWith();
   initStateDir(dir);
-  write(dir, {
+  writeFiles(dir, {
     'config.yaml': readFileSync(join(dir, 'config.yaml'), 'utf8').replace(/^# (?=[a-z][\w.]+: )/gm, ''),
     'secrets/telegram/token': TOKEN,
     'secrets/slack/botToken': 'xoxb-1',

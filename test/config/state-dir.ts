@@ -1,23 +1,13 @@
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { dirname, join } from 'node:path';
-import { onTestFinished } from 'vitest';
+import { join } from 'node:path';
 import { loadConfig } from '../../shared/config/load-config.ts';
+import { scratchFolder, writeFiles } from '../support/scratch-folder.ts';
 
 export const TOKEN = '123456:EXAMPLE-not-a-token';
 export const WRITER = 'personalities/writer/config.yaml';
 
-export function write(dir, files) {
-  for (const [file, content] of Object.entries(files)) {
-    mkdirSync(dirname(join(dir, file)), { recursive: true });
-    writeFileSync(join(dir, file), content);
-  }
-}
-
 export function stateDirWith(files = {}) {
-  const dir = mkdtempSync(join(tmpdir(), 'ethos-config-'));
-  onTestFinished(() => rmSync(dir, { recursive: true, force: true }));
-  write(dir, files);
+  const dir = scratchFolder();
+  writeFiles(dir, files);
   return dir;
 }
 

@@ -2,7 +2,8 @@ import { renameSync, rmSync, symlinkSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterEach, beforeEach, expect, onTestFinished, test, vi } from 'vitest';
 import { watchConfig } from '../../shared/config/watch-config.ts';
-import { entry, secret, stateDirWith, WRITER, write } from './state-dir.ts';
+import { writeFiles } from '../support/scratch-folder.ts';
+import { entry, secret, stateDirWith, WRITER } from './state-dir.ts';
 
 const gate = (word) => `outbound_policy.approve_before_send: ${word}\n`;
 const BOT = entry('telegram.bots.0', { id: 'news', token: secret('channels/telegram/default/botToken') });
@@ -30,7 +31,7 @@ test('an edit is seen although it keeps the size and the time of the file', () =
   const dir = stateDirWith(FILES);
   utimesSync(join(dir, WRITER), 1, 1);
   const { listener, aSecondLater } = watch(dir);
-  write(dir, { [WRITER]: gate('yes') });
+  writeFiles(dir, { [WRITER]: gate('yes') });
   utimesSync(join(dir, WRITER), 1, 1);
   const config = aSecondLater();
   expect(approvalIn(config)).toBe('on');
@@ -40,7 +41,7 @@ test('an edit is seen although it keeps the size and the time of the file', () =
 test('a state directory that appears later is read', () => {
   const dir = join(stateDirWith(), 'later');
   const { aSecondLater } = watch(dir);
-  write(dir, FILES);
+  writeFiles(dir, FILES);
   expect(approvalIn(aSecondLater())).toBe('off');
   rmSync(join(dir, 'personalities/writer'), { recursive: true });
   expect(approvalIn(aSecondLater())).toBeUndefined();
@@ -62,7 +63,7 @@ test.each([{ [TOKEN_FILE]: 'second' }, { '.env': 'TELEGRAM_BOT_TOKEN=second' }])
   (change) => {
     const dir = stateDirWith(FILES);
     const { aSecondLater } = watch(dir);
-    write(dir, change);
+    writeFiles(dir, change);
     expect(aSecondLater().bots.get('news').credentials.token).toBe('second');
   },
 );
@@ -70,10 +71,10 @@ test.each([{ [TOKEN_FILE]: 'second' }, { '.env': 'TELEGRAM_BOT_TOKEN=second' }])
 test('listeners hear of a new model, and not of a new comment or an unrelated file', () => {
   const dir = stateDirWith(FILES);
   const { listener, aSecondLater } = watch(dir);
-  write(dir, { 'config.yaml': `# ours\n${BOT}`, 'outbox/log': '' });
+  writeFiles(dir, { 'config.yaml': `# ours\n${BOT}`, 'outbox/log': '' });
   aSecondLater();
   expect(listener).not.toHaveBeenCalled();
-  write(dir, { 'config.yaml': `${BOT}apiKey: k` });
+  writeFiles(dir, { 'config.yaml': `${BOT}apiKey: k` });
   aSecondLater();
   expect(listener).toHaveBeenCalledOnce();
 });
@@ -82,9 +83,9 @@ test('a file caught half saved is not acted on, whenever that happens', () => {
   const dir = stateDirWith(FILES);
   const { listener } = watch(dir);
   for (let save = 0; save < 40; save++) {
-    write(dir, { 'config.yaml': '' });
+    writeFiles(dir, { 'config.yaml': '' });
     vi.advanceTimersByTime(50);
-    write(dir, { 'config.yaml': BOT });
+    writeFiles(dir, { 'config.yaml': BOT });
     vi.advanceTimersByTime(620);
   }
   expect(listener).not.toHaveBeenCalled();
@@ -94,7 +95,7 @@ test('a file that keeps changing does not keep the old policy in force', () => {
   const dir = stateDirWith(FILES);
   const { source } = watch(dir);
   for (let save = 0; save < 20; save++) {
-    write(dir, { [WRITER]: `${gate('on')}# ${save}` });
+    writeFiles(dir, { [WRITER]: `${gate('on')}# ${save}` });
     vi.advanceTimersByTime(50);
   }
   expect(approvalIn(source.current())).toBe('on');
@@ -105,11 +106,11 @@ test('the last good bots outlast a broken main file, and go when a sound one dro
   const { source, aSecondLater } = watch(dir);
   const { bots } = source.current();
   for (const broken of ['telegram.bots.0.id: news', 'delivery.pacing: slow']) {
-    write(dir, { 'config.yaml': broken });
+    writeFiles(dir, { 'config.yaml': broken });
     expect(aSecondLater().bots).toEqual(bots);
     expect(source.current().problems).toHaveLength(1);
   }
-  write(dir, { 'config.yaml': '', 'messaging.json': '{' });
+  writeFiles(dir, { 'config.yaml': '', 'messaging.json': '{' });
   expect(aSecondLater().bots.size).toBe(0);
 });
 
@@ -117,7 +118,7 @@ test('unsubscribing silences a listener, and closing stops the polling', () => {
   const dir = stateDirWith(FILES);
   const { source, listener, unsubscribe, aSecondLater } = watch(dir);
   unsubscribe();
-  write(dir, { [WRITER]: gate('on') });
+  writeFiles(dir, { [WRITER]: gate('on') });
   expect(approvalIn(aSecondLater())).toBe('on');
   expect(listener).not.toHaveBeenCalled();
   source.close();

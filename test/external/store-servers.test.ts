@@ -1,7 +1,8 @@
 import { expect, test } from 'vitest';
 import { tlsServer } from '../fleet/tls-server.ts';
 import { crashWithTornWrites } from '../infra/embedded-faults.ts';
-import { openStore, refusal, scratchFolder, scratchServer } from '../infra/scratch.ts';
+import { openStore, refusal, scratchServer } from '../infra/scratch.ts';
+import { scratchFolder } from '../support/scratch-folder.ts';
 
 test('TLS works with the CA file, and an unknown certificate is refused', async () => {
   const { url: REDIS_URL, cert } = await tlsServer();

@@ -1,7 +1,8 @@
 import { execFileSync } from 'node:child_process';
 import { join } from 'node:path';
-import { scratchFolder, scratchServer } from '../infra/scratch.ts';
+import { scratchServer } from '../infra/scratch.ts';
 import { freePort } from '../support/redis-server.ts';
+import { scratchFolder } from '../support/scratch-folder.ts';
 
 /** A server that also speaks TLS at `url`, with the self-signed certificate in the file `cert`. */
 export async function tlsServer(binary = undefined) {

@@ -1,7 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import { expect, test } from 'vitest';
 import { packagePath } from '../../shared/package-path.ts';
-import { scratchFolder } from './scratch.ts';
+import { scratchFolder } from '../support/scratch-folder.ts';
 
 function check(files) {
   const args = ['--import', 'tsx', 'scripts/check-imports.ts', scratchFolder(files)];

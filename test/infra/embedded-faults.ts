@@ -1,7 +1,8 @@
 import { appendFileSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'vitest';
-import { openStore, scratchFolder } from './scratch.ts';
+import { scratchFolder } from '../support/scratch-folder.ts';
+import { openStore } from './scratch.ts';
 
 const TRANSACTION = '*1\r\n$5\r\nMULTI\r\n*2\r\n$4\r\nINCR\r\n$4\r\ntorn\r\n*1\r\n$4\r\nEXEC\r\n';
 

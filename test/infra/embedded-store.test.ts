@@ -7,8 +7,9 @@ import { build } from 'rolldown';
 import { beforeAll, expect, inject, onTestFinished, test, vi } from 'vitest';
 import { tryLock } from '../../infra/redis/file-lock.ts';
 import { findServerProgram } from '../../infra/redis/server-program.ts';
+import { scratchFolder } from '../support/scratch-folder.ts';
 import { appendOnlyFile, crashWithTornWrites, serverPid } from './embedded-faults.ts';
-import { openStore, refusal, scratchFolder } from './scratch.ts';
+import { openStore, refusal } from './scratch.ts';
 
 const userProgram = join(dirname(inject('ethosBin')), 'store-user.js');
 const PATIENT = { timeout: 20_000, interval: 20 };

@@ -5,7 +5,8 @@ import { expect, inject, test } from 'vitest';
 import { externalAddress } from '../../infra/redis/external-address.ts';
 import { inspectStore } from '../../infra/redis/external-store.ts';
 import { freePort } from '../support/redis-server.ts';
-import { openStore, refusal, scratchFolder, scratchServer } from './scratch.ts';
+import { scratchFolder } from '../support/scratch-folder.ts';
+import { openStore, refusal, scratchServer } from './scratch.ts';
 
 const REDIS_URL = inject('redisUrl');
 const findings = async (env) => (await inspectStore(externalAddress(env))).map((f) => `${f.severity} ${f.setting}`);

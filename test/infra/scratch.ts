@@ -1,21 +1,8 @@
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { dirname, join } from 'node:path';
 import { Redis } from 'ioredis';
 import { onTestFinished } from 'vitest';
 import { reachStore } from '../../infra/redis/reach-store.ts';
 import { startRedisServer } from '../support/redis-server.ts';
-
-/** A folder that holds `files` and lasts for one test. */
-export function scratchFolder(files = {}) {
-  const root = mkdtempSync(join(tmpdir(), 'ethos-'));
-  onTestFinished(() => rmSync(root, { recursive: true, force: true, maxRetries: 3 }));
-  for (const [path, text] of Object.entries(files)) {
-    mkdirSync(dirname(join(root, path)), { recursive: true });
-    writeFileSync(join(root, path), String(text), { mode: 0o755 });
-  }
-  return root;
-}
+import { scratchFolder } from '../support/scratch-folder.ts';
 
 export async function scratchServer(args = [], binary = undefined) {
   const server = await startRedisServer({ args, binary });

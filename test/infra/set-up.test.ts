@@ -3,7 +3,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { packagePath } from '../../shared/package-path.ts';
-import { scratchFolder } from './scratch.ts';
+import { scratchFolder } from '../support/scratch-folder.ts';
 
 /** Runs the set-up in a clone whose PATH holds only `programs`, each a stand-in that says how it was called. */
 function setUp(programs, installedVersion = undefined) {

@@ -1,16 +1,14 @@
-import { mkdtempSync, readdirSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { readdirSync } from 'node:fs';
 import { expect, onTestFinished, test } from 'vitest';
 import { spawnEthos } from '../support/run-ethos.ts';
+import { scratchFolder } from '../support/scratch-folder.ts';
 import { launchChromium } from './chromium.ts';
 import { button } from './pane.ts';
 
 const AT_A_TERMINAL = '--import=data:text/javascript,process.stdout.isTTY=true';
 
 test('at a terminal the demo stays up, and prints what its pane approves', async () => {
-  const temp = mkdtempSync(join(tmpdir(), 'ethos-test-'));
-  onTestFinished(() => rmSync(temp, { recursive: true }));
+  const temp = scratchFolder();
   const demo = spawnEthos(['demo'], { ETHOS_STATE_DIR: temp, TMPDIR: temp, NODE_OPTIONS: AT_A_TERMINAL });
   const browser = await launchChromium();
   onTestFinished(() => browser.close());

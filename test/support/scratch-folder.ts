@@ -1,0 +1,19 @@
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { dirname, join } from 'node:path';
+import { onTestFinished } from 'vitest';
+
+export function writeFiles(root, files, options = {}) {
+  for (const [path, content] of Object.entries<string | Buffer>(files)) {
+    mkdirSync(dirname(join(root, path)), { recursive: true });
+    writeFileSync(join(root, path), content, options);
+  }
+}
+
+/** A folder that holds `files` and lasts for one test. They are executable, so that one can stand in for a program. */
+export function scratchFolder(files = {}) {
+  const root = mkdtempSync(join(tmpdir(), 'ethos-'));
+  onTestFinished(() => rmSync(root, { recursive: true, force: true, maxRetries: 3 }));
+  writeFiles(root, files, { mode: 0o755 });
+  return root;
+}
