@@ -1,5 +1,5 @@
 import { perform } from '../queues/api.ts';
-import { sealAudit } from '../queues/audit-seal.ts';
+import { sealAudit } from '../queues/audit/seal.ts';
 import { reconcile } from '../workers/reconciler/index.ts';
 import { measureFirstScreen } from './first-screen.ts';
 import { inParallel, inTurn, median, post, type Row, type Section, timed } from './measure.ts';

@@ -1,10 +1,10 @@
 // The audit log is the notifier's queue. Each contact has a cursor into it, so a transition does nothing extra for a
 // notice, and a contact that cannot be reached holds up only itself.
-import type { AuditCode } from '../shared/audit-codes.ts';
-import type { AuditRow } from '../shared/audit-row.ts';
+import type { AuditCode } from '../shared/audit/codes.ts';
+import type { AuditRow } from '../shared/audit/row.ts';
 import type { State } from '../shared/life-cycle.ts';
-import type { AuditEntry } from './audit-entry.ts';
-import { decodeRow } from './audit-log.ts';
+import type { AuditEntry } from './audit/entry.ts';
+import { decodeRow } from './audit/log.ts';
 import type { Store } from './store.ts';
 
 /** Small enough that a page never keeps Redis from a post for long. */

@@ -4,7 +4,7 @@ import { endsWait, STATES, type State, WAITING_STATES } from '../shared/life-cyc
 import { SECOND } from '../shared/limits.ts';
 import { visiblePersonalities } from '../shared/principal.ts';
 import { sentenceFor } from '../shared/sentence.ts';
-import { readAuditRows } from './audit-log.ts';
+import { readAuditRows } from './audit/log.ts';
 import { awaitItem, present, readRevision, readRevisions, readVisibleItem } from './items.ts';
 import { listItems } from './listing.ts';
 import type { Handler } from './outbox.ts';

@@ -1,6 +1,6 @@
 // The small tables that operators keep: pauses, trusted scopes, tool gates and keys.
-import type { AuditCode } from '../shared/audit-codes.ts';
-import type { AuditRow } from '../shared/audit-row.ts';
+import type { AuditCode } from '../shared/audit/codes.ts';
+import type { AuditRow } from '../shared/audit/row.ts';
 import { actorOf } from '../shared/principal.ts';
 import type { Request } from './outbox.ts';
 import type { Store } from './store.ts';

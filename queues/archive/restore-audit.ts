@@ -1,5 +1,5 @@
-import { type ChainRecord, ROWS_PER_SEAL } from '../../shared/audit-chain.ts';
-import { encodeEntry } from '../audit-entry.ts';
+import { type ChainRecord, ROWS_PER_SEAL } from '../../shared/audit/chain.ts';
+import { encodeEntry } from '../audit/entry.ts';
 import type { Store } from '../store.ts';
 
 export interface AuditRestored {

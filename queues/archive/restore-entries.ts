@@ -1,6 +1,6 @@
 // A backup cannot know what was revoked after it was made. So what closes the gate always comes back, and what opens
 // it (a key, a trusted scope, an ungated tool) only when asked for.
-import type { AuditCode } from '../../shared/audit-codes.ts';
+import type { AuditCode } from '../../shared/audit/codes.ts';
 import { actorOf } from '../../shared/principal.ts';
 import type { Request } from '../outbox.ts';
 import { inBatches } from './batches.ts';

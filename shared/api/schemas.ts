@@ -2,8 +2,8 @@
 // the Idempotency-Key header, and the rest in the query or the body. Unknown fields are refused, so that a misspelt
 // `thread` or `revision` is never taken for an absent one.
 import { z } from 'zod';
-import { chainRecordSchema } from '../audit-records.ts';
-import { auditRowSchema } from '../audit-row.ts';
+import { chainRecordSchema } from '../audit/records.ts';
+import { auditRowSchema } from '../audit/row.ts';
 import { OutboxError } from '../errors.ts';
 import { activitySchema, pauseSchema, statusSchema } from '../fleet.ts';
 import { attemptSchema, itemSchema, revisionSchema, ruleSchema } from '../item.ts';

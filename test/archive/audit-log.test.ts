@@ -1,9 +1,9 @@
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { sealAudit } from '../../queues/audit-seal.ts';
-import { wholeChain, withEnd } from '../../shared/audit-chain.ts';
-import { checkChain } from '../../shared/audit-check.ts';
+import { sealAudit } from '../../queues/audit/seal.ts';
+import { wholeChain, withEnd } from '../../shared/audit/chain.ts';
+import { checkChain } from '../../shared/audit/check.ts';
 import { eventually, startWorld } from '../support/world.ts';
 import { fileOf, linesOf, ok, refusal } from './files.ts';
 

@@ -1,9 +1,9 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { decodeEntry } from '../../queues/audit-entry.ts';
-import { EMPTY_HEAD, sealOf, withEnd } from '../../shared/audit-chain.ts';
-import { checkChain } from '../../shared/audit-check.ts';
-import { csvLines } from '../../shared/audit-csv.ts';
+import { decodeEntry } from '../../queues/audit/entry.ts';
+import { EMPTY_HEAD, sealOf, withEnd } from '../../shared/audit/chain.ts';
+import { checkChain } from '../../shared/audit/check.ts';
+import { csvLines } from '../../shared/audit/csv.ts';
 
 const row = (n) => ({ id: `${n}-0`, at: n, code: 'outbox.propose', cause: `cause ${n}` });
 

@@ -1,7 +1,7 @@
 import { readItems } from '../../queues/items.ts';
 import { readRowsAfter, type Turn } from '../../queues/notices.ts';
 import type { Outbox } from '../../queues/outbox.ts';
-import type { AuditRow } from '../../shared/audit-row.ts';
+import type { AuditRow } from '../../shared/audit/row.ts';
 import { LIMITS, MINUTE } from '../../shared/limits.ts';
 import { isNews, type Notice, subscriptionOf, type Topic } from './notice.ts';
 import type { Recipient } from './recipients.ts';

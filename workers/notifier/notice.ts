@@ -2,7 +2,7 @@
 import type { StoredItem } from '../../queues/items.ts';
 import type { RowKind } from '../../queues/notices.ts';
 import { approversOn } from '../../shared/approvers.ts';
-import type { AuditRow } from '../../shared/audit-row.ts';
+import type { AuditRow } from '../../shared/audit/row.ts';
 import type { Config } from '../../shared/config/config.ts';
 import type { Recipient } from './recipients.ts';
 

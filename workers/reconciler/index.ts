@@ -1,5 +1,5 @@
 // One scheduled job that any host may run. Each renews the schedule with its heartbeat, so losing it loses seconds.
-import { sealAudit } from '../../queues/audit-seal.ts';
+import { sealAudit } from '../../queues/audit/seal.ts';
 import { KEEP_FEW, QUEUES } from '../../queues/jobs.ts';
 import type { Store } from '../../queues/store.ts';
 import { visitDueItems, wakeOwedWork } from '../../queues/sweep.ts';

@@ -1,4 +1,4 @@
--- Appends a row to the audit log, in the layout that queues/audit-entry.ts reads.
+-- Appends a row to the audit log, in the layout that queues/audit/entry.ts reads.
 local function append_row(code, cause, item, extra)
   local actor = args.actor or {}
   local rest = {

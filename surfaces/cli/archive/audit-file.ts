@@ -1,5 +1,5 @@
-import type { ChainRecord, End } from '../../../shared/audit-chain.ts';
-import { endRecordSchema, sealRecordSchema } from '../../../shared/audit-records.ts';
+import type { ChainRecord, End } from '../../../shared/audit/chain.ts';
+import { endRecordSchema, sealRecordSchema } from '../../../shared/audit/records.ts';
 import { OutboxError } from '../../../shared/errors.ts';
 import { isBackup, isBesideTheLog } from './backup-file.ts';
 import { openingOf, readLines } from './files.ts';

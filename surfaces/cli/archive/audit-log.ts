@@ -1,7 +1,7 @@
 import type { OutboxApi } from '../../../shared/api/schemas.ts';
-import { wholeChain, withEnd } from '../../../shared/audit-chain.ts';
-import { checkChain, type Verdict } from '../../../shared/audit-check.ts';
-import { csvLines } from '../../../shared/audit-csv.ts';
+import { wholeChain, withEnd } from '../../../shared/audit/chain.ts';
+import { checkChain, type Verdict } from '../../../shared/audit/check.ts';
+import { csvLines } from '../../../shared/audit/csv.ts';
 import { plural } from '../../../shared/describe.ts';
 import { OutboxError } from '../../../shared/errors.ts';
 import { revealLine } from '../../../shared/text/invisible.ts';

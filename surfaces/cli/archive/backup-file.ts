@@ -2,7 +2,7 @@
 import { createHash } from 'node:crypto';
 import type { StoreRecord } from '../../../queues/archive/records.ts';
 import { STORE_FORMAT } from '../../../queues/store.ts';
-import { type ChainRecord, type End, sortedJson } from '../../../shared/audit-chain.ts';
+import { type ChainRecord, type End, sortedJson } from '../../../shared/audit/chain.ts';
 import { OutboxError } from '../../../shared/errors.ts';
 import { readLines } from './files.ts';
 

@@ -1,8 +1,8 @@
 import { countAuditRows, storeRecords } from '../../../queues/archive/read-store.ts';
-import { auditChain } from '../../../queues/audit-chain.ts';
+import { auditChain } from '../../../queues/audit/chain.ts';
 import { countItems } from '../../../queues/listing.ts';
 import type { Request } from '../../../queues/outbox.ts';
-import { wholeChain, withEnd } from '../../../shared/audit-chain.ts';
+import { wholeChain, withEnd } from '../../../shared/audit/chain.ts';
 import type { Progress } from '../progress.ts';
 import { type BackupRecord, framed } from './backup-file.ts';
 import { jsonLines, writeLines } from './files.ts';

@@ -1,6 +1,6 @@
 import { readUpTo } from '../../../shared/api/pages.ts';
 import type { OutboxApi } from '../../../shared/api/schemas.ts';
-import type { AuditRow } from '../../../shared/audit-row.ts';
+import type { AuditRow } from '../../../shared/audit/row.ts';
 import { revealLine } from '../../../shared/text/invisible.ts';
 import { duration, positiveInteger } from '../arguments.ts';
 import { isoTime, printing } from '../output.ts';

@@ -1,4 +1,4 @@
-import type { AuditRow } from '../../../shared/audit-row.ts';
+import type { AuditRow } from '../../../shared/audit/row.ts';
 import { destinationOf } from '../../../shared/describe.ts';
 import { itemPath, Link } from '../frame/navigation.tsx';
 import { Line } from '../parts/text.tsx';

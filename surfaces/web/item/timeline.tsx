@@ -1,4 +1,4 @@
-import type { AuditRow } from '../../../shared/audit-row.ts';
+import type { AuditRow } from '../../../shared/audit/row.ts';
 import type { Attempt } from '../../../shared/item.ts';
 import { Record } from '../audit/record.tsx';
 import { Section } from '../parts/section.tsx';

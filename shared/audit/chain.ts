@@ -1,9 +1,9 @@
 // The hash chain over the audit log. Each row moves the head on, so the head depends on the rows alone and not on how
 // they were batched. Only a batch's last head is stored, beside a short mark of each row that says where a fault is.
 
-import { pagesOf } from './api/pages.ts';
-import type { AuditRow } from './audit-row.ts';
-import { sha256 } from './content-hash.ts';
+import { pagesOf } from '../api/pages.ts';
+import { sha256 } from '../content-hash.ts';
+import type { AuditRow } from './row.ts';
 
 export const EMPTY_HEAD = '0'.repeat(64);
 export const MARK_LENGTH = 8;

@@ -1,6 +1,6 @@
 // How a row lies in the audit stream: its code, its state, and the rest as one JSON list. A stream field for each would
 // cost more to write and to seal than the transition that the row records.
-import type { ChainRow } from '../shared/audit-chain.ts';
+import type { ChainRow } from '../../shared/audit/chain.ts';
 
 /** The order of that list. `append_row` in lua/parts/audit.lua writes the same, with '' for what is absent. */
 const LISTED = [

@@ -1,13 +1,13 @@
 // Reads the log oldest first, with its seals. The first page fixes where both streams end, so that a busy store is
 // read as it stood at one moment.
 
-import { badCursor } from '../shared/api/pages.ts';
-import type { ChainRecord } from '../shared/audit-chain.ts';
-import { maySeeRow } from '../shared/principal.ts';
-import { type AuditEntry, decodeEntry } from './audit-entry.ts';
-import { decodeSeal, lastEntry } from './audit-seal.ts';
-import type { Request } from './outbox.ts';
-import type { Store } from './store.ts';
+import { badCursor } from '../../shared/api/pages.ts';
+import type { ChainRecord } from '../../shared/audit/chain.ts';
+import { maySeeRow } from '../../shared/principal.ts';
+import type { Request } from '../outbox.ts';
+import type { Store } from '../store.ts';
+import { type AuditEntry, decodeEntry } from './entry.ts';
+import { decodeSeal, lastEntry } from './seal.ts';
 
 const PAGE = 500;
 const START = '0-0';

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { AUDIT_CODES, type AuditCode } from './audit-codes.ts';
+import { AUDIT_CODES, type AuditCode } from './codes.ts';
 
 /** One row of the audit log. A decision's row is its approval record. No row holds draft text. */
 export const auditRowSchema = z.object({

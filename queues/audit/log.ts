@@ -1,11 +1,11 @@
-import { badCursor } from '../shared/api/pages.ts';
-import { AUDIT_CODES } from '../shared/audit-codes.ts';
-import type { AuditRow } from '../shared/audit-row.ts';
-import { maySeeRow } from '../shared/principal.ts';
-import { type AuditEntry, decodeEntry } from './audit-entry.ts';
-import { readItems } from './items.ts';
-import type { Handler } from './outbox.ts';
-import type { Store } from './store.ts';
+import { badCursor } from '../../shared/api/pages.ts';
+import { AUDIT_CODES } from '../../shared/audit/codes.ts';
+import type { AuditRow } from '../../shared/audit/row.ts';
+import { maySeeRow } from '../../shared/principal.ts';
+import { readItems } from '../items.ts';
+import type { Handler } from '../outbox.ts';
+import type { Store } from '../store.ts';
+import { type AuditEntry, decodeEntry } from './entry.ts';
 
 const DEFAULT_PAGE = 50;
 const BATCH = 250;

@@ -1,7 +1,7 @@
 // Redis's Lua has no SHA-256, so transitions append plain rows and the reconciler seals them afterwards.
-import { EMPTY_HEAD, ROWS_PER_SEAL, type Seal, sealOf } from '../shared/audit-chain.ts';
-import { type AuditEntry, decodeEntry } from './audit-entry.ts';
-import type { Store } from './store.ts';
+import { EMPTY_HEAD, ROWS_PER_SEAL, type Seal, sealOf } from '../../shared/audit/chain.ts';
+import type { Store } from '../store.ts';
+import { type AuditEntry, decodeEntry } from './entry.ts';
 
 /** After a long backlog, expiry and the ledger get their turn between rounds of this many seals. */
 const MAX_SEALS = 100;

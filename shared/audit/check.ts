@@ -8,7 +8,7 @@ import {
   ROWS_PER_SEAL,
   rowDigest,
   type Seal,
-} from './audit-chain.ts';
+} from './chain.ts';
 
 export interface Fault {
   kind: 'altered' | 'missing' | 'inserted' | 'reordered' | 'truncated' | 'head';

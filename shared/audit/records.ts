@@ -1,7 +1,7 @@
 // The shapes of the chain's records, where they come from outside: an HTTP answer or a line of a file.
 import { z } from 'zod';
-import type { ChainRecord, End } from './audit-chain.ts';
-import { auditRowSchema } from './audit-row.ts';
+import type { ChainRecord, End } from './chain.ts';
+import { auditRowSchema } from './row.ts';
 
 const chainRowSchema = auditRowSchema.omit({ category: true, severity: true });
 

@@ -1,5 +1,5 @@
-import type { ChainRecord } from './audit-chain.ts';
-import { ROW_FIELDS } from './audit-records.ts';
+import type { ChainRecord } from './chain.ts';
+import { ROW_FIELDS } from './records.ts';
 
 /** Where a spreadsheet would start a formula. Some split a line at `;` or a tab, whatever the quotes say. */
 const FORMULA = /(^|[;\t\r\n])(?=[ "\u00a0]*[=+\-@＝＋－＠])/g;
