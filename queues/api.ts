@@ -2,16 +2,16 @@ import { type Operation, ROUTES } from '../shared/api/routes.ts';
 import type { Input, OutboxApi, Output } from '../shared/api/schemas.ts';
 import { OutboxError } from '../shared/errors.ts';
 import type { Principal } from '../shared/principal.ts';
+import { createKey, keys, revokeKey } from './access/keys.ts';
 import { auditChain } from './audit/chain.ts';
 import { audit } from './audit/log.ts';
 import { decide, edit, resolve, retry, revise, revoke } from './decisions.ts';
+import { activity, status } from './fleet/status.ts';
 import { gates, setGate } from './gates.ts';
-import { createKey, keys, revokeKey } from './keys.ts';
 import { check, propose } from './messages.ts';
 import type { Handler, Outbox, Request } from './outbox.ts';
 import { pause, resume } from './pauses.ts';
 import { history, list, show } from './reading.ts';
-import { activity, status } from './status.ts';
 import { claim, proposeToolCall, result } from './tool-calls.ts';
 import { revokeTrust, trust } from './trust.ts';
 

@@ -9,7 +9,7 @@ import { isInFlight } from '../shared/life-cycle.ts';
 import { producerOf } from '../shared/principal.ts';
 import { routeVersion } from '../shared/route-version.ts';
 import { sentenceFor } from '../shared/sentence.ts';
-import { isHeldByLiveHost } from './hosts.ts';
+import { isHeldByLiveHost } from './fleet/hosts.ts';
 import { awaitItem, present, type StoredItem } from './items.ts';
 import type { Handler, Request } from './outbox.ts';
 import { policyInForce } from './policy.ts';

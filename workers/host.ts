@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { hostname } from 'node:os';
 import type { Logger } from 'pino';
-import { beat, leave } from '../queues/hosts.ts';
+import { beat, leave } from '../queues/fleet/hosts.ts';
 import type { Outbox } from '../queues/outbox.ts';
 import { policyDigest } from '../shared/config/policy-digest.ts';
 import { sha256 } from '../shared/content-hash.ts';

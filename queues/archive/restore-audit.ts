@@ -32,7 +32,7 @@ async function* linkedBatches(records: AsyncIterable<ChainRecord>): AsyncGenerat
 export async function restoreAudit(store: Store, chain: AsyncIterable<ChainRecord>): Promise<AuditRestored> {
   let added = 0;
   for await (const records of linkedBatches(chain)) {
-    const result = await store.commit<{ added: number; foreign?: true }>('restore-audit', { records });
+    const result = await store.commit<{ added: number; foreign?: true }>('archive/restore-audit', { records });
     added += result.added;
     if (result.foreign) return { added, foreign: true };
   }

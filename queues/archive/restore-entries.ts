@@ -45,5 +45,5 @@ export async function restoreEntries(
 }
 
 export async function restoreGuards({ store }: Request, all: AsyncIterable<RepeatGuard>): Promise<void> {
-  for await (const guards of inBatches(all, GUARDS_PER_WRITE)) await store.commit('restore-guards', { guards });
+  for await (const guards of inBatches(all, GUARDS_PER_WRITE)) await store.commit('archive/restore-guards', { guards });
 }

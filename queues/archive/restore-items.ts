@@ -1,4 +1,4 @@
-// Brings items in from a backup or from Ethos. Where each comes to stand is decided in lua/restore-items.lua.
+// Brings items in from a backup or from Ethos. Where each comes to stand is decided in lua/archive/restore-items.lua.
 import { cardBotFor, ownerOf } from '../../shared/approvers.ts';
 import type { Config } from '../../shared/config/config.ts';
 import { contentHash } from '../../shared/content-hash.ts';
@@ -69,7 +69,7 @@ export async function restoreItems(
   for await (const batch of inBatches(records, BATCH_LENGTH, lengthOf)) {
     const items = batch.map((record) => prepare(config.current(), record));
     const args = { items, origin, actor: actorOf(principal) };
-    const states = await store.commit<(State | false)[]>('restore-items', args);
+    const states = await store.commit<(State | false)[]>('archive/restore-items', args);
     for (const [index, { item, problem }] of items.entries()) {
       const to = states[index];
       if (problem) done.damaged.push({ id: item.id, problem });

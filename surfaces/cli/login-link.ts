@@ -12,14 +12,14 @@ export function loginLink({ code, webUrl }: LoginCode, otherwise: string): strin
 }
 
 export async function operatorCode({ store, config }: Outbox): Promise<LoginCode> {
-  const { createLoginCode } = await import('../../queues/sessions.ts');
+  const { createLoginCode } = await import('../../queues/access/sessions.ts');
   const principal = operator();
   const code = await createLoginCode(store, { operator: principal });
   return { code, name: principal.name, webUrl: config.current().webUrl };
 }
 
 export async function gatewayOnThisMachine({ store }: Outbox): Promise<string | undefined> {
-  const { readHosts } = await import('../../queues/hosts.ts');
+  const { readHosts } = await import('../../queues/fleet/hosts.ts');
   const hosts = await readHosts(store, await store.now());
   return hosts.findLast(({ id, live, url }) => live && url && id.startsWith(`${hostname()}-`))?.url;
 }

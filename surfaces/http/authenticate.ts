@@ -1,6 +1,6 @@
 import type { FastifyRequest } from 'fastify';
-import { principalOf, proofOf } from '../../queues/keys.ts';
-import { principalOfSession } from '../../queues/sessions.ts';
+import { principalOf, proofOf } from '../../queues/access/keys.ts';
+import { principalOfSession } from '../../queues/access/sessions.ts';
 import { OutboxError } from '../../shared/errors.ts';
 import type { Principal } from '../../shared/principal.ts';
 import { requireOwnSite } from './own-site.ts';

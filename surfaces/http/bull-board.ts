@@ -21,7 +21,7 @@ async function openBoard(context: HttpContext) {
     import('@bull-board/api'),
     import('@bull-board/api/bullMQAdapter'),
     import('@bull-board/fastify'),
-    import('../../queues/queue-views.ts'),
+    import('../../queues/fleet/queue-views.ts'),
   ]);
   const views = viewQueues(context);
   const serverAdapter = new FastifyAdapter();

@@ -1,5 +1,5 @@
 import type { FastifyReply, FastifyRequest } from 'fastify';
-import { LIFETIME_MS } from '../../queues/sessions.ts';
+import { LIFETIME_MS } from '../../queues/access/sessions.ts';
 import type { Store } from '../../queues/store.ts';
 import { sha256 } from '../../shared/content-hash.ts';
 import { SECOND } from '../../shared/limits.ts';

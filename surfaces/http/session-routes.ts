@@ -1,7 +1,7 @@
 import type { FastifyRequest } from 'fastify';
 import { z } from 'zod';
-import { proofOf } from '../../queues/keys.ts';
-import { createLoginCode, endSession, openSession, redeemLoginCode } from '../../queues/sessions.ts';
+import { proofOf } from '../../queues/access/keys.ts';
+import { createLoginCode, endSession, openSession, redeemLoginCode } from '../../queues/access/sessions.ts';
 import { OutboxError } from '../../shared/errors.ts';
 import { LOGIN_CODES_PATH, type LoginCode, SESSION_PATH, type Session } from '../web/server-paths.ts';
 import { authenticate, bearerKey, missingKey } from './authenticate.ts';

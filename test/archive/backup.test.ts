@@ -1,8 +1,8 @@
 import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { expect, onTestFinished, test } from 'vitest';
+import { principalOf, proofOf } from '../../queues/access/keys.ts';
 import { storeRecords } from '../../queues/archive/read-store.ts';
 import { sealAudit } from '../../queues/audit/seal.ts';
-import { principalOf, proofOf } from '../../queues/keys.ts';
 import { HOUR } from '../../shared/limits.ts';
 import { reconcile } from '../../workers/reconciler/index.ts';
 import { startRedisServer } from '../support/redis-server.ts';

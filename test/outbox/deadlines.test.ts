@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { beat } from '../../queues/hosts.ts';
+import { beat } from '../../queues/fleet/hosts.ts';
 import { visitDueItems } from '../../queues/sweep.ts';
 import { DAY, HOUR, MINUTE, SECOND } from '../../shared/limits.ts';
 import { REFUSED, SENT, startIdleWorld } from '../support/by-hand.ts';

@@ -1,6 +1,7 @@
 // Compares what one approver's chat shows of an item with the store, and names the calls that would close the gap.
-import { type CardRecord, readCards, readUsernames } from '../../queues/cards.ts';
-import { oweCards } from '../../queues/cards-owed.ts';
+
+import { oweCards } from '../../queues/cards/owed.ts';
+import { type CardRecord, readCards, readUsernames } from '../../queues/cards/records.ts';
 import { readItem, readRevision, type StoredItem } from '../../queues/items.ts';
 import type { Outbox } from '../../queues/outbox.ts';
 import { sha256 } from '../../shared/content-hash.ts';

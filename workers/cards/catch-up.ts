@@ -1,5 +1,5 @@
 // Cards are owed when an item changes. This owes them when the config does: a new approver, a first one, a new card bot.
-import { oweCards } from '../../queues/cards-owed.ts';
+import { oweCards } from '../../queues/cards/owed.ts';
 import type { StoredItem } from '../../queues/items.ts';
 import { allItems } from '../../queues/listing.ts';
 import type { Outbox } from '../../queues/outbox.ts';

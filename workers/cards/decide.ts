@@ -1,6 +1,6 @@
 // Turns what an approver did in a chat into a decision. The store checks the revision and the round again, atomically.
 import { apiFor } from '../../queues/api.ts';
-import { type Seen, saveUsername } from '../../queues/cards.ts';
+import { type Seen, saveUsername } from '../../queues/cards/records.ts';
 import { readItem } from '../../queues/items.ts';
 import type { Outbox } from '../../queues/outbox.ts';
 import type { OutboxApi } from '../../shared/api/schemas.ts';

@@ -1,5 +1,5 @@
 // Cards have their own queue, lanes and pace, and share nothing with the publisher: no trouble here can delay a post.
-import { wakeCards } from '../../queues/cards-owed.ts';
+import { wakeCards } from '../../queues/cards/owed.ts';
 import { QUEUES } from '../../queues/jobs.ts';
 import { approversOn } from '../../shared/approvers.ts';
 import { followBots } from '../follow-bots.ts';

@@ -1,7 +1,7 @@
 // One approver's chat: one call at a time across the fleet, paced, with new cards and edits taking turns.
 import { randomUUID } from 'node:crypto';
-import { saveCard } from '../../queues/cards.ts';
-import { endTurn, nextTurn, type Turn, type TurnResult } from '../../queues/cards-owed.ts';
+import { endTurn, nextTurn, type Turn, type TurnResult } from '../../queues/cards/owed.ts';
+import { saveCard } from '../../queues/cards/records.ts';
 import { approversOn } from '../../shared/approvers.ts';
 import { FACTS } from '../../shared/platforms/facts.ts';
 import { withDeadline } from '../deadline.ts';

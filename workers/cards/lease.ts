@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { releaseLease, takeLease } from '../../queues/cards-lease.ts';
+import { releaseLease, takeLease } from '../../queues/cards/lease.ts';
 import type { Store } from '../../queues/store.ts';
 import { doze } from './doze.ts';
 import type { Listener } from './messenger.ts';

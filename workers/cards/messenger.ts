@@ -1,4 +1,4 @@
-import type { Place } from '../../queues/cards.ts';
+import type { Place } from '../../queues/cards/records.ts';
 import type { Outbox } from '../../queues/outbox.ts';
 import { type CardPlatform, cardBotFor, isCardPlatform } from '../../shared/approvers.ts';
 import type { Bot, Config, HeldBot } from '../../shared/config/config.ts';

@@ -1,8 +1,8 @@
 // `ethos pair` listens exactly as a gateway does. It takes the lease only if that is free, and it decides any tap that
 // comes its way, so it neither cuts a gateway off nor swallows anything.
 import { setTimeout as sleep } from 'node:timers/promises';
-import { wakeCards } from '../../queues/cards-owed.ts';
-import { openPairing, pairedUser } from '../../queues/cards-pairing.ts';
+import { wakeCards } from '../../queues/cards/owed.ts';
+import { openPairing, pairedUser } from '../../queues/cards/pairing.ts';
 import type { Outbox } from '../../queues/outbox.ts';
 import { type Config, isHeld } from '../../shared/config/config.ts';
 import { messageOf, OutboxError } from '../../shared/errors.ts';

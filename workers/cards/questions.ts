@@ -1,4 +1,4 @@
-import type { Prompt } from '../../queues/cards.ts';
+import type { Prompt } from '../../queues/cards/records.ts';
 import type { CardAction } from './buttons.ts';
 
 /** The buttons that ask for words before they act. A title fits the 24 characters of a Slack modal's. */

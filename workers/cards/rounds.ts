@@ -1,5 +1,5 @@
 // What one approver's chat lacks to show an item as it stands.
-import type { CardRecord } from '../../queues/cards.ts';
+import type { CardRecord } from '../../queues/cards/records.ts';
 import type { Item } from '../../shared/item.ts';
 import type { Subject } from './card.ts';
 import { retiredBy, statusOf, supersededBy, type Usernames } from './status.ts';

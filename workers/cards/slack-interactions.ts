@@ -1,6 +1,6 @@
 import type { WebClient } from '@slack/web-api';
 import { z } from 'zod';
-import { answerPairing } from '../../queues/cards-pairing.ts';
+import { answerPairing } from '../../queues/cards/pairing.ts';
 import type { HeldBot } from '../../shared/config/config.ts';
 import { messageOf } from '../../shared/errors.ts';
 import { escapeForSlack } from '../../shared/platforms/slack.ts';

@@ -1,7 +1,7 @@
 // A tap counts only if the card, drawn from the store now, would have that button.
 import { setTimeout as sleep } from 'node:timers/promises';
-import { adoptCard, type CardRecord, type Place, readCard } from '../../queues/cards.ts';
-import { oweCards } from '../../queues/cards-owed.ts';
+import { oweCards } from '../../queues/cards/owed.ts';
+import { adoptCard, type CardRecord, type Place, readCard } from '../../queues/cards/records.ts';
 import { readItem, readRevision } from '../../queues/items.ts';
 import { hasCode } from '../../shared/errors.ts';
 import type { Item } from '../../shared/item.ts';

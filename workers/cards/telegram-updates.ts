@@ -1,8 +1,8 @@
 // Only a reply to the bot's own question, by the approver who was asked, is taken as an edit or a reason.
 import type { Api } from 'grammy';
 import type { CallbackQuery, Message, Update } from 'grammy/types';
-import { type Place, readPrompt, savePrompt } from '../../queues/cards.ts';
-import { answerPairing } from '../../queues/cards-pairing.ts';
+import { answerPairing } from '../../queues/cards/pairing.ts';
+import { type Place, readPrompt, savePrompt } from '../../queues/cards/records.ts';
 import { clip, destinationOf } from '../../shared/describe.ts';
 import { SECOND } from '../../shared/limits.ts';
 import { withDeadline } from '../deadline.ts';

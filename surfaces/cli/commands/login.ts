@@ -29,7 +29,7 @@ async function logout() {
       'logout works on the store itself: unset ETHOS_KEY and run it on a host. Revoking a key ends its sign-ins.',
     );
   }
-  const { endAllSessions } = await import('../../../queues/sessions.ts');
+  const { endAllSessions } = await import('../../../queues/access/sessions.ts');
   await withOutbox(({ store }) => endAllSessions(store));
   return { json: {}, text: 'Every browser is signed out, and every unused link is void.' };
 }

@@ -1,12 +1,12 @@
-import type { Activity } from '../shared/fleet.ts';
-import { STATES, type State, WAITING_STATES } from '../shared/life-cycle.ts';
-import { HOUR } from '../shared/limits.ts';
-import { maySee } from '../shared/principal.ts';
+import type { Activity } from '../../shared/fleet.ts';
+import { STATES, type State, WAITING_STATES } from '../../shared/life-cycle.ts';
+import { HOUR } from '../../shared/limits.ts';
+import { maySee } from '../../shared/principal.ts';
+import { countItems } from '../listing.ts';
+import type { Handler } from '../outbox.ts';
+import { readPauses } from '../pauses.ts';
+import type { Store } from '../store.ts';
 import { readHosts } from './hosts.ts';
-import { countItems } from './listing.ts';
-import type { Handler } from './outbox.ts';
-import { readPauses } from './pauses.ts';
-import type { Store } from './store.ts';
 
 async function oldest(store: Store, indexes: string[]): Promise<number | undefined> {
   const heads = await store.read((redis) =>

@@ -1,7 +1,7 @@
 // The cards that a bot owes, one lane for each approver. The marker stays in `owed` until every lane is empty, so the
 // reconciler brings back whatever a dead host left.
-import { markerOf } from './jobs.ts';
-import type { Store } from './store.ts';
+import { markerOf } from '../jobs.ts';
+import type { Store } from '../store.ts';
 
 export interface CardLane {
   bot: string;
@@ -30,16 +30,16 @@ export function nextTurn(
   lane: CardLane,
   terms: { approvers: string[]; busyMs: number; laterFirst: boolean },
 ): Promise<Turn | { waitMs?: number }> {
-  return store.run('card-next', { ...lane, ...terms });
+  return store.run('cards/next', { ...lane, ...terms });
 }
 
 export async function endTurn(store: Store, lane: CardLane, { id, stamp }: Turn, result: TurnResult): Promise<void> {
-  await store.run('card-done', { ...lane, id, stamp, ...result });
+  await store.run('cards/done', { ...lane, id, stamp, ...result });
 }
 
 /** The bot becomes the item's card bot if it has none, or still has the one that it `replaces`. */
 export async function oweCards(store: Store, bot: string, id: string, replaces?: string): Promise<void> {
-  await store.run('card-owe', { bot, id, replaces });
+  await store.run('cards/owe', { bot, id, replaces });
 }
 
 /** Has some host that holds the bot look at its lanes and its lease now. */

@@ -1,7 +1,7 @@
 import { Queue } from 'bullmq';
+import { QUEUES } from '../jobs.ts';
+import type { Outbox } from '../outbox.ts';
 import { readHosts } from './hosts.ts';
-import { QUEUES } from './jobs.ts';
-import type { Outbox } from './outbox.ts';
 
 /** The fleet's BullMQ queues, for looking at. Opening one writes nothing. */
 export function viewQueues({ store, config }: Outbox) {

@@ -1,12 +1,12 @@
 // Sign-ins to the pane, and the one-time codes that open one. They live in Redis, so any host honours them, and only
 // under their digests, so a copy of the store signs nobody in.
 import { randomBytes } from 'node:crypto';
-import { sha256 } from '../shared/content-hash.ts';
-import { OutboxError } from '../shared/errors.ts';
-import { DAY, MINUTE } from '../shared/limits.ts';
-import { isPerson, type Principal } from '../shared/principal.ts';
+import { sha256 } from '../../shared/content-hash.ts';
+import { OutboxError } from '../../shared/errors.ts';
+import { DAY, MINUTE } from '../../shared/limits.ts';
+import { isPerson, type Principal } from '../../shared/principal.ts';
+import type { Store } from '../store.ts';
 import { type KeyProof, principalOf } from './keys.ts';
-import type { Store } from './store.ts';
 
 export const LIFETIME_MS = { login: 10 * MINUTE, session: 7 * DAY } as const;
 

@@ -1,12 +1,12 @@
 // A key is `ethos_<name>_<secret>`. Only its digest is stored, under its name, and every request looks it
 // up, so a revoked key stops working at once on every host.
 import { randomBytes } from 'node:crypto';
-import { sha256 } from '../shared/content-hash.ts';
-import { OutboxError } from '../shared/errors.ts';
-import type { KeyRole, Principal } from '../shared/principal.ts';
-import type { Handler } from './outbox.ts';
-import type { Store } from './store.ts';
-import { readTable, setEntry } from './tables.ts';
+import { sha256 } from '../../shared/content-hash.ts';
+import { OutboxError } from '../../shared/errors.ts';
+import type { KeyRole, Principal } from '../../shared/principal.ts';
+import type { Handler } from '../outbox.ts';
+import type { Store } from '../store.ts';
+import { readTable, setEntry } from '../tables.ts';
 
 interface StoredKey {
   digest: string;

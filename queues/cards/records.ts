@@ -1,6 +1,6 @@
 // What is remembered of the messages in approvers' chats. None of it holds draft text.
-import { DAY } from '../shared/limits.ts';
-import type { Store } from './store.ts';
+import { DAY } from '../../shared/limits.ts';
+import type { Store } from '../store.ts';
 
 /** Well past every deadline. A tap on a card that is older still brings a new card. */
 const KEEP_MS = 30 * DAY;
@@ -40,7 +40,7 @@ export interface Prompt<Action> extends Seen {
 const nameOf = ({ account, chatId, messageId }: Place) => `${account}:${chatId}:${messageId}`;
 
 async function note(store: Store, key: string, field: string, value?: unknown, onlyIfAbsent = false): Promise<void> {
-  await store.run('card-note', { key, field, value: JSON.stringify(value), onlyIfAbsent, keepMs: KEEP_MS });
+  await store.run('cards/note', { key, field, value: JSON.stringify(value), onlyIfAbsent, keepMs: KEEP_MS });
 }
 
 async function recall<Value>(store: Store, key: string, field: string): Promise<Value | undefined> {

@@ -1,10 +1,10 @@
-import type { Store } from './store.ts';
+import type { Store } from '../store.ts';
 
 /** Takes or renews the right to poll a bot. False while another holds it. */
 export async function takeLease(store: Store, account: string, holder: string, ms: number): Promise<boolean> {
-  return (await store.run<{ held: boolean }>('card-lease', { account, holder, ms })).held;
+  return (await store.run<{ held: boolean }>('cards/lease', { account, holder, ms })).held;
 }
 
 export async function releaseLease(store: Store, account: string, holder: string): Promise<void> {
-  await store.run('card-lease', { account, holder });
+  await store.run('cards/lease', { account, holder });
 }

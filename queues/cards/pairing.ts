@@ -1,6 +1,6 @@
 // A pairing code waits in the store, because the message that holds it may reach any process that listens to the bot.
 import { randomBytes } from 'node:crypto';
-import type { Store } from './store.ts';
+import type { Store } from '../store.ts';
 
 /** Phones capitalise a first letter, and Telegram's link sends "/start <code>". */
 const CODE = /\bpair-[0-9a-f]{10}\b/i;
