@@ -1,15 +1,15 @@
 // Our own long poll. grammY's would delete the bot's webhook, and would confirm an update whose handler had failed.
 import { GrammyError } from 'grammy';
 import type { Update } from 'grammy/types';
-import { SECOND } from '../../shared/limits.ts';
-import { withDeadline } from '../deadline.ts';
-import { grammySignal, telegramFailure } from '../platforms/telegram.ts';
-import { isStoreTrouble } from './decide.ts';
-import { doze } from './doze.ts';
+import { SECOND } from '../../../shared/limits.ts';
+import { withDeadline } from '../../deadline.ts';
+import { grammySignal, telegramFailure } from '../../platforms/telegram.ts';
+import { isStoreTrouble } from '../decide.ts';
+import { doze } from '../doze.ts';
+import { backOffMs, cardCallMs } from '../messenger.ts';
 import { LEAVING } from './lease.ts';
-import { backOffMs, cardCallMs } from './messenger.ts';
-import { mayBeFirstPiece } from './telegram-reply.ts';
-import { handleUpdate, type TelegramDesk } from './telegram-updates.ts';
+import { mayBeFirstPiece } from './reply.ts';
+import { handleUpdate, type TelegramDesk } from './updates.ts';
 
 const POLL_SECONDS = 30;
 /** Against a server that answers an empty poll at once. */

@@ -1,12 +1,12 @@
-import type { HeldBot } from '../../shared/config/config.ts';
-import { MINUTE } from '../../shared/limits.ts';
-import { escapeForSlack } from '../../shared/platforms/slack.ts';
-import { slackClient, slackErrorName, slackFailure } from '../platforms/slack-client.ts';
-import type { Card } from './card.ts';
-import type { Messenger } from './messenger.ts';
-import { blocksOf, SLACK_CANVAS } from './slack-blocks.ts';
-import { SLACK_ACCOUNT } from './slack-interactions.ts';
-import { listenOnSocket } from './slack-socket.ts';
+import type { HeldBot } from '../../../shared/config/config.ts';
+import { MINUTE } from '../../../shared/limits.ts';
+import { escapeForSlack } from '../../../shared/platforms/slack.ts';
+import { slackClient, slackErrorName, slackFailure } from '../../platforms/slack-client.ts';
+import type { Card } from '../card.ts';
+import type { Messenger } from '../messenger.ts';
+import { blocksOf, SLACK_CANVAS } from './blocks.ts';
+import { SLACK_ACCOUNT } from './interactions.ts';
+import { listenOnSocket } from './socket.ts';
 
 const UNFIT = /^(?:msg_too_long|msg_blocks_too_long|invalid_blocks(?:_format)?)$/;
 const UNEDITABLE = /^(?:message_not_found|cant_update_message|edit_window_closed)$/;

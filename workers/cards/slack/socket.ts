@@ -2,12 +2,12 @@
 // own reconnection is off: a revoked token there is an unhandled rejection, which would end the process.
 import { once } from 'node:events';
 import { SocketModeClient } from '@slack/socket-mode';
-import { withDeadline } from '../deadline.ts';
-import { openErrands } from '../errands.ts';
-import { SILENT_SLACK_LOGGER, slackErrorName, slackFailure } from '../platforms/slack-client.ts';
-import { doze } from './doze.ts';
-import { backOffMs, cardCallMs, type Listener } from './messenger.ts';
-import { type Envelope, handleEnvelope, type SlackDesk } from './slack-interactions.ts';
+import { withDeadline } from '../../deadline.ts';
+import { openErrands } from '../../errands.ts';
+import { SILENT_SLACK_LOGGER, slackErrorName, slackFailure } from '../../platforms/slack-client.ts';
+import { doze } from '../doze.ts';
+import { backOffMs, cardCallMs, type Listener } from '../messenger.ts';
+import { type Envelope, handleEnvelope, type SlackDesk } from './interactions.ts';
 
 const APP_TOKEN = 'Give the app an appToken (xapp-…) with the scope connections:write, and turn on Socket Mode.';
 

@@ -1,19 +1,19 @@
 // Only a reply to the bot's own question, by the approver who was asked, is taken as an edit or a reason.
 import type { Api } from 'grammy';
 import type { CallbackQuery, Message, Update } from 'grammy/types';
-import { answerPairing } from '../../queues/cards/pairing.ts';
-import { type Place, readPrompt, savePrompt } from '../../queues/cards/records.ts';
-import { clip, destinationOf } from '../../shared/describe.ts';
-import { SECOND } from '../../shared/limits.ts';
-import { withDeadline } from '../deadline.ts';
-import { grammySignal, telegramFailure } from '../platforms/telegram.ts';
-import { type Desk, isApprover, type Person } from './decide.ts';
-import { doze } from './doze.ts';
-import { cardCallMs, type Troubles } from './messenger.ts';
-import { pairedMessage } from './pairing.ts';
-import { type Asking, QUESTIONS } from './questions.ts';
-import { type Ask, answerQuestion, answerTap } from './taps.ts';
-import { typedDraft, typedReason, wasSplit } from './telegram-reply.ts';
+import { answerPairing } from '../../../queues/cards/pairing.ts';
+import { type Place, readPrompt, savePrompt } from '../../../queues/cards/records.ts';
+import { clip, destinationOf } from '../../../shared/describe.ts';
+import { SECOND } from '../../../shared/limits.ts';
+import { withDeadline } from '../../deadline.ts';
+import { grammySignal, telegramFailure } from '../../platforms/telegram.ts';
+import { type Desk, isApprover, type Person } from '../decide.ts';
+import { doze } from '../doze.ts';
+import { cardCallMs, type Troubles } from '../messenger.ts';
+import { pairedMessage } from '../pairing.ts';
+import { type Asking, QUESTIONS } from '../questions.ts';
+import { type Ask, answerQuestion, answerTap } from '../taps.ts';
+import { typedDraft, typedReason, wasSplit } from './reply.ts';
 
 export interface TelegramDesk extends Desk {
   api: Api;

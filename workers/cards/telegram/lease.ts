@@ -1,8 +1,8 @@
 import { randomUUID } from 'node:crypto';
-import { releaseLease, takeLease } from '../../queues/cards/lease.ts';
-import type { Store } from '../../queues/store.ts';
-import { doze } from './doze.ts';
-import type { Listener } from './messenger.ts';
+import { releaseLease, takeLease } from '../../../queues/cards/lease.ts';
+import type { Store } from '../../../queues/store.ts';
+import { doze } from '../doze.ts';
+import type { Listener } from '../messenger.ts';
 
 /** The abort reason when the work is told to end while the lease is still held. */
 export const LEAVING = 'leaving';

@@ -1,13 +1,13 @@
 import { GrammyError } from 'grammy';
 import type { MessageEntity } from 'grammy/types';
-import type { HeldBot } from '../../shared/config/config.ts';
-import { telegram } from '../../shared/platforms/telegram.ts';
-import { openErrands } from '../errands.ts';
-import { grammySignal, telegramClient, telegramFailure } from '../platforms/telegram.ts';
-import type { Canvas, Card } from './card.ts';
+import type { HeldBot } from '../../../shared/config/config.ts';
+import { telegram } from '../../../shared/platforms/telegram.ts';
+import { openErrands } from '../../errands.ts';
+import { grammySignal, telegramClient, telegramFailure } from '../../platforms/telegram.ts';
+import type { Canvas, Card } from '../card.ts';
+import type { Messenger } from '../messenger.ts';
 import { whileLeased } from './lease.ts';
-import type { Messenger } from './messenger.ts';
-import { poll } from './telegram-poller.ts';
+import { poll } from './poller.ts';
 
 function textOf({ header, draft, notes }: Card): string {
   return [header, ...(draft === undefined ? [] : [draft]), ...notes].join('\n\n');
