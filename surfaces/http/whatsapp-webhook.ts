@@ -1,7 +1,7 @@
 import { report } from '../../queues/ledger.ts';
 import { sha256 } from '../../shared/content-hash.ts';
 import { OutboxError } from '../../shared/errors.ts';
-import { whatsAppStatuses } from '../../workers/platforms/whatsapp-status.ts';
+import { whatsAppStatuses } from '../../workers/platforms/whatsapp/status.ts';
 import type { Routes } from './server.ts';
 
 const PATH = '/webhooks/whatsapp/:bot';

@@ -39,7 +39,7 @@ export const GUARDS = {
   },
   'read-back': {
     finding: 'duplicate',
-    file: 'workers/platforms/slack.ts',
+    file: 'workers/platforms/slack/adapter.ts',
     text: 'carries(message, post))',
     becomes: 'false)',
   },

@@ -2,7 +2,7 @@ import { createServer } from 'node:net';
 import SMTPConnection from 'nodemailer/lib/smtp-connection';
 import { expect, onTestFinished, test } from 'vitest';
 import { listenOnLoopback } from '../../infra/stand-ins/loopback.ts';
-import { smtpOptions } from '../../workers/platforms/smtp-sessions.ts';
+import { smtpOptions } from '../../workers/platforms/email/smtp-sessions.ts';
 import { adapterFor, never, rig } from './rig.ts';
 
 const from = 'news@example.com';

@@ -1,7 +1,7 @@
 import { createHmac } from 'node:crypto';
 import { expect, test } from 'vitest';
 import { whatsAppWebhook } from '../../infra/stand-ins/whatsapp.ts';
-import { whatsAppStatuses } from '../../workers/platforms/whatsapp-status.ts';
+import { whatsAppStatuses } from '../../workers/platforms/whatsapp/status.ts';
 import { rig } from './rig.ts';
 
 const APP_SECRET = 'app-secret';

@@ -5,14 +5,14 @@ import type { Adapter } from './adapter.ts';
 export async function openAdapter(bot: HeldBot): Promise<Adapter> {
   switch (bot.platform) {
     case 'telegram':
-      return (await import('./telegram.ts')).openTelegram(bot.credentials);
+      return (await import('./telegram/adapter.ts')).openTelegram(bot.credentials);
     case 'slack':
-      return (await import('./slack.ts')).openSlack(bot.credentials);
+      return (await import('./slack/adapter.ts')).openSlack(bot.credentials);
     case 'discord':
-      return (await import('./discord.ts')).openDiscord(bot.credentials);
+      return (await import('./discord/adapter.ts')).openDiscord(bot.credentials);
     case 'whatsapp':
-      return (await import('./whatsapp.ts')).openWhatsApp(bot.credentials);
+      return (await import('./whatsapp/adapter.ts')).openWhatsApp(bot.credentials);
     case 'email':
-      return (await import('./email.ts')).openEmail(bot.credentials);
+      return (await import('./email/adapter.ts')).openEmail(bot.credentials);
   }
 }

@@ -5,7 +5,7 @@ import type { HeldBot } from '../../../shared/config/config.ts';
 import { messageOf } from '../../../shared/errors.ts';
 import { escapeForSlack } from '../../../shared/platforms/slack.ts';
 import { withDeadline } from '../../deadline.ts';
-import { slackClient, slackFailure } from '../../platforms/slack-client.ts';
+import { slackClient, slackFailure } from '../../platforms/slack/client.ts';
 import { type Answer, type Desk, isStoreTrouble, refused } from '../decide.ts';
 import { cardCallMs, type Troubles } from '../messenger.ts';
 import { pairedMessage } from '../pairing.ts';

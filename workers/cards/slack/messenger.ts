@@ -1,7 +1,7 @@
 import type { HeldBot } from '../../../shared/config/config.ts';
 import { MINUTE } from '../../../shared/limits.ts';
 import { escapeForSlack } from '../../../shared/platforms/slack.ts';
-import { slackClient, slackErrorName, slackFailure } from '../../platforms/slack-client.ts';
+import { slackClient, slackErrorName, slackFailure } from '../../platforms/slack/client.ts';
 import type { Card } from '../card.ts';
 import type { Messenger } from '../messenger.ts';
 import { blocksOf, SLACK_CANVAS } from './blocks.ts';

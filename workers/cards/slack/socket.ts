@@ -4,7 +4,7 @@ import { once } from 'node:events';
 import { SocketModeClient } from '@slack/socket-mode';
 import { withDeadline } from '../../deadline.ts';
 import { openErrands } from '../../errands.ts';
-import { SILENT_SLACK_LOGGER, slackErrorName, slackFailure } from '../../platforms/slack-client.ts';
+import { SILENT_SLACK_LOGGER, slackErrorName, slackFailure } from '../../platforms/slack/client.ts';
 import { doze } from '../doze.ts';
 import { backOffMs, cardCallMs, type Listener } from '../messenger.ts';
 import { type Envelope, handleEnvelope, type SlackDesk } from './interactions.ts';

@@ -1,9 +1,9 @@
-import type { Credentials } from '../../shared/config/config.ts';
-import type { Adapter } from './adapter.ts';
-import { type Failure, serverFailure, throttled, transportFailure, unreadable } from './failure.ts';
-import { guarded } from './guarded.ts';
-import { whatsAppFailure } from './whatsapp-errors.ts';
-import { callbackDataOf } from './whatsapp-ref.ts';
+import type { Credentials } from '../../../shared/config/config.ts';
+import type { Adapter } from '../adapter.ts';
+import { type Failure, serverFailure, throttled, transportFailure, unreadable } from '../failure.ts';
+import { guarded } from '../guarded.ts';
+import { whatsAppFailure } from './errors.ts';
+import { callbackDataOf } from './ref.ts';
 
 const LABEL = 'WhatsApp';
 const GRAPH_API = 'https://graph.facebook.com/v24.0';

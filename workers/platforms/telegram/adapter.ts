@@ -2,12 +2,12 @@ import { Agent as HttpAgent } from 'node:http';
 import { Agent as HttpsAgent } from 'node:https';
 import { Api, GrammyError, HttpError } from 'grammy';
 import type { Message } from 'grammy/types';
-import type { Credentials } from '../../shared/config/config.ts';
-import { clip } from '../../shared/describe.ts';
-import { SECOND } from '../../shared/limits.ts';
-import type { Adapter } from './adapter.ts';
-import { badToken, type Failure, refusal, serverFailure, throttled, transportFailure, unreadable } from './failure.ts';
-import { guarded } from './guarded.ts';
+import type { Credentials } from '../../../shared/config/config.ts';
+import { clip } from '../../../shared/describe.ts';
+import { SECOND } from '../../../shared/limits.ts';
+import type { Adapter } from '../adapter.ts';
+import { badToken, type Failure, refusal, serverFailure, throttled, transportFailure, unreadable } from '../failure.ts';
+import { guarded } from '../guarded.ts';
 
 const LABEL = 'Telegram';
 const GENERAL_TOPIC = '1';

@@ -1,11 +1,11 @@
 import { Readable } from 'node:stream';
 import parseAddresses from 'nodemailer/lib/addressparser';
 import MailComposer from 'nodemailer/lib/mail-composer';
-import type { Credentials } from '../../shared/config/config.ts';
-import { email } from '../../shared/platforms/email.ts';
-import type { Adapter, Post } from './adapter.ts';
-import { badToken, type Failure, refusal, unreadable } from './failure.ts';
-import { guarded } from './guarded.ts';
+import type { Credentials } from '../../../shared/config/config.ts';
+import { email } from '../../../shared/platforms/email.ts';
+import type { Adapter, Post } from '../adapter.ts';
+import { badToken, type Failure, refusal, unreadable } from '../failure.ts';
+import { guarded } from '../guarded.ts';
 import { smtpSessions } from './smtp-sessions.ts';
 
 const LABEL = 'the mail server';

@@ -1,11 +1,11 @@
 import { createHash } from 'node:crypto';
 import { DiscordAPIError, HTTPError, RateLimitError, REST } from '@discordjs/rest';
-import type { Credentials } from '../../shared/config/config.ts';
-import { WINDOWS } from '../../shared/limits.ts';
-import type { PartRef } from '../../shared/outcome.ts';
-import type { Adapter } from './adapter.ts';
-import { badToken, type Failure, refusal, serverFailure, throttled, transportFailure, unreadable } from './failure.ts';
-import { guarded } from './guarded.ts';
+import type { Credentials } from '../../../shared/config/config.ts';
+import { WINDOWS } from '../../../shared/limits.ts';
+import type { PartRef } from '../../../shared/outcome.ts';
+import type { Adapter } from '../adapter.ts';
+import { badToken, type Failure, refusal, serverFailure, throttled, transportFailure, unreadable } from '../failure.ts';
+import { guarded } from '../guarded.ts';
 
 const LABEL = 'Discord';
 const SUPPRESS_EMBEDS = 4;

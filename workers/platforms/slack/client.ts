@@ -7,9 +7,9 @@ import {
   WebAPIRequestError,
   WebClient,
 } from '@slack/web-api';
-import type { Credentials } from '../../shared/config/config.ts';
-import { SECOND } from '../../shared/limits.ts';
-import { badToken, type Failure, refusal, serverFailure, throttled, transportFailure, unreadable } from './failure.ts';
+import type { Credentials } from '../../../shared/config/config.ts';
+import { SECOND } from '../../../shared/limits.ts';
+import { badToken, type Failure, refusal, serverFailure, throttled, transportFailure, unreadable } from '../failure.ts';
 
 const LABEL = 'Slack';
 

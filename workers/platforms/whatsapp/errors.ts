@@ -1,6 +1,6 @@
 // WhatsApp's HTTP statuses are not dependable, so its errors are told apart by code alone.
-import { SECOND } from '../../shared/limits.ts';
-import { badToken, type Failure, type Refusal, refusal, serverFailure, throttled } from './failure.ts';
+import { SECOND } from '../../../shared/limits.ts';
+import { badToken, type Failure, type Refusal, refusal, serverFailure, throttled } from '../failure.ts';
 
 const LABEL = 'WhatsApp';
 

@@ -1,9 +1,9 @@
 import { createHmac, timingSafeEqual } from 'node:crypto';
 import { z } from 'zod';
-import { OutboxError } from '../../shared/errors.ts';
-import type { Outcome, PartRef } from '../../shared/outcome.ts';
-import { whatsAppRefusal } from './whatsapp-errors.ts';
-import { refIn } from './whatsapp-ref.ts';
+import { OutboxError } from '../../../shared/errors.ts';
+import type { Outcome, PartRef } from '../../../shared/outcome.ts';
+import { whatsAppRefusal } from './errors.ts';
+import { refIn } from './ref.ts';
 
 export interface WhatsAppStatus {
   ref: PartRef;

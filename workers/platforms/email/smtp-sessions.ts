@@ -3,7 +3,7 @@
 import { isIPv4 } from 'node:net';
 import { unescape as percentDecode } from 'node:querystring';
 import SMTPConnection from 'nodemailer/lib/smtp-connection';
-import { SECOND, WINDOWS } from '../../shared/limits.ts';
+import { SECOND, WINDOWS } from '../../../shared/limits.ts';
 
 const IDLE_MS = 5 * SECOND;
 

@@ -1,14 +1,14 @@
 import type { AuthTestResponse, WebClient } from '@slack/web-api';
-import type { Credentials } from '../../shared/config/config.ts';
-import type { Receipt } from '../../shared/item.ts';
-import { MINUTE, SECOND } from '../../shared/limits.ts';
-import type { PartRef } from '../../shared/outcome.ts';
-import type { Address } from '../../shared/platforms/platform.ts';
-import { escapeForSlack } from '../../shared/platforms/slack.ts';
-import type { Adapter, ReadBack } from './adapter.ts';
-import { type Objection, unreadable } from './failure.ts';
-import { guarded } from './guarded.ts';
-import { slackClient, slackErrorName, slackFailure } from './slack-client.ts';
+import type { Credentials } from '../../../shared/config/config.ts';
+import type { Receipt } from '../../../shared/item.ts';
+import { MINUTE, SECOND } from '../../../shared/limits.ts';
+import type { PartRef } from '../../../shared/outcome.ts';
+import type { Address } from '../../../shared/platforms/platform.ts';
+import { escapeForSlack } from '../../../shared/platforms/slack.ts';
+import type { Adapter, ReadBack } from '../adapter.ts';
+import { type Objection, unreadable } from '../failure.ts';
+import { guarded } from '../guarded.ts';
+import { slackClient, slackErrorName, slackFailure } from './client.ts';
 
 const EVENT_TYPE = 'ethos_outbox_post';
 /** Slack's clock is not ours. Looking too far back is harmless, since the metadata names the part. */
