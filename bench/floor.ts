@@ -6,7 +6,7 @@ import { isHeld } from '../shared/config/config.ts';
 import { loadConfig } from '../shared/config/load-config.ts';
 import { stateDirOf } from '../shared/config/state-dir.ts';
 import { openAdapter } from '../workers/platforms/open-adapter.ts';
-import { telegramClient } from '../workers/platforms/telegram/adapter.ts';
+import { telegramClient } from '../workers/platforms/telegram/client.ts';
 
 interface BareJob {
   platform: string;

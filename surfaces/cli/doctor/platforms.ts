@@ -32,7 +32,7 @@ async function checkTaps(bot: HeldBot, signal: AbortSignal): Promise<Finding[]> 
     return [warning(`${bot.key} has no appToken, so it cannot take taps on approval cards.`, fix)];
   }
   if (bot.platform !== 'telegram') return [];
-  const { webhookHostOf } = await import('../../../workers/platforms/telegram/adapter.ts');
+  const { webhookHostOf } = await import('../../../workers/platforms/telegram/client.ts');
   try {
     const host = await webhookHostOf(bot.credentials, signal);
     const fix =

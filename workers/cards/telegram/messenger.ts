@@ -3,7 +3,7 @@ import type { MessageEntity } from 'grammy/types';
 import type { HeldBot } from '../../../shared/config/config.ts';
 import { telegram } from '../../../shared/platforms/telegram.ts';
 import { openErrands } from '../../errands.ts';
-import { grammySignal, telegramClient, telegramFailure } from '../../platforms/telegram/adapter.ts';
+import { grammySignal, telegramClient, telegramFailure } from '../../platforms/telegram/client.ts';
 import type { Canvas, Card } from '../card.ts';
 import type { Messenger } from '../messenger.ts';
 import { whileLeased } from './lease.ts';

@@ -3,7 +3,7 @@ import { GrammyError } from 'grammy';
 import type { Update } from 'grammy/types';
 import { SECOND } from '../../../shared/limits.ts';
 import { withDeadline } from '../../deadline.ts';
-import { grammySignal, telegramFailure } from '../../platforms/telegram/adapter.ts';
+import { grammySignal, telegramFailure } from '../../platforms/telegram/client.ts';
 import { isStoreTrouble } from '../decide.ts';
 import { doze } from '../doze.ts';
 import { backOffMs, cardCallMs } from '../messenger.ts';

@@ -6,7 +6,7 @@ import { type Place, readPrompt, savePrompt } from '../../../queues/cards/record
 import { clip, destinationOf } from '../../../shared/describe.ts';
 import { SECOND } from '../../../shared/limits.ts';
 import { withDeadline } from '../../deadline.ts';
-import { grammySignal, telegramFailure } from '../../platforms/telegram/adapter.ts';
+import { grammySignal, telegramFailure } from '../../platforms/telegram/client.ts';
 import { type Desk, isApprover, type Person } from '../decide.ts';
 import { doze } from '../doze.ts';
 import { cardCallMs, type Troubles } from '../messenger.ts';
