@@ -3,10 +3,12 @@
 import { randomBytes } from 'node:crypto';
 import { sha256 } from '../../shared/content-hash.ts';
 import { OutboxError } from '../../shared/errors.ts';
-import type { KeyRole, Principal } from '../../shared/principal.ts';
+import { KEY_SHAPE, type KeyRole, type Principal } from '../../shared/principal.ts';
 import type { Handler } from '../outbox.ts';
 import type { Store } from '../store.ts';
 import { readTable, setEntry } from '../tables.ts';
+
+const WHOLE_KEY = new RegExp(`^${KEY_SHAPE.source}$`);
 
 interface StoredKey {
   digest: string;
@@ -22,7 +24,7 @@ export interface KeyProof {
 }
 
 export function proofOf(key: string): KeyProof {
-  return { name: /^ethos_([\w.-]{1,64})_[0-9a-f]{48}$/.exec(key)?.[1] ?? '', digest: sha256(key) };
+  return { name: WHOLE_KEY.exec(key)?.[1] ?? '', digest: sha256(key) };
 }
 
 export async function principalOf(store: Store, { name, digest }: KeyProof): Promise<Principal> {

@@ -1,5 +1,6 @@
 // Shapes that their issuers make recognisable. Randomness alone proves nothing: hashes and ids look the same.
 // Every repeat is bounded or can start only once in a word, which keeps the search linear.
+import { KEY_SHAPE } from '../principal.ts';
 
 /** The start of a word, also after an escaped line break in JSON. */
 const START = String.raw`(?<=^|[^\w-]|\\[nrt])`;
@@ -14,7 +15,7 @@ const SHAPES: readonly (readonly [string, RegExp])[] = [
     'a webhook secret',
     /hooks\.slack\.com\/services\/T\w{6,14}\/B\w{6,14}\/\w{20}|\/api\/webhooks\/\d{17,20}\/[\w-]{60}/,
   ],
-  ['an outbox key', word(/ethos_[\w.-]{1,64}_[0-9a-f]{48}/)],
+  ['an outbox key', word(KEY_SHAPE)],
   ['an AWS access key', word(/A[KS]IA[A-Z2-7]{16}\b/)],
   ['a GitHub or GitLab token', word(/gh[oprsu]_[A-Za-z\d]{36}|github_pat_\w{40}|glpat-[\w-]{20}/)],
   ['an API key', word(/sk-(?:(?:ant|proj|or-v1|svcacct|admin)-[\w-]{32}|[A-Za-z\d]{32})/)],

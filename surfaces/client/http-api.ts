@@ -4,6 +4,7 @@ import { API_PREFIX, type Operation, ROUTES } from '../../shared/api/routes.ts';
 import type { Input, OutboxApi } from '../../shared/api/schemas.ts';
 import { ERROR_STATUS, gatewayNotActive, OutboxError } from '../../shared/errors.ts';
 import { LIMITS, SECOND } from '../../shared/limits.ts';
+import { KEY_SHAPE } from '../../shared/principal.ts';
 import { bareKey, baseUrl, type Connection } from './connection.ts';
 import { type Exchange, exchangeWith, type Outgoing } from './exchange.ts';
 import { readReply } from './reply.ts';
@@ -23,7 +24,7 @@ const KEYED: Record<Keyed, true> = {
   ...{ decide: true, edit: true, revoke: true, retry: true, resolve: true },
 };
 
-const A_KEY = /ethos_[\w.-]+_[0-9a-f]{48}/g;
+const A_KEY = new RegExp(KEY_SHAPE, 'g');
 
 const changesNothing = (operation: Operation) => ROUTES[operation].method === 'GET' || operation === 'check';
 
