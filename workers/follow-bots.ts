@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import { type Config, type HeldBot, isHeld } from '../shared/config/config.ts';
+import { type Config, type HeldBot, heldBots } from '../shared/config/config.ts';
 import { openErrands } from './errands.ts';
 import { type Running, troubleReporter, type WorkerContext } from './role.ts';
 
@@ -31,8 +31,7 @@ export async function followBots({ config, log }: WorkerContext, plan: Plan): Pr
     await plan.onSettled?.([...workers.keys()]);
   }
 
-  const wantedIn = (current: Config) =>
-    [...current.bots.values()].filter(isHeld).filter((bot) => plan.wants?.(bot, current) ?? true);
+  const wantedIn = (current: Config) => heldBots(current).filter((bot) => plan.wants?.(bot, current) ?? true);
   let settling = settleOn(wantedIn(config.current()));
   const stopWatching = config.onChange((changed) => {
     settling = settling.then(() => settleOn(wantedIn(changed)));

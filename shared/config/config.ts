@@ -107,6 +107,10 @@ export function isHeld(bot: Bot): bot is HeldBot {
   return bot.credentials !== undefined;
 }
 
+export function heldBots(config: Config): HeldBot[] {
+  return [...config.bots.values()].filter(isHeld);
+}
+
 /** Why this host cannot vouch for the personality's sends, if it cannot. */
 export function problemFor(config: Config, personality: string): string | undefined {
   return config.problems.find((problem) => (problem.personality ?? personality) === personality)?.message;

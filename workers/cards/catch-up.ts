@@ -4,7 +4,7 @@ import type { StoredItem } from '../../queues/items.ts';
 import { allItems } from '../../queues/listing.ts';
 import type { Outbox } from '../../queues/outbox.ts';
 import { cardBotFor } from '../../shared/approvers.ts';
-import { type Config, isHeld } from '../../shared/config/config.ts';
+import { type Config, heldBots, isHeld } from '../../shared/config/config.ts';
 import { type Running, troubleReporter, type WorkerContext } from '../role.ts';
 import { carriesCards } from './messenger.ts';
 
@@ -31,7 +31,7 @@ export function catchUpWithConfig(context: WorkerContext): Running {
   let seen = '';
 
   function catchUp(config: Config) {
-    const carriers = [...config.bots.values()].filter(isHeld).filter((bot) => carriesCards(config, bot));
+    const carriers = heldBots(config).filter((bot) => carriesCards(config, bot));
     const routing = JSON.stringify([config.channelFilter, carriers.map(({ key }) => key)]);
     if (routing !== seen && carriers.length > 0) {
       caughtUp = caughtUp.then(() => oweWaitingCards(context, stopping.signal)).catch(reportTrouble);

@@ -4,7 +4,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { wakeCards } from '../../queues/cards/owed.ts';
 import { openPairing, pairedUser } from '../../queues/cards/pairing.ts';
 import type { Outbox } from '../../queues/outbox.ts';
-import { type Config, isHeld } from '../../shared/config/config.ts';
+import { type Config, heldBots } from '../../shared/config/config.ts';
 import { messageOf, OutboxError } from '../../shared/errors.ts';
 import { askHandle } from './handle.ts';
 import { type CardBot, cardCallMs, isCardBot, openMessenger } from './messenger.ts';
@@ -26,7 +26,7 @@ export function pairedMessage(user: string): string {
 
 function botToPair(config: Config, { platform, botKey }: Pairing): CardBot {
   const refuse = (message: string) => new OutboxError('INVALID_INPUT', message);
-  const held = [...config.bots.values()].filter(isHeld).filter(isCardBot);
+  const held = heldBots(config).filter(isCardBot);
   const bots = held.filter((bot) => bot.platform === platform);
   const named =
     botKey ?? bots.find(({ key }) => Object.values(config.channelFilter).some((filter) => filter.cardBot === key))?.key;
