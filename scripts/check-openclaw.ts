@@ -4,7 +4,7 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { packagePath } from '../shared/package-path.ts';
-import { CUSTOMER, eventually, startRig } from './check-openclaw-rig.ts';
+import { CUSTOMER, eventually, startRig } from './openclaw/rig.ts';
 
 const GROUP = '-1001234567890';
 const send = (message: string, more = {}) => ({ action: 'send', channel: 'telegram', target: GROUP, message, ...more });
