@@ -2,25 +2,27 @@ import { type Operation, ROUTES } from '../shared/api/routes.ts';
 import type { Input, OutboxApi, Output } from '../shared/api/schemas.ts';
 import { OutboxError } from '../shared/errors.ts';
 import type { Principal } from '../shared/principal.ts';
-import { auditChain } from './audit-chain.ts';
-import { audit } from './audit-log.ts';
-import { decide, edit, resolve, retry, revise, revoke } from './decisions.ts';
-import { gates, setGate } from './gates.ts';
-import { createKey, keys, revokeKey } from './keys.ts';
-import { check, propose } from './messages.ts';
 import type { Handler, Outbox, Request } from './outbox.ts';
-import { pause, resume } from './pauses.ts';
-import { history, list, show } from './reading.ts';
-import { activity, status } from './status.ts';
-import { claim, proposeToolCall, result } from './tool-calls.ts';
-import { revokeTrust, trust } from './trust.ts';
 
-const HANDLERS: { [Name in Operation]: Handler<Name> } = {
-  ...{ propose, check, revise, proposeToolCall, claim, result },
-  ...{ list, show, history, audit, auditChain, status, activity },
-  ...{ decide, edit, revoke, retry, resolve },
-  ...{ pause, resume, trust, revokeTrust, gates, setGate, keys, createKey, revokeKey },
-  whoami: async ({ principal }) => principal,
+const messages = () => import('./messages.ts');
+const toolCalls = () => import('./tool-calls.ts');
+const reading = () => import('./reading.ts');
+const decisions = () => import('./decisions.ts');
+const status = () => import('./status.ts');
+const pauses = () => import('./pauses.ts');
+const trust = () => import('./trust.ts');
+const gates = () => import('./gates.ts');
+const keys = () => import('./keys.ts');
+
+/** The file that has each operation's handler. A command loads only the one that it calls. */
+const HANDLERS: { [Name in Operation]: () => Promise<Record<Name, Handler<Name>>> } = {
+  ...{ propose: messages, check: messages, proposeToolCall: toolCalls, claim: toolCalls, result: toolCalls },
+  ...{ list: reading, show: reading, history: reading, status, activity: status },
+  ...{ decide: decisions, edit: decisions, revise: decisions, revoke: decisions, retry: decisions, resolve: decisions },
+  ...{ pause: pauses, resume: pauses, trust, revokeTrust: trust, gates, setGate: gates },
+  ...{ keys, createKey: keys, revokeKey: keys, whoami: keys },
+  audit: () => import('./audit-log.ts'),
+  auditChain: () => import('./audit-chain.ts'),
 };
 
 export function requirePermission({ role }: Principal, operation: Operation): void {
@@ -39,7 +41,8 @@ export async function perform<Name extends Operation>(
   input: Input<Name>,
 ): Promise<Output<Name>> {
   requirePermission(request.principal, operation);
-  return HANDLERS[operation](request, input);
+  const handler: Handler<Name> = (await HANDLERS[operation]())[operation];
+  return handler(request, input);
 }
 
 /** The outbox as the principal may use it. What is to be stored has its shape checked; a read need not wait for zod. */

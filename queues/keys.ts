@@ -41,6 +41,8 @@ export async function principalOf(store: Store, { name, digest }: KeyProof): Pro
   };
 }
 
+export const whoami: Handler<'whoami'> = async ({ principal }) => principal;
+
 export const keys: Handler<'keys'> = async ({ store }) => ({
   keys: (await readTable(store, 'keys')).map(([name, json]) => {
     const { role, personalities, at }: StoredKey = JSON.parse(json);

@@ -1,11 +1,26 @@
 import { reachStore } from '../../infra/redis/reach-store.ts';
 import type { Outbox } from '../../queues/outbox.ts';
 import { openStore, type StoreOptions } from '../../queues/store.ts';
+import type { ConfigSource } from '../../shared/config/config.ts';
 import { stateDirOf } from '../../shared/config/state-dir.ts';
 import { watchConfig } from '../../shared/config/watch-config.ts';
 
 export interface OpenOutbox extends Outbox {
   close(): Promise<void>;
+}
+
+/** Most commands that only read never look at the config. */
+function onFirstUse(open: () => ConfigSource): ConfigSource {
+  let source: ConfigSource | undefined;
+  const opened = () => {
+    source ??= open();
+    return source;
+  };
+  return {
+    current: () => opened().current(),
+    onChange: (listener) => opened().onChange(listener),
+    close: () => source?.close(),
+  };
 }
 
 /** The store and the config that the environment points at. */
@@ -16,7 +31,7 @@ export async function openOutbox(env: NodeJS.ProcessEnv, options?: StoreOptions)
     await address.release();
     throw error;
   });
-  const config = watchConfig(stateDir, env);
+  const config = onFirstUse(() => watchConfig(stateDir, env));
   return {
     store,
     config,

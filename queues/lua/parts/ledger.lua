@@ -27,7 +27,12 @@ local function open_attempt(item)
 
   local repeats = item.resend == 'redelivery' or item.resend == 'person'
   if repeats then item.possibleDuplicate = true end
-  audit(item, 'delivery.attempt', describe_attempt(item, attempt) .. (repeats and ', a possible duplicate' or ''))
+  -- The terms of the approval stand in the decision's row and in the outcome's, so this one leaves them out.
+  local where = {
+    id = item.id, personalityId = item.personalityId, botKey = item.botKey, platform = item.platform,
+    chatId = item.chatId, threadId = item.threadId, revision = item.revision, state = item.state,
+  }
+  append_row('delivery.attempt', describe_attempt(item, attempt) .. (repeats and ', a possible duplicate' or ''), where, {})
   return attempt
 end
 
