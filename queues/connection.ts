@@ -3,7 +3,6 @@
 import { once } from 'node:events';
 import { Redis, type RedisOptions } from 'ioredis';
 import { messageOf, OutboxError } from '../shared/errors.ts';
-import { corked } from './cork.ts';
 
 const DEADLINE_MS = 1500;
 /** BullMQ waits for a job for up to 10 s, in which Redis rightly says nothing. */
@@ -53,16 +52,14 @@ export function explain(error: unknown, access: Access): Error {
 }
 
 export async function connectForRequests(options: RedisOptions): Promise<Redis> {
-  const redis = corked(
-    new Redis({
-      ...options,
-      ...RECONNECTING,
-      enableOfflineQueue: false,
-      maxRetriesPerRequest: 0,
-      autoResendUnfulfilledCommands: false,
-      commandTimeout: DEADLINE_MS,
-    }),
-  );
+  const redis = new Redis({
+    ...options,
+    ...RECONNECTING,
+    enableOfflineQueue: false,
+    maxRetriesPerRequest: 0,
+    autoResendUnfulfilledCommands: false,
+    commandTimeout: DEADLINE_MS,
+  });
   // Each failed command reports the cause to its own caller.
   redis.on('error', () => {});
   try {
@@ -83,5 +80,5 @@ export function connectPatiently(options: RedisOptions): Redis {
   // A worker that is closed during an outage stops listening first, and ioredis would then print each failure.
   const duplicate = (own?: RedisOptions) =>
     new Redis({ ...patient, ...own, socketTimeout: BLOCKING_DEADLINE_MS }).on('error', () => {});
-  return Object.assign(corked(new Redis(patient)), { duplicate }).on('error', () => {});
+  return Object.assign(new Redis(patient), { duplicate }).on('error', () => {});
 }
