@@ -10,7 +10,7 @@ export interface Connection {
   retryMs?: number | undefined;
 }
 
-export function connectionOf(given: Partial<Connection>, env: NodeJS.ProcessEnv): Connection {
+export function connectionOf(given: Partial<Connection>, env: Record<string, string | undefined>): Connection {
   return {
     ...given,
     url: given.url || env.ETHOS_URL || 'http://127.0.0.1:3000',
