@@ -1,4 +1,3 @@
-import { join } from 'node:path';
 import { loadConfig } from '../../shared/config/load-config.ts';
 import { scratchFolder, writeFiles } from '../support/scratch-folder.ts';
 
