@@ -1,7 +1,7 @@
 import { checkAddress } from '../shared/draft.ts';
 import { hasCode, OutboxError } from '../shared/errors.ts';
 import type { Pause, PauseScope } from '../shared/fleet.ts';
-import { allows, STATES, type State } from '../shared/life-cycle.ts';
+import { STATES, type State } from '../shared/life-cycle.ts';
 import { describeScope } from '../shared/pause.ts';
 import { isPlatform } from '../shared/platforms/platform.ts';
 import { uncertain } from './connection.ts';
@@ -59,10 +59,8 @@ async function refuseIfUnknown({ store, config }: Request, { personality, bot }:
 
 async function revokeApprovals(request: Request, scope: PauseScope): Promise<number> {
   let revoked = 0;
-  for await (const items of itemsIn(request.store, scope, ['approved', 'unconfirmed'])) {
-    const revoking = items.map((item) =>
-      transition(request, allows(item, 'revoke') ? 'revoke' : 'withdraw', { id: item.id }),
-    );
+  for await (const items of itemsIn(request.store, scope, ['approved', 'sending', 'unconfirmed'])) {
+    const revoking = items.map(({ id }) => transition(request, 'withdraw', { id }));
     for (const outcome of await Promise.allSettled(revoking)) {
       if (outcome.status === 'fulfilled') revoked++;
       else if (!hasCode(outcome.reason, 'CONFLICT')) throw outcome.reason;

@@ -29,7 +29,8 @@ function packagesInstalled() {
 
 function installPackages() {
   console.error('Installing the npm packages.');
-  const flags = ['--no-save', '--include=dev', '--ignore-scripts', '--no-audit', '--no-fund'];
+  // Under `npm install -g .` this inherits --global.
+  const flags = ['--global=false', '--no-save', '--include=dev', '--ignore-scripts', '--no-audit', '--no-fund'];
   if (!attempt(['npm', 'install', ...flags])) fail('The npm packages could not be installed: see the output above.');
 }
 
@@ -57,4 +58,4 @@ function installRedis() {
 }
 
 if (!packagesInstalled()) installPackages();
-if (!onPath('redis-server') && !onPath('valkey-server')) installRedis();
+if (!process.argv.includes('--packages-only') && !onPath('redis-server') && !onPath('valkey-server')) installRedis();

@@ -45,9 +45,11 @@ export const MOVES = {
   revise: [{ from: ['changes_requested'], to: ['awaiting_review', 'awaiting_approval'] }],
   hold: [{ from: ['awaiting_approval', 'approved'], to: ['awaiting_approval'] }],
   revoke: [{ from: ['approved'], to: ['awaiting_approval'] }],
-  /** What `pause --revoke` does where something may have landed. */
+  /** What `pause --revoke` does. A call that is under way still ends as it will. */
   withdraw: [
+    { from: ['approved'], to: ['awaiting_approval'] },
     { from: ['approved+partly'], to: ['failed'] },
+    { from: ['sending', 'sending+partly'], to: ['sending'] },
     { from: ['unconfirmed'], to: ['unconfirmed'] },
   ],
   retry: [{ from: ['failed', 'failed+partly'], to: ['approved'] }],

@@ -1,11 +1,18 @@
 -- @include decision
--- Ends the approval of an item that cannot be revoked, since some of it may have landed. The rest waits for a person.
+-- @include approval
+-- @include trust
+-- Ends an approval wherever its item has got to. If anything may have landed, the rest waits for a person.
 return decide('withdraw', function(item)
-  local may_go_on = item.kind == 'message' and not item.restored and not item.lateFailure and (item.expiresAt or 0) > now
-  if not may_go_on then return 'illegal' end
   local cause = 'the approval was withdrawn'
-  -- Kept while a doubt remains, so that a late confirmation does not start the next part.
-  item.lateFailure = cause
-  restate(item, 'withdraw')
+  if allows(item, 'revoke') then
+    ask_again(item, 'withdraw')
+  elseif item.kind ~= 'message' or item.restored or item.lateFailure or (item.expiresAt or 0) <= now then
+    return 'illegal'
+  else
+    -- Kept while a call or a doubt remains, so that its outcome starts no retry and no next part.
+    item.lateFailure = cause
+    if item.state ~= 'sending' then restate(item, 'withdraw') end
+  end
+  break_streak(item)
   audit(item, 'outbox.revoke', cause)
 end)

@@ -170,7 +170,7 @@ export const SCHEMAS = {
     input: z.strictObject({
       ...pauseScope,
       reason: note.optional(),
-      revoke: z.boolean().optional().describe('Also withdraw the approvals not yet claimed'),
+      revoke: z.boolean().optional().describe('Also withdraw the matching approvals'),
     }),
     output: pauses.extend({ open: z.array(itemSchema).describe('Attempts still in flight'), revoked: z.int() }),
   },

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { build } from 'rolldown';
 import { packagePath } from '../../shared/package-path.ts';
 
-const COPIED = ['package.json', 'shared', 'queues', 'workers', 'infra', 'surfaces', 'test/chaos'];
+const COPIED = ['package.json', 'tsconfig.json', 'shared', 'queues', 'workers', 'infra', 'surfaces', 'test/chaos'];
 
 const TRIPWIRE = {
   file: 'workers/publisher/index.ts',

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { visitDueItems } from '../../queues/sweep.ts';
 import { MINUTE } from '../../shared/limits.ts';
-import { SENT, startIdleWorld, TWO_PARTS, UNKNOWN } from '../support/by-hand.ts';
+import { NOT_SENT, SENT, startIdleWorld, TWO_PARTS, UNKNOWN } from '../support/by-hand.ts';
 import { bot, CHAT, SLACK_CHANNEL, startWorld, UNGATED } from '../support/world.ts';
 
 test.each([{}, { personality: 'writer' }, { bot: 'tg' }, { target: `telegram:${CHAT}` }])(
@@ -74,9 +74,27 @@ test('a pause lists the attempts still open, and --revoke withdraws every approv
   await world.open(open);
   await world.claim(claimed);
   await world.attempt(partly, SENT);
-  expect(await world.person.pause({ revoke: true })).toMatchObject({ open: [{ id: open.id }], revoked: 3 });
+  expect(await world.person.pause({ revoke: true })).toMatchObject({ open: [{ id: open.id }], revoked: 4 });
   const states = await Promise.all([claimed, queued, partly].map(async (item) => (await world.item(item)).state));
   expect(states).toEqual(['awaiting_approval', 'awaiting_approval', 'failed']);
+});
+
+test.each([
+  ['hello', SENT, 'sent'],
+  [TWO_PARTS, SENT, 'failed'],
+  ['hello', NOT_SENT, 'failed'],
+  ['hello', UNKNOWN, 'unconfirmed'],
+])('after --revoke, a call that was under way ends and nothing follows it (%#)', async (body, outcome, state) => {
+  const world = await startIdleWorld();
+  const item = await world.approved(body);
+  const attempt = await world.open(item);
+  await world.person.pause({ revoke: true });
+  await world.ledger.settle(attempt, outcome, []);
+  await world.person.resume({});
+  world.shift(10 * MINUTE);
+  await visitDueItems(world.store);
+  expect(await world.claim()).toBeUndefined();
+  expect((await world.item(item)).state).toBe(state);
 });
 
 test.each([

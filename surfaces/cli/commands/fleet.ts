@@ -74,13 +74,13 @@ export const fleetCommands: Commands = ({ root }) => {
 
   scoped(root.command('pause').description('Stop publishing, on every host'))
     .option('--reason <text>', 'for the audit log and the owner')
-    .option('--revoke', 'also withdraw the approvals that are not yet claimed')
+    .option('--revoke', 'also withdraw the approvals, so that nothing goes out on resume')
     .action(
       printing(async (options: Input<'pause'>) => {
         const paused = await withApi((api) => api.pause(options));
         const lines = [
           `Paused ${revealLine(describeScope(options))}. No host will open another attempt.`,
-          options.revoke && `Withdrew ${paused.revoked} approvals.`,
+          options.revoke && `Approvals withdrawn: ${paused.revoked}.`,
           paused.open.length > 0 &&
             `These calls were already under way, and may still post:\n${itemTable(paused.open)}`,
         ];
@@ -93,7 +93,9 @@ export const fleetCommands: Commands = ({ root }) => {
       const { pauses } = await withApi((api) => api.resume(scope));
       const text =
         pauses.length > 0
-          ? [`Resumed ${revealLine(describeScope(scope))}.`, ...pauses.map(pauseLine)].join('\n')
+          ? [`Lifted the pause on ${revealLine(describeScope(scope))}. Others remain.`, ...pauses.map(pauseLine)].join(
+              '\n',
+            )
           : 'Resumed. Nothing is paused.';
       return { json: { pauses }, text };
     }),
