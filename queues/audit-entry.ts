@@ -2,7 +2,7 @@
 // cost more to write and to seal than the transition that the row records.
 import type { ChainRow } from '../shared/audit-chain.ts';
 
-/** The order of that list. `append_row` in lua/parts/audit.lua writes the same, with '' for what is absent. */
+/** The order of that list. `append_row` in lua/parts/audit.lua writes the same, with '' or nothing for what is absent. */
 const LISTED = [
   ...['at', 'cause', 'decidedBy', 'role', 'itemId', 'personalityId', 'botKey', 'platform', 'chatId', 'threadId'],
   ...['revision', 'contentHash', 'eventId', 'destinationClass', 'dataClass', 'routeVersion', 'rule', 'expiresAt'],

@@ -8,6 +8,7 @@ local function append_row(code, cause, item, extra)
     item.routeVersion or '', item.rule or '', item.expiresAt or '',
     item.hold and item.hold.owner or item.owner or '', extra.receipt or '',
   }
+  while rest[#rest] == '' do rest[#rest] = nil end
   return call('XADD', P .. 'audit', '*', 'code', code, 'state', item.state or '', 'rest', cjson.encode(rest))
 end
 
