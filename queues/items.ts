@@ -1,4 +1,4 @@
-import { OutboxError } from '../shared/errors.ts';
+import { noSuchItem, OutboxError } from '../shared/errors.ts';
 import type { Attempt, Item, Revision } from '../shared/item.ts';
 import type { State } from '../shared/life-cycle.ts';
 import { isPerson, maySee, type Principal } from '../shared/principal.ts';
@@ -33,10 +33,6 @@ export function present(stored: StoredItem, principal: Principal): Item {
     item.review = verdict;
   }
   return item;
-}
-
-export function noSuchItem(id: string): OutboxError {
-  return new OutboxError('NOT_FOUND', `No outbox item ${id}.`);
 }
 
 export async function readItems(store: Store, ids: string[]): Promise<(StoredItem | undefined)[]> {

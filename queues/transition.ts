@@ -1,8 +1,8 @@
 import { sha256 } from '../shared/content-hash.ts';
-import { OutboxError } from '../shared/errors.ts';
+import { noSuchItem, OutboxError } from '../shared/errors.ts';
 import { isPartlySent } from '../shared/life-cycle.ts';
 import { actorOf } from '../shared/principal.ts';
-import { noSuchItem, type StoredItem } from './items.ts';
+import type { StoredItem } from './items.ts';
 import type { Request } from './outbox.ts';
 
 /** What the decider had before them. The script refuses if any of it has moved. */

@@ -35,6 +35,11 @@ export function gatewayNotActive(advice: string, what = 'send_message'): OutboxE
   return new OutboxError('GATEWAY_NOT_ACTIVE', `Gateway not active — ${what} requires gateway mode. ${advice}`);
 }
 
+/** Also the answer for another personality's item, so that nobody can tell the two apart. */
+export function noSuchItem(id: string): OutboxError {
+  return new OutboxError('NOT_FOUND', `No outbox item ${id}.`);
+}
+
 export function hasCode(error: unknown, ...codes: ErrorCode[]): error is OutboxError {
   return error instanceof OutboxError && codes.includes(error.code);
 }

@@ -17,8 +17,8 @@ export const LIMITS = {
 } as const;
 
 /** The name of a key or a personality. */
-export const SLUG = /^[\w-][\w.-]{0,63}$/;
-export const SLUG_RULE = 'takes up to 64 letters, digits, "_", "-" and "."';
+export const SLUG = /^[\w-][\w.-]{0,127}$/;
+export const SLUG_RULE = 'takes up to 128 letters, digits, "_", "-" and "."';
 
 /** Every duration that the rules depend on. Users cannot change them; tests scale them down. */
 export const WINDOWS = {

@@ -6,7 +6,7 @@ export const KEY_ROLES = ['agent', 'host', 'approver', 'admin'] as const;
 export type KeyRole = (typeof KEY_ROLES)[number];
 
 /** `ethos_<name>_<secret>`, with the name captured. Looking a key up, redacting one and warning of one all go by this. */
-export const KEY_SHAPE = /ethos_([\w.-]{1,64})_[0-9a-f]{48}/;
+export const KEY_SHAPE = /ethos_([\w.-]{1,128})_[0-9a-f]{48}/;
 
 /** Who is acting. It comes from a key, a platform's user id or the OS user, never from a request's fields. */
 export interface Principal {

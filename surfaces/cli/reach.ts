@@ -4,8 +4,7 @@ import type { Outbox } from '../../queues/outbox.ts';
 import type { OutboxApi } from '../../shared/api/schemas.ts';
 import { OutboxError } from '../../shared/errors.ts';
 import type { Principal } from '../../shared/principal.ts';
-
-export const DEFAULT_PORT = 3000;
+import { connectionOf } from '../client/connection.ts';
 
 /** Whoever can reach Redis is the operator. */
 export function operator(): Principal {
@@ -30,13 +29,13 @@ export async function withOutbox<Result>(use: (outbox: Outbox) => Promise<Result
 
 /** For commands that an agent runs: they hold a key and never touch Redis. */
 export async function remoteApi(): Promise<OutboxApi> {
-  const { ETHOS_URL: url, ETHOS_KEY: key } = process.env;
-  if (!key) {
+  const connection = connectionOf({}, process.env);
+  if (!connection.key) {
     const fix = 'Make one with `ethos key create <name> --role agent --personality <id>`.';
     throw new OutboxError('UNAUTHENTICATED', `ETHOS_KEY is not set, so nothing was queued or sent. ${fix}`);
   }
   const { httpApi } = await import('../client/http-api.ts');
-  return httpApi({ url: url || `http://127.0.0.1:${DEFAULT_PORT}`, key });
+  return httpApi(connection);
 }
 
 export function isRemote(): boolean {

@@ -1,5 +1,5 @@
 import type { OutboxApi } from '../../shared/api/schemas.ts';
-import { OutboxError } from '../../shared/errors.ts';
+import { noSuchItem, OutboxError } from '../../shared/errors.ts';
 import { isPerson, producerOf } from '../../shared/principal.ts';
 
 /** What a host key states on the model's behalf. It comes from the host's code or settings, never from the model. */
@@ -26,7 +26,7 @@ export function agentApi(api: OutboxApi, stated: Stated): AgentApi {
     const personality = await mine();
     const shown = await api.show(input, signal);
     if (shown.item.personalityId === personality) return shown;
-    throw new OutboxError('NOT_FOUND', `No outbox item ${input.id}.`);
+    throw noSuchItem(input.id);
   };
 
   return {

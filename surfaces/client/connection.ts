@@ -1,5 +1,7 @@
 import { OutboxError } from '../../shared/errors.ts';
 
+export const DEFAULT_PORT = 3000;
+
 export interface Connection {
   /** Where the outbox listens, such as `http://127.0.0.1:3000`. */
   url: string;
@@ -13,7 +15,7 @@ export interface Connection {
 export function connectionOf(given: Partial<Connection>, env: Record<string, string | undefined>): Connection {
   return {
     ...given,
-    url: given.url || env.ETHOS_URL || 'http://127.0.0.1:3000',
+    url: given.url || env.ETHOS_URL || `http://127.0.0.1:${DEFAULT_PORT}`,
     key: given.key ?? env.ETHOS_KEY ?? '',
   };
 }

@@ -90,6 +90,13 @@ test("another personality's item is a 404, to an agent and to a limited approver
   expect((await (await as('approver', 'other'))(`approvals/${id}/decide`, { decision: 'approve' })).status).toBe(404);
 });
 
+test('the longest personality id can have a key of the same name', async () => {
+  const world = await startWorld({ roles: ['api'] });
+  const name = 'a'.repeat(128);
+  const { key } = await world.person.createKey({ name, role: 'agent', personalities: [name] });
+  expect((await caller(world, key)('tool-calls', { tool: 't' })).body.item.personalityId).toBe(name);
+});
+
 test('a key is stored hashed, and revoking it works at once on another host', async () => {
   const world = await startWorld({ roles: ['api'] });
   const key = await world.key('approver');

@@ -1,10 +1,10 @@
 import { OutboxError } from '../../../shared/errors.ts';
 import { revealLine } from '../../../shared/text/invisible.ts';
-import { baseUrl, connectionOf } from '../../client/connection.ts';
+import { baseUrl, connectionOf, DEFAULT_PORT } from '../../client/connection.ts';
 import { gatewayOnThisMachine, keyCode, loginLink, operatorCode } from '../login-link.ts';
 import { printing } from '../output.ts';
 import type { Commands } from '../program.ts';
-import { DEFAULT_PORT, isRemote, withOutbox } from '../reach.ts';
+import { isRemote, withOutbox } from '../reach.ts';
 
 function parseUrl(value: string): string {
   if (/^https?:$/.test(URL.parse(value)?.protocol ?? '')) return value;
