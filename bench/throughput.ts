@@ -85,7 +85,7 @@ export const isolation: Section = () =>
       return measured;
     }
 
-    const rates = await inTurn(ROUNDS, { undisturbed, disturbed });
+    const rates = await inTurn(3 * ROUNDS, { undisturbed, disturbed });
     const measure = 'Posts on 128 healthy chats beside 128 throttled or hanging, against undisturbed';
     return [{ measure, ours: median(rates.disturbed), baseline: median(rates.undisturbed), unit: '/s', atLeast: 0.9 }];
   });

@@ -22,6 +22,8 @@ function parseRoles(values: string[]): Role[] {
 async function run(roles: Role[], { host, port }: Listen): Promise<void> {
   if (roles.length === 0) throw new OutboxError('INVALID_INPUT', `--roles needs some of: ${ALL_ROLES.join(', ')}.`);
   const stop = stopRequested();
+  // On a large machine V8 lets garbage grow to three times the live heap before it collects any.
+  (await import('node:v8')).setFlagsFromString('--heap-growing-percent=50');
   const [{ openLog }, { startGateway }] = await Promise.all([
     import('../../gateway/log.ts'),
     import('../../gateway/gateway.ts'),
