@@ -19,17 +19,26 @@ function parseRoles(values: string[]): Role[] {
   });
 }
 
+const MANY_BOTS = 50;
+
+/**
+ * On a large machine V8 lets garbage grow to three times the live heap, which is large with many bots. Collecting more
+ * often costs throughput, so a small heap is left alone.
+ */
+async function collectGarbageSooner(): Promise<void> {
+  (await import('node:v8')).setFlagsFromString('--heap-growing-percent=50');
+}
+
 async function run(roles: Role[], { host, port }: Listen): Promise<void> {
   if (roles.length === 0) throw new OutboxError('INVALID_INPUT', `--roles needs some of: ${ALL_ROLES.join(', ')}.`);
   const stop = stopRequested();
-  // On a large machine V8 lets garbage grow to three times the live heap before it collects any.
-  (await import('node:v8')).setFlagsFromString('--heap-growing-percent=50');
   const [{ openLog }, { startGateway }] = await Promise.all([
     import('../../gateway/log.ts'),
     import('../../gateway/gateway.ts'),
   ]);
   const log = await openLog(process.env);
   await withOutbox(async (outbox) => {
+    if (outbox.config.current().bots.size >= MANY_BOTS) await collectGarbageSooner();
     const gateway = await startGateway(outbox, log, roles, { host, port });
     log.info({ roles: roles.join(',') }, 'ready');
     await stop;
