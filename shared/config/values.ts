@@ -26,7 +26,7 @@ function withoutLoneQuote(text: string): string {
   return text.match(/["']/g)?.length === 1 ? text.replace(/^["']|["']$/, '') : text;
 }
 
-/** Prose, in which `issue #42` and `#general` are text. Only a `#` that stands alone starts a comment. */
+/** Prose, in which `room #42` and `#general` are text. Only a `#` that stands alone starts a comment. */
 export function textOf(entry: KeyLine | undefined): string | undefined {
   const prose = entry ? rowsOf(entry).join(' ').trim() : '';
   return (inQuotes(prose) ?? prose.replace(/(^|\s)#\s.*/, '').trim()) || undefined;

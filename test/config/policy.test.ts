@@ -197,7 +197,7 @@ test('auto_promote_after does not turn the trust ladder on', () => {
 });
 
 test.each([
-  ...['Writer: posts news', '@name', '*', '[beta] bot', '#general', 'issue #42 fixer', '0123', 'He said "hi"'].map(
+  ...['Writer: posts news', '@name', '*', '[beta] bot', '#general', 'room #42 cleaner', '0123', 'He said "hi"'].map(
     (name) => [name, name],
   ),
   ['"C:\\Users\\me"', 'C:\\Users\\me'],
