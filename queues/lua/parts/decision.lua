@@ -3,7 +3,7 @@
 -- The checks and the record that every decision shares.
 -- args     id, actor, and what the decider saw: revision, contentHash, round. `op` names the decision, so that a replay
 --          of it does nothing
--- result   item, and `replayed` or a refusal: missing, op_reused, stale, retired, illegal
+-- result   item, and perhaps a refusal: missing, op_reused, stale, retired, illegal
 
 local function refusal_of(item, action)
   if (args.revision and args.revision ~= item.revision) or (args.contentHash and args.contentHash ~= item.contentHash) then
@@ -29,7 +29,7 @@ local function decide(action, apply)
 
   local op = op_of(action, item)
   local earlier = args.op and call('GET', P .. 'op:' .. args.op)
-  if earlier then return { item = item, replayed = earlier == op, refusal = earlier ~= op and 'op_reused' or nil } end
+  if earlier then return { item = item, refusal = earlier ~= op and 'op_reused' or nil } end
 
   local refusal = refusal_of(item, action) or apply(item)
   if refusal then return { item = item, refusal = refusal } end
