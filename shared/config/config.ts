@@ -83,7 +83,7 @@ export interface Config {
   /** The model that a personality reviews with, if one is configured. */
   modelFor(personality: string): ModelConfig | undefined;
   delivery: { pacing: boolean; unconfirmed: 'redeliver' | 'hold' };
-  limits: { pendingPerPersonality: number };
+  limits: { pendingPerPersonality: number; trustedSendsPerHour: number; reviewsPerHour: number };
   /** `notify.owner`, `notify.escalateTo` (lists of `platform:target`) and `notify.ownerName`. */
   notify: { owner: readonly Contact[]; escalateTo: readonly Contact[]; ownerName?: string };
   /** `web.url`: where people reach the pane. */

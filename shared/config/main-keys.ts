@@ -20,6 +20,8 @@ const KEYS = [
   'delivery.pacing',
   'delivery.unconfirmed',
   'limits.pendingPerPersonality',
+  'limits.trustedSendsPerHour',
+  'limits.reviewsPerHour',
   'notify.owner',
   'notify.ownerName',
   'notify.escalateTo',

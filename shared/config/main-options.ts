@@ -6,8 +6,6 @@ import type { KeyLine } from './key-lines.ts';
 import type { Settings } from './settings.ts';
 import { checkedUrl, choiceOf, countOf, idOf, listOf, present, switchOf, wordOf } from './values.ts';
 
-const DEFAULT_PENDING_PER_PERSONALITY = 1000;
-
 type Options = Pick<Config, 'channelFilter' | 'delivery' | 'limits' | 'notify' | 'webUrl'>;
 
 export function readOptions(main: Settings, bots: Config['bots'], findings: Findings): Options {
@@ -31,7 +29,11 @@ export function readOptions(main: Settings, bots: Config['bots'], findings: Find
       pacing: read('delivery.pacing', switchOf) ?? true,
       unconfirmed: read('delivery.unconfirmed', (line) => choiceOf(line, ['redeliver', 'hold'])) ?? 'redeliver',
     },
-    limits: { pendingPerPersonality: read('limits.pendingPerPersonality', countOf) ?? DEFAULT_PENDING_PER_PERSONALITY },
+    limits: {
+      pendingPerPersonality: read('limits.pendingPerPersonality', countOf) ?? 1000,
+      trustedSendsPerHour: read('limits.trustedSendsPerHour', countOf) ?? 20,
+      reviewsPerHour: read('limits.reviewsPerHour', countOf) ?? 200,
+    },
     notify: present({
       owner: read('notify.owner', contactsOf) ?? [],
       escalateTo: read('notify.escalateTo', contactsOf) ?? [],
