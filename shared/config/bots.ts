@@ -73,12 +73,13 @@ function readBot(platform: Platform, entry: Settings, { files, secrets }: Source
   if (id !== undefined && !entry.get(secret)) return { key: id, platform, bind, speaksFor };
   for (const key of [secret, keyFrom]) need(key, '…');
   const given: Record<string, string> = {};
+  const oauth: Record<string, string> = {};
   for (const [key, read] of Object.entries(fields)) {
     const line = entry.get(key);
-    if (line) given[key] = read(line, secrets);
+    if (line) (key.startsWith('oauth.') ? oauth : given)[key.replace('oauth.', '')] = read(line, secrets);
   }
   // The roster's type ties its fields to the platform's credentials, and the required ones were checked above.
-  const credentials = given as Credentials[Platform];
+  const credentials = (Object.keys(oauth).length > 0 ? { ...given, oauth } : given) as Credentials[Platform];
   return { key: id ?? derivedBotKey(given[keyFrom] ?? ''), platform, bind, speaksFor, credentials } as Bot;
 }
 

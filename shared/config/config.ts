@@ -12,12 +12,14 @@ interface BotEntry {
   speaksFor: readonly string[];
 }
 
+type OAuthField = 'user' | 'clientId' | 'clientSecret' | 'refreshToken' | 'tokenUrl' | 'scope' | 'tenant';
+
 export interface Credentials {
   telegram: { token: string; apiRoot?: string };
   slack: { botToken: string; appToken?: string; apiUrl?: string };
   discord: { token: string; apiUrl?: string };
   whatsapp: { token: string; phoneNumberId: string; appSecret?: string; verifyToken?: string; apiUrl?: string };
-  email: { url: string; from: string };
+  email: { url: string; from: string; heloName?: string; oauth?: Partial<Record<OAuthField, string>> };
 }
 
 /** A bot without credentials is known here and held by another host. */

@@ -14,7 +14,7 @@ interface Roster<P extends Platform> {
   /** The field that makes this host the bot's holder. Without an `id`, the bot's key is derived from `keyFrom`. */
   secret: keyof Credentials[P] & string;
   keyFrom: keyof Credentials[P] & string;
-  fields: Record<keyof Credentials[P], FieldReader>;
+  fields: Record<string, FieldReader>;
 }
 
 const text: FieldReader = (line, secrets) => secrets.resolve(line);
@@ -63,7 +63,18 @@ export const ROSTERS: { [P in Platform]: Roster<P> } = {
     list: 'email.accounts',
     secret: 'url',
     keyFrom: 'from',
-    fields: { url: smtpUrl, from: sender },
+    fields: {
+      url: smtpUrl,
+      from: sender,
+      heloName: token,
+      'oauth.user': text,
+      'oauth.clientId': token,
+      'oauth.clientSecret': token,
+      'oauth.refreshToken': token,
+      'oauth.tokenUrl': httpUrl,
+      'oauth.scope': text,
+      'oauth.tenant': token,
+    },
   },
 };
 

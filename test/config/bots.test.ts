@@ -191,3 +191,23 @@ test('config.yml in place of config.yaml is refused', () => {
 test('a file past the size limit is refused', () => {
   expect(messagesOf(loadMain('#'.repeat(1024 * 1024 + 1)))).toContain('limit of 1 MiB');
 });
+
+test('a mail account takes a greeting name and OAuth settings, whose secrets resolve like any other', () => {
+  const lines = [
+    'url: smtp://mail.example.com',
+    'from: news@example.com',
+    'bind.type: personality',
+    'bind.name: writer',
+  ];
+  lines.push('heloName: outbox.example.com', 'oauth.clientId: app', `oauth.refreshToken: \${secrets:mail/refresh}`);
+  const config = load({
+    'config.yaml': lines.map((line) => `email.accounts.0.${line}\n`).join(''),
+    'secrets/mail/refresh': '1//refresh\n',
+  });
+  expect([...config.bots.values()][0].credentials).toEqual({
+    url: 'smtp://mail.example.com',
+    from: 'news@example.com',
+    heloName: 'outbox.example.com',
+    oauth: { clientId: 'app', refreshToken: '1//refresh' },
+  });
+});
