@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { loadConfig } from '../../shared/config/load-config.ts';
-import { entry, loadMain, messagesOf, secret, stateDirWith, TOKEN } from './state-dir.ts';
+import { entry, load, loadMain, messagesOf, secret, stateDirWith, TOKEN } from './state-dir.ts';
 
 const TOKEN_KEY = '40a654b2e7d4ec9f5763c2c7';
 const BOUND = { bind: { type: 'personality', name: 'writer' }, speaksFor: ['writer'] };
