@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { type Config, type HeldBot, heldBots } from '../shared/config/config.ts';
-import { openErrands } from './errands.ts';
+import { backgroundTasks } from './background-tasks.ts';
 import { type Running, troubleReporter, type WorkerContext } from './role.ts';
 
 interface Plan {
@@ -13,7 +13,7 @@ interface Plan {
 /** Keeps one worker running for each bot, as the config adds bots, drops them and rotates their tokens. */
 export async function followBots({ config, log }: WorkerContext, plan: Plan): Promise<Running> {
   const workers = new Map<string, { bot: HeldBot; worker: Running }>();
-  const retiring = openErrands();
+  const retiring = backgroundTasks();
   const reportTrouble = troubleReporter(log, "a bot's worker could not start or stop");
 
   async function settleOn(bots: HeldBot[]) {

@@ -41,8 +41,8 @@ export interface Messenger extends Canvas {
 /** Loads only this bot's platform library, and makes no call. */
 export async function openMessenger(bot: CardBot): Promise<Messenger> {
   return bot.platform === 'telegram'
-    ? (await import('./telegram/messenger.ts')).openTelegramMessenger(bot)
-    : (await import('./slack/messenger.ts')).openSlackMessenger(bot);
+    ? (await import('../platforms/telegram/cards/messenger.ts')).openTelegramMessenger(bot)
+    : (await import('../platforms/slack/cards/messenger.ts')).openSlackMessenger(bot);
 }
 
 export function isCardBot(bot: HeldBot): bot is CardBot {

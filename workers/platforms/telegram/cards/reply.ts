@@ -1,7 +1,7 @@
 // Telegram's apps change a message before the bot sees it. Where what was typed cannot be told, the reply is refused.
 import type { Message, MessageEntity, Update } from 'grammy/types';
-import { telegram } from '../../../shared/platforms/telegram.ts';
-import { type Desk, isApprover } from '../decide.ts';
+import { telegram } from '../../../../shared/platforms/telegram.ts';
+import { type Desk, isApprover } from '../../../cards/decide.ts';
 
 /** These only decorate characters that are all still there. */
 const HARMLESS: readonly MessageEntity['type'][] = [

@@ -1,12 +1,12 @@
 // A draft and its notes are plain text, so nothing in them can format, mention or link.
 import type { KnownBlock, ModalView } from '@slack/web-api';
-import { destinationOf } from '../../../shared/describe.ts';
-import { LIMITS } from '../../../shared/limits.ts';
-import { escapeForSlack, slack } from '../../../shared/platforms/slack.ts';
-import { splitText } from '../../../shared/text/split.ts';
-import type { Canvas, Card } from '../card.ts';
-import { QUESTIONS } from '../questions.ts';
-import type { Ask } from '../taps.ts';
+import { destinationOf } from '../../../../shared/describe.ts';
+import { LIMITS } from '../../../../shared/limits.ts';
+import { escapeForSlack, slack } from '../../../../shared/platforms/slack.ts';
+import { splitText } from '../../../../shared/text/split.ts';
+import type { Canvas, Card } from '../../../cards/card.ts';
+import { QUESTIONS } from '../../../cards/questions.ts';
+import type { Ask } from '../../../cards/taps.ts';
 
 const SECTION = { ...slack, maxLength: 3000 };
 /** Slack states no limit for all of a message's blocks, and has refused about 13,200 characters. */

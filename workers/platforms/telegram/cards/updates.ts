@@ -1,18 +1,18 @@
 // Only a reply to the bot's own question, by the approver who was asked, is taken as an edit or a reason.
 import type { Api } from 'grammy';
 import type { CallbackQuery, Message, Update } from 'grammy/types';
-import { answerPairing } from '../../../queues/cards/pairing.ts';
-import { type Place, readPrompt, savePrompt } from '../../../queues/cards/records.ts';
-import { clip, destinationOf } from '../../../shared/describe.ts';
-import { SECOND } from '../../../shared/limits.ts';
-import { withDeadline } from '../../deadline.ts';
-import { grammySignal, telegramFailure } from '../../platforms/telegram/client.ts';
-import { type Desk, isApprover, type Person } from '../decide.ts';
-import { doze } from '../doze.ts';
-import { cardCallMs, type Troubles } from '../messenger.ts';
-import { pairedMessage } from '../pairing.ts';
-import { type Asking, QUESTIONS } from '../questions.ts';
-import { type Ask, answerQuestion, answerTap } from '../taps.ts';
+import { answerPairing } from '../../../../queues/cards/pairing.ts';
+import { type Place, readPrompt, savePrompt } from '../../../../queues/cards/records.ts';
+import { clip, destinationOf } from '../../../../shared/describe.ts';
+import { SECOND } from '../../../../shared/limits.ts';
+import { abortableSleep } from '../../../abortable-sleep.ts';
+import { type Desk, isApprover, type Person } from '../../../cards/decide.ts';
+import { cardCallMs, type Troubles } from '../../../cards/messenger.ts';
+import { pairedMessage } from '../../../cards/pairing.ts';
+import { type Asking, QUESTIONS } from '../../../cards/questions.ts';
+import { type Ask, answerQuestion, answerTap } from '../../../cards/taps.ts';
+import { withDeadline } from '../../../deadline.ts';
+import { grammySignal, telegramFailure } from '../client.ts';
 import { typedDraft, typedReason, wasSplit } from './reply.ts';
 
 export interface TelegramDesk extends Desk {
@@ -52,7 +52,7 @@ async function say(desk: TelegramDesk, chatId: string, text: string, options: Pa
       const failure = telegramFailure(error);
       const waitMs = (failure.kind === 'not_sent' && failure.retryAfterMs) || Number.POSITIVE_INFINITY;
       if (!mayWait || waitMs > BRIEF_WAIT_MS) return void desk.troubles.report(failure.cause);
-      await doze(waitMs, desk.lost);
+      await abortableSleep(waitMs, desk.lost);
     }
   }
 }

@@ -1,9 +1,9 @@
-import type { HeldBot } from '../../../shared/config/config.ts';
-import { MINUTE } from '../../../shared/limits.ts';
-import { escapeForSlack } from '../../../shared/platforms/slack.ts';
-import { slackClient, slackErrorName, slackFailure } from '../../platforms/slack/client.ts';
-import type { Card } from '../card.ts';
-import type { Messenger } from '../messenger.ts';
+import type { HeldBot } from '../../../../shared/config/config.ts';
+import { MINUTE } from '../../../../shared/limits.ts';
+import { escapeForSlack } from '../../../../shared/platforms/slack.ts';
+import type { Card } from '../../../cards/card.ts';
+import type { Messenger } from '../../../cards/messenger.ts';
+import { slackClient, slackErrorName, slackFailure } from '../client.ts';
 import { blocksOf, SLACK_CANVAS } from './blocks.ts';
 import { SLACK_ACCOUNT } from './interactions.ts';
 import { listenOnSocket } from './socket.ts';

@@ -1,16 +1,16 @@
 import type { WebClient } from '@slack/web-api';
 import { z } from 'zod';
-import { answerPairing } from '../../../queues/cards/pairing.ts';
-import type { HeldBot } from '../../../shared/config/config.ts';
-import { messageOf } from '../../../shared/errors.ts';
-import { escapeForSlack } from '../../../shared/platforms/slack.ts';
-import { withDeadline } from '../../deadline.ts';
-import { slackClient, slackFailure } from '../../platforms/slack/client.ts';
-import { type Answer, type Desk, isStoreTrouble, refused } from '../decide.ts';
-import { cardCallMs, type Troubles } from '../messenger.ts';
-import { pairedMessage } from '../pairing.ts';
-import { type Asking, QUESTIONS } from '../questions.ts';
-import { type Ask, answerQuestion, answerTap } from '../taps.ts';
+import { answerPairing } from '../../../../queues/cards/pairing.ts';
+import type { HeldBot } from '../../../../shared/config/config.ts';
+import { messageOf } from '../../../../shared/errors.ts';
+import { escapeForSlack } from '../../../../shared/platforms/slack.ts';
+import { type Answer, type Desk, isStoreTrouble, refused } from '../../../cards/decide.ts';
+import { cardCallMs, type Troubles } from '../../../cards/messenger.ts';
+import { pairedMessage } from '../../../cards/pairing.ts';
+import { type Asking, QUESTIONS } from '../../../cards/questions.ts';
+import { type Ask, answerQuestion, answerTap } from '../../../cards/taps.ts';
+import { withDeadline } from '../../../deadline.ts';
+import { slackClient, slackFailure } from '../client.ts';
 import { INPUT_LENGTH, modalOf, WORDS } from './blocks.ts';
 
 /** Each app has its own direct-message channel with a person, so a channel and a timestamp name a message. */

@@ -1,8 +1,8 @@
 import { randomUUID } from 'node:crypto';
-import { releaseLease, takeLease } from '../../../queues/cards/lease.ts';
-import type { Store } from '../../../queues/store.ts';
-import { doze } from '../doze.ts';
-import type { Listener } from '../messenger.ts';
+import { releaseLease, takeLease } from '../../../../queues/cards/lease.ts';
+import type { Store } from '../../../../queues/store.ts';
+import { abortableSleep } from '../../../abortable-sleep.ts';
+import type { Listener } from '../../../cards/messenger.ts';
 
 /** The abort reason when the work is told to end while the lease is still held. */
 export const LEAVING = 'leaving';
@@ -33,7 +33,7 @@ export function whileLeased(store: Store, account: string, work: (lost: AbortSig
         const lost = new AbortController();
         term = { lost, ended: work(lost.signal) };
       }
-      await doze(leaseMs / 5, nudged.signal);
+      await abortableSleep(leaseMs / 5, nudged.signal);
     }
     await endTerm(LEAVING);
     // If the store cannot be told, the lease runs out by itself.

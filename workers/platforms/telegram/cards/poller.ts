@@ -1,12 +1,12 @@
 // Our own long poll. grammY's would delete the bot's webhook, and would confirm an update whose handler had failed.
 import { GrammyError } from 'grammy';
 import type { Update } from 'grammy/types';
-import { SECOND } from '../../../shared/limits.ts';
-import { withDeadline } from '../../deadline.ts';
-import { grammySignal, telegramFailure } from '../../platforms/telegram/client.ts';
-import { isStoreTrouble } from '../decide.ts';
-import { doze } from '../doze.ts';
-import { backOffMs, cardCallMs } from '../messenger.ts';
+import { SECOND } from '../../../../shared/limits.ts';
+import { abortableSleep } from '../../../abortable-sleep.ts';
+import { isStoreTrouble } from '../../../cards/decide.ts';
+import { backOffMs, cardCallMs } from '../../../cards/messenger.ts';
+import { withDeadline } from '../../../deadline.ts';
+import { grammySignal, telegramFailure } from '../client.ts';
 import { LEAVING } from './lease.ts';
 import { mayBeFirstPiece } from './reply.ts';
 import { handleUpdate, type TelegramDesk } from './updates.ts';
@@ -49,7 +49,7 @@ export async function poll(desk: TelegramDesk): Promise<void> {
     // After a failure the poll is short, so that its notice comes down soon.
     const updates = await fetchUpdates(failures > 0 ? Math.ceil(store.windows.heartbeatMs / SECOND) : POLL_SECONDS);
     if (!updates.some(({ message }) => message && mayBeFirstPiece(desk, message))) return updates;
-    await doze(NEXT_PIECE_MS, lost);
+    await abortableSleep(NEXT_PIECE_MS, lost);
     return fetchUpdates(0);
   }
 
@@ -61,7 +61,7 @@ export async function poll(desk: TelegramDesk): Promise<void> {
       } catch (error) {
         troubles.report(error);
         // It stays unconfirmed and comes again. Any other failure would only recur, and hold up every later tap.
-        if (isStoreTrouble(error)) return doze(store.windows.firstBackoffMs, lost);
+        if (isStoreTrouble(error)) return abortableSleep(store.windows.firstBackoffMs, lost);
       }
       offset = update.update_id + 1;
     }
@@ -76,13 +76,13 @@ export async function poll(desk: TelegramDesk): Promise<void> {
       failures = 0;
       troubles.deaf();
       if (updates.length > 0) await handleAll(updates);
-      else await doze(Math.max(0, startedAt + SHORTEST_POLL_MS - Date.now()), lost);
+      else await abortableSleep(Math.max(0, startedAt + SHORTEST_POLL_MS - Date.now()), lost);
     } catch (error) {
       if (lost.aborted) break;
       troubles.deaf(whyDeaf(error));
       const failure = telegramFailure(error);
       const asked = failure.kind === 'not_sent' ? failure.retryAfterMs : undefined;
-      await doze(asked ?? backOffMs(++failures, store.windows), lost);
+      await abortableSleep(asked ?? backOffMs(++failures, store.windows), lost);
     }
   }
   troubles.deaf();

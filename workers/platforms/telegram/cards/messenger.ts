@@ -1,11 +1,11 @@
 import { GrammyError } from 'grammy';
 import type { MessageEntity } from 'grammy/types';
-import type { HeldBot } from '../../../shared/config/config.ts';
-import { telegram } from '../../../shared/platforms/telegram.ts';
-import { openErrands } from '../../errands.ts';
-import { grammySignal, telegramClient, telegramFailure } from '../../platforms/telegram/client.ts';
-import type { Canvas, Card } from '../card.ts';
-import type { Messenger } from '../messenger.ts';
+import type { HeldBot } from '../../../../shared/config/config.ts';
+import { telegram } from '../../../../shared/platforms/telegram.ts';
+import { backgroundTasks } from '../../../background-tasks.ts';
+import type { Canvas, Card } from '../../../cards/card.ts';
+import type { Messenger } from '../../../cards/messenger.ts';
+import { grammySignal, telegramClient, telegramFailure } from '../client.ts';
 import { whileLeased } from './lease.ts';
 import { poll } from './poller.ts';
 
@@ -53,10 +53,10 @@ export function openTelegramMessenger(bot: HeldBot<'telegram'>): Messenger {
       return says(error, /too.long|entit/i) ? { kind: 'unfit', cause: failure.cause } : failure;
     },
     listen({ store, config }, troubles) {
-      const errands = openErrands();
-      const desk = { store, config, bot, canvas: CANVAS, api, account, troubles, meanwhile: errands.add };
+      const tasks = backgroundTasks();
+      const desk = { store, config, bot, canvas: CANVAS, api, account, troubles, meanwhile: tasks.add };
       const { nudge, stop } = whileLeased(store, account, (lost) => poll({ ...desk, lost }));
-      return { nudge, stop: () => stop().then(errands.finish) };
+      return { nudge, stop: () => stop().then(tasks.finish) };
     },
     close,
   };

@@ -2,11 +2,11 @@
 // own reconnection is off: a revoked token there is an unhandled rejection, which would end the process.
 import { once } from 'node:events';
 import { SocketModeClient } from '@slack/socket-mode';
-import { withDeadline } from '../../deadline.ts';
-import { openErrands } from '../../errands.ts';
-import { SILENT_SLACK_LOGGER, slackErrorName, slackFailure } from '../../platforms/slack/client.ts';
-import { doze } from '../doze.ts';
-import { backOffMs, cardCallMs, type Listener } from '../messenger.ts';
+import { abortableSleep } from '../../../abortable-sleep.ts';
+import { backgroundTasks } from '../../../background-tasks.ts';
+import { backOffMs, cardCallMs, type Listener } from '../../../cards/messenger.ts';
+import { withDeadline } from '../../../deadline.ts';
+import { SILENT_SLACK_LOGGER, slackErrorName, slackFailure } from '../client.ts';
 import { type Envelope, handleEnvelope, type SlackDesk } from './interactions.ts';
 
 const APP_TOKEN = 'Give the app an appToken (xapp-…) with the scope connections:write, and turn on Socket Mode.';
@@ -20,7 +20,7 @@ export function listenOnSocket(desk: SlackDesk): Listener {
   const { store, troubles } = desk;
   const { appToken, apiUrl } = desk.bot.credentials;
   const callMs = cardCallMs(store.windows);
-  const errands = openErrands();
+  const tasks = backgroundTasks();
   const stopping = new AbortController();
   let hangUp = () => {};
 
@@ -41,9 +41,7 @@ export function listenOnSocket(desk: SlackDesk): Listener {
       hangUp = resolve;
     });
     const dropped = new Promise((resolve) => client.once('disconnected', resolve));
-    client.on('slack_event', (envelope: Envelope) =>
-      errands.add(handleEnvelope(desk, envelope).catch(troubles.report)),
-    );
+    client.on('slack_event', (envelope: Envelope) => tasks.add(handleEnvelope(desk, envelope).catch(troubles.report)));
     try {
       await withDeadline(2 * callMs, (signal) =>
         Promise.race([client.start(), hungUp, once(signal, 'abort').then(() => Promise.reject(signal.reason))]),
@@ -52,7 +50,7 @@ export function listenOnSocket(desk: SlackDesk): Listener {
       await Promise.race([dropped, hungUp]);
     } finally {
       // Decisions in hand are acknowledged on the connection that brought them.
-      if (stopping.signal.aborted) await errands.finish();
+      if (stopping.signal.aborted) await tasks.finish();
       await client.disconnect();
     }
   }
@@ -68,7 +66,7 @@ export function listenOnSocket(desk: SlackDesk): Listener {
         if (!stopping.signal.aborted) troubles.deaf(whyDeaf(error));
         failures++;
       }
-      if (failures > 0) await doze(backOffMs(failures, store.windows), stopping.signal);
+      if (failures > 0) await abortableSleep(backOffMs(failures, store.windows), stopping.signal);
     }
   }
 
@@ -79,7 +77,7 @@ export function listenOnSocket(desk: SlackDesk): Listener {
       stopping.abort();
       hangUp();
       await listening;
-      await errands.finish();
+      await tasks.finish();
     },
   };
 }

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 
 /** A sleep that ends early, and quietly, when the signal aborts. */
-export function doze(ms: number, signal: AbortSignal): Promise<void> {
+export function abortableSleep(ms: number, signal: AbortSignal): Promise<void> {
   return sleep(ms, undefined, { signal }).catch(() => {});
 }
