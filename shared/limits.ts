@@ -8,6 +8,8 @@ export const LIMITS = {
   argumentBytes: 256 * 1024,
   argumentDepth: 32,
   requestBytes: 1024 * 1024,
+  /** The body of a request that has no key, such as a platform's webhook. */
+  anonymousRequestBytes: 128 * 1024,
   pageItems: 200,
   waitSeconds: 55,
   /** Notes, reasons and other short free text. */
@@ -40,6 +42,8 @@ export const WINDOWS = {
   reviewMs: 60 * SECOND,
   /** How long a direct send waits for its outcome before it answers "accepted". */
   directWaitMs: 10 * SECOND,
+  /** How long a request that has no key may take to send its body. */
+  anonymousUploadMs: 5 * SECOND,
   reconcileMs: 2 * SECOND,
   /** A job is added again when its work is still owed after this long. */
   owedMs: 15 * SECOND,

@@ -1,6 +1,7 @@
 import { hostname } from 'node:os';
 import type { Outbox } from '../../queues/outbox.ts';
-import { ERROR_STATUS, type ErrorCode, OutboxError } from '../../shared/errors.ts';
+import { readErrorBody } from '../../shared/api/error-body.ts';
+import { OutboxError } from '../../shared/errors.ts';
 import { bareKey, baseUrl } from '../client/connection.ts';
 import { LOGIN_CODES_PATH, LOGIN_PATH, type LoginCode } from '../web/server-paths.ts';
 import { operator } from './reach.ts';
@@ -25,16 +26,15 @@ export async function gatewayOnThisMachine({ store }: Outbox): Promise<string | 
 }
 
 export async function keyCode(url: string, key: string): Promise<LoginCode> {
-  const answer = (await fetch(new URL(`.${LOGIN_CODES_PATH}`, baseUrl(url)), {
+  const response = await fetch(new URL(`.${LOGIN_CODES_PATH}`, baseUrl(url)), {
     method: 'POST',
     headers: { authorization: `Bearer ${bareKey(key)}` },
     redirect: 'error',
     signal: AbortSignal.timeout(ANSWER_MS),
-  })
-    .then((response) => response.json())
-    .catch(() => undefined)) as (LoginCode & { error?: { code: ErrorCode; message: string } }) | undefined;
-  if (answer?.error && answer.error.code in ERROR_STATUS)
-    throw new OutboxError(answer.error.code, answer.error.message);
+  }).catch(() => undefined);
+  const answer = (await response?.json().catch(() => undefined)) as LoginCode | undefined;
+  const refusal = response && readErrorBody(response.status, answer);
+  if (refusal) throw refusal;
   if (answer?.name && answer.code) return answer;
   throw new OutboxError('UNAVAILABLE', 'No outbox answers at ETHOS_URL. Check the address, and that a gateway runs.');
 }

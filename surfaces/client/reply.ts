@@ -1,12 +1,14 @@
 // What an exchange proves. Only the outbox's own answer is a success, and only a request that cannot have applied is
 // reported as not sent.
+
+import { readErrorBody } from '../../shared/api/error-body.ts';
 import type { Operation } from '../../shared/api/routes.ts';
 import type { Output } from '../../shared/api/schemas.ts';
-import { ERROR_STATUS, type ErrorCode } from '../../shared/errors.ts';
+import type { ErrorCode } from '../../shared/errors.ts';
 import type { Exchanged } from './exchange.ts';
 
 /** A field that every answer to the operation has, so that some other server's 200 is not taken for one. */
-const HALLMARKS: { [Name in Operation]: keyof Output<Name> } = {
+const ANSWER_FIELDS: { [Name in Operation]: keyof Output<Name> } = {
   ...{ propose: 'item', check: 'action', proposeToolCall: 'claimed', revise: 'item', claim: 'item', result: 'item' },
   ...{ list: 'items', show: 'item', history: 'revisions', status: 'hosts', activity: 'hours' },
   ...{ audit: 'rows', auditChain: 'records' },
@@ -37,13 +39,11 @@ export function readReply(operation: Operation, exchanged: Exchanged): Reading {
 
   const { status } = exchanged;
   const answer = parsed(exchanged.text);
-  if (status >= 200 && status < 300 && HALLMARKS[operation] in answer) return { kind: 'answer', answer };
-  const { code, message } = Object(answer.error) as { code: ErrorCode; message: unknown };
-  if (ERROR_STATUS[code] === status && typeof message === 'string') {
-    return code === 'UNCERTAIN'
-      ? { kind: 'unknown', cause: 'its store did not confirm the request', passing: true }
-      : { kind: 'refusal', code, message };
-  }
+  if (status >= 200 && status < 300 && ANSWER_FIELDS[operation] in answer) return { kind: 'answer', answer };
+  const refusal = readErrorBody(status, answer);
+  if (refusal?.code === 'UNCERTAIN')
+    return { kind: 'unknown', cause: 'its store did not confirm the request', passing: true };
+  if (refusal) return { kind: 'refusal', code: refusal.code, message: refusal.message };
 
   if (status >= 300 && status < 400)
     return { kind: 'absent', cause: `HTTP ${status}, a redirect, which is not followed` };

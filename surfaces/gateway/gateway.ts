@@ -2,8 +2,20 @@ import type { Logger } from 'pino';
 import type { Outbox } from '../../queues/outbox.ts';
 import type { Config } from '../../shared/config/config.ts';
 import { joinFleet } from '../../workers/host.ts';
-import type { Running } from '../../workers/role.ts';
-import { type Listen, ROLES, type Role } from './roles.ts';
+import type { Running, WorkerContext } from '../../workers/role.ts';
+import type { Listen, Role } from './roles.ts';
+
+type StartRole = (context: WorkerContext, listen: Listen) => Promise<Running & { url?: string }>;
+
+/** A role's code is loaded only by a process that runs it. */
+const LOADERS: Record<Role, () => Promise<StartRole>> = {
+  api: async () => (await import('../http/server.ts')).startServer,
+  reviewer: async () => (await import('../../workers/reviewer/index.ts')).startReviewer,
+  publisher: async () => (await import('../../workers/publisher/index.ts')).startPublisher,
+  reconciler: async () => (await import('../../workers/reconciler/index.ts')).startReconciler,
+  notifier: async () => (await import('../../workers/notifier/index.ts')).startNotifier,
+  cards: async () => (await import('../../workers/cards/index.ts')).startCards,
+};
 
 export interface Gateway extends Running {
   /** Where the API listens, if this process serves it. */
@@ -35,7 +47,7 @@ export async function startGateway(outbox: Outbox, log: Logger, roles: Role[], l
   try {
     // The API comes last, so that a request never finds the host half started.
     for (const role of roles.toSorted((a, b) => Number(a === 'api') - Number(b === 'api'))) {
-      running.push(await (await ROLES[role]())({ ...outbox, host, log: log.child({ role }) }, listen));
+      running.push(await (await LOADERS[role]())({ ...outbox, host, log: log.child({ role }) }, listen));
     }
   } catch (error) {
     await stop();

@@ -1,10 +1,11 @@
 import type { FastifyReply, FastifyRequest } from 'fastify';
-import { perform, requirePermission } from '../../queues/api.ts';
+import { perform } from '../../queues/api.ts';
 import { API_PREFIX, type Operation, ROUTES } from '../../shared/api/routes.ts';
 import { parseInput, SCHEMAS } from '../../shared/api/schemas.ts';
 import { OutboxError } from '../../shared/errors.ts';
-import { authenticate } from './authenticate.ts';
-import type { Routes } from './server.ts';
+import { authorize } from './authenticate.ts';
+import type { Routes } from './context.ts';
+import { authenticated } from './uploads.ts';
 
 function inputOf(request: FastifyRequest, operation: Operation): object {
   const query = Object.entries(request.query as object).filter(([, value]) => value !== '');
@@ -22,7 +23,7 @@ function inputOf(request: FastifyRequest, operation: Operation): object {
   return { ...Object.fromEntries(fields), ...(request.params as object), ...(key && { idempotencyKey: key }) };
 }
 
-/** A held reply ends when its caller hangs up, or when the server closes. */
+/** A long poll ends when its caller hangs up, or when the server closes. */
 function untilHangUp(reply: FastifyReply, closing: AbortSignal): AbortSignal {
   const ended = new AbortController();
   const end = () => ended.abort();
@@ -39,14 +40,15 @@ export const apiRoutes: Routes = (app, context) => {
     app.route({
       method,
       url: API_PREFIX + path,
-      async handler(request, reply) {
-        const principal = await authenticate(context, request);
-        requirePermission(principal, operation);
-        const input = parseInput(operation, inputOf(request, operation));
-        const signal = 'wait' in input ? untilHangUp(reply, closing) : closing;
-        reply.header('cache-control', 'no-store');
-        return perform({ store, config, principal, signal }, operation, input);
-      },
+      ...authenticated(
+        (request) => authorize(context, request, operation),
+        async (principal, request, reply) => {
+          const input = parseInput(operation, inputOf(request, operation));
+          const signal = 'wait' in input ? untilHangUp(reply, closing) : closing;
+          reply.header('cache-control', 'no-store');
+          return perform({ store, config, principal, signal }, operation, input);
+        },
+      ),
     });
   }
 };

@@ -1,10 +1,12 @@
 import type { FastifyRequest } from 'fastify';
 import { principalOf, proofOf } from '../../queues/access/keys.ts';
 import { principalOfSession } from '../../queues/access/sessions.ts';
+import { requirePermission } from '../../queues/api.ts';
+import type { Operation } from '../../shared/api/routes.ts';
 import { OutboxError } from '../../shared/errors.ts';
 import type { Principal } from '../../shared/principal.ts';
-import { requireOwnSite } from './own-site.ts';
-import type { HttpContext } from './server.ts';
+import type { HttpContext } from './context.ts';
+import { requireSameOrigin } from './same-origin.ts';
 import { sessionToken } from './session-cookie.ts';
 
 export function bearerKey({ headers }: FastifyRequest): string | undefined {
@@ -24,6 +26,23 @@ export function authenticate({ store, config }: HttpContext, request: FastifyReq
   if (key) return principalOf(store, proofOf(key));
   const token = sessionToken(store, request);
   if (!token) throw missingKey();
-  requireOwnSite(request, config.current().webUrl);
+  requireSameOrigin(request, config.current().webUrl);
   return principalOfSession(store, token);
+}
+
+/** The caller, if the routes table lets their role perform the operation. */
+export async function authorize(
+  context: HttpContext,
+  request: FastifyRequest,
+  operation: Operation,
+): Promise<Principal> {
+  const principal = await authenticate(context, request);
+  requirePermission(principal, operation);
+  return principal;
+}
+
+export async function authenticateAdmin(context: HttpContext, request: FastifyRequest): Promise<Principal> {
+  const principal = await authenticate(context, request);
+  if (principal.role === 'admin') return principal;
+  throw new OutboxError('FORBIDDEN', `This page needs a key with the role admin; this one's is ${principal.role}.`);
 }

@@ -1,8 +1,8 @@
 // Bull Board runs as an app of its own that listens nowhere, and is loaded at the first visit. Only GET requests are
 // passed to it: its own read-only mode is set queue by queue, and is no guard for the routes that span them.
 import { fastify } from 'fastify';
-import { authenticateAdmin } from './admin-only.ts';
-import type { HttpContext, Routes } from './server.ts';
+import { authenticateAdmin } from './authenticate.ts';
+import type { HttpContext, Routes } from './context.ts';
 
 const BASE_PATH = '/admin/queues';
 

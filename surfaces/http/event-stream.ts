@@ -1,10 +1,9 @@
 // Tells the pane that something it may see has changed, and nothing more: the pane then reads through the API.
-import { requirePermission } from '../../queues/api.ts';
 import { hasCode } from '../../shared/errors.ts';
 import { maySee } from '../../shared/principal.ts';
 import { EVENTS_PATH } from '../web/server-paths.ts';
-import { authenticate } from './authenticate.ts';
-import type { Routes } from './server.ts';
+import { authenticate, authorize } from './authenticate.ts';
+import type { Routes } from './context.ts';
 
 /** However many changes fall in this time, they make one event. */
 const GATHER_MS = 300;
@@ -13,8 +12,7 @@ export const eventStream: Routes = (app, context) => {
   const { store, closing } = context;
 
   app.get(EVENTS_PATH, { exposeHeadRoute: false }, async (request, reply) => {
-    const principal = await authenticate(context, request);
-    requirePermission(principal, 'status');
+    const principal = await authorize(context, request, 'status');
     const stream = reply.hijack().raw;
     // The caller may have hung up, or the server begun to close, while the key was looked up.
     if (stream.destroyed || closing.aborted) return void stream.destroy();

@@ -1,5 +1,5 @@
 import { OutboxError } from '../../shared/errors.ts';
-import type { Routes } from './server.ts';
+import type { Routes } from './context.ts';
 
 export const healthRoutes: Routes = (app, { store, config }) => {
   app.get('/healthz', async () => ({ ok: true }));

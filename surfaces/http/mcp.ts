@@ -1,14 +1,15 @@
 import { Readable } from 'node:stream';
 import type { ReadableStream } from 'node:stream/web';
 import type { FastifyReply, FastifyRequest } from 'fastify';
-import { apiFor, requirePermission } from '../../queues/api.ts';
+import { apiFor } from '../../queues/api.ts';
 import { OutboxError } from '../../shared/errors.ts';
 import { producerOf } from '../../shared/principal.ts';
 import { type AgentApi, agentApi } from '../client/agent-api.ts';
 import { answerTo, isObject, isRequestId, type Message, revisionOf } from '../mcp/json-rpc.ts';
 import { callTool } from '../mcp/tool-calls.ts';
-import { authenticate, bearerKey, missingKey } from './authenticate.ts';
-import type { HttpContext, Routes } from './server.ts';
+import { authorize, bearerKey, missingKey } from './authenticate.ts';
+import type { HttpContext, Routes } from './context.ts';
+import { authenticated } from './uploads.ts';
 
 /** The revisions whose `tools/call` is known here: those before each request named its own, and the first that does. */
 const EARLY_REVISIONS: unknown[] = [undefined, '2025-03-26', '2025-06-18', '2025-11-25'];
@@ -25,8 +26,7 @@ async function agentOf(context: HttpContext, request: FastifyRequest): Promise<A
   refuseOtherOrigins(request);
   // A browser's session does not count here.
   if (!bearerKey(request)) throw missingKey();
-  const principal = await authenticate(context, request);
-  requirePermission(principal, 'propose');
+  const principal = await authorize(context, request, 'propose');
   const { personality } = request.query as { personality?: string };
   const personalities = [producerOf(principal, { personality })];
   return agentApi(apiFor(context, { ...principal, personalities }), {});
@@ -76,17 +76,19 @@ export const mcpRoute: Routes = (app, context) => {
   app.route({
     method: ['POST', 'GET', 'DELETE'],
     url: '/mcp',
-    async handler(request, reply) {
-      const agent = await agentOf(context, request);
-      reply.header('cache-control', 'no-store');
-      const message: Message = Object(request.body);
-      if (isPlainSend(message, request))
-        return answerTo(
-          message,
-          await callTool(() => agent, 'send_message', message.params?.arguments, context.closing),
-        );
-      sdk ??= openSdk(context.closing);
-      return (await sdk)(request, reply, agent);
-    },
+    ...authenticated(
+      (request) => agentOf(context, request),
+      async (agent, request, reply) => {
+        reply.header('cache-control', 'no-store');
+        const message: Message = Object(request.body);
+        if (isPlainSend(message, request))
+          return answerTo(
+            message,
+            await callTool(() => agent, 'send_message', message.params?.arguments, context.closing),
+          );
+        sdk ??= openSdk(context.closing);
+        return (await sdk)(request, reply, agent);
+      },
+    ),
   });
 };

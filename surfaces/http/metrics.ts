@@ -3,8 +3,8 @@ import { perform } from '../../queues/api.ts';
 import type { Activity, Status } from '../../shared/fleet.ts';
 import { SECOND } from '../../shared/limits.ts';
 import { ALL_ROLES } from '../gateway/roles.ts';
-import { authenticateAdmin } from './admin-only.ts';
-import type { Routes } from './server.ts';
+import { authenticateAdmin } from './authenticate.ts';
+import type { Routes } from './context.ts';
 
 const PREFIX = 'ethos_outbox_';
 const OUTCOMES = ['sent', 'not_sent', 'refused', 'unknown'];

@@ -5,7 +5,7 @@ import { auditRowSchema } from '../../shared/audit/row.ts';
 import { ERROR_STATUS } from '../../shared/errors.ts';
 import { attemptSchema, itemSchema, revisionSchema } from '../../shared/item.ts';
 import { VERSION } from '../../shared/package-path.ts';
-import type { Routes } from './server.ts';
+import type { Routes } from './context.ts';
 
 const errorSchema = z.object({ error: z.object({ code: z.enum(Object.keys(ERROR_STATUS)), message: z.string() }) });
 const NAMED = {

@@ -3,7 +3,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { OutboxError } from '../../shared/errors.ts';
 import { LOGIN_PATH } from '../web/server-paths.ts';
-import type { Routes } from './server.ts';
+import type { Routes } from './context.ts';
 
 const PAGES = [
   ...['/', '/p/:personality/outbox', '/t/:team/p/:personality/outbox'],

@@ -1,11 +1,12 @@
 import { setMaxListeners } from 'node:events';
-import { type FastifyInstance, fastify } from 'fastify';
+import { fastify } from 'fastify';
 import { messageOf, OutboxError } from '../../shared/errors.ts';
 import { LIMITS } from '../../shared/limits.ts';
 import type { Running, WorkerContext } from '../../workers/role.ts';
 import type { Listen } from '../gateway/roles.ts';
 import { apiRoutes } from './api-routes.ts';
 import { bullBoardRoutes } from './bull-board.ts';
+import type { Routes } from './context.ts';
 import { answerErrors, refusePath } from './errors.ts';
 import { eventStream } from './event-stream.ts';
 import { healthRoutes } from './health.ts';
@@ -15,14 +16,8 @@ import { metricsRoute } from './metrics.ts';
 import { openApiRoute } from './openapi.ts';
 import { paneFiles } from './pane-files.ts';
 import { sessionRoutes } from './session-routes.ts';
+import { limitAnonymousUploads } from './uploads.ts';
 import { whatsAppWebhook } from './whatsapp-webhook.ts';
-
-export interface HttpContext extends WorkerContext {
-  /** Aborts when the server starts to close, so that held replies and streams end. */
-  closing: AbortSignal;
-}
-
-export type Routes = (app: FastifyInstance, context: HttpContext) => Promise<void> | void;
 
 const ROUTE_GROUPS: Routes[] = [
   apiRoutes,
@@ -42,7 +37,7 @@ export async function startServer(worker: WorkerContext, listen: Listen): Promis
   setMaxListeners(0, closing.signal);
   const context = { ...worker, closing: closing.signal };
   const app = fastify({
-    bodyLimit: LIMITS.requestBytes,
+    bodyLimit: LIMITS.anonymousRequestBytes,
     requestTimeout: 30_000,
     routerOptions: { maxParamLength: LIMITS.nameLength, ignoreTrailingSlash: true },
     // Fastify's own answer while closing is not in our error format; such a request is simply served.
@@ -50,6 +45,7 @@ export async function startServer(worker: WorkerContext, listen: Listen): Promis
     frameworkErrors: (_error, _request, reply) => refusePath(reply),
   });
   answerErrors(app, worker.log);
+  limitAnonymousUploads(app, worker.store.windows.anonymousUploadMs);
   jsonBodies(app);
   for (const routes of ROUTE_GROUPS) app.register(async (scope) => routes(scope, context));
 
@@ -67,7 +63,7 @@ export async function startServer(worker: WorkerContext, listen: Listen): Promis
     url,
     async stop() {
       closing.abort();
-      // A connection whose held reply has just ended would otherwise stay open for the keep-alive time.
+      // A connection whose long poll has just ended would otherwise stay open for the keep-alive time.
       const sweeper = setInterval(() => app.server.closeIdleConnections(), 50);
       const cutOff = setTimeout(() => app.server.closeAllConnections(), 5000);
       await app.close();

@@ -5,9 +5,10 @@ import { createLoginCode, endSession, openSession, redeemLoginCode } from '../..
 import { OutboxError } from '../../shared/errors.ts';
 import { LOGIN_CODES_PATH, type LoginCode, SESSION_PATH, type Session } from '../web/server-paths.ts';
 import { authenticate, bearerKey, missingKey } from './authenticate.ts';
-import { requireOwnSite } from './own-site.ts';
-import type { Routes } from './server.ts';
+import type { Routes } from './context.ts';
+import { requireSameOrigin } from './same-origin.ts';
 import { sessionToken, setSessionCookie } from './session-cookie.ts';
+import { authenticated } from './uploads.ts';
 
 const signInSchema = z.union([z.strictObject({ key: z.string().trim() }), z.strictObject({ code: z.string() })]);
 
@@ -27,8 +28,13 @@ export const sessionRoutes: Routes = (app, context) => {
     return { principal, personalities: named.toSorted() };
   });
 
-  app.post(SESSION_PATH, async (request, reply) => {
-    requireOwnSite(request, config.current().webUrl);
+  // Signing in and out need no key, and their bodies hold at most a key.
+  const fromThePane = {
+    bodyLimit: 1024,
+    onRequest: async (request: FastifyRequest) => requireSameOrigin(request, config.current().webUrl),
+  };
+
+  app.post(SESSION_PATH, fromThePane, async (request, reply) => {
     const { data } = signInSchema.safeParse(request.body);
     if (!data) throw new OutboxError('INVALID_INPUT', 'Sign in with {"key": "…"} or {"code": "…"}.');
     const holder = 'key' in data ? { proof: proofOf(data.key) } : await redeemLoginCode(store, data.code);
@@ -38,18 +44,22 @@ export const sessionRoutes: Routes = (app, context) => {
     return { ok: true };
   });
 
-  app.delete(SESSION_PATH, async (request, reply) => {
-    requireOwnSite(request, config.current().webUrl);
+  app.delete(SESSION_PATH, fromThePane, async (request, reply) => {
     await endCurrent(request);
     setSessionCookie(store, reply);
     return { ok: true };
   });
 
   // Only for a key: a session that could make links would never have to end.
-  app.post(LOGIN_CODES_PATH, async (request): Promise<LoginCode> => {
+  async function keyHolder(request: FastifyRequest) {
     const key = bearerKey(request);
     if (!key) throw missingKey();
-    const { name } = await authenticate(context, request);
-    return { code: await createLoginCode(store, { proof: proofOf(key) }), name, webUrl: config.current().webUrl };
-  });
+    return { name: (await authenticate(context, request)).name, proof: proofOf(key) };
+  }
+  app.post(
+    LOGIN_CODES_PATH,
+    authenticated(keyHolder, async ({ name, proof }): Promise<LoginCode> => {
+      return { code: await createLoginCode(store, { proof }), name, webUrl: config.current().webUrl };
+    }),
+  );
 };

@@ -2,7 +2,7 @@ import { report } from '../../queues/ledger.ts';
 import { sha256 } from '../../shared/content-hash.ts';
 import { OutboxError } from '../../shared/errors.ts';
 import { whatsAppStatuses } from '../../workers/platforms/whatsapp/status.ts';
-import type { Routes } from './server.ts';
+import type { Routes } from './context.ts';
 
 const PATH = '/webhooks/whatsapp/:bot';
 

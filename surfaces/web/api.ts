@@ -1,6 +1,7 @@
+import { readErrorBody } from '../../shared/api/error-body.ts';
 import { API_PREFIX, type Operation, ROUTES } from '../../shared/api/routes.ts';
 import type { Input, Output } from '../../shared/api/schemas.ts';
-import { type ErrorCode, OutboxError } from '../../shared/errors.ts';
+import { OutboxError } from '../../shared/errors.ts';
 
 const ANSWER_MS = 20_000;
 
@@ -14,7 +15,7 @@ function unanswered(method: string): OutboxError {
 export async function send<Answer>(method: string, path: string, body?: object): Promise<Answer> {
   const json = body && { headers: { 'content-type': 'application/json' }, body: JSON.stringify(body) };
   let response: Response;
-  let answer: Answer & { error?: { code: ErrorCode; message: string } };
+  let answer: Answer;
   try {
     response = await fetch(path, { method, signal: AbortSignal.timeout(ANSWER_MS), ...json });
     answer = await response.json();
@@ -22,7 +23,7 @@ export async function send<Answer>(method: string, path: string, body?: object):
     throw unanswered(method);
   }
   if (response.ok) return answer;
-  throw answer.error?.code ? new OutboxError(answer.error.code, answer.error.message) : unanswered(method);
+  throw readErrorBody(response.status, answer) ?? unanswered(method);
 }
 
 export function queryString(fields: object): string {

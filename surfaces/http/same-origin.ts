@@ -13,7 +13,7 @@ function addressOf(host: unknown): URL | null {
   return typeof host === 'string' ? URL.parse(`http://${host.split(',')[0]}`) : null;
 }
 
-export function requireOwnSite({ headers, method }: FastifyRequest, webUrl: string | undefined): void {
+export function requireSameOrigin({ headers, method }: FastifyRequest, webUrl: string | undefined): void {
   const published = webUrl ? new URL(webUrl) : undefined;
   const host = addressOf(headers.host);
   // A load balancer may put its upstream's name in Host.
