@@ -17,6 +17,13 @@ export function reviewLine({ review, revision, approverPersonality }: Item): str
   return `${stale}${approverPersonality ?? 'reviewer'}: ${review.verdict.toUpperCase()}${reasons}`;
 }
 
+/** `Held by ana for legal: “check the claim”.` A hold set by 0.1.0 has no `by`, but nobody has acted on it since. */
+export function holdLine({ hold, decidedBy }: Item): string | undefined {
+  if (!hold) return undefined;
+  const by = hold.by ?? decidedBy ?? hold.owner;
+  return `Held by ${by}${by === hold.owner ? '' : ` for ${hold.owner}`}: “${hold.reason}”.`;
+}
+
 export function partlySentLabel(item: Item): string | undefined {
   return isPartlySent(item) ? `partly sent: ${item.partsSent} of ${item.parts} parts` : undefined;
 }

@@ -61,7 +61,7 @@ export const itemSchema = z.object({
   approvedAt: z.int().optional(),
   approvedRevision: z.int().optional(),
   decidedBy: z.string().optional().describe('Who last acted on it'),
-  hold: z.object({ reason: z.string(), owner: z.string(), at: z.int() }).optional(),
+  hold: z.object({ reason: z.string(), owner: z.string(), by: z.string().optional(), at: z.int() }).optional(),
   changeRequest: z.string().optional(),
   voidReason: z.string().optional().describe('Why an approval stopped counting'),
   delayReason: z.string().optional().describe('Why it is not going out just now'),

@@ -4,7 +4,7 @@
 -- args     those of a decision; reason, owner
 return decide('hold', function(item)
   ask_again(item, 'hold')
-  item.hold = { reason = args.reason, owner = args.owner, at = now }
+  item.hold = { reason = args.reason, owner = args.owner, by = args.actor.name, at = now }
   break_streak(item)
   audit(item, 'outbox.hold', args.reason)
 end)

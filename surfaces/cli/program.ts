@@ -2,6 +2,7 @@
 import { Command, CommanderError } from 'commander';
 import { OutboxError } from '../../shared/errors.ts';
 import { VERSION } from '../../shared/package-path.ts';
+import type { Commands } from './command-groups.ts';
 import { auditCommands } from './commands/audit.ts';
 import { auditChainCommands } from './commands/audit-chain.ts';
 import { backupCommands } from './commands/backup.ts';
@@ -21,14 +22,6 @@ import { reviewCommand } from './commands/review.ts';
 import { sendCommand } from './commands/send.ts';
 import { trustCommands } from './commands/trust.ts';
 import { printFailure } from './output.ts';
-
-export interface Groups {
-  root: Command;
-  outbox: Command;
-  audit: Command;
-}
-
-export type Commands = (groups: Groups) => void;
 
 const COMMANDS: Commands[] = [
   initCommand,

@@ -1,8 +1,8 @@
 import { Option } from 'commander';
 import { OutboxError } from '../../../shared/errors.ts';
 import { exporting } from '../archive/exporting.ts';
+import type { Commands } from '../command-groups.ts';
 import { printing } from '../output.ts';
-import type { Commands } from '../program.ts';
 import { withProgress } from '../progress.ts';
 import { withApi } from '../reach.ts';
 

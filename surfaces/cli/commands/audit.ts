@@ -3,8 +3,8 @@ import type { OutboxApi } from '../../../shared/api/schemas.ts';
 import type { AuditRow } from '../../../shared/audit/row.ts';
 import { revealLine } from '../../../shared/text/invisible.ts';
 import { duration, positiveInteger } from '../arguments.ts';
+import type { Commands } from '../command-groups.ts';
 import { isoTime, printing } from '../output.ts';
-import type { Commands } from '../program.ts';
 import { withApi } from '../reach.ts';
 
 interface Options {

@@ -5,8 +5,8 @@ import { FINISHED_STATES } from '../../../shared/life-cycle.ts';
 import { revealLine } from '../../../shared/text/invisible.ts';
 import { exporting } from '../archive/exporting.ts';
 import { duration } from '../arguments.ts';
+import type { Commands } from '../command-groups.ts';
 import { isoTime, printing } from '../output.ts';
-import type { Commands } from '../program.ts';
 import { type Progress, withProgress } from '../progress.ts';
 import { isRemote, operator, withOutbox } from '../reach.ts';
 

@@ -3,8 +3,8 @@ import type { Input, OutboxApi } from '../../../shared/api/schemas.ts';
 import { hasCode, OutboxError } from '../../../shared/errors.ts';
 import type { Item } from '../../../shared/item.ts';
 import { positiveInteger, readText } from '../arguments.ts';
+import type { Commands } from '../command-groups.ts';
 import { printing } from '../output.ts';
-import type { Commands } from '../program.ts';
 import { withApi } from '../reach.ts';
 
 interface Options {

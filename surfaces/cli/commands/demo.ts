@@ -1,5 +1,5 @@
+import type { Commands } from '../command-groups.ts';
 import { wantsJson } from '../output.ts';
-import type { Commands } from '../program.ts';
 
 export const demoCommand: Commands = ({ root }) => {
   root

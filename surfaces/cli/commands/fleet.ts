@@ -3,9 +3,9 @@ import type { Input } from '../../../shared/api/schemas.ts';
 import { describeScope, hostNoticeLine } from '../../../shared/describe.ts';
 import type { Pause, PauseScope, Status } from '../../../shared/fleet.ts';
 import { revealLine } from '../../../shared/text/invisible.ts';
+import type { Commands } from '../command-groups.ts';
 import { itemTable } from '../item-view.ts';
 import { isoTime, printing, table } from '../output.ts';
-import type { Commands } from '../program.ts';
 import { withApi } from '../reach.ts';
 
 function pauseLine(pause: Pause): string {

@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import { OutboxError } from '../../../shared/errors.ts';
 import { DEFAULT_PORT } from '../../client/connection.ts';
 import { ALL_ROLES, type Listen, type Role, TOKENLESS_ROLES } from '../../gateway/roles.ts';
-import type { Commands } from '../program.ts';
+import type { Commands } from '../command-groups.ts';
 import { withOutbox } from '../reach.ts';
 import { stopRequested } from '../shutdown.ts';
 

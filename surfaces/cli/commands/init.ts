@@ -1,6 +1,6 @@
 import { stateDirOf } from '../../../shared/config/state-dir.ts';
+import type { Commands } from '../command-groups.ts';
 import { printing } from '../output.ts';
-import type { Commands } from '../program.ts';
 
 const NEXT = `Next:
   1. Add a bot and its token to config.yaml, and its targets to messaging.json.

@@ -2,8 +2,8 @@ import { Option } from 'commander';
 import { KEY_ROLES, type KeyRole } from '../../../shared/principal.ts';
 import { revealLine } from '../../../shared/text/invisible.ts';
 import { names } from '../arguments.ts';
+import type { Commands } from '../command-groups.ts';
 import { isoTime, printing, table } from '../output.ts';
-import type { Commands } from '../program.ts';
 import { withApi } from '../reach.ts';
 
 export const keyCommands: Commands = ({ root }) => {

@@ -1,9 +1,9 @@
 import { OutboxError } from '../../../shared/errors.ts';
 import { revealLine } from '../../../shared/text/invisible.ts';
 import { baseUrl, connectionOf, DEFAULT_PORT } from '../../client/connection.ts';
+import type { Commands } from '../command-groups.ts';
 import { gatewayOnThisMachine, keyCode, loginLink, operatorCode } from '../login-link.ts';
 import { printing } from '../output.ts';
-import type { Commands } from '../program.ts';
 import { isRemote, withOutbox } from '../reach.ts';
 
 function parseUrl(value: string): string {

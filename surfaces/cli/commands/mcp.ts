@@ -1,5 +1,5 @@
 import { gatewayNotActive, messageOf, OutboxError } from '../../../shared/errors.ts';
-import type { Commands } from '../program.ts';
+import type { Commands } from '../command-groups.ts';
 import { remoteApi } from '../reach.ts';
 import { stopRequested } from '../shutdown.ts';
 

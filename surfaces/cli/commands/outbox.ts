@@ -1,9 +1,9 @@
 import { readUpTo } from '../../../shared/api/pages.ts';
 import type { OutboxApi } from '../../../shared/api/schemas.ts';
 import { positiveInteger } from '../arguments.ts';
+import type { Commands } from '../command-groups.ts';
 import { itemPage, itemTable } from '../item-view.ts';
 import { printing } from '../output.ts';
-import type { Commands } from '../program.ts';
 import { withApi } from '../reach.ts';
 
 interface ListOptions {

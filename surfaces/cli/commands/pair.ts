@@ -3,8 +3,8 @@ import { CARD_PLATFORMS, type CardPlatform } from '../../../shared/approvers.ts'
 import type { Config } from '../../../shared/config/config.ts';
 import { OutboxError } from '../../../shared/errors.ts';
 import { revealLine } from '../../../shared/text/invisible.ts';
+import type { Commands } from '../command-groups.ts';
 import { printing } from '../output.ts';
-import type { Commands } from '../program.ts';
 import { withOutbox } from '../reach.ts';
 import { stopRequested } from '../shutdown.ts';
 

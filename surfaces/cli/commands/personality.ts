@@ -1,8 +1,8 @@
 import { stateDirOf } from '../../../shared/config/state-dir.ts';
 import { OutboxError } from '../../../shared/errors.ts';
 import { revealLine } from '../../../shared/text/invisible.ts';
+import type { Commands } from '../command-groups.ts';
 import { printing, table } from '../output.ts';
-import type { Commands } from '../program.ts';
 
 const sheets = () => import('../personality-sheet.ts');
 

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { OutboxError } from '../../../shared/errors.ts';
+import type { Commands } from '../command-groups.ts';
 import { printing, wantsJson } from '../output.ts';
-import type { Commands } from '../program.ts';
 import { withApi } from '../reach.ts';
 import type { Scope } from '../review/triage.ts';
 

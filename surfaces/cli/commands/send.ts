@@ -1,8 +1,8 @@
 import { OutboxError } from '../../../shared/errors.ts';
 import { revealLine } from '../../../shared/text/invisible.ts';
 import { duration, readText } from '../arguments.ts';
+import type { Commands } from '../command-groups.ts';
 import { printing } from '../output.ts';
-import type { Commands } from '../program.ts';
 import { remoteApi } from '../reach.ts';
 
 interface Options {

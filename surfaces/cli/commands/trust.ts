@@ -1,6 +1,6 @@
 import { revealLine } from '../../../shared/text/invisible.ts';
+import type { Commands } from '../command-groups.ts';
 import { isoTime, printing, table } from '../output.ts';
-import type { Commands } from '../program.ts';
 import { withApi } from '../reach.ts';
 
 /** What may go without a person: trusted scopes, and ungated tools. */

@@ -1,0 +1,74 @@
+import { expect, test } from 'vitest';
+import { visitDueItems } from '../../queues/sweep.ts';
+import { STATES } from '../../shared/life-cycle.ts';
+import { DAY } from '../../shared/limits.ts';
+import { ACTION_NAMES, ACTIONS, offeredActions, viewedOf } from '../../shared/model/actions.ts';
+import { REFUSED, SENT, startIdleWorld, TWO_PARTS, UNKNOWN } from '../support/by-hand.ts';
+import { GATED } from '../support/world.ts';
+
+const host = (world) => world.as({ name: 'key:host', role: 'host' });
+const take = (name) => async (world, item) =>
+  ACTIONS[name].call(world.person, viewedOf(await world.item(item)), { text: `some words on ${item.id}` });
+const attempt = (outcome) => (world, item) => world.attempt(item, outcome);
+const approve = take('approve');
+const openAttempt = (world, item) => world.open(item);
+const claimCall = (world, { id }) => host(world).claim({ id });
+async function waitPastDeadline(world) {
+  world.shift(8 * DAY);
+  await visitDueItems(world.store);
+}
+
+let serial = 100;
+function post(personality, body = 'hello') {
+  return (world) => host(world).propose({ personality, platform: 'telegram', target: String(serial++), body });
+}
+const [draft, longDraft] = [post('writer'), post('writer', TWO_PARTS)];
+const toolCall = (world) => host(world).proposeToolCall({ personality: 'writer', tool: 'pay', arguments: [serial++] });
+
+/** The state, a remark, how the item is proposed, and the steps that bring it there. */
+const SITUATIONS = [
+  ['awaiting_review', '', post('reviewed')],
+  ['awaiting_approval', '', draft],
+  ['awaiting_approval', 'held', draft, take('hold')],
+  ['changes_requested', '', draft, take('request-change')],
+  ['approved', '', draft, approve],
+  ['sending', '', draft, approve, openAttempt],
+  ['approved', 'partly sent', longDraft, approve, attempt(SENT)],
+  ['failed', 'partly sent', longDraft, approve, attempt(SENT), attempt(REFUSED)],
+  ['unconfirmed', '', draft, approve, attempt(UNKNOWN)],
+  ['unconfirmed', 'queued for a resend', draft, approve, attempt(UNKNOWN), take('resend')],
+  ['failed', '', draft, approve, attempt(REFUSED)],
+  ['sent', '', draft, approve, attempt(SENT)],
+  ['rejected', '', draft, take('reject')],
+  ['expired', '', draft, waitPastDeadline],
+  ['abandoned', '', draft, approve, attempt(UNKNOWN), take('abandon')],
+  ['awaiting_approval', 'a tool call', toolCall],
+  ['approved', 'a tool call', toolCall, approve],
+  ['sending', 'a tool call', toolCall, approve, claimCall],
+  ['unconfirmed', 'a tool call', toolCall, approve, claimCall, waitPastDeadline],
+];
+
+test('the situations cover every state, and no two actions share a key', () => {
+  expect(new Set(SITUATIONS.map(([state]) => state))).toEqual(new Set(STATES));
+  expect(new Set(Object.values(ACTIONS).map(({ key }) => key)).size).toBe(ACTION_NAMES.length);
+});
+
+test.each(SITUATIONS)('%s %s: the store accepts each offered action, and no other', async (...situation) => {
+  const [state, , propose, ...steps] = situation;
+  const files = { 'personalities/writer/config.yaml': `${GATED}outbound_policy.trust_ladder: true\n` };
+  const world = await startIdleWorld({ files });
+  const { ladders } = await world.person.trust({});
+
+  for (const name of ACTION_NAMES) {
+    const { item } = await propose(world);
+    for (const step of steps) await step(world, item);
+    const before = await world.item(item);
+    expect(before.state).toBe(state);
+    const refusal = await take(name)(world, item).then(
+      () => undefined,
+      ({ code }) => code,
+    );
+    if (offeredActions(before, ladders).includes(name)) expect(refusal, name).toBeUndefined();
+    else expect(refusal, name).toMatch(/^(CONFLICT|INVALID_INPUT)$/);
+  }
+});
