@@ -8,4 +8,6 @@ export interface StoreAddress {
   prefix: string;
   /** How many replicas must acknowledge each write. */
   replicas: number;
+  /** Why the server is down, where that is known. Operations fail with it. */
+  outage?(): Error | undefined;
 }

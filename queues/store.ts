@@ -58,7 +58,7 @@ export async function openStore(address: StoreAddress, options: StoreOptions = {
   const scripts = redis as unknown as Record<string, ScriptCommand | undefined>;
 
   async function send<Result>(access: Access, commands: (redis: Redis) => Promise<Result>) {
-    if (redis.status !== 'ready') throw unavailable('Redis is not reachable');
+    if (redis.status !== 'ready') throw address.outage?.() ?? unavailable('Redis is not reachable');
     try {
       return await commands(redis);
     } catch (error) {

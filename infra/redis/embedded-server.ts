@@ -7,6 +7,7 @@ import type { Socket } from 'node:net';
 import { basename, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { askServer } from './ask-server.ts';
+import { requireDiskSpace } from './disk-space.ts';
 import { tryLock } from './file-lock.ts';
 import { loggedWithin, openNewLog, readLog } from './server-log.ts';
 import { findServerProgram } from './server-program.ts';
@@ -93,6 +94,7 @@ async function start({ folder, searchPath }: EmbeddedServer): Promise<ChildProce
   const lock = lockFiles(folder);
   if (lock === undefined) return undefined;
   try {
+    requireDiskSpace(folder);
     // Redis and Valkey cannot read each other's newer snapshots, so stay with the one that wrote the data.
     const note = join(folder, 'server-program');
     const program = findServerProgram(searchPath, existsSync(note) ? readFileSync(note, 'utf8') : undefined);

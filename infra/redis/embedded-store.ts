@@ -4,7 +4,7 @@ import { closeSync, existsSync } from 'node:fs';
 import type { Socket } from 'node:net';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { hasCode, messageOf } from '../../shared/errors.ts';
+import { hasCode, messageOf, type OutboxError } from '../../shared/errors.ts';
 import {
   connectOrStart,
   type EmbeddedServer,
@@ -24,6 +24,8 @@ const RESTART_RETRY_MS = 500;
 
 interface EmbeddedStore {
   socketPath: string;
+  /** Why the server is down, while it cannot be restarted. */
+  outage(): OutboxError | undefined;
   release(): Promise<void>;
 }
 
@@ -41,9 +43,13 @@ export async function joinEmbeddedStore(folder: string, searchPath: string | und
   } catch (error) {
     if (membership !== undefined) closeSync(membership);
     server.socket.remove();
-    if (hasCode(error, 'UNAVAILABLE')) throw error;
-    throw unreachable(`the embedded store in ${folder}`, messageOf(error), `See ${LOG_FILE} there, or set REDIS_URL.`);
+    throw startFailure(folder, error);
   }
+}
+
+function startFailure(folder: string, error: unknown): OutboxError {
+  if (hasCode(error, 'UNAVAILABLE')) return error;
+  return unreachable(`the embedded store in ${folder}`, messageOf(error), `See ${LOG_FILE} there, or set REDIS_URL.`);
 }
 
 async function joinUsers(folder: string): Promise<number> {
@@ -59,6 +65,7 @@ async function joinUsers(folder: string): Promise<number> {
 function keepRunning(server: EmbeddedServer, membership: number, first: Socket): EmbeddedStore {
   let connection = first;
   let restarting: Promise<void> | undefined;
+  let outage: OutboxError | undefined;
   let released: Promise<void> | undefined;
 
   function watch(socket: Socket) {
@@ -71,8 +78,9 @@ function keepRunning(server: EmbeddedServer, membership: number, first: Socket):
   async function restart() {
     try {
       watch(await connectOrStart(server));
-    } catch {
-      // Operations report the outage, and the server's log has its cause.
+      outage = undefined;
+    } catch (error) {
+      outage = startFailure(server.folder, error);
       setTimeout(() => {
         if (!released) restarting = restart();
       }, RESTART_RETRY_MS).unref();
@@ -105,5 +113,5 @@ function keepRunning(server: EmbeddedServer, membership: number, first: Socket):
 
   watch(first);
   process.on('exit', leaveAtExit);
-  return { socketPath: server.socket.path, release: () => (released ??= release()) };
+  return { socketPath: server.socket.path, outage: () => outage, release: () => (released ??= release()) };
 }
