@@ -1,3 +1,4 @@
+import { randomBytes, randomUUID } from 'node:crypto';
 import type { Socket } from 'node:net';
 import { buffer } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -13,9 +14,31 @@ export interface SmtpOptions extends StandInOptions {
   login?: { user: string; pass: string };
   /** Refused at RCPT, before the body is sent. */
   unknownRecipients?: readonly string[];
+  /** Takes these access tokens for this user and no password. Only Google sends a challenge before it refuses one. */
+  oauth?: { provider: 'google' | 'microsoft'; user: string; accessTokens: ReadonlySet<string> };
+  /** As Google's relay does, hangs up on a client that greets it with any other name. */
+  heloNames?: readonly string[];
+  /** As Amazon SES does, replaces the Message-ID, and refuses after the body an address that is not listed. */
+  ses?: { verified: readonly string[] };
 }
 
-type Answer = (error?: Error | null) => void;
+type Answer = (error?: Error | null, reply?: string) => void;
+
+/** smtp-server has no hook for the greeting, so the stand-in wraps this method of its connections. */
+interface Connection {
+  session: SMTPServerSession;
+  handler_EHLO(command: Buffer, done: () => void): void;
+  send(code: number, lines: string[]): void;
+}
+
+function refuseOtherGreetings(connection: Connection, names: readonly string[]): void {
+  const greet = connection.handler_EHLO.bind(connection);
+  connection.handler_EHLO = (command, done) => {
+    if (names.includes(command.toString().slice('EHLO '.length))) return greet(command, done);
+    connection.send(421, ['4.7.0 Try again later, closing connection.', '4.7.0 (EHLO)']);
+    done();
+  };
+}
 
 function smtpError(responseCode: number, message: string): Error {
   return Object.assign(new Error(message), { responseCode });
@@ -30,8 +53,9 @@ function misbehave(fault: Exclude<Fault, { kind: 'delay' }>, answer: Answer, soc
     case 'bad-token':
       answer(smtpError(530, '5.7.0 Authentication required'));
       break;
+    // The name is a reply code, and may go on with the reply's text.
     case 'error':
-      answer(smtpError(Number(fault.name ?? 550), 'Message refused'));
+      answer(smtpError(Number(fault.name?.slice(0, 3) ?? 550), fault.name?.slice(4) || 'Message refused'));
       break;
     case 'reset':
       socket?.resetAndDestroy();
@@ -53,7 +77,7 @@ function misbehave(fault: Exclude<Fault, { kind: 'delay' }>, answer: Answer, soc
 }
 
 export async function startSmtp(options: SmtpOptions = {}): Promise<StandIn> {
-  const { login, unknownRecipients = [] } = options;
+  const { login, unknownRecipients = [], oauth, heloNames, ses } = options;
   const journal = openJournal();
   const sockets = new Map<number | undefined, Socket>();
 
@@ -72,8 +96,14 @@ export async function startSmtp(options: SmtpOptions = {}): Promise<StandIn> {
       body: message,
       time: Date.now(),
     };
-    const store = () =>
-      journal.store(request, { subject: mail.subject, text, messageId: mail.messageId ?? '', message });
+    const unverified = ses ? [token, ...recipients].filter((address) => !ses.verified.includes(address)) : [];
+    if (unverified.length > 0) {
+      const identities = `The following identities failed the check in region US-EAST-1: ${unverified.join(', ')}`;
+      return answer(smtpError(554, `Message rejected: Email address is not verified. ${identities}`));
+    }
+    const sesId = ses && `${randomBytes(8).toString('hex')}-${randomUUID()}-000000`;
+    const messageId = sesId ? `<${sesId}@email.amazonses.com>` : (mail.messageId ?? '');
+    const store = () => journal.store(request, { subject: mail.subject, text, messageId, message });
 
     const fault = journal.admit(request);
     const stored = !fault || ('stored' in fault && fault.stored);
@@ -83,16 +113,28 @@ export async function startSmtp(options: SmtpOptions = {}): Promise<StandIn> {
       await delayOf(fault);
       if (!stored) store();
     } else if (fault) return misbehave(fault, answer, sockets.get(remotePort));
-    answer();
+    answer(null, sesId && `Ok ${sesId}`);
   }
 
-  const smtp = new SMTPServer({
+  const smtp: SMTPServer = new SMTPServer({
     disabledCommands: ['STARTTLS'],
     disableReverseLookup: true,
     allowInsecureAuth: true,
-    authOptional: !login,
-    onAuth({ username, password }, _session, answer) {
-      if (!login || (username === login.user && password === login.pass)) answer(null, { user: username });
+    authOptional: !login && !oauth,
+    authMethods: oauth ? ['LOGIN', 'XOAUTH2'] : ['PLAIN', 'LOGIN'],
+    onConnect(session, answer) {
+      const connection = [...(smtp.connections as Set<Connection>)].find((each) => each.session === session);
+      if (connection && heloNames) refuseOtherGreetings(connection, heloNames);
+      answer();
+    },
+    onAuth({ username, password, accessToken }, _session, answer) {
+      if (oauth) {
+        if (!accessToken)
+          answer(smtpError(535, '5.7.139 Authentication unsuccessful, basic authentication is disabled.'));
+        else if (username === oauth.user && oauth.accessTokens.has(accessToken)) answer(null, { user: username });
+        else if (oauth.provider === 'google') answer(null, { data: { status: '401', schemes: 'bearer' } });
+        else answer(smtpError(535, '5.7.3 Authentication unsuccessful'));
+      } else if (!login || (username === login.user && password === login.pass)) answer(null, { user: username });
       else answer(smtpError(535, '5.7.8 Bad credentials'));
     },
     onRcptTo({ address }, _session, answer) {

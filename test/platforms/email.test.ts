@@ -3,7 +3,7 @@ import SMTPConnection from 'nodemailer/lib/smtp-connection';
 import { expect, onTestFinished, test } from 'vitest';
 import { listenOnLoopback } from '../../infra/stand-ins/loopback.ts';
 import { smtpOptions } from '../../workers/platforms/email/smtp-sessions.ts';
-import { adapterFor, never, rig } from './rig.ts';
+import { adapterFor, never, rig, SECRET } from './rig.ts';
 
 const from = 'news@example.com';
 
@@ -110,4 +110,49 @@ test('smtps:// does not fall back to plain text', async () => {
   const adapter = await adapterFor('email', { url: standIn.url.replace('smtp:', 'smtps:'), from });
   expect((await adapter.send(post(), never())).kind).toBe('not_sent');
   expect(standIn.requests).toEqual([]);
+});
+
+test('a relay is greeted with the domain of `from`', async () => {
+  const { send } = await rig('email', { heloNames: ['example.com'] });
+  expect((await send()).kind).toBe('sent');
+});
+
+test('a relay that refuses the greeting is quoted, and heloName satisfies it', async () => {
+  const { standIn, send, post } = await rig('email', { heloNames: ['mail.example.org'] });
+  expect(await send()).toEqual({
+    kind: 'not_sent',
+    cause: expect.stringMatching(/\(421 4.7.0 Try again later, closing connection. \(EHLO\)\).*heloName/),
+  });
+  const adapter = await adapterFor('email', { url: standIn.url, from, heloName: 'mail.example.org' });
+  expect((await adapter.send(post(), never())).kind).toBe('sent');
+});
+
+test('the receipt holds the id that Amazon SES gave the message in place of ours', async () => {
+  const { standIn, send } = await rig('email', { ses: { verified: [from, 'ops@example.com'] } });
+  const { receipt } = await send();
+  expect(`<${receipt.messageId}@email.amazonses.com>`).toBe(standIn.posts[0].messageId);
+});
+
+test("an unverified address is refused in the server's words, and is not blamed on size", async () => {
+  const { send } = await rig('email', { ses: { verified: [from] } });
+  const { kind, cause } = await send();
+  expect(kind).toBe('refused');
+  expect(cause).toMatch(/554 Message rejected: Email address is not verified.*ops@example.com. Verify/);
+  expect(cause).not.toContain('size');
+});
+
+test.each([
+  ['the password', `Bad login ${SECRET}/%# here`, 'Bad login …/%# here'],
+  ['the encoded login', `Bad AUTH ${btoa(`\0${from}\0${SECRET}/%#`).slice(0, 30)}`, 'Bad AUTH …'],
+  ['a passage of the draft', 'Spam phrase "buy Initech on" found', 'Spam phrase "…" found'],
+  ['the subject', 'Blocked subject: merger news', 'Blocked subject: …'],
+  ['a hidden character', 'No\u202eway', 'No<U+202E>way'],
+  ['a long text', 'no '.repeat(150), `${'no '.repeat(78)}n…`],
+])('a refusal that holds %s is shown safely', async (_, words, shown) => {
+  const { standIn, send } = await rig('email');
+  standIn.failNext({ kind: 'error', name: `554 ${words}` });
+  expect(await send({ subject: 'Merger news', text: 'We buy Initech on Monday.' })).toEqual({
+    kind: 'refused',
+    cause: `The mail server refused it: 554 ${shown}. Correct that, then retry.`,
+  });
 });

@@ -1,51 +1,15 @@
 import { Readable } from 'node:stream';
+import { domainToASCII } from 'node:url';
 import parseAddresses from 'nodemailer/lib/addressparser';
 import MailComposer from 'nodemailer/lib/mail-composer';
 import type { Credentials } from '../../../shared/config/config.ts';
 import { email } from '../../../shared/platforms/email.ts';
 import type { Adapter, Post } from '../adapter.ts';
-import { badToken, type Failure, refusal, unreadable } from '../failure.ts';
 import { guarded } from '../guarded.ts';
+import { passwordLogin } from './login.ts';
+import { oauthLogin, oauthProblem } from './oauth.ts';
+import { replacedMessageId, smtpFailure } from './replies.ts';
 import { smtpSessions } from './smtp-sessions.ts';
-
-const LABEL = 'the mail server';
-const AUTHENTICATION_REQUIRED = 530;
-
-interface SmtpError {
-  code?: string;
-  originalCode?: string;
-  command?: string;
-  response?: string;
-  responseCode?: number;
-}
-
-/** The server's answer to the login, the envelope or the message. Only its codes are kept: it may quote the text. */
-function verdictIn({ code, command, response = '', responseCode }: SmtpError): Failure | undefined {
-  const status = /^\d{3}(?: \d\.\d{1,3}\.\d{1,3}\b)?/.exec(response)?.[0] ?? 'no status';
-  const answered = code === 'EAUTH' || code === 'EENVELOPE' || code === 'EMESSAGE';
-  if (answered && status.startsWith('4')) return { kind: 'not_sent', cause: `${LABEL} asked to try later (${status})` };
-  if (code === 'EAUTH' || (answered && responseCode === AUTHENTICATION_REQUIRED)) {
-    return badToken('The mail server', status, "Check the user and password in the account's url.");
-  }
-  if (!answered || !status.startsWith('5')) return undefined;
-  if (command === 'MAIL FROM') return refusal('The mail server', status, 'Check that the account may send as `from`.');
-  if (command === 'RCPT TO') return refusal('The mail server', status, "Check the recipient's address.");
-  return refusal(
-    'The mail server',
-    status,
-    "Its size limit or content filter stopped the message: see the server's log.",
-  );
-}
-
-/** A mail server delivers nothing until it has the whole body, so any failure before the body is proven not sent. */
-function failureBeforeBody(error: unknown): Failure {
-  const { code = 'no answer', originalCode = code } = error as SmtpError;
-  const cause =
-    code === 'ETLS'
-      ? `${LABEL} offered no usable TLS, which is required. Use its STARTTLS port, or smtps://.`
-      : `could not hand the message to ${LABEL} (${originalCode})`;
-  return verdictIn(error as SmtpError) ?? { kind: 'not_sent', cause };
-}
 
 /** The Message-ID is the same on every attempt, so a recipient's software can tell a second copy for what it is. */
 async function compose(from: string, { itemId, revision, part, chatId, subject, text }: Post) {
@@ -56,14 +20,13 @@ async function compose(from: string, { itemId, revision, part, chatId, subject, 
   return { envelope, messageId, bytes: await message.build() };
 }
 
-function isOneAddress(from: string): boolean {
+/** The bare address, if `from` holds exactly one. */
+function senderIn(from: string): string | undefined {
   const [first, second] = parseAddresses(from);
-  return !second && !email.addressProblem({ chatId: first?.address ?? '' });
+  return second || email.addressProblem({ chatId: first?.address ?? '' }) ? undefined : first?.address;
 }
 
-/** The library would send such mail from the null address, as if it were a bounce. */
-function withoutSender(): Adapter {
-  const cause = "The email account's `from` must be one address, such as News <news@example.com>.";
+function misconfigured(cause: string): Adapter {
   return {
     send: async () => ({ kind: 'not_sent', badToken: true, cause }),
     identify: () => Promise.reject(new Error(cause)),
@@ -71,10 +34,19 @@ function withoutSender(): Adapter {
   };
 }
 
-export function openEmail({ url, from }: Credentials['email']): Adapter {
-  if (!isOneAddress(from)) return withoutSender();
-  const sessions = smtpSessions(new URL(url));
-  return guarded('The mail server', failureBeforeBody, {
+export function openEmail({ url, from, heloName, oauth }: Credentials['email']): Adapter {
+  const server = new URL(url);
+  const sender = senderIn(from);
+  // The library would send such mail from the null address, as if it were a bounce.
+  if (!sender) return misconfigured("The email account's `from` must be one address, such as News <news@example.com>.");
+  const problem = oauth && oauthProblem(oauth, server);
+  if (problem) return misconfigured(`The email account ${problem}.`);
+
+  const login = oauth ? oauthLogin(oauth, server, sender) : passwordLogin(server);
+  // Left to itself the library greets as [127.0.0.1] on a host whose name has no dot, which relays refuse.
+  const sessions = smtpSessions(server, heloName ?? domainToASCII(sender.replace(/^.*@/, '')), login);
+
+  return guarded('The mail server', (error) => smtpFailure(error, login), {
     async send(post, signal) {
       // The library would turn a comma into a second recipient, and alter a subject that spans lines.
       const problem = email.addressProblem(post);
@@ -91,11 +63,12 @@ export function openEmail({ url, from }: Credentials['email']): Adapter {
         },
       });
       try {
-        await sessions.use(signal, (connection, done) => connection.send(envelope, body, done));
-        return { kind: 'sent', receipt: { messageId } };
+        const accepted = await sessions.use<{ response?: string }>(signal, (connection, done) =>
+          connection.send(envelope, body, done),
+        );
+        return { kind: 'sent', receipt: { messageId: replacedMessageId(accepted?.response) ?? messageId } };
       } catch (error) {
-        if (!bodyStarted) throw error;
-        return verdictIn(error as SmtpError) ?? unreadable(LABEL, (error as SmtpError).code);
+        return smtpFailure(error, login, bodyStarted ? post : undefined);
       }
     },
 

@@ -1,17 +1,18 @@
 // nodemailer's transports take no signal, and their pool queues one recipient behind another, so this drives its
 // connection class directly.
-import { isIPv4 } from 'node:net';
-import { unescape as percentDecode } from 'node:querystring';
 import SMTPConnection from 'nodemailer/lib/smtp-connection';
 import { SECOND, WINDOWS } from '../../../shared/limits.ts';
+import { isLoopback } from '../../../shared/proxy.ts';
+import type { Login } from './login.ts';
 
 const IDLE_MS = 5 * SECOND;
 
-type Done = (error?: Error | null) => void;
+type Done<Result> = (error?: Error | null, result?: Result) => void;
+type Exchange<Result> = (connection: SMTPConnection, done: Done<Result>) => void;
 
 export interface SmtpSessions {
   /** Runs one exchange on a connection that is logged in and that nothing else is using. */
-  use(signal: AbortSignal, exchange: (connection: SMTPConnection, done: Done) => void): Promise<void>;
+  use<Result>(signal: AbortSignal, exchange: Exchange<Result>): Promise<Result | undefined>;
   close(): void;
 }
 
@@ -19,7 +20,7 @@ export interface SmtpSessions {
 export function smtpOptions({ protocol, hostname, port }: URL) {
   // nodemailer would ask the DNS server about `localhost`.
   const host = hostname.replace(/^\[|\]$/g, '').replace(/^localhost$/i, '127.0.0.1');
-  const loopback = host === '::1' || (isIPv4(host) && host.startsWith('127.'));
+  const loopback = isLoopback(hostname);
   const secure = protocol === 'smtps:' || port === '465';
   return {
     host,
@@ -35,35 +36,35 @@ export function smtpOptions({ protocol, hostname, port }: URL) {
 }
 
 /** One step of the conversation. The connection reports some failures only as events. */
-function step(connection: SMTPConnection, signal: AbortSignal, start: (done: Done) => void): Promise<void> {
-  return new Promise((resolve, reject) => {
-    const done: Done = (error) => {
-      signal.removeEventListener('abort', cutShort);
-      connection.off('error', done).off('end', cutShort);
+function step<Result>(connection: SMTPConnection, signal: AbortSignal, start: (done: Done<Result>) => void) {
+  return new Promise<Result | undefined>((resolve, reject) => {
+    const done: Done<Result> = (error, result) => {
+      signal.removeEventListener('abort', interrupt);
+      connection.off('error', done).off('end', interrupt);
       if (error) reject(error);
-      else resolve();
+      else resolve(result);
     };
-    // Deferred, because the library reports the server's last words just after `end`.
-    const cutShort = () => queueMicrotask(() => done(new Error('cut short')));
-    signal.addEventListener('abort', cutShort);
-    connection.on('error', done).on('end', cutShort);
-    if (signal.aborted) cutShort();
+    // Deferred, because the library reports the server's final reply just after `end`.
+    const interrupt = () => queueMicrotask(() => done(new Error('interrupted')));
+    signal.addEventListener('abort', interrupt);
+    connection.on('error', done).on('end', interrupt);
+    if (signal.aborted) interrupt();
     else start(done);
   });
 }
 
-export function smtpSessions(url: URL): SmtpSessions {
-  const options = smtpOptions(url);
+export function smtpSessions(url: URL, heloName: string, login: Login): SmtpSessions {
+  const options = { ...smtpOptions(url), name: heloName };
   const open = new Set<SMTPConnection>();
   const idle = new Map<SMTPConnection, NodeJS.Timeout>();
 
-  function take(connection: SMTPConnection): void {
+  function removeFromIdle(connection: SMTPConnection): void {
     clearTimeout(idle.get(connection));
     idle.delete(connection);
   }
 
-  function retire(connection: SMTPConnection): void {
-    take(connection);
+  function quitIdle(connection: SMTPConnection): void {
+    removeFromIdle(connection);
     connection.quit();
   }
 
@@ -73,7 +74,7 @@ export function smtpSessions(url: URL): SmtpSessions {
     // Between steps an error needs no answer: `end` follows it.
     connection.on('error', () => {});
     connection.once('end', () => {
-      take(connection);
+      removeFromIdle(connection);
       open.delete(connection);
     });
     return connection;
@@ -81,24 +82,28 @@ export function smtpSessions(url: URL): SmtpSessions {
 
   async function greet(connection: SMTPConnection, signal: AbortSignal): Promise<void> {
     await step(connection, signal, (done) => connection.connect(done));
-    if (!url.username) return;
-    const login = { user: percentDecode(url.username), pass: percentDecode(url.password) };
-    await step(connection, signal, (done) => connection.login(login, done));
+    const { auth } = login;
+    if (!auth) return;
+    await step(connection, signal, (done) => connection.login({ ...auth }, done)).catch((error) => {
+      if (error.responseCode >= 500) login.onRefused?.();
+      throw error;
+    });
   }
 
   return {
-    async use(signal, exchange) {
+    async use<Result>(signal: AbortSignal, exchange: Exchange<Result>) {
       const [kept] = idle.keys();
       const connection = kept ?? create();
-      take(connection);
+      removeFromIdle(connection);
       try {
         if (!kept) await greet(connection, signal);
-        await step(connection, signal, (done) => exchange(connection, done));
+        const result = await step<Result>(connection, signal, (done) => exchange(connection, done));
+        if (open.has(connection)) idle.set(connection, setTimeout(quitIdle, IDLE_MS, connection).unref());
+        return result;
       } catch (error) {
         connection.close();
         throw error;
       }
-      if (open.has(connection)) idle.set(connection, setTimeout(retire, IDLE_MS, connection).unref());
     },
     close() {
       for (const connection of open) connection.close();
