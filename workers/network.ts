@@ -1,6 +1,7 @@
 // How workers reach the network: through the proxy that the environment names, if any. undici is loaded only then.
 // Every request goes by a CONNECT tunnel, even to an http:// address. So the proxy cannot repeat a post, and its own
 // refusal comes before any of the request is written and cannot be mistaken for the platform's answer.
+import { createRequire } from 'node:module';
 import type { Dispatcher, Pool } from 'undici';
 import { type NetworkProxy, ProxyError, proxyFor, proxyVariables, TUNNEL_MS, tunnelError } from '../shared/proxy.ts';
 
@@ -39,28 +40,21 @@ function poolFor(undici: Undici, proxy: NetworkProxy): Dispatcher {
   return pool;
 }
 
-/** Whether a library that has an HTTP client of its own must be given `networkFetch` instead. */
-export function hasProxy(): boolean {
-  return proxyVariables(process.env).length > 0;
-}
-
-/** For a WebSocket, whose address is not known in advance. Undefined when no proxy is set. */
-export async function proxyDispatcher(): Promise<Pick<Dispatcher, 'dispatch'> | undefined> {
-  if (!hasProxy()) return undefined;
-  const undici = await import('undici');
-  return {
-    dispatch(request, handler) {
-      const proxy = proxyFor(String(request.origin), process.env);
-      return (proxy ? poolFor(undici, proxy) : undici.getGlobalDispatcher()).dispatch(request, handler);
-    },
+/** For a library built on undici. It chooses the route of each request. Undefined when no proxy is set. */
+export function proxyDispatcher(): Dispatcher | undefined {
+  if (proxyVariables(process.env).length === 0) return undefined;
+  const undici: Undici = createRequire(import.meta.url)('undici');
+  const router = new undici.Dispatcher();
+  router.dispatch = (request, handler) => {
+    const proxy = proxyFor(String(request.origin), process.env);
+    return (proxy ? poolFor(undici, proxy) : undici.getGlobalDispatcher()).dispatch(request, handler);
   };
+  return router;
 }
 
 /** `fetch`, honouring the proxy. It follows no redirect, since that would repeat the request to another address. */
-export const networkFetch: typeof fetch = async (url, init) => {
-  const dispatcher = (await proxyDispatcher()) as RequestInit['dispatcher'];
-  return fetch(url, { ...init, redirect: 'manual', dispatcher });
-};
+export const networkFetch: typeof fetch = (url, init) =>
+  fetch(url, { ...init, redirect: 'manual', dispatcher: proxyDispatcher() as RequestInit['dispatcher'] });
 
 /** The ProxyError's message, if the request failed because no tunnel opened. Libraries wrap it in errors of their own. */
 export function proxyProblem(error: unknown): string | undefined {

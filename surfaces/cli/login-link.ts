@@ -3,6 +3,8 @@ import type { Outbox } from '../../queues/outbox.ts';
 import { readErrorBody } from '../../shared/api/error-body.ts';
 import { OutboxError } from '../../shared/errors.ts';
 import { bareKey, baseUrl } from '../client/connection.ts';
+import { exchangeWith } from '../client/exchange.ts';
+import { parsed } from '../client/reply.ts';
 import { LOGIN_CODES_PATH, LOGIN_PATH, type LoginCode } from '../web/server-paths.ts';
 import { operator } from './reach.ts';
 
@@ -26,15 +28,24 @@ export async function gatewayOnThisMachine({ store }: Outbox): Promise<string | 
 }
 
 export async function keyCode(url: string, key: string): Promise<LoginCode> {
-  const response = await fetch(new URL(`.${LOGIN_CODES_PATH}`, baseUrl(url)), {
+  const base = baseUrl(url);
+  const exchange = await exchangeWith(base);
+  const reply = await exchange({
     method: 'POST',
+    path: new URL(`.${LOGIN_CODES_PATH}`, base).pathname,
     headers: { authorization: `Bearer ${bareKey(key)}` },
-    redirect: 'error',
-    signal: AbortSignal.timeout(ANSWER_MS),
-  }).catch(() => undefined);
-  const answer = (await response?.json().catch(() => undefined)) as LoginCode | undefined;
-  const refusal = response && readErrorBody(response.status, answer);
-  if (refusal) throw refusal;
-  if (answer?.name && answer.code) return answer;
-  throw new OutboxError('UNAVAILABLE', 'No outbox answers at ETHOS_URL. Check the address, and that a gateway runs.');
+    body: undefined,
+    timeoutMs: ANSWER_MS,
+    repeatable: false,
+    signal: undefined,
+  });
+  if (reply.kind === 'reply') {
+    const answer: Partial<LoginCode> = parsed(reply.text);
+    const refusal = readErrorBody(reply.status, answer);
+    if (refusal) throw refusal;
+    if (answer.name && answer.code) return answer as LoginCode;
+  }
+  const cause = reply.kind === 'reply' ? `HTTP ${reply.status}` : reply.cause;
+  const fix = 'Check the address, and that a gateway runs.';
+  throw new OutboxError('UNAVAILABLE', `No outbox answers at ETHOS_URL (${cause}). ${fix}`);
 }

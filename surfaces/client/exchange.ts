@@ -1,8 +1,10 @@
 // One request and its reply. It is node:http and not fetch, which is slower to load and to call, and cannot tell
 // whether a request ever left this machine. Redirects are not followed, so the key goes to one address only.
+
 import { Agent, type OutgoingHttpHeaders, request } from 'node:http';
 import { urlToHttpOptions } from 'node:url';
-import { messageOf } from '../../shared/errors.ts';
+import { messageOf, OutboxError } from '../../shared/errors.ts';
+import { proxyFor } from '../../shared/proxy.ts';
 
 const CONNECT_MS = 1500;
 /** Under the 5 s after which many servers and proxies close an idle connection. */
@@ -27,11 +29,24 @@ export type Exchanged =
 
 export type Exchange = (outgoing: Outgoing) => Promise<Exchanged>;
 
+function proxyOf(base: URL) {
+  try {
+    return proxyFor(base, process.env);
+  } catch (error) {
+    throw new OutboxError('INVALID_INPUT', `${messageOf(error)}. Nothing was queued or sent.`);
+  }
+}
+
 export async function exchangeWith(base: URL): Promise<Exchange> {
   const secure = base.protocol === 'https:';
   const Pool = secure ? (await import('node:https')).Agent : Agent;
   const kept = new Pool({ keepAlive: true, timeout: IDLE_MS });
   const fresh = new Pool();
+  const proxy = proxyOf(base);
+  if (proxy) {
+    const { tunnelAgent } = await import('./tunnel.ts');
+    for (const agent of [kept, fresh]) tunnelAgent(agent, proxy, base);
+  }
   const { protocol, hostname, port } = urlToHttpOptions(base);
 
   return ({ method, path, headers, body, timeoutMs, repeatable, signal }) =>
@@ -52,7 +67,8 @@ export async function exchangeWith(base: URL): Promise<Exchange> {
       const onError = (error: NodeJS.ErrnoException) => fail(error.code ?? messageOf(error));
 
       outgoing.on('error', onError).on('socket', (socket) => {
-        connected = outgoing.reusedSocket;
+        // A tunnel is open by the time the request gets it, and only TLS is still to come.
+        connected = outgoing.reusedSocket || (!!proxy && !secure);
         if (connected) return;
         socket.once(secure ? 'secureConnect' : 'connect', () => {
           connected = true;

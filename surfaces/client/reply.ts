@@ -25,7 +25,7 @@ export type Reading =
   /** It may have. `passing`: asking again may settle it. */
   | { kind: 'unknown'; cause: string; passing: boolean };
 
-function parsed(text: string): Record<string, unknown> {
+export function parsed(text: string): Record<string, unknown> {
   try {
     return Object(JSON.parse(text));
   } catch {

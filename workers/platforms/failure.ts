@@ -1,6 +1,8 @@
 // The outcomes that every adapter words the same way. A cause is built from codes and fixed sentences and never from
 // an error's message, which may quote a URL with a token in it, or a reply that quotes the draft.
+
 import type { Outcome } from '../../shared/outcome.ts';
+import { proxyProblem } from '../network.ts';
 
 export type Failure = Exclude<Outcome, { kind: 'sent' }>;
 export type Objection = Extract<Outcome, { kind: 'not_sent' | 'refused' }>;
@@ -25,6 +27,8 @@ function failedToConnect({ syscall, message, errors }: SystemError): boolean {
 
 /** For an error that carries no answer from the platform. */
 export function transportFailure(label: string, error: unknown): Failure {
+  const noTunnel = proxyProblem(error);
+  if (noTunnel) return { kind: 'not_sent', cause: `could not connect to ${label}: ${noTunnel}` };
   const outer = (error ?? {}) as SystemError;
   const inner = outer.cause ?? outer;
   const code = typeof inner.code === 'string' && /^[A-Z_0-9]{1,60}$/.test(inner.code) ? inner.code : undefined;

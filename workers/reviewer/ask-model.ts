@@ -1,7 +1,9 @@
 // Everything that touches the AI SDK. It is slow to load, so this file is imported at the first review.
+
 import { APICallError, generateText, RetryError, type StepResult, stepCountIs, type ToolSet } from 'ai';
 import type { ModelConfig } from '../../shared/config/config.ts';
 import { messageOf } from '../../shared/errors.ts';
+import { networkFetch, proxyProblem } from '../network.ts';
 import { endpointOf } from './endpoint.ts';
 import { folderTools } from './folder-tools.ts';
 
@@ -51,7 +53,7 @@ async function connect({ provider, model, apiKey }: ModelConfig, baseURL: string
     // Left undefined, the SDK would take a key from the environment and send it to whatever baseUrl names.
     apiKey: apiKey ?? '',
     // A redirect would carry the draft, and Anthropic's key header, to a host that nobody configured.
-    fetch: ((url, init) => fetch(url, { ...init, redirect: 'manual' })) satisfies typeof fetch,
+    fetch: networkFetch,
   };
   const client =
     provider === 'anthropic'
@@ -67,6 +69,8 @@ function lastPrompt(prompt: string, steps: StepResult<ToolSet>[]): string {
 }
 
 function explain(error: unknown, { provider, model }: ModelConfig, endpoint: string): string {
+  const noTunnel = proxyProblem(error);
+  if (noTunnel) return `Could not reach ${endpoint}: ${noTunnel}.`;
   const status = APICallError.isInstance(error) ? error.statusCode : undefined;
   // A refusal of the key may quote part of it.
   if (status === 401 || status === 403)

@@ -6,6 +6,7 @@ import { revealLine } from '../../../shared/text/invisible.ts';
 import { checkConfig, checkContacts, checkReviewers, checkTargets } from './files.ts';
 import { AREAS, type Finding } from './finding.ts';
 import { checkFleet } from './fleet.ts';
+import { checkProxy } from './network.ts';
 import { listNotGated } from './not-gated.ts';
 import { checkPlatforms } from './platforms.ts';
 import { checkStore } from './store.ts';
@@ -18,7 +19,15 @@ export async function examine(env: NodeJS.ProcessEnv, platformTimeoutMs = 8 * SE
   const { findings: store, facts } = await checkStore(config, env);
   const [platforms, reviewers] = await Promise.all([checkPlatforms(config, platformTimeoutMs), checkReviewers(config)]);
   const fleet = facts ? checkFleet(config, facts.status) : [];
-  const all = [...files, ...store, ...platforms, ...reviewers, ...fleet, ...listNotGated(config, facts)];
+  const all = [
+    ...files,
+    ...store,
+    ...checkProxy(env),
+    ...platforms,
+    ...reviewers,
+    ...fleet,
+    ...listNotGated(config, facts),
+  ];
   return AREAS.flatMap((area) => all.filter((finding) => finding.area === area));
 }
 

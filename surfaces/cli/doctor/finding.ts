@@ -1,4 +1,14 @@
-export const AREAS = ['config', 'redis', 'bots', 'contacts', 'targets', 'reviewers', 'fleet', 'not gated'] as const;
+export const AREAS = [
+  'config',
+  'redis',
+  'network',
+  'bots',
+  'contacts',
+  'targets',
+  'reviewers',
+  'fleet',
+  'not gated',
+] as const;
 
 export type Area = (typeof AREAS)[number];
 

@@ -1,8 +1,9 @@
 import { createHash } from 'node:crypto';
-import { DiscordAPIError, HTTPError, RateLimitError, REST } from '@discordjs/rest';
+import { DiscordAPIError, HTTPError, RateLimitError, REST, type RESTOptions } from '@discordjs/rest';
 import type { Credentials } from '../../../shared/config/config.ts';
 import { WINDOWS } from '../../../shared/limits.ts';
 import type { PartRef } from '../../../shared/outcome.ts';
+import { proxyDispatcher } from '../../network.ts';
 import type { Adapter } from '../adapter.ts';
 import { badToken, type Failure, refusal, serverFailure, throttled, transportFailure, unreadable } from '../failure.ts';
 import { guarded } from '../guarded.ts';
@@ -63,6 +64,7 @@ function discordFailure(error: unknown): Failure {
 export function openDiscord({ token, apiUrl }: Credentials['discord']): Adapter {
   const rest = new REST({
     ...(apiUrl && { api: apiUrl.replace(/\/+$/, '') }),
+    agent: (proxyDispatcher() ?? null) as RESTOptions['agent'],
     retries: 0,
     // Otherwise the library waits out a 429 and posts again, whatever `retries` says.
     rejectOnRateLimit: () => true,

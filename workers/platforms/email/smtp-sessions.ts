@@ -6,6 +6,7 @@ import { isLoopback } from '../../../shared/proxy.ts';
 import type { Login } from './login.ts';
 
 const IDLE_MS = 5 * SECOND;
+const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
 type Done<Result> = (error?: Error | null, result?: Result) => void;
 type Exchange<Result> = (connection: SMTPConnection, done: Done<Result>) => void;
@@ -30,7 +31,9 @@ export function smtpOptions({ protocol, hostname, port }: URL) {
     // A local relay's certificate is seldom made out to 127.0.0.1.
     ignoreTLS: loopback,
     connectionTimeout: WINDOWS.platformCallMs,
-    socketTimeout: WINDOWS.platformCallMs,
+    // Only the caller's signal ends a call. On a host that was frozen, this timer would fire before the waiting reply
+    // was read, and turn a sent message into an unknown one.
+    socketTimeout: LONGEST_TIMER_MS,
     socketCloseTimeout: 0,
   };
 }

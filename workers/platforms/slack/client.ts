@@ -9,6 +9,7 @@ import {
 } from '@slack/web-api';
 import type { Credentials } from '../../../shared/config/config.ts';
 import { SECOND } from '../../../shared/limits.ts';
+import { networkFetch } from '../../network.ts';
 import { badToken, type Failure, refusal, serverFailure, throttled, transportFailure, unreadable } from '../failure.ts';
 
 const LABEL = 'Slack';
@@ -55,7 +56,7 @@ export function slackClient({ botToken, apiUrl }: Credentials['slack'], signal: 
     rejectRateLimitedCalls: true,
     logger: SILENT_SLACK_LOGGER,
     async fetch(url, init) {
-      const response = await fetch(url, { ...init, signal });
+      const response = await networkFetch(url, { ...init, signal });
       if (response.status !== 429 || /^\d/.test(response.headers.get('retry-after') ?? '')) return response;
       // Without this header the SDK throws an error that cannot be told from any other.
       return new Response(response.body, { status: 429, headers: { 'retry-after': '0' } });

@@ -1,9 +1,10 @@
 import { Agent as HttpAgent } from 'node:http';
 import { Agent as HttpsAgent } from 'node:https';
-import { Api, GrammyError, HttpError } from 'grammy';
+import { Api, type ApiClientOptions, GrammyError, HttpError } from 'grammy';
 import type { Credentials } from '../../../shared/config/config.ts';
 import { clip } from '../../../shared/describe.ts';
 import { SECOND } from '../../../shared/limits.ts';
+import { networkFetch, proxyDispatcher } from '../../network.ts';
 import { badToken, type Failure, refusal, serverFailure, throttled, transportFailure, unreadable } from '../failure.ts';
 
 export const LABEL = 'Telegram';
@@ -25,6 +26,14 @@ export function grammySignal(signal: AbortSignal): Parameters<Api['getMe']>[0] {
   return signal as Parameters<Api['getMe']>[0];
 }
 
+/** grammY passes a polyfill's signal, which the native `fetch` refuses. */
+function fetchForGrammy(url: string, init: RequestInit): Promise<Response> {
+  const native = new AbortController();
+  if (init.signal?.aborted) native.abort();
+  init.signal?.addEventListener('abort', () => native.abort());
+  return networkFetch(url, { ...init, signal: native.signal });
+}
+
 /** A client that neither retries nor follows redirects. Callers bound each call with a signal. */
 export function telegramClient({ token, apiRoot }: Credentials['telegram']): { api: Api; close(): void } {
   const Agent = apiRoot?.toLowerCase().startsWith('http:') ? HttpAgent : HttpsAgent;
@@ -34,6 +43,7 @@ export function telegramClient({ token, apiRoot }: Credentials['telegram']): { a
     // Above the 50 s that a long poll can last.
     timeoutSeconds: 60,
     baseFetchConfig: { agent, redirect: 'error' },
+    ...(proxyDispatcher() && { fetch: fetchForGrammy as unknown as ApiClientOptions['fetch'] }),
   });
   return { api, close: () => agent.destroy() };
 }

@@ -1,4 +1,5 @@
 import type { Credentials } from '../../../shared/config/config.ts';
+import { networkFetch } from '../../network.ts';
 import type { Adapter } from '../adapter.ts';
 import { type Failure, serverFailure, throttled, transportFailure, unreadable } from '../failure.ts';
 import { guarded } from '../guarded.ts';
@@ -34,8 +35,7 @@ export function openWhatsApp({ token, phoneNumberId, apiUrl = GRAPH_API }: Crede
   const headers = { authorization: `Bearer ${token}`, 'content-type': 'application/json' };
 
   async function call(path: string, init: RequestInit): Promise<GraphReply> {
-    // Following a 307 would post again.
-    const response = await fetch(numberUrl + path, { ...init, headers, redirect: 'manual' });
+    const response = await networkFetch(numberUrl + path, { ...init, headers });
     if (response.ok) return (await response.json()) as GraphReply;
     const reply = (await response.json().catch(() => undefined)) as GraphReply | undefined;
     throw new GraphError(response.status, reply?.error?.code);

@@ -1,11 +1,13 @@
 // Slack gives each click to any one of an app's connections, so every host connects and there is no lease. The SDK's
 // own reconnection is off: a revoked token there is an unhandled rejection, which would end the process.
+
 import { once } from 'node:events';
 import { SocketModeClient } from '@slack/socket-mode';
 import { abortableSleep } from '../../../abortable-sleep.ts';
 import { backgroundTasks } from '../../../background-tasks.ts';
 import { backOffMs, cardCallMs, type Listener } from '../../../cards/messenger.ts';
 import { withDeadline } from '../../../deadline.ts';
+import { proxyDispatcher } from '../../../network.ts';
 import { SILENT_SLACK_LOGGER, slackErrorName, slackFailure } from '../client.ts';
 import { type Envelope, handleEnvelope, type SlackDesk } from './interactions.ts';
 
@@ -29,6 +31,7 @@ export function listenOnSocket(desk: SlackDesk): Listener {
     const client = new SocketModeClient({
       appToken,
       autoReconnectEnabled: false,
+      dispatcher: proxyDispatcher(),
       logger: SILENT_SLACK_LOGGER,
       clientOptions: {
         slackApiUrl: apiUrl,
