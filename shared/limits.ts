@@ -50,6 +50,8 @@ export const WINDOWS = {
   firstBackoffMs: SECOND,
   longestBackoffMs: MINUTE,
   jobLockMs: 10 * SECOND,
+  /** A change to the config loosens, fails or voids nothing until the files have stood still this long. */
+  configSettleMs: 5 * SECOND,
 } as const;
 
 export type Windows = Record<keyof typeof WINDOWS, number>;

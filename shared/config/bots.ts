@@ -1,13 +1,15 @@
+import { messageOf } from '../errors.ts';
 import { PLATFORMS, type Platform } from '../platforms/platform.ts';
 import type { Bind, Bot, Config, Credentials } from './config.ts';
-import { type Findings, fail, located, type Place } from './findings.ts';
+import { Findings, fail, located, type Place } from './findings.ts';
 import type { KeyLine } from './key-lines.ts';
+import type { BotSlip } from './main-keys.ts';
 import { derivedBotKey, PAIRED_DEVICE_KEYS, ROSTERS } from './rosters.ts';
 import type { Secrets } from './secrets.ts';
 import { Settings } from './settings.ts';
 import type { StateFiles } from './state-files.ts';
 import { membersOf } from './teams.ts';
-import { choiceOf, idOf } from './values.ts';
+import { choiceOf, idOf, present } from './values.ts';
 
 interface Sources {
   files: StateFiles;
@@ -18,22 +20,50 @@ interface Sources {
 const FILE: Place = { file: 'config.yaml' };
 const LEGACY_SLACK_KEYS = ['slackBotToken', 'slackAppToken', 'slackSigningSecret'];
 
-export function readBots(main: Settings, sources: Sources): Map<string, Bot> {
+/** The bots whose entries are sound. A fault in an entry is a problem for that bot alone. */
+export function readBots(main: Settings, slips: readonly BotSlip[], sources: Sources): Map<string, Bot> {
   const bots = new Map<string, Bot>();
   for (const platform of PLATFORMS) {
     const listed = main.numbered(ROSTERS[platform].list);
     const entries = listed.length > 0 ? listed : legacyEntries(main, platform);
-    for (const entry of entries.filter((entry) => platform !== 'whatsapp' || !isPairedDevice(entry))) {
-      sources.findings.orProblem(() => {
-        const bot = readBot(platform, entry, sources);
-        if (bots.has(bot.key)) {
-          fail(entry.get('id') ?? startOf(entry), `another bot has the key "${bot.key}". Give each bot its own id.`);
+    for (const { prefix } of slips.filter((slip) => slip.platform === platform)) {
+      if (!entries.some((entry) => entry.prefix === prefix)) entries.push(new Settings([], prefix));
+    }
+    for (const entry of entries) {
+      const slipped = slips.filter(({ prefix }) => prefix === entry.prefix);
+      const faults = slipped.map(({ message }) => message);
+      if (faults.length === 0 && !(platform === 'whatsapp' && isPairedDevice(entry))) {
+        try {
+          const bot = readBot(platform, entry, sources);
+          if (bots.has(bot.key)) {
+            fail(entry.get('id') ?? startOf(entry), `another bot has the key "${bot.key}". Give each bot its own id.`);
+          }
+          bots.set(bot.key, bot);
+        } catch (error) {
+          faults.push(messageOf(error));
         }
-        bots.set(bot.key, bot);
-      });
+      }
+      for (const message of faults) {
+        sources.findings.problems.push({ message, bot: whatIsKnownOf(platform, entry, slipped.length > 0, sources) });
+      }
     }
   }
   return bots;
+}
+
+/** The key and the binding of a broken entry, as far as they can be read. */
+function whatIsKnownOf(platform: Platform, entry: Settings, hasSlips: boolean, { files, secrets }: Sources) {
+  const { keyFrom, fields } = ROSTERS[platform];
+  const quiet = new Findings();
+  const derived = (line: KeyLine) => derivedBotKey(fields[keyFrom]?.(line, secrets) ?? '');
+  const key = quiet.orWarning(() => entry.read('id', idOf) ?? entry.read(keyFrom, derived));
+  const speaksFor = quiet.orWarning(() => {
+    const [name, type] = [entry.read('bind.name', idOf), entry.word('bind.type')?.toLowerCase()];
+    if (name === undefined) return type || hasSlips ? undefined : [];
+    if (type === 'personality') return [name];
+    return type === 'team' ? membersOf(files, name) : [name, ...(membersOf(files, name) ?? [])];
+  });
+  return present({ platform, key, speaksFor });
 }
 
 /** What Ethos can send through and we cannot. Its secrets are not looked up. */

@@ -39,12 +39,16 @@ export interface OutboundPolicy {
   autoPromoteAfter?: number;
 }
 
+export const GATED_EVERYWHERE: OutboundPolicy = { approval: 'on', trustLadder: false };
+
 export interface Personality {
   id: string;
   folder: string;
   name?: string;
   description?: string;
   policy: OutboundPolicy;
+  /** This process started just after a save, so the file may gate more channels than were read. */
+  mayBeCutShort?: boolean;
 }
 
 export interface ChannelFilter {
@@ -70,6 +74,17 @@ export interface Problem {
   message: string;
   /** Set when only this personality depends on the broken file. */
   personality?: string;
+  /** Set when only one bot's entry is at fault. Its key, and whom it is bound to, are absent if they cannot be read. */
+  bot?: { platform: Platform; key?: string; speaksFor?: readonly string[] };
+}
+
+/** The readings behind a config whose files changed in the last few seconds. */
+export interface Settling {
+  latest: Config;
+  /** The last reading that stood still. A process that has only just started has none. */
+  before?: Config;
+  /** There is no `before`, and config.yaml ends in the middle of a line, which may be half of an approver's id. */
+  idsMayBeCutShort?: boolean;
 }
 
 /** One host's state directory, as it was last read. */
@@ -96,6 +111,8 @@ export interface Config {
   problems: readonly Problem[];
   /** What is probably a mistake and stops nothing, such as a model key that cannot be found. Absent when there is none. */
   warnings?: readonly string[];
+  /** Set until the files have stood still. The other fields then hold the stricter of its readings. */
+  settling?: Settling;
 }
 
 export interface ConfigSource {
@@ -113,7 +130,9 @@ export function heldBots(config: Config): HeldBot[] {
   return [...config.bots.values()].filter(isHeld);
 }
 
-/** Why this host cannot vouch for the personality's sends, if it cannot. */
-export function problemFor(config: Config, personality: string): string | undefined {
-  return config.problems.find((problem) => (problem.personality ?? personality) === personality)?.message;
+/** What is broken in the files that the personality's sends depend on, and in the bot's entry if one is given. */
+export function problemFor(config: Config, personality: string, botKey?: string): string | undefined {
+  return config.problems.find(({ bot, personality: only = personality }) =>
+    bot ? botKey !== undefined && bot.key === botKey : only === personality,
+  )?.message;
 }

@@ -16,8 +16,10 @@ import { readTeams } from './teams.ts';
 export interface Reading {
   config: Config;
   files: StateFiles;
-  /** config.yaml, or a secret or team that it names, is broken, so `config.bots` may lack some. */
+  /** config.yaml is broken as a whole, so `config.bots` may lack some. */
   mainIsBroken: boolean;
+  /** config.yaml has no final line break. */
+  endsMidLine: boolean;
 }
 
 /** Never throws: whatever is broken is in `problems`. */
@@ -31,10 +33,11 @@ export function readStateDir(stateDir: string, env: Env): Reading {
   const sources = { files, findings, secrets: new Secrets(files, env) };
 
   const main = findings.orProblem(() => readConfigFile(files, '.')) ?? new Settings([]);
-  checkMainKeys(main, findings);
-  const bots = readBots(main, sources);
+  const slips = checkMainKeys(main, findings);
+  const bots = readBots(main, slips.inBots, sources);
   const options = readOptions(main, bots, findings);
-  const mainIsBroken = findings.problems.length > 0;
+  const mainIsBroken = findings.problems.some((problem) => !problem.bot);
+  const endsMidLine = main.lines.length > 0 && /[^\r\n]/.test(files.text('config.yaml')?.at(-1) ?? '');
 
   const allowlist = readAllowlist(files, findings);
   const read = readPersonalities(files, findings);
@@ -48,9 +51,9 @@ export function readStateDir(stateDir: string, env: Env): Reading {
     teams: readTeams(files, findings),
     modelFor: readModels(main, read, sources),
     ...options,
-    unusable: unusableEntries(main),
+    unusable: [...unusableEntries(main), ...slips.unusable],
     problems: findings.problems,
   };
   if (findings.warnings.size > 0) config.warnings = [...findings.warnings];
-  return { config, files, mainIsBroken };
+  return { config, files, mainIsBroken, endsMidLine };
 }

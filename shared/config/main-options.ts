@@ -1,5 +1,6 @@
 import { isCardPlatform } from '../approvers.ts';
-import { isPlatform, PLATFORMS } from '../platforms/platform.ts';
+import { FACTS } from '../platforms/facts.ts';
+import { isPlatform, PLATFORMS, type Platform } from '../platforms/platform.ts';
 import type { Bot, ChannelFilter, Config, Contact } from './config.ts';
 import { type Findings, fail, located } from './findings.ts';
 import type { KeyLine } from './key-lines.ts';
@@ -17,8 +18,10 @@ export function readOptions(main: Settings, bots: Config['bots'], findings: Find
   for (const platform of PLATFORMS) {
     const section = `channel_filter.${platform}`;
     const filter = present<ChannelFilter>({
-      ownerUserId: read(`${section}.ownerUserId`, (line) => ownerOf(line, findings)),
-      approverUserIds: read(`${section}.approverUserIds`, listOf) ?? [],
+      ownerUserId: read(`${section}.ownerUserId`, (line) =>
+        ownerOf(line, peopleIn(line, platform, findings), findings),
+      ),
+      approverUserIds: read(`${section}.approverUserIds`, (line) => peopleIn(line, platform, findings)) ?? [],
       cardBot: read(`${section}.cardBot`, botsLoaded ? (line) => cardBotOf(line, bots) : idOf),
     });
     if (filter.ownerUserId || filter.cardBot || filter.approverUserIds.length > 0) channelFilter[platform] = filter;
@@ -50,8 +53,18 @@ function paneUrlOf(line: KeyLine): string {
   return fail(line, `${line.key} takes no path, query, fragment or password. Did you mean "${origin}"?`);
 }
 
-function ownerOf(line: KeyLine, findings: Findings): string | undefined {
-  const [only, ...more] = listOf(line);
+/** A group's id here would exempt that chat from the gate, or show it every draft, so it is left out. */
+function peopleIn(line: KeyLine, platform: Platform, findings: Findings): string[] {
+  const { label, personId } = FACTS[platform];
+  return listOf(line).filter((id) => {
+    if (!personId || personId.shape.test(id)) return true;
+    const cause = `${line.key} holds an id that is not a person's, which is ignored.`;
+    findings.warnings.add(located(line, `${cause} On ${label}, a person's id ${personId.rule}.`));
+    return false;
+  });
+}
+
+function ownerOf(line: KeyLine, [only, ...more]: string[], findings: Findings): string | undefined {
   if (more.length === 0) return only;
   findings.warnings.add(
     located(line, `${line.key} takes one id, so this matches nobody. List others in approverUserIds.`),

@@ -1,5 +1,5 @@
 import { lstatSync, readdirSync, readFileSync, statSync } from 'node:fs';
-import { resolve } from 'node:path';
+import { dirname, resolve } from 'node:path';
 import { fail } from './findings.ts';
 
 const MAX_FILE_BYTES = 1024 * 1024;
@@ -12,7 +12,7 @@ type Found = { content?: string; fault?: string };
  */
 export class StateFiles {
   readonly stateDir: string;
-  readonly #seen = new Map<string, { look: () => Found; found: Found }>();
+  readonly #seen = new Map<string, { path: string; look: () => Found; found: Found }>();
 
   constructor(stateDir: string) {
     this.stateDir = resolve(stateDir);
@@ -37,9 +37,22 @@ export class StateFiles {
     });
   }
 
+  /** When any of what was read was last written. A file that has been removed shows in the time of its folder. */
+  modifiedAt(): number {
+    const timeOf = (path: string): number => {
+      try {
+        return statSync(path).mtimeMs;
+      } catch {
+        return path.startsWith(this.stateDir) && path !== this.stateDir ? timeOf(dirname(path)) : 0;
+      }
+    };
+    return [...this.#seen.values()].reduce((newest, { path }) => Math.max(newest, timeOf(path)), 0);
+  }
+
   #read(file: string, kind: string, read: (path: string) => Found): string | undefined {
-    const look = () => lookAt(resolve(this.stateDir, file), read);
-    const seen = this.#seen.get(`${kind}:${file}`) ?? { look, found: look() };
+    const path = resolve(this.stateDir, file);
+    const look = () => lookAt(path, read);
+    const seen = this.#seen.get(`${kind}:${file}`) ?? { path, look, found: look() };
     this.#seen.set(`${kind}:${file}`, seen);
     if (seen.found.fault) fail({ file }, seen.found.fault);
     return seen.found.content;

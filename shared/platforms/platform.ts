@@ -30,6 +30,8 @@ export interface PlatformFacts {
   lengthOf(text: string): number;
   /** Why this address cannot be right, with how to find the right one. */
   addressProblem(address: Address): string | undefined;
+  /** Where ids tell a person from a group or a channel: the shape of a person's, and that shape in words. */
+  personId?: { shape: RegExp; rule: string };
   /** What the platform will alter in this text, or what else its approver should know. */
   warnings(text: string): Warning[];
   chatRates(chatId: string): readonly Rate[];

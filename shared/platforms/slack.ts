@@ -40,6 +40,7 @@ export const slack: PlatformFacts = {
       "Copy the link of the thread's first message: one that ends in p1700000000000100 is the thread 1700000000.000100.",
     ) ??
     subjectProblem('Slack', address),
+  personId: { shape: /^[UW][A-Z0-9_-]+$/, rule: 'starts with U or W; `ethos pair slack` finds it' },
   warnings: (text) => alterationsIn(text, ALTERATIONS),
   chatRates: () => RATES,
   // Slack allows a workspace "several hundred" posts a minute.

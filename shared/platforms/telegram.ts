@@ -49,6 +49,7 @@ export const telegram: PlatformFacts = {
       "Copy the topic's link: in t.me/c/1234567890/42 the topic is 42.",
     ) ??
     subjectProblem('Telegram', address),
+  personId: { shape: /^[1-9]\d*$/, rule: 'is a number with no minus sign; `ethos pair telegram` finds it' },
   warnings: (text) => alterationsIn(text, ALTERATIONS),
   // Groups and channels have negative ids or @names.
   chatRates: (chatId) => (/^[-@]/.test(chatId) ? GROUP_RATES : PERSON_RATES),

@@ -35,6 +35,7 @@ export const whatsapp: PlatformFacts = {
     ) ??
     threadProblem('WhatsApp', address) ??
     subjectProblem('WhatsApp', address),
+  personId: { shape: /^\+?\d+(@(s\.whatsapp\.net|c\.us|lid))?$/, rule: 'is a phone number with no spaces' },
   warnings: (text) => [WINDOW, ...alterationsIn(text, ALTERATIONS)],
   chatRates: () => RATES,
   botGapMs: Math.ceil(SECOND / 80),

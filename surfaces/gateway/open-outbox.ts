@@ -31,7 +31,7 @@ export async function openOutbox(env: NodeJS.ProcessEnv, options?: StoreOptions)
     await address.release();
     throw error;
   });
-  const config = onFirstUse(() => watchConfig(stateDir, env));
+  const config = onFirstUse(() => watchConfig(stateDir, env, store.windows.configSettleMs));
   return {
     store,
     config,

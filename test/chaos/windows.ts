@@ -11,4 +11,5 @@ export const SCALED = {
   firstBackoffMs: 50,
   longestBackoffMs: 400,
   jobLockMs: 2000,
+  configSettleMs: 500,
 };

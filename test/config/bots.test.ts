@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { problemFor } from '../../shared/config/config.ts';
 import { loadConfig } from '../../shared/config/load-config.ts';
 import { entry, load, loadMain, messagesOf, secret, stateDirWith, TOKEN } from './state-dir.ts';
 
@@ -78,6 +79,8 @@ test.each([
   ['discord', `discordToken: ${secret('gone')}`, 'discord.bots.N.{id,token,'],
   ['email', `emailUser: me\nemailPassword: ${secret('gone')}`, 'email.accounts.N.{id,url,from,'],
   ['slack', 'slackBotToken: xoxb-1', 'slack.apps.N.{id,botToken,'],
+  ['slack', `slack.bots.3.token: ${TOKEN}`, 'Did you mean "slack.apps.3.botToken"?'],
+  ['discord', entry('discord.apps.0', { token: secret('gone') }), 'Did you mean "discord.bots.0.token"?'],
 ])('an Ethos %s entry that cannot send says what to configure instead', (platform, text, words) => {
   const config = loadMain(text);
   expect(config).toMatchObject({ problems: [], unusable: [{ platform, message: expect.stringContaining(words) }] });
@@ -168,7 +171,6 @@ test.each([
   [telegram({ id: 'a', tokn: TOKEN }), 'Did you mean "telegram.bots.0.token"?'],
   [telegram({ id: 'a', botToken: TOKEN }), 'Did you mean "telegram.bots.0.token"?'],
   [telegram({ token: TOKEN, apiUrl: 'http://127.0.0.1:1' }), 'Did you mean "telegram.bots.0.apiRoot"?'],
-  [`slack.bots.3.token: ${TOKEN}`, 'Did you mean "slack.apps.3.botToken"?'],
   [`telegram.bots.news.token: ${TOKEN}`, 'Did you mean "telegram.bots.0.token"?'],
   [`telegram.bots.0.token ${TOKEN}`, 'config.yaml:1: this line has no colon'],
   [`telegram.bots.0.token ${TOKEN.replace('123456:', '')}`, 'config.yaml:1: this line has no colon'],
@@ -176,11 +178,15 @@ test.each([
   [entry('whatsapp.0', { id: 'a', token: TOKEN }), 'has no phoneNumberId'],
   [entry('email.accounts.0', { from: 'a@example.com', url: `smtp://me:1/${TOKEN}@example.com` }), '%2F'],
   [entry('email.accounts.0', { from: 'News', url: 'smtp://example.com' }), 'must hold an address'],
-  [Buffer.from(telegram({ token: TOKEN }), 'utf16le'), 'Save it as UTF-8'],
-])('mistake %# in config.yaml stops every personality, and its message holds no token', (text, words) => {
+])('mistake %# in an entry is a problem for that bot alone, and its message holds no token', (text, words) => {
   const config = loadMain(text);
-  expect(config.problems).toContainEqual({ message: expect.stringContaining(words) });
+  expect(config.problems).toContainEqual({ message: expect.stringContaining(words), bot: expect.anything() });
+  expect(problemFor(config, 'writer')).toBeUndefined();
   expect(messagesOf(config)).not.toContain('EXAMPLE');
+});
+
+test('a config.yaml that is not UTF-8 stops every personality', () => {
+  expect(problemFor(loadMain(Buffer.from(telegram({ token: TOKEN }), 'utf16le')), 'any')).toContain('Save it as UTF-8');
 });
 
 test('config.yml in place of config.yaml is refused', () => {

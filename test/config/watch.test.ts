@@ -14,7 +14,7 @@ beforeEach(() => void vi.useFakeTimers());
 afterEach(() => void vi.useRealTimers());
 
 function watch(dir) {
-  const source = watchConfig(dir, {});
+  const source = watchConfig(dir, {}, 0);
   const listener = vi.fn();
   const unsubscribe = source.onChange(listener);
   onTestFinished(() => source.close());

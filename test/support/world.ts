@@ -1,7 +1,7 @@
 // One outbox for one test: a state directory, a prefix on the run's Redis, stand-ins for Telegram and Slack, and
 // gateways in this process. All of it is taken down when the test ends.
 import { randomBytes } from 'node:crypto';
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, rmSync, utimesSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { pino } from 'pino';
@@ -22,7 +22,14 @@ export const GATED = 'outbound_policy.approve_before_send: true\n';
 export const UNGATED = 'outbound_policy.approve_before_send: false\n';
 
 /** Only the waits are shortened. Deadlines keep their real length, and a test crosses one with `shift`. */
-const QUICK = { heartbeatMs: 250, reconcileMs: 100, owedMs: 500, firstBackoffMs: 20, longestBackoffMs: 200 };
+const QUICK = {
+  heartbeatMs: 250,
+  reconcileMs: 100,
+  owedMs: 500,
+  firstBackoffMs: 20,
+  longestBackoffMs: 200,
+  configSettleMs: 0,
+};
 
 export function eventually(check, timeout = 15_000) {
   return vi.waitFor(check, { timeout, interval: 15 });
@@ -71,9 +78,13 @@ export async function startWorld(options = {}) {
     cleanUps.push(() => rmSync(stateDir, { recursive: true, force: true }));
     const put = (file, text) => {
       const path = join(stateDir, file);
-      if (text === undefined) return rmSync(path, { recursive: true, force: true });
       mkdirSync(dirname(path), { recursive: true });
-      writeFileSync(path, text);
+      if (text === undefined) rmSync(path, { recursive: true, force: true });
+      else writeFileSync(path, text);
+      // Backdated, so that a command which a test starts does not take the file for one that is still being saved.
+      for (let at = text === undefined ? dirname(path) : path; at.startsWith(stateDir); at = dirname(at)) {
+        utimesSync(at, 1, 1);
+      }
     };
     const current = { ...settings, ...own.settings };
     for (const entry of Object.entries({ 'config.yaml': settingsText(current), ...files, ...own.files })) put(...entry);
@@ -86,6 +97,8 @@ export async function startWorld(options = {}) {
     };
     const outbox = await openOutbox(env, { windows: { ...QUICK, ...options.windows }, clockShiftMs: () => shiftMs });
     cleanUps.push(() => outbox.close());
+    // Opening the store has made the folder outbox/.
+    utimesSync(stateDir, 1, 1);
 
     const host = {
       stateDir,

@@ -15,8 +15,8 @@ export function checkConfig({ stateDir, problems, warnings = [], unusable }: Con
   if (!existsSync(stateDir)) return [error(`${stateDir} does not exist.`, 'Run `ethos init`, or set ETHOS_STATE_DIR.')];
   return [
     ...(problems.length === 0 ? [ok(`${stateDir} loads.`)] : []),
-    ...problems.map(({ message, personality }) =>
-      error(message, `Correct that file. Until then, sends by ${personality ?? 'anyone'} are refused or held here.`),
+    ...problems.map(({ message, bot, personality = bot ? 'that bot' : 'anyone' }) =>
+      error(message, `Correct that file. Until then, sends by ${personality} are refused or held here.`),
     ),
     ...warnings.map((message) => warning(message, 'Correct or remove that line.')),
     ...unusable.map(({ message }) => warning(message, 'Add that entry if anything should post there.')),
