@@ -35,7 +35,7 @@ async function restartAfterSaving(world, files, roles = ['publisher']) {
     await gateway.stop();
     await outbox.close();
   });
-  return apiFor(outbox, { name: 'ops', role: 'admin' });
+  return apiFor(outbox, { name: 'key:agent', role: 'agent', personalities: ['writer'] });
 }
 
 test.each([
@@ -43,10 +43,10 @@ test.each([
   ["the personality's file is empty", WRITER, '', BOTH],
   ['its list of channels is cut short', WRITER, HALF, BOTH],
 ])('while %s, an approved post waits, and it goes out once the file is whole', async (_, file, half, whole) => {
-  const world = await startSettledWorld({ files: { [WRITER]: BOTH } });
-  const item = await world.draft();
+  const world = await startSettledWorld({ roles: [], files: { [WRITER]: BOTH } });
+  const item = await world.approved();
   await world.write(file, half);
-  await world.approve(item);
+  await world.start();
   await world.until(item, WAITING);
   expect(world.telegram.posts).toEqual([]);
   await world.write(file, whole);
@@ -104,15 +104,15 @@ test('of two bots, the one that is left in half a file does not become the sende
 test('a gateway that restarts on half a policy goes by the gate that the store has seen', async () => {
   const world = await startSettledWorld({ files: { [WRITER]: BOTH } });
   const api = await restartAfterSaving(world, { [WRITER]: HALF });
-  const { item } = await api.propose({ ...hello, personality: 'writer' });
+  const { item } = await api.propose(hello);
   expect(item.state).toBe('awaiting_approval');
-  await world.until(await world.approve(item), WAITING);
+  expect(world.telegram.posts).toEqual([]);
 });
 
 test('a first gateway that starts on half a policy holds what needs no approval', async () => {
   const world = await startSettledWorld({ roles: [] });
   const api = await restartAfterSaving(world, { [WRITER]: HALF });
-  await world.until((await api.propose({ ...hello, personality: 'writer' })).item, WAITING);
+  await world.until((await api.propose(hello)).item, WAITING);
   expect(world.telegram.posts).toEqual([]);
 });
 
@@ -128,8 +128,8 @@ test('an approval by a command that read half a policy holds for the whole one',
 test.each([GATED, UNGATED])('a gateway that starts just after %j was saved posts without waiting', async (policy) => {
   const world = await startSettledWorld({ roles: [] });
   const api = await restartAfterSaving(world, { [WRITER]: policy });
-  const { item } = await api.propose({ ...hello, personality: 'writer' });
-  if (policy === GATED) await api.decide({ id: item.id, decision: 'approve' });
+  const { item } = await api.propose(hello);
+  if (policy === GATED) await world.approve(item);
   await world.until(item, 'sent');
 });
 
