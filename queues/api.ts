@@ -17,10 +17,12 @@ const keys = () => import('./access/keys.ts');
 /** The file that has each operation's handler. A command loads only the one that it calls. */
 const HANDLERS: { [Name in Operation]: () => Promise<Record<Name, Handler<Name>>> } = {
   ...{ propose: messages, check: messages, proposeToolCall: toolCalls, claim: toolCalls, result: toolCalls },
-  ...{ list: reading, show: reading, history: reading, status, activity: status },
+  ...{ list: reading, show: reading, history: reading, status },
+  ...{ rejectAll: decisions },
   ...{ decide: decisions, edit: decisions, revise: decisions, revoke: decisions, retry: decisions, resolve: decisions },
   ...{ pause: pauses, resume: pauses, trust, revokeTrust: trust, gates, setGate: gates },
   ...{ keys, createKey: keys, revokeKey: keys, whoami: keys },
+  activity: () => import('./fleet/activity.ts'),
   audit: () => import('./audit/log.ts'),
   auditChain: () => import('./audit/chain.ts'),
 };

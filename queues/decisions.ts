@@ -2,13 +2,16 @@ import type { Input } from '../shared/api/schemas.ts';
 import { contentHash } from '../shared/content-hash.ts';
 import { checkText } from '../shared/draft.ts';
 import { OutboxError } from '../shared/errors.ts';
-import { isPerson } from '../shared/principal.ts';
+import { WAITING_STATES } from '../shared/life-cycle.ts';
+import { isPerson, visiblePersonalities } from '../shared/principal.ts';
 import { routeVersion } from '../shared/route-version.ts';
 import { sentenceFor } from '../shared/sentence.ts';
 import { offersTrust } from '../shared/trust.ts';
 import { encodeRevision, present, readVisibleItem, type StoredItem } from './items.ts';
+import { allItems } from './listing.ts';
 import type { Handler, Request } from './outbox.ts';
-import { type Seen, transition } from './transition.ts';
+import { repeatKeyOf } from './target-key.ts';
+import { type Seen, transition, transitionAll } from './transition.ts';
 
 /** A caller that names no revision means the first, so it fails on anything edited. */
 function seen(input: Seen): Seen {
@@ -47,12 +50,27 @@ export const decide: Handler<'decide'> = async (request, input) => {
   return { item: present(await transition(request, input.decision, seen(input), terms), request.principal) };
 };
 
+export const rejectAll: Handler<'rejectAll'> = async (request, { personality, reason, before }) => {
+  const query = { states: WAITING_STATES, personalities: visiblePersonalities(request.principal, personality) };
+  const terms = { reason: reason?.trim() || `rejected with all that ${personality} had waiting` };
+  let rejected = 0;
+  for await (const items of allItems(request.store, query)) {
+    const seen = items.filter(({ createdAt }) => createdAt <= (before ?? createdAt));
+    rejected += await transitionAll(request, 'reject', seen, terms);
+  }
+  return { rejected };
+};
+
 async function addRevision(request: Request, verb: 'edit' | 'revise', input: Input<'edit'>) {
   const item = await readVisibleItem(request, input.id);
   const { platform } = item;
   if (platform === 'tool')
     throw new OutboxError('CONFLICT', `cannot ${verb} a tool call (${item.id}): approve or reject it as it is`);
-  const terms = { ...checkText(input.body, { ...item, platform }), newHash: contentHash(item, input.body) };
+  const terms = {
+    ...checkText(input.body, { ...item, platform }),
+    newHash: contentHash(item, input.body),
+    repeatKey: repeatKeyOf(item, input.body),
+  };
   const author = isPerson(request.principal) ? request.principal.name : 'agent';
   const revision = encodeRevision(author, terms.newHash, input.body);
   return present(await transition(request, verb, seen(input), terms, { revision }), request.principal);

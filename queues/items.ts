@@ -1,3 +1,4 @@
+import { repeatWarning } from '../shared/describe.ts';
 import { noSuchItem, OutboxError } from '../shared/errors.ts';
 import type { Attempt, Item, Revision } from '../shared/item.ts';
 import type { State } from '../shared/life-cycle.ts';
@@ -16,11 +17,17 @@ export interface StoredItem extends Item {
   boundRoutes?: string[];
   /** The bot that carries its approval card. */
   cardBot?: string;
+  /** Its place in the indexes. */
+  order?: string;
+  /** Only where the target is not in its canonical spelling; otherwise it is the content hash. */
+  repeatKey?: string | undefined;
+  /** What stands for large arguments once an ungated call has finished. */
+  digest?: string | undefined;
 }
 
 /** Fields that only the store's own rules read. */
 const BOOKKEEPING = new Set(
-  'attempts auditIds claim boundRoutes publisherRoutes objectedRoute cardBot carded order place deadline proposedHash waitingSince reminders awaitsPerson redeliverAt lateFailure'.split(
+  'attempts auditIds claim boundRoutes publisherRoutes objectedRoute cardBot carded order place repeatKey digest redelivery interruptions toldAt unconfirmedAt waitingSince reminders awaitsPerson redeliverAt lateFailure'.split(
     ' ',
   ),
 );
@@ -28,6 +35,7 @@ const BOOKKEEPING = new Set(
 /** The item as the principal may see it. A producer is told a review's verdict and not how to get past it. */
 export function present(stored: StoredItem, principal: Principal): Item {
   const item = Object.fromEntries(Object.entries(stored).filter(([field]) => !BOOKKEEPING.has(field))) as Item;
+  if (item.repeats) item.warnings = [repeatWarning(item.repeats), ...(item.warnings ?? [])];
   if (item.review && !isPerson(principal)) {
     const { reasons: _reasons, ...verdict } = item.review;
     item.review = verdict;
@@ -38,7 +46,17 @@ export function present(stored: StoredItem, principal: Principal): Item {
 export async function readItems(store: Store, ids: string[]): Promise<(StoredItem | undefined)[]> {
   if (ids.length === 0) return [];
   const found = await store.read((redis) => redis.mget(ids.map((id) => store.key(`item:${id}`))));
-  return found.map((json) => (json ? JSON.parse(json) : undefined));
+  return found.map((json, index) => parseItem(json, ids[index]));
+}
+
+/** A malformed item reads as absent, so that it breaks no list. The reconciler reports it. */
+function parseItem(json: string | null, id: string | undefined): StoredItem | undefined {
+  try {
+    const item = JSON.parse(json ?? '');
+    return item.id === id && item.revision ? item : undefined;
+  } catch {
+    return undefined;
+  }
 }
 
 export async function readItem(store: Store, id: string): Promise<StoredItem | undefined> {

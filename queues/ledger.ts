@@ -11,6 +11,7 @@ import { uncertain } from './connection.ts';
 import { decodeRevision, type StoredItem } from './items.ts';
 import { markerOf, type Work } from './jobs.ts';
 import type { Store } from './store.ts';
+import { targetKey } from './target-key.ts';
 
 const RETRY_MS = 200;
 
@@ -39,6 +40,9 @@ export interface OpenAttempt {
   veto: string | undefined;
 }
 
+/** After an unknown outcome, a part goes again: not without a person, once one has been told, or with nobody to tell. */
+export type Redelivery = 'never' | 'told' | 'untold';
+
 export type Ledger = ReturnType<typeof openLedger>;
 
 function storable<Reasoned extends object>(value: Reasoned): Reasoned {
@@ -52,6 +56,17 @@ type Word = Extract<Outcome, { kind: 'sent' | 'refused' }> & { receipt: Receipt 
 export async function report(store: Store, bot: string, ref: PartRef, word: Word, source: 'read-back' | 'webhook') {
   const { itemId: id, revision, part } = ref;
   await store.commit('report', { id, bot, revision, part, outcome: storable(word), source });
+}
+
+/** Starts the wait after which an unconfirmed item is sent again. Call it once a card or a notice has reached a person. */
+export async function recordTold(store: Store, { id, round }: { id: string; round: number }): Promise<void> {
+  await store.run('told', { id, round });
+}
+
+/** The latest message ids that the ledger has receipts for in a chat, by any bot, lowest first. */
+export async function recentMessageIds(store: Store, target: string): Promise<{ id: number; attemptedAt: number }[]> {
+  const entries = await store.read((redis) => redis.zrange(store.key(`message-ids:${targetKey(target)}`), 0, '-1'));
+  return entries.map((entry) => entry.split(':').map(Number)).map(([id = 0, attemptedAt = 0]) => ({ id, attemptedAt }));
 }
 
 /** Waiting for Redis ends at `stopping` for a claim, and at `giveUp` for the rest. The reconciler resolves what is left. */
@@ -108,13 +123,14 @@ export function openLedger(store: Store, host: string, stopping: AbortSignal, gi
     },
 
     /** Nothing means: make no call. */
-    begin({ item, token }: Claim, parts: number): Promise<OpenAttempt | undefined> {
+    begin({ item, token }: Claim, parts: number, redelivery: Redelivery = 'untold'): Promise<OpenAttempt | undefined> {
       return persist(async () => {
         const checkedAt = Date.now();
         const { result, replicated } = await inLane<{ attempt?: number; stopped?: true }>('begin', {
           id: item.id,
           token,
           parts,
+          redelivery,
         });
         if (!result.attempt) return undefined;
         const attempt = { itemId: item.id, token, number: result.attempt, checkedAt };

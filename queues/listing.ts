@@ -36,6 +36,11 @@ function parseCursor(cursor: string): Place {
   return { rank: Number(rank), order: Number(order), id };
 }
 
+/** Names the place after the item. */
+export function cursorAfter({ state, order, id }: StoredItem): string {
+  return `${WAITING_STATES.includes(state) ? 1 : 0}.${order}.${id}`;
+}
+
 /** Personalities come first: a cursor names an item of the index, and must not name one that the caller may not see. */
 function facetsOf({ personalities, bot, target }: Query): string[] {
   if (personalities) return personalities.map((id) => `:personality:${id}`);

@@ -5,6 +5,7 @@ import { destinationOf } from '../shared/describe.ts';
 import { checkAddress, checkText } from '../shared/draft.ts';
 import { hasCode, OutboxError } from '../shared/errors.ts';
 import { chooseSender, gateToRemember, refuseIfBroken, refuseUnlessAllowed, ruleFor } from '../shared/gate.ts';
+import type { Rule } from '../shared/item.ts';
 import { isInFlight } from '../shared/life-cycle.ts';
 import { producerOf } from '../shared/principal.ts';
 import { routeVersion } from '../shared/route-version.ts';
@@ -15,12 +16,14 @@ import type { Handler, Request } from './outbox.ts';
 import { policyInForce } from './policy.ts';
 import {
   idempotencyOf,
+  newItemId,
   noLiveHost,
   recallProposal,
   recentlyRejected,
   shorterDeadline,
   storeProposal,
 } from './proposals.ts';
+import { repeatKeyOf } from './target-key.ts';
 
 /** Takes a draft through the gate, in order: arguments, allowlist, policy, exemptions, sender. Stores nothing. */
 async function admit(request: Request, personalityId: string, input: Input<'check'>) {
@@ -46,8 +49,10 @@ async function admit(request: Request, personalityId: string, input: Input<'chec
 
   const item = {
     ...envelope,
+    id: newItemId(),
     kind: 'message' as const,
     contentHash: contentHash(envelope, input.body ?? ''),
+    repeatKey: repeatKeyOf(envelope, input.body ?? ''),
     parts,
     warnings,
     rule,
@@ -61,7 +66,14 @@ async function admit(request: Request, personalityId: string, input: Input<'chec
     eventId: input.eventId,
   };
   const gateSeen = gateToRemember(config.personalities.get(personalityId)) || undefined;
-  return { item, terms: { expiresInMs, gateSeen, mayBeTrusted: Boolean(policy?.trustLadder) && !warnings } };
+  const terms = {
+    expiresInMs,
+    gateSeen,
+    mayBeTrusted: Boolean(policy?.trustLadder) && !warnings,
+    trustedSendsPerHour: config.limits.trustedSendsPerHour,
+    fromTool: input.source === 'tool',
+  };
+  return { item, terms };
 }
 
 export const propose: Handler<'propose'> = async (request, { idempotencyKey, ...input }) => {
@@ -89,19 +101,26 @@ export const propose: Handler<'propose'> = async (request, { idempotencyKey, ...
     ).catch(() => accepted);
   }
   const item = present(stored, request.principal);
-  return { item, message: sentenceFor(item) };
+  const replaced =
+    (stored.repeatKey ?? stored.contentHash) !== (repeatKeyOf(stored, input.body) ?? contentHash(stored, input.body));
+  const preface = `This text was replaced by revision ${item.revision} of ${item.id}, and was NOT queued again. As for that revision: `;
+  return { item, message: (replaced ? preface : '') + sentenceFor(item) };
 };
 
 export const check: Handler<'check'> = async (request, input) => {
   const personalityId = producerOf(request.principal, input);
   try {
     const { item, terms } = await admit(request, personalityId, input);
-    const { rejection, trusted } = await request.store.query<{
+    const { rejection, existing, rule } = await request.store.query<{
       rejection?: { id: string; reason: string };
-      trusted: boolean;
-    }>('check', { item });
+      existing?: StoredItem;
+      rule: Rule;
+    }>('check', { ...terms, item });
     if (rejection) throw recentlyRejected(rejection);
-    const rule = item.rule === 'gated' && terms.mayBeTrusted && trusted ? 'trusted' : item.rule;
+    if (existing) {
+      const message = `It repeats ${existing.id}, which is ${existing.state}, so nothing new would be queued or sent.`;
+      return { action: 'queue', rule: existing.rule, botKey: item.botKey, message };
+    }
     const route = `${destinationOf(item)} as ${item.botKey}`;
     if (rule === 'gated') {
       return {

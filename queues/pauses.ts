@@ -2,16 +2,18 @@ import { describeScope } from '../shared/describe.ts';
 import { checkAddress } from '../shared/draft.ts';
 import { hasCode, OutboxError } from '../shared/errors.ts';
 import type { Pause, PauseScope } from '../shared/fleet.ts';
-import { STATES, type State } from '../shared/life-cycle.ts';
+import type { State } from '../shared/life-cycle.ts';
 import { isPlatform } from '../shared/platforms/platform.ts';
+import { actorOf } from '../shared/principal.ts';
 import { uncertain } from './connection.ts';
 import { present } from './items.ts';
 import { allItems } from './listing.ts';
 import type { Handler, Request } from './outbox.ts';
+import { checkPauseScope } from './pause-scope.ts';
 import type { Store } from './store.ts';
-import { readTable, setEntry } from './tables.ts';
+import { readTable } from './tables.ts';
 import { targetKey } from './target-key.ts';
-import { transition } from './transition.ts';
+import { transitionAll } from './transition.ts';
 
 export async function readPauses(store: Store): Promise<Pause[]> {
   return (await readTable(store, 'pauses')).map(([, json]) => JSON.parse(json));
@@ -31,40 +33,17 @@ function entryFor({ personality, bot, target }: PauseScope) {
   }
   if (platform && platform !== 'tool') checkAddress({ platform, target: chatId });
   const about = { personalityId: personality, botKey: bot, platform, chatId };
-  return { table: 'pauses' as const, field: named[0]?.join(':') ?? 'all', about };
+  return { field: named[0]?.join(':') ?? 'all', about };
 }
 
 function itemsIn(store: Store, { personality, bot, target }: PauseScope, states: State[]) {
   return allItems(store, { states, personalities: personality === undefined ? undefined : [personality], bot, target });
 }
 
-/** A pause on a misspelt name would stop nothing, and say that it had. */
-async function refuseIfUnknown({ store, config }: Request, { personality, bot }: PauseScope) {
-  const { bots, personalities, allowlist } = config.current();
-  if (bot !== undefined && !bots.has(bot)) {
-    const [used, held] = await store.read((redis) =>
-      Promise.all([redis.sismember(store.key('bots'), bot), redis.exists(store.key(`holders:${bot}`))]),
-    );
-    if (!used && !held)
-      throw new OutboxError('NOT_FOUND', `No bot "${bot}": \`ethos status\` lists them. Nothing was paused.`);
-  }
-  if (personality !== undefined && !personalities.has(personality) && !allowlist.has(personality)) {
-    const used = await store.read((redis) =>
-      redis.exists(STATES.map((state) => store.key(`ix:${state}:personality:${personality}`))),
-    );
-    const broken = config.current().problems.length > 0;
-    if (!used && !broken) throw new OutboxError('NOT_FOUND', `No personality "${personality}". Nothing was paused.`);
-  }
-}
-
 async function revokeApprovals(request: Request, scope: PauseScope): Promise<number> {
   let revoked = 0;
   for await (const items of itemsIn(request.store, scope, ['approved', 'sending', 'unconfirmed'])) {
-    const revoking = items.map(({ id }) => transition(request, 'withdraw', { id }));
-    for (const outcome of await Promise.allSettled(revoking)) {
-      if (outcome.status === 'fulfilled') revoked++;
-      else if (!hasCode(outcome.reason, 'CONFLICT')) throw outcome.reason;
-    }
+    revoked += await transitionAll(request, 'withdraw', items);
   }
   return revoked;
 }
@@ -93,13 +72,12 @@ async function wakeLanes(store: Store): Promise<void> {
 export const pause: Handler<'pause'> = async (request, { reason: given, revoke, ...scope }) => {
   const { store, principal } = request;
   const entry = entryFor(scope);
-  await refuseIfUnknown(request, scope);
+  const note = await checkPauseScope(request, scope);
   const reason = given?.trim() || 'no reason given';
-  const value = { ...scope, reason, by: principal.name };
-  await setEntry(request, {
+  await store.commit('pause', {
     ...entry,
-    value,
-    code: 'outbox.pause',
+    pause: { ...scope, reason, by: principal.name },
+    actor: actorOf(principal),
     cause: `paused ${describeScope(scope)}: ${reason}`,
   });
 
@@ -113,19 +91,25 @@ export const pause: Handler<'pause'> = async (request, { reason: given, revoke, 
       await Promise.all(unopened.map(({ id, claim }) => store.run('stop', { id, token: claim?.token, objection })));
     }
     const revoked = revoke ? await revokeApprovals(request, scope) : 0;
-    return { pauses: await readPauses(store), open, revoked };
+    return { pauses: await readPauses(store), open, revoked, note };
   });
 };
 
-export const resume: Handler<'resume'> = async (request, scope) => {
-  const { store } = request;
-  const lifted = await setEntry(request, {
+export const resume: Handler<'resume'> = async ({ store, principal }, { at, ...scope }) => {
+  const { refusal } = await store.commit<{ refusal?: 'missing' | 'newer' }>('pause', {
     ...entryFor(scope),
-    code: 'outbox.resume',
+    at,
+    actor: actorOf(principal),
     cause: `resumed ${describeScope(scope)}`,
   });
+  if (refusal === 'newer') {
+    throw new OutboxError(
+      'CONFLICT',
+      `Someone has paused ${describeScope(scope)} again since you looked. It is still paused.`,
+    );
+  }
   const pauses = await afterWriting(() => readPauses(store));
-  if (!lifted && pauses.length > 0) {
+  if (refusal && pauses.length > 0) {
     throw new OutboxError(
       'NOT_FOUND',
       `There is no pause on ${describeScope(scope)}. Paused: ${pauses.map(describeScope).join(', ')}.`,

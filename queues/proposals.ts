@@ -8,7 +8,7 @@ import { actorOf } from '../shared/principal.ts';
 import { encodeRevision, type StoredItem } from './items.ts';
 import type { Request } from './outbox.ts';
 
-export type NewItem = Omit<StoredItem, 'id' | 'revision' | 'state' | 'round' | 'createdAt' | 'updatedAt' | 'partsSent'>;
+export type NewItem = Omit<StoredItem, 'revision' | 'state' | 'round' | 'createdAt' | 'updatedAt' | 'partsSent'>;
 
 export interface Idempotency {
   key: string;
@@ -66,8 +66,8 @@ function itemOf(answer: Answer, config: Config, botKey = ''): StoredItem {
     case 'no_host':
       throw noLiveHost(botKey);
     case 'too_many': {
-      const limit = `${config.limits.pendingPerPersonality} drafts of this personality are already waiting (limits.pendingPerPersonality)`;
-      throw new OutboxError('TOO_MANY_PENDING', `${limit}. Nothing was queued; a person has to decide some first.`);
+      const limit = `${config.limits.pendingPerPersonality} drafts and direct sends of this personality are already waiting (limits.pendingPerPersonality)`;
+      throw new OutboxError('TOO_MANY_PENDING', `${limit}. Nothing was queued; some have to be decided or sent first.`);
     }
   }
 }
@@ -75,8 +75,9 @@ function itemOf(answer: Answer, config: Config, botKey = ''): StoredItem {
 export const newItemId = () => `obx_${randomBytes(8).toString('hex')}`;
 
 interface Terms {
-  /** Claim an ungated tool call in the same write. If the answer has this `id`, it was this request that stored it. */
-  claim?: { id: string; op: string | undefined } | undefined;
+  /** Claims an ungated tool call in the same write. */
+  claimToken?: string | undefined;
+  fromTool?: boolean;
   idempotency: Idempotency | undefined;
   expiresInMs: number | undefined;
   mayBeTrusted?: boolean;
@@ -88,7 +89,7 @@ export async function storeProposal(request: Request, item: NewItem, text: strin
   const config = request.config.current();
   const args = {
     ...terms,
-    item: { id: terms.claim?.id ?? newItemId(), ...item },
+    item,
     actor: actorOf(request.principal),
     pendingLimit: config.limits.pendingPerPersonality,
   };

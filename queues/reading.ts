@@ -1,13 +1,14 @@
 import { OutboxError } from '../shared/errors.ts';
 import type { Item, Revision } from '../shared/item.ts';
 import { endsWait, STATES, type State, WAITING_STATES } from '../shared/life-cycle.ts';
-import { SECOND } from '../shared/limits.ts';
+import { LIMITS, SECOND } from '../shared/limits.ts';
 import { visiblePersonalities } from '../shared/principal.ts';
 import { sentenceFor } from '../shared/sentence.ts';
 import { readAuditRows } from './audit/log.ts';
-import { awaitItem, present, readRevision, readRevisions, readVisibleItem } from './items.ts';
-import { listItems } from './listing.ts';
+import { awaitItem, present, readRevision, readRevisions, readVisibleItem, type StoredItem } from './items.ts';
+import { cursorAfter, listItems } from './listing.ts';
 import type { Handler } from './outbox.ts';
+import type { Store } from './store.ts';
 
 const DEFAULT_PAGE = 100;
 
@@ -27,6 +28,21 @@ function addArguments(item: Item, { text }: Revision): Item {
   return item;
 }
 
+/** The first items, up to the one whose text takes the page past its size. */
+async function withinPageBytes(store: Store, items: StoredItem[], needsText: (item: Item) => boolean) {
+  const sizes = await store.read((redis) =>
+    Promise.all(
+      items.map((item) => (needsText(item) ? redis.strlen(store.key(`text:${item.id}:${item.revision}`)) : 0)),
+    ),
+  );
+  let bytes = 0;
+  const last = sizes.findIndex((size) => {
+    bytes += size;
+    return bytes >= LIMITS.pageBytes;
+  });
+  return last < 0 ? items : items.slice(0, last + 1);
+}
+
 export const list: Handler<'list'> = async ({ store, principal }, input) => {
   const page = await listItems(store, {
     states: parseStates(input.state),
@@ -36,13 +52,16 @@ export const list: Handler<'list'> = async ({ store, principal }, input) => {
     limit: input.limit ?? DEFAULT_PAGE,
     cursor: input.cursor,
   });
-  const items = page.items.map((item) => present(item, principal));
-  const detailed = items.filter((item) => input.text || item.kind === 'tool_call');
+  const needsText = (item: Item) => input.text || item.kind === 'tool_call';
+  const kept = await withinPageBytes(store, page.items, needsText);
+  const items = kept.map((item) => present(item, principal));
+  const detailed = items.filter(needsText);
   for (const [index, revision] of (await readRevisions(store, detailed)).entries()) {
     const item = addArguments(detailed[index] as Item, revision);
     if (input.text) item.text = revision.text;
   }
-  return { items, nextCursor: page.nextCursor };
+  const cutAfter = kept.length < page.items.length && kept.at(-1);
+  return { items, nextCursor: cutAfter ? cursorAfter(cutAfter) : page.nextCursor };
 };
 
 export const show: Handler<'show'> = async (request, { id, wait, until }) => {

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { MESSAGE_ONLY_ACTIONS, MOVES } from '../shared/life-cycle.ts';
-import { MAX_REDELIVERIES, type Windows } from '../shared/limits.ts';
+import { MAX_INTERRUPTIONS, type Windows } from '../shared/limits.ts';
 import { packagePath } from '../shared/package-path.ts';
 import { FACTS } from '../shared/platforms/facts.ts';
 
@@ -21,8 +21,9 @@ function constants(windows: Windows, code: string): string[] {
     MOVES: luaTable(Object.entries(MOVES).map(([action, moves]) => [action, pairs(moves)])),
     MESSAGE_ONLY_ACTIONS: luaTable(MESSAGE_ONLY_ACTIONS.map((action) => [action, true])),
     READS_BACK: luaTable(platforms.map(([platform, facts]) => [platform, facts.readsBack])),
+    NUMBERS_MESSAGES: luaTable(platforms.map(([platform, facts]) => [platform, facts.numbersMessages])),
     REPLAY_MS: luaTable(platforms.map(([platform, facts]) => [platform, facts.replayMs])),
-    MAX_REDELIVERIES,
+    MAX_INTERRUPTIONS,
   };
   return Object.entries(values).flatMap(([name, value]) => (code.includes(name) ? [`local ${name} = ${value}`] : []));
 }

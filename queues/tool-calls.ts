@@ -1,18 +1,23 @@
+import { randomUUID } from 'node:crypto';
 import { cardBotFor, ownerOf } from '../shared/approvers.ts';
-import { contentHash } from '../shared/content-hash.ts';
+import { contentHash, sha256 } from '../shared/content-hash.ts';
 import { checkToolName } from '../shared/draft.ts';
-import { hasCode, OutboxError } from '../shared/errors.ts';
+import { OutboxError } from '../shared/errors.ts';
 import { refuseIfBroken } from '../shared/gate.ts';
-import { producerOf } from '../shared/principal.ts';
+import { LIMITS } from '../shared/limits.ts';
+import { actorOf, producerOf } from '../shared/principal.ts';
 import { sentenceFor } from '../shared/sentence.ts';
 import { canonicalJson } from '../shared/text/canonical-json.ts';
 import { draftWarnings } from '../shared/text/warnings.ts';
 import { present, readRevision, readVisibleItem, type StoredItem } from './items.ts';
 import type { Handler, Request } from './outbox.ts';
 import { idempotencyOf, newItemId, shorterDeadline, storeProposal } from './proposals.ts';
-import { opOf, transition } from './transition.ts';
+import { transition } from './transition.ts';
 
-export const proposeToolCall: Handler<'proposeToolCall'> = async (request, { idempotencyKey, claim, ...input }) => {
+export const proposeToolCall: Handler<'proposeToolCall'> = async (
+  request,
+  { idempotencyKey, claim, claimToken, ...input },
+) => {
   const personalityId = producerOf(request.principal, input);
   checkToolName(input.tool);
   const text = canonicalJson(input.arguments === undefined ? {} : input.arguments);
@@ -24,11 +29,13 @@ export const proposeToolCall: Handler<'proposeToolCall'> = async (request, { ide
   const warnings = draftWarnings(text);
   const proposal = {
     ...envelope,
+    id: newItemId(),
     kind: 'tool_call' as const,
     contentHash: contentHash(envelope, text),
     tool: input.tool,
     runId: input.runId,
     note: input.note,
+    digest: digestOf(text),
     parts: 1,
     warnings: warnings.length > 0 ? warnings : undefined,
     rule: 'gated' as const,
@@ -37,26 +44,32 @@ export const proposeToolCall: Handler<'proposeToolCall'> = async (request, { ide
     cardBot: cardBotFor(config, envelope),
   };
   const idempotency = idempotencyOf(personalityId, idempotencyKey, { ...input, arguments: text });
-  const atOnce = claim ? { id: newItemId(), op: opOf(request.principal, idempotencyKey) } : undefined;
-  const stored = await storeProposal(request, proposal, text, { idempotency, expiresInMs, claim: atOnce });
+  const token = claim ? tokenOf(claimToken) : undefined;
+  let stored = await storeProposal(request, proposal, text, { idempotency, expiresInMs, claimToken: token });
 
-  const mayBeOurs = stored.state === 'approved' || (stored.state === 'sending' && idempotencyKey !== undefined);
-  let claimed = stored.id === atOnce?.id && stored.state === 'sending' ? stored : undefined;
-  if (claim && mayBeOurs) claimed ??= await takeApproval(request, stored, idempotencyKey).catch(unlessRefused);
-  const item = present(claimed ?? stored, request.principal);
-  return { item, claimed: claimed !== undefined, message: sentenceFor(item) };
+  // Unless this request stored the item, a claim with its token is an earlier one, and has to meet the pause again.
+  const isOurs = token !== undefined && stored.claim?.token === token;
+  let claimed = isOurs && stored.id === proposal.id;
+  if (token && !claimed && (isOurs || stored.state === 'approved')) {
+    const answer = await request.store.commit<{ item: StoredItem; refusal?: string }>('claim-tool-call', {
+      id: stored.id,
+      token,
+      actor: actorOf(request.principal),
+    });
+    [stored, claimed] = [answer.item, !answer.refusal];
+  }
+  const item = present(stored, request.principal);
+  return { item, claimed, message: sentenceFor(item) };
 };
 
-function unlessRefused(error: unknown): undefined {
-  if (!hasCode(error, 'CONFLICT')) throw error;
+/** A caller that gives no token gets one that nobody can repeat. Only a digest is stored. */
+function tokenOf(claimToken: string | undefined): string {
+  return sha256(claimToken ?? randomUUID()).slice(0, 24);
 }
 
-/** A claim repeated with its own key succeeds again, since its first answer may have been lost: but not once it has run. */
-async function takeApproval(request: Request, { id }: StoredItem, idempotencyKey: string | undefined) {
-  const item = await transition(request, 'claim', { id, idempotencyKey }, {}, { script: 'claim-tool-call' });
-  if (item.state !== 'sending')
-    throw new OutboxError('CONFLICT', `${id} was already claimed. Do not run the tool again.`);
-  return item;
+function digestOf(text: string): string | undefined {
+  const bytes = Buffer.byteLength(text);
+  return bytes > LIMITS.keptArgumentBytes ? JSON.stringify({ bytes, sha256: sha256(text) }) : undefined;
 }
 
 async function readToolCall(request: Request, id: string): Promise<StoredItem> {
@@ -65,17 +78,23 @@ async function readToolCall(request: Request, id: string): Promise<StoredItem> {
   throw new OutboxError('CONFLICT', `${id} is a message. Only its bot can send it.`);
 }
 
-export const claim: Handler<'claim'> = async (request, { id, idempotencyKey }) => {
+export const claim: Handler<'claim'> = async (request, { id, claimToken }) => {
   const stored = await readToolCall(request, id);
   // Read first: once the approval is taken, nothing may fail before the answer.
-  const { text } = await readRevision(request.store, stored);
-  if (contentHash(stored, text) !== stored.contentHash) {
+  const { text, digested } = await readRevision(request.store, stored);
+  if (!digested && contentHash(stored, text) !== stored.contentHash) {
     throw new OutboxError(
       'CONFLICT',
       `The stored arguments of ${id} are not those that were approved. Do not run the tool.`,
     );
   }
-  const item = await takeApproval(request, stored, idempotencyKey);
+  const item = await transition(
+    request,
+    'claim',
+    { id },
+    { token: tokenOf(claimToken) },
+    { script: 'claim-tool-call' },
+  );
   return { item: present(item, request.principal), arguments: JSON.parse(text) };
 };
 

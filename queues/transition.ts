@@ -1,5 +1,5 @@
 import { sha256 } from '../shared/content-hash.ts';
-import { noSuchItem, OutboxError } from '../shared/errors.ts';
+import { hasCode, noSuchItem, OutboxError } from '../shared/errors.ts';
 import { isPartlySent } from '../shared/life-cycle.ts';
 import { actorOf } from '../shared/principal.ts';
 import type { StoredItem } from './items.ts';
@@ -14,7 +14,7 @@ export interface Seen {
   idempotencyKey?: string | undefined;
 }
 
-type Refusal = 'stale' | 'retired' | 'illegal' | 'op_reused' | 'resending' | 'rejected' | 'paused';
+type Refusal = 'stale' | 'retired' | 'illegal' | 'op_reused' | 'resending' | 'rejected' | 'paused' | 'past_deadline';
 type Answer = { refusal: 'missing' } | { item: StoredItem; refusal?: Refusal };
 
 function explain(refusal: Refusal, verb: string, item: StoredItem): string {
@@ -30,7 +30,9 @@ function explain(refusal: Refusal, verb: string, item: StoredItem): string {
     case 'rejected':
       return 'A person rejected exactly this text in the last 24 hours.';
     case 'paused':
-      return `The outbox is paused, so ${item.id} cannot run yet. Its approval stands.`;
+      return `The outbox is paused, so ${item.id} cannot run${item.state === 'approved' ? ' yet. Its approval stands' : ''}.`;
+    case 'past_deadline':
+      return `cannot ${verb} ${item.id}: the deadline that the agent set for it has passed. Abandon it, or ask for a new draft.`;
     case 'illegal': {
       const what = item.kind === 'tool_call' ? 'a tool call' : isPartlySent(item) ? 'a partly sent item' : 'an item';
       return `cannot ${verb} ${what} in state ${item.state} (${item.id})`;
@@ -39,7 +41,7 @@ function explain(refusal: Refusal, verb: string, item: StoredItem): string {
 }
 
 /** Names a decision, so that a replay of it does nothing. */
-export function opOf({ name }: Request['principal'], idempotencyKey: string | undefined): string | undefined {
+function opOf({ name }: Request['principal'], idempotencyKey: string | undefined): string | undefined {
   return idempotencyKey && sha256(`${name}\n${idempotencyKey}`).slice(0, 32);
 }
 
@@ -57,4 +59,13 @@ export async function transition(
   if (answer.refusal === 'missing') throw noSuchItem(id);
   if (answer.refusal) throw new OutboxError('CONFLICT', explain(answer.refusal, verb, answer.item));
   return answer.item;
+}
+
+/** Takes one decision on each item that still allows it, and returns how many did. */
+export async function transitionAll(request: Request, verb: string, items: { id: string }[], args: object = {}) {
+  const outcomes = await Promise.allSettled(items.map(({ id }) => transition(request, verb, { id }, args)));
+  for (const outcome of outcomes) {
+    if (outcome.status === 'rejected' && !hasCode(outcome.reason, 'CONFLICT', 'NOT_FOUND')) throw outcome.reason;
+  }
+  return outcomes.filter(({ status }) => status === 'fulfilled').length;
 }

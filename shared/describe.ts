@@ -1,9 +1,9 @@
 // The sentences about an item or the fleet that more than one surface shows.
 
 import type { HostReport, PauseScope } from './fleet.ts';
-import type { Item } from './item.ts';
+import type { Item, Warning } from './item.ts';
 import { isPartlySent } from './life-cycle.ts';
-import { LIMITS } from './limits.ts';
+import { LIMITS, MINUTE, WINDOWS } from './limits.ts';
 
 export function destinationOf({ platform, chatId }: { platform: string; chatId: string }): string {
   return `${platform}:${chatId}`;
@@ -26,6 +26,24 @@ export function holdLine({ hold, decidedBy }: Item): string | undefined {
 
 export function partlySentLabel(item: Item): string | undefined {
   return isPartlySent(item) ? `partly sent: ${item.partsSent} of ${item.parts} parts` : undefined;
+}
+
+/** `2027-01-02 09:30 UTC`, for a reader whose time zone is not known. */
+export function utcTime(ms: number): string {
+  return `${new Date(ms).toISOString().slice(0, 16).replace('T', ' ')} UTC`;
+}
+
+export function repeatWarning({ id, sentAt }: { id: string; sentAt: number }): Warning {
+  return { code: 'repeat', message: `This exact text was already posted here at ${utcTime(sentAt)} (${id}).` };
+}
+
+/** Whether and when an unconfirmed post goes again. */
+export function resendLine(item: Item, timeOf = utcTime): string | undefined {
+  if (item.state !== 'unconfirmed' || item.kind !== 'message') return undefined;
+  if (item.resend) return 'It is queued to be sent again.';
+  const afterTold = item.resendsOnceTold && `${WINDOWS.silenceMs / MINUTE} minutes after a person has been told`;
+  const when = item.resendAt ? `at ${timeOf(item.resendAt)}` : afterTold;
+  return when ? `Unless it is settled first, it is sent once more ${when}.` : 'It is not sent again without a person.';
 }
 
 /** What the agent says about its own draft. Nothing checks it, so every surface labels it as the agent's claim. */

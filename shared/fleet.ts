@@ -8,7 +8,7 @@ const hostSchema = z.object({
   url: z.string().optional().describe('Where its API listens, as its own machine reaches it'),
   policyDigest: z.string(),
   notices: z
-    .array(z.object({ botKey: z.string().optional(), message: z.string() }))
+    .array(z.object({ botKey: z.string().optional(), personality: z.string().optional(), message: z.string() }))
     .describe('What is wrong there: a broken file, a bad token, a polling conflict'),
   startedAt: z.int(),
   seenAt: z.int(),
@@ -22,7 +22,12 @@ const pauseScopeSchema = z.object({
   target: z.string().optional().describe('`platform:chat`'),
 });
 
-export const pauseSchema = pauseScopeSchema.extend({ reason: z.string(), by: z.string(), at: z.int() });
+const pausedSchema = z.object({ reason: z.string(), by: z.string(), at: z.int() });
+
+export const pauseSchema = pauseScopeSchema.extend({
+  ...pausedSchema.shape,
+  again: pausedSchema.optional().describe('The latest further pause on the same scope'),
+});
 
 export const statusSchema = z.object({
   now: z.int(),

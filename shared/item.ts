@@ -37,6 +37,11 @@ export const itemSchema = z.object({
   createdAt: z.int(),
   updatedAt: z.int(),
   expiresAt: z.int().optional().describe('When the wait, or the approval, runs out'),
+  deadline: z.int().optional().describe("The agent's own, if it set one. Nothing is posted after it"),
+  repeats: z
+    .object({ id: z.string(), sentAt: z.int() })
+    .optional()
+    .describe('The item that posted this text in the last 24 hours'),
   warnings: z.array(warningSchema).optional(),
 
   tool: z.string().optional(),
@@ -74,6 +79,8 @@ export const itemSchema = z.object({
   sentAt: z.int().optional(),
   receipt: receiptSchema.optional().describe("The first part's"),
   resend: z.enum(['replay', 'redelivery', 'person']).optional().describe('Unconfirmed, and queued to go again'),
+  resendAt: z.int().optional().describe('Unconfirmed: when it is sent again, unless it is settled first'),
+  resendsOnceTold: z.boolean().optional().describe('Unconfirmed: `resendAt` is set once a person has been told'),
   possibleDuplicate: z.boolean().optional(),
   restored: z.boolean().optional().describe('Imported or restored, and not decided on since'),
 });
@@ -83,6 +90,7 @@ export const revisionSchema = z.object({
   revision: z.int(),
   text: z.string().describe('For a tool call, its arguments as canonical JSON'),
   contentHash: z.string(),
+  digested: z.boolean().optional().describe('`text` is only the size and digest of the arguments of an ungated call'),
   author: z.string().describe('`agent`, or who edited it'),
   createdAt: z.int(),
 });

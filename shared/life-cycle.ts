@@ -67,6 +67,8 @@ export const MOVES = {
   resend: [{ from: ['unconfirmed'], to: ['unconfirmed'] }],
   abandon: [{ from: ['unconfirmed', 'failed+partly'], to: ['abandoned'] }],
   claim: [{ from: ['approved', 'approved+partly', 'unconfirmed'], to: ['sending'] }],
+  /** A pause turns away a call of an unlocked tool. */
+  refuse: [{ from: ['approved'], to: ['rejected'] }],
   /** A claim ends, and the ledger says where the item stands. */
   release: [{ from: ['sending', 'sending+partly'], to: ['sent', 'approved', 'failed', 'unconfirmed'] }],
   /** The approval no longer covers this route, so a person decides again. */

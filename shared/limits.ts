@@ -11,6 +11,10 @@ export const LIMITS = {
   /** The body of a request that has no key, such as a platform's webhook. */
   anonymousRequestBytes: 128 * 1024,
   pageItems: 200,
+  /** A page of a list ends once its texts and arguments come to this. */
+  pageBytes: 1024 * 1024,
+  /** A finished ungated call keeps only a digest of arguments that are larger. */
+  keptArgumentBytes: 4096,
   waitSeconds: 55,
   /** Notes, reasons and other short free text. */
   noteLength: 1000,
@@ -32,6 +36,8 @@ export const WINDOWS = {
   silenceMs: 10 * MINUTE,
   /** Rejected text stays refused, and unconfirmed text counts as a repeat, for this long. */
   repeatMs: DAY,
+  /** A tool's identical direct send within this time is taken for the same request. */
+  reissueMs: MINUTE,
   idempotencyMs: 7 * DAY,
   heartbeatMs: 5 * SECOND,
   /** A host counts as holding its bots while its last heartbeat is this recent. */
@@ -56,5 +62,5 @@ export const WINDOWS = {
 
 export type Windows = Record<keyof typeof WINDOWS, number>;
 
-/** How often the ledger sends an unsettled part again before it waits for a person. */
-export const MAX_REDELIVERIES = 2;
+/** An item fails once this many hosts in a row have died between claiming it and calling the platform. */
+export const MAX_INTERRUPTIONS = 3;

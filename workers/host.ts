@@ -36,7 +36,7 @@ export async function joinFleet({ store, config }: Outbox, log: Logger, roles: s
 
   async function send() {
     if (gone) return;
-    const problems = config.current().problems.map(({ message }) => ({ message }));
+    const problems = config.current().problems.map(({ message, personality }) => ({ message, personality }));
     const heartbeat = {
       id,
       url,

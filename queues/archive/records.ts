@@ -4,8 +4,8 @@ import type { StoredItem } from '../items.ts';
 
 export const TABLES = ['pauses', 'seen-gated', 'gates', 'trust', 'keys'] as const;
 
-/** Keys that lapse by themselves: Idempotency-Keys of proposals, those of decisions, and recent rejections. */
-export const REPEAT_GUARDS = ['idempotency', 'op', 'rejected'] as const;
+/** Keys that lapse by themselves: Idempotency-Keys of proposals, those of decisions, and recently rejected, replaced or posted texts. */
+export const REPEAT_GUARDS = ['idempotency', 'op', 'rejected', 'recent'] as const;
 
 export interface TableEntry {
   table: (typeof TABLES)[number];

@@ -2,7 +2,7 @@
 import { cardBotFor, ownerOf } from '../../shared/approvers.ts';
 import type { Config } from '../../shared/config/config.ts';
 import { contentHash } from '../../shared/content-hash.ts';
-import type { State } from '../../shared/life-cycle.ts';
+import { FINISHED_STATES, type State } from '../../shared/life-cycle.ts';
 import { actorOf } from '../../shared/principal.ts';
 import type { Request } from '../outbox.ts';
 import { inBatches } from './batches.ts';
@@ -31,7 +31,8 @@ export interface ItemsRestored {
 function hashProblem({ item, revisions }: ItemRecord, number: number): string | undefined {
   const revision = revisions.find((candidate) => candidate.revision === number);
   if (!revision) return `the text of revision ${number} is missing`;
-  const hash = contentHash(item, revision.text);
+  const hash =
+    revision.digested && FINISHED_STATES.includes(item.state) ? revision.contentHash : contentHash(item, revision.text);
   const matches = hash === revision.contentHash && (number !== item.revision || hash === item.contentHash);
   return matches ? undefined : `revision ${number} does not match its content hash`;
 }
@@ -43,8 +44,7 @@ function prepare(config: Config, record: Incoming) {
   // A lost revision is stored empty, so that the item can still be shown, edited and rejected.
   const lost = { createdAt: item.createdAt, author: 'unknown', contentHash: '', text: item.tool ? 'null' : '' };
   const texts = numbers.map((number) => {
-    const { createdAt, author, contentHash, text } = revisions.find(({ revision }) => revision === number) ?? lost;
-    return JSON.stringify({ createdAt, author, contentHash, text });
+    return JSON.stringify({ ...(revisions.find(({ revision }) => revision === number) ?? lost), revision: undefined });
   });
   const damage = problems.at(-1) ?? record.damage;
   return {

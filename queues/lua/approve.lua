@@ -11,7 +11,7 @@ local function earns_trust(item)
 end
 
 return decide('approve', function(item)
-  observe('decision', now - item.waitingSince)
+  observe(item, 'decision', now - item.waitingSince)
   move(item, 'approve', 'approved')
   grant(item, args.actor.name, args.routeVersion)
   audit(item, 'outbox.approve', 'approved revision ' .. item.revision .. (args.reason and ': ' .. args.reason or ''))

@@ -2,7 +2,7 @@
 -- @include clock
 -- @include pauses
 -- Writes the attempt that allows one platform call. This is the last word on the claim, the pause and the deadline.
--- args     id, token, parts
+-- args     id, token, parts, redelivery (after an unknown outcome: never, told or untold)
 -- result   attempt (its number); with `stopped`, or with no attempt: make no call
 local item = load(args.id)
 if not item or not item.claim or item.claim.token ~= args.token then return {} end
@@ -22,7 +22,7 @@ if is_paused(item) or item.expiresAt <= now or replay_lapsed or item.lateFailure
   return {}
 end
 
-item.parts = args.parts
+item.parts, item.redelivery, item.interruptions = args.parts, args.redelivery, nil
 attempt = attempt or open_attempt(item)
 attempt.startedAt = now
 save(item)

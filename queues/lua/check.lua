@@ -1,6 +1,4 @@
--- @include rejections
--- @include trust
--- What the store knows that bears on a draft. Stores nothing.
--- args     item
--- result   rejection, trusted
-return { rejection = recent_rejection(args.item.contentHash), trusted = is_trusted(args.item) }
+-- @include admission
+-- args     item, and those of an admission
+-- result   rejection, or the rule under which the draft would be stored and the item that it would repeat
+return admission_of(args.item)

@@ -13,22 +13,30 @@ local function hand_out(item)
   return { item = item, trusted = item.rule == 'trusted' and is_trusted(item) }
 end
 
-local busy = call('HGET', P .. 'busy-lanes', lane)
-if busy then
-  local item = load(busy)
-  if item.claim.token == args.token then return hand_out(item) end
-  catch_up(item)
-  if item.state == 'sending' then return {} end
+-- An item that cannot be worked with leaves the lane, so that the posts behind it go on.
+local function load_current(id)
+  local readable, item = pcall(function()
+    local item = assert(load(id))
+    if not (item.claim and item.claim.token == args.token) then catch_up(item) end
+    return item
+  end)
+  if readable then return item end
+  set_aside(id)
+  call('ZREM', P .. 'lane:' .. lane, id)
+  call('HDEL', P .. 'busy-lanes', lane)
 end
+
+local busy = call('HGET', P .. 'busy-lanes', lane)
+local claimed = busy and load_current(busy)
+if claimed and claimed.state == 'sending' then return claimed.claim.token == args.token and hand_out(claimed) or {} end
 
 local id = call('ZRANGE', P .. 'lane:' .. lane, 0, 0)[1]
 if not id then
   paid('lane:' .. lane)
   return {}
 end
-local item = load(id)
-catch_up(item)
-if not standing_of(item).place then return { waitMs = 0 } end
+local item = load_current(id)
+if not item or not standing_of(item).place then return { waitMs = 0 } end
 if is_paused(item) then return {} end
 
 local wait = wait_left(P .. 'lane-wait:' .. lane)

@@ -3,7 +3,6 @@
 -- @include trust
 -- A person writes the next revision. It goes straight to a person again, and approves nothing.
 return decide('edit', function(item)
-  item.proposedHash = item.proposedHash or item.contentHash
   break_streak(item)
   audit(item, 'outbox.edit', add_revision(item, 'edit'))
 end)

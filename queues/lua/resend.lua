@@ -4,6 +4,7 @@
 -- args     those of a decision; routeVersion
 return decide('resend', function(item)
   if item.resend == 'person' then return 'resending' end
+  if item.deadline and item.deadline <= now then return 'past_deadline' end
   local cause = item.failureReason
   move(item, 'resend', 'unconfirmed')
   grant(item, args.actor.name, args.routeVersion)

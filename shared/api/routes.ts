@@ -35,6 +35,7 @@ export const ROUTES = {
   show: get('/approvals/:id', KEY_ROLES, 'Read an item, or wait for its decision'),
   history: get('/approvals/:id/history', PEOPLE, "Read an item's revisions and decisions"),
   decide: post('/approvals/:id/decide', PEOPLE, 'Approve, reject, hold or request a change'),
+  rejectAll: post('/approvals/reject-all', PEOPLE, 'Reject all that a personality has waiting'),
   edit: post('/approvals/:id/edit', PEOPLE, 'Write a new revision; any approval is void'),
   revoke: post('/approvals/:id/revoke', PEOPLE, 'Withdraw an approval that is not yet claimed'),
   retry: post('/approvals/:id/retry', PEOPLE, 'Approve a failed item again'),

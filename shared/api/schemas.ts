@@ -19,6 +19,10 @@ const body = z.string().describe(`The exact text, at most ${LIMITS.textBytes} by
 const limit = z.coerce.number<number>().int().min(1).max(LIMITS.pageItems);
 const flag = z.union([z.boolean(), z.stringbool()]);
 const idempotencyKey = name.optional();
+const claimToken = name
+  .min(16)
+  .optional()
+  .describe('Random, and new for each run of the tool. Only a repeat with the same token is granted the claim again');
 const personality = name.optional().describe('Host keys only');
 const expiresInSeconds = z.int().positive().optional().describe('A shorter deadline than the usual one');
 
@@ -34,7 +38,12 @@ const draft = {
   eventId: name.optional(),
   dataClass: name.optional(),
   expiresInSeconds,
-  source: z.enum(['agent', 'watcher']).optional().describe('`watcher`: nobody is there to wait for an approval'),
+  source: z
+    .enum(['agent', 'tool', 'watcher'])
+    .optional()
+    .describe(
+      "`tool`: a model's tool call, which its client may issue twice. `watcher`: nobody is there to wait for an approval",
+    ),
   personality,
   origin: name.optional().describe('`platform:chat` of the turn. Host keys only'),
 };
@@ -91,13 +100,17 @@ export const SCHEMAS = {
       note: note.optional(),
       expiresInSeconds,
       claim: z.boolean().optional().describe('Claim it in the same request if it is approved'),
+      claimToken,
       personality,
       idempotencyKey,
     }),
     output: proposal.extend({ claimed: z.boolean().describe('This request took the approval: run the tool now') }),
   },
   revise: { input: z.strictObject({ ...onRevision, body }), output: proposal },
-  claim: { input: z.strictObject({ id: name, idempotencyKey }), output: item.extend({ arguments: z.unknown() }) },
+  claim: {
+    input: z.strictObject({ id: name, claimToken, idempotencyKey }),
+    output: item.extend({ arguments: z.unknown() }),
+  },
   result: {
     input: z.strictObject({
       id: name,
@@ -141,6 +154,14 @@ export const SCHEMAS = {
     }),
     output: item,
   },
+  rejectAll: {
+    input: z.strictObject({
+      personality: name,
+      reason: note.optional(),
+      before: z.int().optional().describe('Only drafts created up to this time, in epoch milliseconds'),
+    }),
+    output: z.object({ rejected: z.int() }),
+  },
   edit: { input: z.strictObject({ ...onRevision, body }), output: item },
   revoke: { input: z.strictObject(onRevision), output: item },
   retry: { input: z.strictObject(onRevision), output: item },
@@ -172,9 +193,22 @@ export const SCHEMAS = {
       reason: note.optional(),
       revoke: z.boolean().optional().describe('Also withdraw the matching approvals'),
     }),
-    output: pauses.extend({ open: z.array(itemSchema).describe('Attempts still in flight'), revoked: z.int() }),
+    output: pauses.extend({
+      open: z.array(itemSchema).describe('Attempts still in flight'),
+      revoked: z.int(),
+      note: z.string().optional().describe('Set when nothing has gone to the paused target yet'),
+    }),
   },
-  resume: { input: z.strictObject(pauseScope), output: pauses },
+  resume: {
+    input: z.strictObject({
+      ...pauseScope,
+      at: z
+        .int()
+        .optional()
+        .describe('Refuse unless the pause was last set at this time: its `again.at`, or else its `at`'),
+    }),
+    output: pauses,
+  },
   trust: {
     input: z.strictObject({ personality: name.optional() }),
     output: z.object({

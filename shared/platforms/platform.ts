@@ -39,6 +39,8 @@ export interface PlatformFacts {
   botGapMs: number;
   /** An unknown attempt can be looked up in the chat's history. */
   readsBack?: boolean;
+  /** A chat's message ids count up, so a read-back can start from the latest receipt. */
+  numbersMessages?: boolean;
   /** For this long after an attempt, the platform drops a repeat of it. */
   replayMs?: number;
 }

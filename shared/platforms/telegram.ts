@@ -54,4 +54,5 @@ export const telegram: PlatformFacts = {
   // Groups and channels have negative ids or @names.
   chatRates: (chatId) => (/^[-@]/.test(chatId) ? GROUP_RATES : PERSON_RATES),
   botGapMs: Math.ceil(SECOND / 30),
+  numbersMessages: true,
 };

@@ -78,7 +78,7 @@ const sendMessage = tool(
     }),
   },
   async (api, input) => {
-    const proposal = await api.propose(input);
+    const proposal = await api.propose({ ...input, source: 'tool' });
     if (proposal.item.state === 'failed') throw new OutboxError('CONFLICT', proposal.message);
     return withLink(proposal);
   },

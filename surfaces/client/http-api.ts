@@ -37,7 +37,7 @@ export function httpApi({ url, key: givenKey, timeoutMs = 20 * SECOND, retryMs =
 
   async function call(operation: Operation, input: Fields = {}, signal?: AbortSignal) {
     const outgoing: Outgoing = {
-      ...encode(operation, input, root, key),
+      ...encode(operation, withClaimToken(operation, input), root, key),
       timeoutMs: timeoutMs + Math.min(Number(input.wait) || 0, LIMITS.waitSeconds) * SECOND,
       repeatable: changesNothing(operation) || operation in KEYED,
       signal,
@@ -68,6 +68,11 @@ export function httpApi({ url, key: givenKey, timeoutMs = 20 * SECOND, retryMs =
     (input?: Fields, signal?: AbortSignal) => call(operation, input, signal),
   ]);
   return Object.fromEntries(operations);
+}
+
+/** The token lives only as long as this call and its retries, so a rerun of the program is never granted the claim. */
+function withClaimToken(operation: Operation, input: Fields): Fields {
+  return operation === 'claim' || input.claim ? { ...input, claimToken: input.claimToken ?? randomUUID() } : input;
 }
 
 function encode(operation: Operation, { id, ...fields }: Fields, root: string, key: string) {

@@ -1,4 +1,5 @@
 // A tool runs only after this process has taken the approval, which the outbox hands out once.
+import { randomUUID } from 'node:crypto';
 import type { Input, OutboxApi } from '../../shared/api/schemas.ts';
 import { hasCode, messageOf } from '../../shared/errors.ts';
 import type { Item } from '../../shared/item.ts';
@@ -9,13 +10,15 @@ import { waitFor } from './wait-for.ts';
 /** A tool's own error text is not reported: it may quote the arguments or a credential. */
 export const TOOL_FAILED = 'the tool answered with an error';
 
-export type ToolCall = Omit<Input<'proposeToolCall'>, 'claim' | 'idempotencyKey'>;
+export type ToolCall = Omit<Input<'proposeToolCall'>, 'claim' | 'claimToken' | 'idempotencyKey'>;
 
 export interface Cleared {
   kind: 'cleared';
   item: Item;
   /** Run the tool with these: they are what was approved. */
   arguments: unknown;
+  /** Claiming again with this succeeds only while the call may still run. */
+  claimToken: string;
 }
 
 /** `waiting`: the identical call, made again later, picks up the decision. */
@@ -37,9 +40,10 @@ export async function askToRun(
   try {
     signal?.throwIfAborted();
     const args = snapshotOf(call.arguments ?? {});
+    const claimToken = randomUUID();
     // Neither claim is given the signal: one that was cut off would spend the approval on nothing.
-    const proposal = await api.proposeToolCall({ ...call, arguments: args, claim: true });
-    if (proposal.claimed) return { kind: 'cleared', item: proposal.item, arguments: args };
+    const proposal = await api.proposeToolCall({ ...call, arguments: args, claim: true, claimToken });
+    if (proposal.claimed) return { kind: 'cleared', item: proposal.item, arguments: args, claimToken };
 
     item = proposal.item;
     let standing: { item: Item; message: string } = proposal;
@@ -56,7 +60,7 @@ export async function askToRun(
     }
     if (item.state !== 'approved') return { kind: 'refused', item, message: standing.message };
     signal?.throwIfAborted();
-    return { kind: 'cleared', ...(await api.claim({ id: item.id })) };
+    return { kind: 'cleared', ...(await api.claim({ id: item.id, claimToken })), claimToken };
   } catch (cause) {
     return { kind: 'refused', item, cause, message: `This call of ${call.tool} has NOT run. ${messageOf(cause)}` };
   }

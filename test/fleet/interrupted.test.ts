@@ -56,11 +56,9 @@ test("on Slack a killed host's post is read back, and never repeated", async () 
   expect(textsOn(world.slack)).toEqual(['v1 is out']);
 });
 
-test('a host killed before its attempt leaves a failed item, whose retry posts the stored text elsewhere', async () => {
+test('a host killed before its attempt leaves an item that another host posts by itself', async () => {
   const { world, item } = await interruptAt('claimed', 'SIGKILL');
   await world.addHost();
-  await world.until(item, { state: 'failed', failureReason: 'interrupted before the platform call; not sent — Retry' });
-  await world.person.retry({ id: item.id });
   await world.until(item, 'sent');
   expect(textsOn(world.telegram)).toEqual(['v1 is out']);
 });
@@ -68,8 +66,6 @@ test('a host killed before its attempt leaves a failed item, whose retry posts t
 test("a host that thaws after losing its claim makes no call, and leaves its successor's result", async () => {
   const { world, item, gateway } = await interruptAt('checked', 'SIGSTOP');
   const successor = await world.start();
-  await world.until(item, 'failed');
-  await world.person.retry({ id: item.id });
   const sent = await world.until(item, 'sent');
   await successor.stop();
 

@@ -62,15 +62,13 @@ test('a review that stays silent for 10 minutes reads UNAVAILABLE, and the item 
   expect((await world.item(item)).review.verdict).toBe('unavailable');
 });
 
-test('a claim whose host is gone fails before an attempt, and its late attempt is refused', async () => {
+test('a claim whose host is gone is released before an attempt, and its late attempt is refused', async () => {
   const world = await startIdleWorld();
   const item = await world.approved();
   const claim = await world.claim();
   expect(await stateAfter(world, item, 30 * SECOND)).toBe('sending');
-  expect(await stateAfter(world, item, 15 * SECOND)).toBe('failed');
-  expect((await world.item(item)).failureReason).toBe('interrupted before the platform call; not sent — Retry');
+  expect(await stateAfter(world, item, 15 * SECOND)).toBe('approved');
 
-  await world.person.retry({ id: item.id });
   const successor = await world.open(item);
   expect(await world.ledger.begin(claim, 1)).toBeUndefined();
   await world.ledger.refuse(claim, { kind: 'fail', cause: 'too late' });

@@ -76,7 +76,7 @@ const SITUATIONS = {
     way: [approve, attempt(SENT)],
     moves: { claim: 'sending', expire: 'failed' },
   },
-  sending: { way: [approve, claim], moves: { expire: 'failed' } },
+  sending: { way: [approve, claim], moves: { expire: 'expired' } },
   'sending, attempt open': { way: [approve, (world, item) => world.open(item)], moves: { expire: 'unconfirmed' } },
   'sending, partly sent': { body: TWO_PARTS, way: [approve, attempt(SENT), claim], moves: { expire: 'failed' } },
   unconfirmed: {

@@ -114,3 +114,39 @@ test('resuming one scope lifts no other pause', async () => {
   await world.person.pause({ bot: 'tg' });
   await expect(world.person.resume({})).rejects.toThrow('Paused: bot tg');
 });
+
+test('a pause on what nothing allows and no item names is refused, with the nearest match', async () => {
+  const files = {
+    'messaging.json': '{"writer":["telegram:-1001"]}',
+    'personalities/other/config.yaml': 'outbound_policy.chanels: x',
+  };
+  const world = await startWorld({ roles: [], files });
+  await expect(world.person.pause({ target: 'telegram:1001' })).rejects.toThrow('Did you mean "telegram:-1001"?');
+  await expect(world.person.pause({ personality: 'Writer' })).rejects.toThrow('Did you mean "writer"?');
+  await expect(world.person.pause({ bot: 'TG' })).rejects.toThrow('Did you mean "tg"?');
+  await expect(world.person.pause({ target: 'tool:pay' })).rejects.toThrow('nothing was paused');
+  expect((await world.person.status({})).pauses).toEqual([]);
+
+  await world.agent.proposeToolCall({ tool: 'pay' });
+  for (const scope of [{ target: 'telegram:-1001' }, { personality: 'other' }, { target: 'tool:pay' }]) {
+    expect((await world.person.pause(scope)).note).toBeUndefined();
+  }
+});
+
+test('a pause that only a wildcard covers says that nothing has gone there yet', async () => {
+  const world = await startIdleWorld();
+  await world.draft();
+  const { note, pauses } = await world.person.pause({ target: `telegram:${CHAT.slice(1)}` });
+  expect(note).toMatch(new RegExp(`^Nothing has gone to .* yet.*Did you mean "telegram:${CHAT}"`));
+  expect(pauses).toHaveLength(1);
+});
+
+test("a second pause keeps the first one's reason, and is not lifted by someone who saw only the first", async () => {
+  const world = await startIdleWorld();
+  const [first] = (await world.person.pause({ reason: 'incident' })).pauses;
+  world.shift(MINUTE);
+  const [second] = (await world.as({ name: 'key:two', role: 'admin' }).pause({ reason: 'audit' })).pauses;
+  expect(second).toMatchObject({ ...first, again: { reason: 'audit', by: 'key:two' } });
+  await expect(world.person.resume({ at: first.at })).rejects.toThrow('still paused');
+  expect((await world.person.resume({ at: second.again.at })).pauses).toEqual([]);
+});

@@ -23,6 +23,7 @@ async function publishFor(context: WorkerContext, bot: HeldBot): Promise<Running
     adapter: await openAdapter(bot),
     ledger: openLedger(store, host.id, stopping.signal, giveUp.signal),
     stopping: stopping.signal,
+    startedAt: Date.now(),
   };
   // A bad token shows in `ethos status` before the first post. Posts do not wait for the answer.
   publisher.adapter.identify(stopping.signal).catch((error) => {

@@ -1,13 +1,14 @@
 // Delivery. One claim makes at most one platform call, for one part, so every call has had every check.
-import type { Claim, Ledger, OpenAttempt } from '../../queues/ledger.ts';
+import type { Claim, Ledger, OpenAttempt, Redelivery } from '../../queues/ledger.ts';
 import { policyInForce } from '../../queues/policy.ts';
-import type { HeldBot } from '../../shared/config/config.ts';
+import type { Config, HeldBot } from '../../shared/config/config.ts';
 import { messageOf } from '../../shared/errors.ts';
 import type { Outcome } from '../../shared/outcome.ts';
 import { FACTS } from '../../shared/platforms/facts.ts';
 import { type Objection, recheck } from '../../shared/recheck.ts';
 import { splitText } from '../../shared/text/split.ts';
 import { withDeadline } from '../deadline.ts';
+import { messengersFor, recipientsOf } from '../notifier/recipients.ts';
 import type { Adapter, Post } from '../platforms/adapter.ts';
 import type { WorkerContext } from '../role.ts';
 import { readBackBeforeResend } from './read-back.ts';
@@ -17,6 +18,7 @@ export interface Publisher extends WorkerContext {
   adapter: Adapter;
   ledger: Ledger;
   stopping: AbortSignal;
+  startedAt: number;
 }
 
 export async function drainLane(publisher: Publisher, chat: string): Promise<{ againInMs: number } | undefined> {
@@ -49,7 +51,7 @@ async function deliver(publisher: Publisher, claim: Claim): Promise<'lane is emp
     await ledger.refuse(claim, objection);
     return;
   }
-  const attempt = await ledger.begin(claim, parts.length);
+  const attempt = await ledger.begin(claim, parts.length, redeliveryFor(config.current(), claim));
   if (!attempt) return;
   const outcome = await call(publisher, attempt, post);
   const { more } = await ledger.settle(
@@ -61,6 +63,14 @@ async function deliver(publisher: Publisher, claim: Claim): Promise<'lane is emp
   return more ? undefined : 'lane is empty';
 }
 
+function redeliveryFor(config: Config, { item }: Claim): Redelivery {
+  if (config.delivery.unconfirmed === 'hold') return 'never';
+  const contacts = recipientsOf(config).filter(
+    (contact) => contact.isOwner && messengersFor(config, contact).length > 0,
+  );
+  return item.cardBot || contacts.length > 0 ? 'told' : 'untold';
+}
+
 async function objectionTo(publisher: Publisher, claim: Claim, post: Post): Promise<Objection | undefined> {
   const { adapter, config, host, store } = publisher;
   const check = async () => {
@@ -68,6 +78,10 @@ async function objectionTo(publisher: Publisher, claim: Claim, post: Post): Prom
       claim.item.approvedBy === 'policy' ? await policyInForce(publisher, claim.item.personalityId) : undefined;
     return recheck(claim, { config: config.current(), policy, site: host.site });
   };
+  // An answer that a person gave while this host was down may still be on its way from their chat.
+  if (claim.item.resend === 'redelivery' && Date.now() < publisher.startedAt + store.windows.owedMs) {
+    return { kind: 'defer', cause: 'waiting for answers given while the gateway was down' };
+  }
   const checked = config.current();
   const objection = (await check()) ?? (await readBackBeforeResend(publisher, claim, post));
   if (objection) return objection;

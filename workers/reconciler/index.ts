@@ -3,20 +3,33 @@ import { sealAudit } from '../../queues/audit/seal.ts';
 import { KEEP_FEW, QUEUES } from '../../queues/jobs.ts';
 import type { Store } from '../../queues/store.ts';
 import { visitDueItems, wakeOwedWork } from '../../queues/sweep.ts';
-import { type StartRole, troubleReporter } from '../role.ts';
+import { clip, plural } from '../../shared/describe.ts';
+import { type StartRole, troubleReporter, type WorkerContext } from '../role.ts';
 
+/** Each task runs even if another has failed. */
 export async function reconcile(store: Store): Promise<void> {
-  await visitDueItems(store);
-  await wakeOwedWork(store);
-  await sealAudit(store);
+  const failures: unknown[] = [];
+  for (const task of [visitDueItems, wakeOwedWork, sealAudit]) await task(store).catch((error) => failures.push(error));
+  if (failures.length > 0) throw failures[0];
 }
 
-export const startReconciler: StartRole = async ({ store, log }) => {
+async function reportMalformedItems({ store, host }: WorkerContext): Promise<void> {
+  const ids = await store.read((redis) => redis.smembers(store.key('malformed')));
+  const fix = 'Repair each in Redis, or delete it and import it from a backup.';
+  const message = `${plural(ids.length, 'stored item')} cannot be read, and will not be sent: ${clip(ids.sort().join(', '), 200)}. ${fix}`;
+  host.notice('malformed', ids.length > 0 ? { message } : undefined);
+}
+
+export const startReconciler: StartRole = async (context) => {
+  const { store, log } = context;
   const reportTrouble = troubleReporter(log, 'reconciling was interrupted');
   const queue = await store.jobs.queue(QUEUES.reconcile);
   const template = { name: 'reconcile', data: { kind: 'reconcile' }, opts: KEEP_FEW };
   const renew = () =>
-    queue.upsertJobScheduler('reconcile', { every: store.windows.reconcileMs }, template).catch(reportTrouble);
+    Promise.all([
+      queue.upsertJobScheduler('reconcile', { every: store.windows.reconcileMs }, template),
+      reportMalformedItems(context),
+    ]).catch(reportTrouble);
 
   const consumer = await store.jobs.consume(
     QUEUES.reconcile,

@@ -12,13 +12,11 @@ end
 
 local function grant(item, by, route_version)
   item.approvedBy, item.approvedAt, item.approvedRevision = by, now, item.revision
-  -- Only a partly sent or unconfirmed item outlives its deadline, and a person has just chosen to go on with it.
-  if item.deadline and item.deadline <= now then item.deadline = nil end
   expire_after(item, WINDOWS.approvalMs)
   bind_route(item, route_version)
   item.place = stamp()
   item.hold, item.voidReason, item.failureReason, item.restored, item.awaitsPerson, item.lateFailure = nil
-  item.waitingSince, item.reminders = nil
+  item.waitingSince, item.reminders, item.interruptions = nil
 end
 
 -- The item comes before a person anew. Whatever was on a card or a screen no longer counts.

@@ -43,11 +43,15 @@ local function count_resends(doubts, kind)
   return count
 end
 
--- When the ledger will send an unconfirmed item again by itself, if ever.
-local function redelivery_time(item)
-  if item.kind ~= 'message' or item.restored or item.awaitsPerson or item.resend then return nil end
+-- When the ledger will send an unconfirmed item again by itself, and whether it only waits for a person to be told first.
+-- It does so once at most, and not after a person's own resend.
+local function redelivery_plan(item)
+  if item.state ~= 'unconfirmed' or item.kind ~= 'message' or item.restored or item.awaitsPerson or item.resend then return end
   local doubts = doubts_of(item)
-  if #doubts == 0 or count_resends(doubts, 'redelivery') >= MAX_REDELIVERIES then return nil end
-  local at = math.max(doubts[#doubts].startedAt + WINDOWS.silenceMs, item.redeliverAt or 0)
-  return item.expiresAt and math.max(at, now) < item.expiresAt and at or nil
+  if #doubts == 0 or count_resends(doubts, 'redelivery') + count_resends(doubts, 'person') > 0 then return end
+  local since = item.toldAt or (item.redelivery == 'untold' and item.unconfirmedAt)
+  local at = math.max((since or now) + WINDOWS.silenceMs, item.redeliverAt or 0)
+  if not item.expiresAt or math.max(at, now) >= item.expiresAt then return end
+  if since then return at end
+  return nil, true
 end

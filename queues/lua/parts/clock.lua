@@ -23,8 +23,11 @@ local function resolve_silent_claim(item)
     count_outcome(item, 'unknown')
     return audit(item, 'delivery.unknown', attempt.cause, BY_THE_CLOCK)
   end
-  local cause = 'interrupted before the platform call; not sent — Retry'
-  release(item, nil, not item.resend and cause or nil)
+  -- The fence proves that nothing was sent, so the item goes out by itself, unless it seems to be what kills its hosts.
+  item.interruptions = (item.interruptions or 0) + 1
+  local gives_up = item.interruptions >= MAX_INTERRUPTIONS
+  local cause = 'interrupted before the platform call; not sent' .. (gives_up and ' — Retry' or '')
+  release(item, nil, gives_up and cause or nil)
   audit(item, 'delivery.stopped', cause, BY_THE_CLOCK)
 end
 
@@ -42,7 +45,7 @@ end
 local function tick(item)
   if item.state == 'sending' then return resolve_silent_claim(item) end
   if item.state == 'unconfirmed' then
-    item.resend = not item.resend and 'redelivery' or nil
+    item.resend, item.resendsOnceTold = redelivery_plan(item) and 'redelivery' or nil, nil
     return
   end
   if item.expiresAt <= now then return expire(item) end

@@ -21,7 +21,7 @@ end
 local function due_time(item)
   local state = item.state
   if state == 'sending' then return claim_silence_time(item) end
-  if state == 'unconfirmed' then return item.resend and item.expiresAt or redelivery_time(item) end
+  if state == 'unconfirmed' then return item.resend and item.expiresAt or (redelivery_plan(item)) or (item.resendsOnceTold and item.expiresAt) or nil end
   if state == 'awaiting_review' then return math.min(item.expiresAt, item.waitingSince + WINDOWS.silenceMs) end
   return reminder_time(item) or (allows(item, 'expire') and item.expiresAt) or nil
 end

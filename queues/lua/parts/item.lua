@@ -10,12 +10,20 @@ local function lane_of(item)
   return item.botKey .. ':' .. chat_of(item)
 end
 
+local function repeat_key(item)
+  return item.repeatKey or item.contentHash
+end
+
+-- Points the item's present text at it, for when that text is proposed again.
+local function note_recent(item, ms)
+  call('SET', P .. 'recent:' .. repeat_key(item), item.id, 'PX', ms)
+end
+
 -- While an item is active, the same draft proposed again is a repeat of it.
 local function is_active(item)
   local state = item.state
   if item.rule ~= 'gated' and item.rule ~= 'trusted' then return false end
-  return is_waiting(state) or state == 'approved' or state == 'sending' or state == 'unconfirmed'
-    or (state == 'failed' and item.partsSent > 0)
+  return is_waiting(state) or state == 'approved' or state == 'sending' or state == 'unconfirmed' or state == 'failed'
 end
 
 local function standing_of(item)
@@ -26,7 +34,9 @@ local function standing_of(item)
     place = message and (state == 'approved' or state == 'sending' or (state == 'unconfirmed' and item.resend))
       and item.place or false,
     busy = message and state == 'sending',
-    activeHash = is_active(item) and item.contentHash,
+    activeHash = is_active(item) and repeat_key(item),
+    direct = item.approvedBy == 'policy' and (state == 'approved' or (message and state == 'sending')),
+    resendAt = item.resendAt,
     readBack = state == 'unconfirmed' and READS_BACK[item.platform] and not item.restored and not item.resend or false,
     -- A resend that runs out unsent changes neither state nor round, and needs a person again.
     onCard = state == 'sending' and 'approved'
@@ -37,8 +47,14 @@ end
 local loaded = {}
 
 local function read(id)
-  local json = call('GET', P .. 'item:' .. id)
-  return json and cjson.decode(json) or nil
+  local readable, item = pcall(cjson.decode, call('GET', P .. 'item:' .. id) or '')
+  return readable and type(item) == 'table' and item.id == id and item or nil
+end
+
+-- Notes an item that the scripts cannot work with. The reconciler reports it, and looks at it again now and then.
+local function set_aside(id)
+  call('SADD', P .. 'malformed', id)
+  call('ZADD', P .. 'due', now + WINDOWS.silenceMs, id)
 end
 
 local function load(id)
@@ -71,7 +87,8 @@ end
 
 -- An item gets its first card when it first needs a person; from then on the card follows it.
 local function save_card(item, before, after)
-  if not item.cardBot or (after.onCard == before.onCard and after.round == before.round) then return end
+  local same = after.onCard == before.onCard and after.round == before.round and after.resendAt == before.resendAt
+  if not item.cardBot or same then return end
   local state = item.state
   item.carded = item.carded or state == 'awaiting_approval' or state == 'failed' or state == 'unconfirmed' or nil
   if not item.carded then return end
@@ -80,6 +97,7 @@ local function save_card(item, before, after)
 end
 
 local function save(item)
+  item.resendAt, item.resendsOnceTold = redelivery_plan(item)
   local before, after = loaded[item.id] or {}, standing_of(item)
   loaded[item.id] = after
   local moved = before.state and (before.state ~= after.state or before.round ~= after.round)
@@ -91,6 +109,9 @@ local function save(item)
   if before.activeHash ~= after.activeHash then
     if before.activeHash then call('SREM', P .. 'active:' .. before.activeHash, item.id) end
     if after.activeHash then call('SADD', P .. 'active:' .. after.activeHash, item.id) end
+  end
+  if (before.direct or false) ~= after.direct then
+    call(after.direct and 'SADD' or 'SREM', P .. 'queued-direct:' .. item.personalityId, item.id)
   end
   save_lane(item, before, after)
   save_owed('review::' .. item.id, before.state == 'awaiting_review', after.state == 'awaiting_review')

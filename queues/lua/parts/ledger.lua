@@ -36,6 +36,15 @@ local function open_attempt(item)
   return attempt
 end
 
+-- Where a platform numbers a chat's messages in order, the latest numbers tell a read-back where to look.
+local function note_message_id(item, attempt)
+  local number = NUMBERS_MESSAGES[item.platform] and attempt.receipt and tonumber(attempt.receipt.messageId)
+  if not number then return end
+  local key = P .. 'message-ids:' .. item.platform .. ':' .. chat_of(item)
+  call('ZADD', key, number, attempt.receipt.messageId .. ':' .. attempt.startedAt)
+  call('ZREMRANGEBYRANK', key, 0, -65)
+end
+
 local function write_outcome(attempt, outcome, settled_by)
   attempt.outcome, attempt.cause, attempt.receipt = outcome.kind, outcome.cause, outcome.receipt or attempt.receipt
   attempt.endedAt, attempt.settledBy = now, settled_by
@@ -88,12 +97,13 @@ local function settle(item, attempt, outcome, source)
   if item.claim and item.claim.attempt == attempt.number then
     write_outcome(attempt, outcome, source)
     if outcome.kind == 'not_sent' then item.delayReason = outcome.cause end
-    if item.kind == 'message' then observe('platformCall', now - attempt.startedAt) end
+    if item.kind == 'message' then observe(item, 'platformCall', now - attempt.startedAt) end
     release(item, attempt, outcome.kind == 'refused' and outcome.cause or nil)
   else
     write_outcome(attempt, outcome, source or 'late reply')
     weigh_evidence(item, attempt)
   end
+  note_message_id(item, attempt)
   audit_outcome(item, attempt)
   save(item)
 end

@@ -1,5 +1,6 @@
+-- @include chat
 local function scope_of(item)
-  return table.concat({ item.personalityId, 'send_message', item.platform, item.chatId }, '|')
+  return table.concat({ item.personalityId, 'send_message', item.platform, chat_of(item) }, '|')
 end
 
 local function is_trusted(item)
@@ -8,4 +9,18 @@ end
 
 local function break_streak(item)
   call('HDEL', P .. 'streaks', scope_of(item))
+end
+
+local HOUR_MS = 3600000
+
+local function is_over_hourly_limit(item, limit)
+  local oldest = tonumber(call('LINDEX', P .. 'trusted-sends:' .. scope_of(item), limit - 1))
+  return oldest ~= nil and now < oldest + HOUR_MS
+end
+
+local function count_trusted_send(item, limit)
+  local key = P .. 'trusted-sends:' .. scope_of(item)
+  call('LPUSH', key, now)
+  call('LTRIM', key, 0, limit - 1)
+  call('PEXPIRE', key, HOUR_MS)
 end

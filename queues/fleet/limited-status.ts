@@ -1,0 +1,57 @@
+// A key that is limited to some personalities is shown only the bots, pauses and problems that affect them.
+import type { HostReport, Pause, Status } from '../../shared/fleet.ts';
+import { botsFor } from '../../shared/gate.ts';
+import { FINISHED_STATES, STATES, type State } from '../../shared/life-cycle.ts';
+import type { Request } from '../outbox.ts';
+import { targetKey } from '../target-key.ts';
+
+const UNFINISHED = STATES.filter((state) => !FINISHED_STATES.includes(state));
+
+export async function limitedTo({ store, config, principal }: Request, status: Status): Promise<Status> {
+  const own = principal.personalities;
+  if (!own) return status;
+  const current = config.current();
+
+  /** How many of their items are in these states and in the index of a bot or a target. */
+  const countOwn = async (states: readonly State[], facet: string) => {
+    const pairs = states.flatMap((state) => own.map((id) => [`ix:${state}:${facet}`, `ix:${state}:personality:${id}`]));
+    const counts = await store.read((redis) =>
+      Promise.all(pairs.map((pair) => redis.zintercard(2, pair.map(store.key)))),
+    );
+    return counts.reduce((sum, count) => sum + count, 0);
+  };
+
+  const bound = own.flatMap((id) => botsFor(current, id)).map(({ key }) => key);
+  const counted = await Promise.all(
+    status.bots.map(async (bot) => ({
+      ...bot,
+      backlog: bot.backlog && (await countOwn(['approved', 'sending'], `bot:${bot.key}`)),
+    })),
+  );
+  const bots = counted.filter(({ key, backlog }) => backlog > 0 || bound.includes(key));
+  const isOwnBot = (key: string) => bots.some((bot) => bot.key === key);
+
+  const allowed = own.flatMap((id) => current.allowlist.get(id) ?? []).map(targetKey);
+  const affectsThem = async ({ personality, bot, target }: Pause) => {
+    if (personality !== undefined) return own.includes(personality);
+    if (bot !== undefined) return isOwnBot(bot);
+    if (target === undefined || allowed.includes(targetKey(target))) return true;
+    return (await countOwn(UNFINISHED, `target:${targetKey(target)}`)) > 0;
+  };
+  const affecting = await Promise.all(status.pauses.map(affectsThem));
+
+  const noticesOf = ({ notices }: HostReport) => {
+    // A problem that names no bot and no personality may quote anybody's.
+    const general = notices.some(({ botKey, personality }) => !botKey && !personality);
+    const theirs = notices.filter(({ botKey, personality = '' }) =>
+      botKey ? isOwnBot(botKey) : own.includes(personality),
+    );
+    return general ? [...theirs, { message: 'it has a problem that an admin can see in `ethos status`' }] : theirs;
+  };
+  return {
+    ...status,
+    bots,
+    hosts: status.hosts.map((host) => ({ ...host, bots: host.bots.filter(isOwnBot), notices: noticesOf(host) })),
+    pauses: status.pauses.filter((_, index) => affecting[index]),
+  };
+}

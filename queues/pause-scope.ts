@@ -1,0 +1,78 @@
+// A pause on a misspelt name would stop nothing, and say that it had. So what it names must be known to the config or
+// to the store.
+import { didYouMean, nearest } from '../shared/config/spelling.ts';
+import { destinationOf } from '../shared/describe.ts';
+import { OutboxError } from '../shared/errors.ts';
+import type { PauseScope } from '../shared/fleet.ts';
+import { STATES } from '../shared/life-cycle.ts';
+import { LIMITS } from '../shared/limits.ts';
+import { countItems, listItems } from './listing.ts';
+import type { Outbox } from './outbox.ts';
+import { readTable } from './tables.ts';
+import { targetKey } from './target-key.ts';
+
+async function hasItems({ store }: Outbox, facet: string): Promise<boolean> {
+  return (
+    (await countItems(
+      store,
+      STATES.map((state) => `${state}:${facet}`),
+    )) > 0
+  );
+}
+
+async function recentItems({ store }: Outbox) {
+  return (await listItems(store, { states: STATES, limit: LIMITS.pageItems })).items;
+}
+
+function unknown(what: string, name: string, known: string[]): OutboxError {
+  return new OutboxError(
+    'NOT_FOUND',
+    `No ${what} "${name}" is in the config or on any item, so nothing was paused.${didYouMean(nearest(name, known, 4))}`,
+  );
+}
+
+async function checkBot({ store, config }: Outbox, bot: string): Promise<undefined> {
+  const [used, held] = await store.read((redis) =>
+    Promise.all([redis.smembers(store.key('bots')), redis.exists(store.key(`holders:${bot}`))]),
+  );
+  const known = [...config.current().bots.keys(), ...used];
+  if (!held && !known.includes(bot)) throw unknown('bot', bot, known);
+}
+
+async function checkPersonality(outbox: Outbox, personality: string): Promise<undefined> {
+  const { personalities, allowlist, problems } = outbox.config.current();
+  const known = [
+    ...personalities.keys(),
+    ...allowlist.keys(),
+    ...problems.flatMap((problem) => problem.personality ?? []),
+  ];
+  if (known.includes(personality) || (await hasItems(outbox, `personality:${personality}`))) return;
+  throw unknown('personality', personality, [
+    ...known,
+    ...(await recentItems(outbox)).map((item) => item.personalityId),
+  ]);
+}
+
+async function checkTarget(outbox: Outbox, target: string): Promise<string | undefined> {
+  const allowed = [...outbox.config.current().allowlist.values()].flat();
+  const tools = target.startsWith('tool:') ? await readTable(outbox.store, 'gates') : [];
+  const named = [
+    ...allowed.filter((entry) => !entry.endsWith('*')),
+    ...tools.map(([gate]) => gate.replace(/^[^|]*\|/, 'tool:')),
+  ];
+  if (named.map(targetKey).includes(targetKey(target)) || (await hasItems(outbox, `target:${targetKey(target)}`)))
+    return;
+
+  const known = [...named, ...(await recentItems(outbox)).map(destinationOf)];
+  const [platform] = target.split(':');
+  const wildcard = platform !== 'tool' && (allowed.includes('*') || allowed.includes(`${platform}:*`));
+  if (!wildcard) throw unknown('target', target, known);
+  return `Nothing has gone to ${target} yet: only a wildcard allows it.${didYouMean(nearest(target, known, 4))}`;
+}
+
+/** Throws if the pause would stop nothing. Returns a note if it may not be what was meant. */
+export async function checkPauseScope(outbox: Outbox, { personality, bot, target }: PauseScope) {
+  if (bot !== undefined) return checkBot(outbox, bot);
+  if (personality !== undefined) return checkPersonality(outbox, personality);
+  return target === undefined ? undefined : checkTarget(outbox, target);
+}
