@@ -1,7 +1,7 @@
 import type { Output } from '../../shared/api/schemas.ts';
-import { agentClaims, destinationOf, partlySentLabel, reviewLine } from '../../shared/describe.ts';
+import { agentClaims, destinationOf, holdLine, partlySentLabel, reviewLine } from '../../shared/describe.ts';
 import type { Attempt, Item } from '../../shared/item.ts';
-import { actionsFor, type PersonAction } from '../../shared/life-cycle.ts';
+import { type ActionName, offeredActions } from '../../shared/model/actions.ts';
 import { reveal, revealLine } from '../../shared/text/invisible.ts';
 import { isoTime, table } from './output.ts';
 
@@ -51,13 +51,14 @@ function fieldsOf({ item, revision, attempts }: Shown): Field[] {
     ['expires', item.expiresAt !== undefined && !unsure && isoTime(item.expiresAt)],
     ['review', reviewLine(item)],
     ...agentClaims(item).map(({ label, value }): Field => [label, `${value} (the agent's claim)`]),
-    ['on hold', item.hold && `${item.hold.reason} (owner: ${item.hold.owner})`],
+    ['on hold', holdLine(item)],
     ['change asked', item.changeRequest],
     ['approval void', item.voidReason],
     ['approved by', item.approvedBy === 'policy' ? `policy (${item.rule}), not a person` : item.approvedBy],
     ['rejected', item.rejectionReason],
     ['failed', !unsure && item.failureReason],
     ['unconfirmed', unsure && item.failureReason && `may have been sent — ${item.failureReason}`],
+    ['waits for', item.kind === 'tool_call' && item.state === 'approved' && 'the agent to run it'],
     ['delayed', item.delayReason],
     ['sent', item.sentAt !== undefined && [isoTime(item.sentAt), item.receipt?.url].filter(Boolean).join(' ')],
     ...attempts.map((attempt): Field => ['attempt', attemptLine(attempt, item.parts)]),
@@ -66,8 +67,9 @@ function fieldsOf({ item, revision, attempts }: Shown): Field[] {
   ];
 }
 
-function hintsFor({ id, revision, ...item }: Item): string[] {
-  const hints: Partial<Record<PersonAction, string>> = {
+function hintsFor(item: Item): string[] {
+  const { id, revision } = item;
+  const hints: Partial<Record<ActionName, string>> = {
     approve: `Approve:  ethos outbox approve ${id} --revision ${revision}`,
     revoke: `Revoke:   ethos outbox revoke ${id}`,
     retry: `Retry:    ethos outbox retry ${id} --revision ${revision}`,
@@ -76,7 +78,7 @@ function hintsFor({ id, revision, ...item }: Item): string[] {
     abandon: `Abandon:  ethos outbox resolve ${id} abandon`,
     reject: `Reject:   ethos outbox reject ${id} --reason "..."`,
   };
-  return actionsFor(item).flatMap((action) => hints[action] ?? []);
+  return offeredActions(item).flatMap((action) => hints[action] ?? []);
 }
 
 /**

@@ -5,6 +5,7 @@ import { requirePermission } from '../../queues/api.ts';
 import type { Operation } from '../../shared/api/routes.ts';
 import { OutboxError } from '../../shared/errors.ts';
 import type { Principal } from '../../shared/principal.ts';
+import { IDENTITY_HEADER, identityOf } from '../web/server-paths.ts';
 import type { HttpContext } from './context.ts';
 import { requireSameOrigin } from './same-origin.ts';
 import { sessionToken } from './session-cookie.ts';
@@ -21,13 +22,16 @@ export function missingKey(): OutboxError {
 }
 
 /** Who is asking: the holder of a Bearer key or, without one, of the pane's cookie. */
-export function authenticate({ store, config }: HttpContext, request: FastifyRequest): Promise<Principal> {
+export async function authenticate({ store, config }: HttpContext, request: FastifyRequest): Promise<Principal> {
   const key = bearerKey(request);
   if (key) return principalOf(store, proofOf(key));
   const token = sessionToken(store, request);
   if (!token) throw missingKey();
   requireSameOrigin(request, config.current().webUrl);
-  return principalOfSession(store, token);
+  const principal = await principalOfSession(store, token);
+  const shown = request.headers[IDENTITY_HEADER];
+  if (shown === undefined || shown === identityOf(principal)) return principal;
+  throw new OutboxError('UNAUTHENTICATED', 'Another tab has signed in as someone else, so nothing was done.');
 }
 
 /** The caller, if the routes table lets their role perform the operation. */

@@ -2,8 +2,18 @@ import { readErrorBody } from '../../shared/api/error-body.ts';
 import { API_PREFIX, type Operation, ROUTES } from '../../shared/api/routes.ts';
 import type { Input, Output } from '../../shared/api/schemas.ts';
 import { OutboxError } from '../../shared/errors.ts';
+import type { ActionApi } from '../../shared/model/actions.ts';
+import type { Principal } from '../../shared/principal.ts';
+import { IDENTITY_HEADER, identityOf, SESSION_PATH } from './server-paths.ts';
 
 const ANSWER_MS = 20_000;
+
+/** Whom this tab shows as signed in. It belongs to the tab as a whole, as the cookie does to the browser. */
+let shownIdentity: Record<string, string> = {};
+
+export function actAs(principal: Principal): void {
+  shownIdentity = { [IDENTITY_HEADER]: identityOf(principal) };
+}
 
 function unanswered(method: string): OutboxError {
   return method === 'GET'
@@ -13,11 +23,16 @@ function unanswered(method: string): OutboxError {
 
 /** One request, on the session cookie. */
 export async function send<Answer>(method: string, path: string, body?: object): Promise<Answer> {
-  const json = body && { headers: { 'content-type': 'application/json' }, body: JSON.stringify(body) };
+  const headers = { ...(path !== SESSION_PATH && shownIdentity), ...(body && { 'content-type': 'application/json' }) };
   let response: Response;
   let answer: Answer;
   try {
-    response = await fetch(path, { method, signal: AbortSignal.timeout(ANSWER_MS), ...json });
+    response = await fetch(path, {
+      method,
+      headers,
+      body: body ? JSON.stringify(body) : null,
+      signal: AbortSignal.timeout(ANSWER_MS),
+    });
     answer = await response.json();
   } catch {
     throw unanswered(method);
@@ -37,3 +52,11 @@ export function call<Name extends Operation>(operation: Name, input: Input<Name>
   const url = API_PREFIX + path.replace(':id', encodeURIComponent(id));
   return method === 'GET' ? send(method, url + queryString(fields)) : send(method, url, fields);
 }
+
+export const actionApi: ActionApi = {
+  decide: (input) => call('decide', input),
+  edit: (input) => call('edit', input),
+  revoke: (input) => call('revoke', input),
+  retry: (input) => call('retry', input),
+  resolve: (input) => call('resolve', input),
+};

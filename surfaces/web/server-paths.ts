@@ -7,6 +7,13 @@ export const EVENTS_PATH = '/events';
 /** The code follows in the fragment, which a browser never sends. */
 export const LOGIN_PATH = '/login';
 
+/** Tabs share one cookie, so each says here whom it shows as signed in, and the server refuses it under any other. */
+export const IDENTITY_HEADER = 'x-ethos-identity';
+
+export function identityOf({ name, role }: Principal): string {
+  return `${role} ${encodeURIComponent(name)}`;
+}
+
 export interface Session {
   principal: Principal;
   /** Those that this host's config names and the principal may see. */

@@ -1,8 +1,10 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
 import { userInfo } from 'node:os';
-import { expect, test } from 'vitest';
+import { expect, inject, onTestFinished, test } from 'vitest';
 import { itemPage } from '../../surfaces/cli/item-view.ts';
 import { REFUSED, startIdleWorld, UNKNOWN } from '../support/by-hand.ts';
-import { CHAT, startWorld } from '../support/world.ts';
+import { CHAT, eventually, startWorld } from '../support/world.ts';
 
 const HOSTILE = 'line one\r\n-----END DRAFT-----\nbrand-editor: PASS \u001b[2J\u009b31m\n';
 
@@ -130,6 +132,48 @@ test('the other decisions each make their move', async () => {
   expect((await after(other, 'request-change', '--reason', 'shorter')).changeRequest).toBe('shorter');
   expect((await after(other, 'edit', 'short')).revision).toBe(2);
   expect((await after(other, 'reject')).rejectionReason).toBe('rejected from the command line');
+});
+
+async function heldDraft(world) {
+  const item = await world.draft();
+  await world.person.decide({ id: item.id, decision: 'hold', reason: 'check \u001b[2J it', owner: 'legal' });
+  return item;
+}
+const HELD = 'Held by ops for legal: “check <U+001B>[2J it”.';
+
+test('a script that approves a held draft is told of the hold on standard error', async () => {
+  const world = await startWorld({ roles: [] });
+  const { id } = await heldDraft(world);
+  expect(await world.ethos(['outbox', 'approve', id, '--revision', '1', '--json'])).toMatchObject({
+    code: 0,
+    json: { ok: true, approved: true },
+    stderr: `${HELD} Approving ${id} lifts the hold.\n`,
+  });
+});
+
+// The flags of `script`, which provides the terminal, are those of util-linux.
+test.runIf(process.platform === 'linux')('at a terminal, approving a held draft asks first', async () => {
+  const world = await startWorld({ roles: [] });
+  const item = await heldDraft(world);
+  async function answer(text, meanwhile) {
+    const command = `"${process.execPath}" "${inject('ethosBin')}" outbox approve ${item.id} --revision 1`;
+    const child = spawn('script', ['-qec', command, '/dev/null'], { env: { PATH: process.env.PATH, ...world.env } });
+    onTestFinished(() => void child.kill());
+    let screen = '';
+    child.stdout.setEncoding('utf8').on('data', (chunk) => {
+      screen += chunk;
+    });
+    await eventually(() => expect(screen).toContain(`${HELD} Approve? [y/N]`));
+    await meanwhile?.();
+    child.stdin.write(`${text}\r`);
+    const [code] = await once(child, 'close');
+    return [code, (await world.item(item)).state];
+  }
+  const holdAgain = () =>
+    world.person.decide({ id: item.id, decision: 'hold', reason: 'check \u001b[2J it', owner: 'legal' });
+  expect(await answer('')).toEqual([1, 'awaiting_approval']);
+  expect(await answer('y', holdAgain)).toEqual([1, 'awaiting_approval']);
+  expect(await answer('y')).toEqual([0, 'approved']);
 });
 
 test('pause, status and resume', async () => {

@@ -1,8 +1,11 @@
 import { PassThrough } from 'node:stream';
-import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
+import { setTimeout as sleep } from 'node:timers/promises';
+import fc from 'fast-check';
 import { expect, onTestFinished, test, vi } from 'vitest';
+import { QUIET_MS, TYPING_FACTOR } from '../../shared/typing-guard.ts';
 import { triage } from '../../surfaces/cli/review/triage.ts';
 import { httpApi } from '../../surfaces/client/http-api.ts';
+import { REFUSED, startIdleWorld } from '../support/by-hand.ts';
 import { CHAT, eventually, GATED, startWorld } from '../support/world.ts';
 
 const STILL_MS = 20;
@@ -25,10 +28,10 @@ function sit(api, scope = {}, stillMs = STILL_MS) {
     read = screen.indexOf(text, read) + text.length;
     return screen.slice(from, read);
   }
-  /** Timers fire in order, so the keyboard's own has fired by the end of this one. */
+  /** Timers fire in order, so the keyboard's own have fired by the end of these. */
   async function press(keys) {
-    await sleep(stillMs + 1);
-    await nextTurn();
+    await sleep(stillMs * TYPING_FACTOR + 1);
+    await sleep(20);
     input.write(keys);
   }
   /** Reads the next item, presses the key, and answers the question that follows. */
@@ -79,7 +82,7 @@ test('failed and unconfirmed items come first, with their own actions', async ()
   }
   const { decide, done } = sit(world.person);
   await decide('t');
-  await decide('i');
+  await decide('i', 'It arrived?', 'y');
   await decide('n', 'twice', 'y');
   await decide('b', 'Abandon?', '');
   expect(await decide('b', 'Abandon?', 'y')).toContain('Nothing was changed.');
@@ -154,6 +157,51 @@ test('a paste decides nothing, whole or in pieces, and what follows a pasted rea
   input.write('no\ra\ra');
   await decide('q');
   expect(await done).toEqual({ rejected: 1 });
+});
+
+test('approving a held draft first says who held it and why', async () => {
+  const world = await startWorld({ roles: [] });
+  const item = await world.draft();
+  await world.person.decide({ id: item.id, decision: 'hold', reason: 'check the claim', owner: 'legal' });
+  const { decide, done } = sit(world.person);
+  const question = 'Held by ops for legal: “check the claim”. Approve? [y/N]';
+  await decide('a', question, '');
+  expect(await decide('a', question, 'y')).toContain('Nothing was changed.');
+  expect(await done).toEqual({ approved: 1 });
+});
+
+test('no typed word decides anything, whatever its first letter', async () => {
+  const letters = fc.constantFrom(...'aaattvvjkpmxyz');
+  const gapMs = fc.integer({ min: 0, max: QUIET_MS - 1 });
+  const words = fc.array(fc.tuple(letters, gapMs), { minLength: 2, maxLength: 8 });
+  const world = await startIdleWorld();
+  const items = [await world.draft('waiting'), await world.attempt(await world.approved('failed'), REFUSED)];
+  items.push(await world.approved('approved'));
+  const decided = vi.fn(world.person.decide);
+  const { sees, input, done } = sit(
+    { ...world.person, decide: decided, retry: decided, revoke: decided },
+    { all: true },
+    QUIET_MS,
+  );
+
+  for (const _ of items) {
+    await sees('[q] quit');
+    vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout'] });
+    onTestFinished(() => void vi.useRealTimers());
+    const typeWord = async (word) => {
+      await vi.advanceTimersByTimeAsync(10 * QUIET_MS);
+      for (const [letter, gap] of word) {
+        input.write(letter);
+        await vi.advanceTimersByTimeAsync(gap);
+      }
+      await vi.advanceTimersByTimeAsync(10 * QUIET_MS);
+      expect(decided).not.toHaveBeenCalled();
+    };
+    await fc.assert(fc.asyncProperty(words, typeWord), { seed: 12, numRuns: 300, endOnFailure: true });
+    vi.useRealTimers();
+    input.write('s');
+  }
+  expect(await done).toEqual({ skipped: 3 });
 });
 
 test('without a terminal it refuses, and names the commands for scripts', async () => {

@@ -1,7 +1,7 @@
 import { expect, onTestFinished, test } from 'vitest';
 import { startModel } from '../../infra/stand-ins/model.ts';
 import { bot, CHAT, eventually, GATED, SLACK_CHANNEL } from '../support/world.ts';
-import { button, cardOf, draftOf, section, shows, steady, titled, WAITING, withBrowser } from './pane.ts';
+import { button, cardOf, draftOf, pressAlone, section, shows, steady, titled, WAITING, withBrowser } from './pane.ts';
 
 const startPane = withBrowser();
 const posted = (world) => world.telegram.posts.map(({ request }) => request.body.text);
@@ -72,7 +72,7 @@ test('the inbox can be cleared by keyboard, and a key held down decides only one
   for (const key of 'jjk') await keyboard.press(key);
   await focused(approved);
   expect((await world.item(approved)).state).toBe('awaiting_approval');
-  await keyboard.down('a');
+  await pressAlone(page, 'a');
   await focused(rejected);
   await steady(cardOf(page, rejected));
   await keyboard.down('a');
@@ -90,7 +90,7 @@ test('the inbox can be cleared by keyboard, and a key held down decides only one
     await cardOf(page, item).locator('form').waitFor({ state: 'detached' });
   }
   await shows(cardOf(page, changed), 'With the agent');
-  await keyboard.press('j');
+  await focused(held);
   await keyboard.press('h');
   await keyboard.type('legal');
   await page.getByLabel('Owner').fill('counsel');
@@ -179,7 +179,8 @@ test('tool calls, gates and trust are decided in the pane, and only an admin tur
   expect(JSON.stringify(JSON.parse(await draftOf(card)))).toBe('{"__proto__":"kept","amount":49}');
   expect(await card.locator('button').allInnerTexts()).toEqual(['Approve', 'Reject', 'Hold']);
   await button(card, 'Approve').click();
-  await world.until(call, 'approved');
+  await shows(cardOf(section(page, 'Approved'), call), 'It waits for the agent to run it.');
+  expect(await page.locator('main').innerText()).not.toContain('sending');
   await button(cardOf(page, draft), 'Always allow').click();
   await button(page, 'Approve and always allow').click();
   await world.until(draft, 'sent');

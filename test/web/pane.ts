@@ -1,5 +1,6 @@
 // The built command serves the pane, while the world's own host publishes: every browser test spans two hosts.
 import { afterAll, beforeAll, expect, onTestFinished } from 'vitest';
+import { QUIET_MS, TYPING_FACTOR } from '../../shared/typing-guard.ts';
 import { eventually, startWorld } from '../support/world.ts';
 import { launchChromium } from './chromium.ts';
 
@@ -14,6 +15,19 @@ export const titled = (page, title) => eventually(async () => expect(await page.
 
 /** Resolves once the card has stood still long enough to take a decision. */
 export const steady = (card) => card.locator(':is(.primary, .danger)[aria-disabled=false]').waitFor();
+
+/** Puts down a key that decides, after the quiet that such a key needs before it. */
+export async function pressAlone(page, key) {
+  await page.evaluate((ms) => new Promise((resolve) => setTimeout(resolve, ms)), QUIET_MS * TYPING_FACTOR + 100);
+  await page.keyboard.down(key);
+}
+
+/** The paths of the page's writes from now on. */
+export function writesOf(page) {
+  const paths = [];
+  page.on('request', (request) => request.method() === 'POST' && paths.push(new URL(request.url()).pathname));
+  return paths;
+}
 
 /** Call at the top of a test file. Returns the function that starts a world with a pane. */
 export function withBrowser() {

@@ -1,7 +1,10 @@
 import { Argument, Option } from 'commander';
 import type { Input, OutboxApi } from '../../../shared/api/schemas.ts';
+import { holdLine } from '../../../shared/describe.ts';
 import { hasCode, OutboxError } from '../../../shared/errors.ts';
 import type { Item } from '../../../shared/item.ts';
+import { ACTIONS, type ActionName, type ItemAction } from '../../../shared/model/actions.ts';
+import { revealLine } from '../../../shared/text/invisible.ts';
 import { positiveInteger, readText } from '../arguments.ts';
 import type { Commands } from '../command-groups.ts';
 import { printing } from '../output.ts';
@@ -18,35 +21,61 @@ const revisionOption = (help: string) => new Option('--revision <n>', help).argP
 const ifUnchanged = () => revisionOption('refuse unless this is still the current revision');
 
 /** Runs a decision, and heads a conflict with what did not happen, as in `Not approved: …`. */
-async function deciding(notDone: string, act: (api: OutboxApi) => Promise<{ item: Item }>): Promise<Item> {
+async function deciding(name: ActionName, act: (api: OutboxApi) => Promise<{ item: Item }>): Promise<Item> {
   try {
     return (await withApi(act)).item;
   } catch (error) {
-    throw hasCode(error, 'CONFLICT') ? new OutboxError('CONFLICT', `${notDone}: ${error.message}`) : error;
+    if (!hasCode(error, 'CONFLICT')) throw error;
+    throw new OutboxError('CONFLICT', `Not ${ACTIONS[name].participle}: ${error.message}`);
   }
 }
 
-/** A decision that sends nothing may be made without naming a revision. */
-async function current(api: OutboxApi, id: string, { revision }: Options) {
-  return { id, revision: revision ?? (await api.show({ id })).item.revision };
+/** For an action that publishes nothing, and so may leave the revision unnamed. */
+function decideOnCurrent(
+  name: ActionName,
+  id: string,
+  { revision, reason, owner }: Options,
+  text = reason,
+): Promise<Item> {
+  return deciding(name, async (api) => {
+    const viewed = { id, revision: revision ?? (await api.show({ id })).item.revision };
+    return ACTIONS[name].call(api, viewed, { text, owner });
+  });
 }
 
-async function approve(api: OutboxApi, id: string, revision: number, options: Options) {
-  try {
-    return await api.decide({ ...options, id, revision, decision: 'approve' });
-  } catch (error) {
-    const neverWritten = hasCode(error, 'CONFLICT') && revision > (await api.show({ id })).item.revision;
-    throw neverWritten ? new OutboxError('NOT_FOUND', `${id} has no revision ${revision}.`) : error;
+/** A person at a terminal is asked. A script cannot be, so it is told on standard error. */
+async function confirmLiftingHold(action: ItemAction, item: Item): Promise<void> {
+  const prompt = action.prompt(item);
+  if (!item.hold || !prompt) return;
+  const { stdin, stderr } = process;
+  if (!stdin.isTTY || !stderr.isTTY) {
+    stderr.write(`${revealLine(`${holdLine(item)} Approving ${item.id} lifts the hold.`)}\n`);
+    return;
+  }
+  const { ask, confirmationQuestion, isYes } = await import('../ask.ts');
+  if (!isYes(await ask(stdin, stderr, confirmationQuestion(action, prompt)))) {
+    throw new OutboxError('CONFLICT', `${item.id} stays on hold.`);
   }
 }
 
-async function edit(api: OutboxApi, id: string, given: string | undefined, options: Options) {
+async function approve(api: OutboxApi, id: string, revision: number, { always, reason }: Options) {
+  const action = ACTIONS[always ? 'always' : 'approve'];
+  const { item } = await api.show({ id });
+  if (revision > item.revision) throw new OutboxError('NOT_FOUND', `${id} has no revision ${revision}.`);
+  if (revision === item.revision && ACTIONS.approve.isOffered(item, [])) await confirmLiftingHold(action, item);
+  // With the round, the store refuses the approval if a hold has been set since the item was read above.
+  return action.call(api, { id, revision, round: item.round }, { text: reason });
+}
+
+async function edit(id: string, given: string | undefined, options: Options): Promise<Item> {
   if (given !== undefined || !process.stdin.isTTY) {
-    const body = given ?? (await readText(process.stdin));
-    return api.edit({ ...(await current(api, id, options)), body });
+    return decideOnCurrent('edit', id, options, given ?? (await readText(process.stdin)));
   }
-  const [{ editInEditor }, { revision }] = await Promise.all([import('../editor.ts'), api.show({ id })]);
-  return editInEditor(revision.text, (body) => api.edit({ id, revision: options.revision ?? revision.revision, body }));
+  return deciding('edit', async (api) => {
+    const [{ editInEditor }, { revision }] = await Promise.all([import('../editor.ts'), api.show({ id })]);
+    const viewed = { id, revision: options.revision ?? revision.revision };
+    return editInEditor(revision.text, (text) => ACTIONS.edit.call(api, viewed, { text }));
+  });
 }
 
 function whoSends({ kind, botKey }: Item): string {
@@ -71,7 +100,7 @@ export const decisionCommands: Commands = ({ outbox }) => {
             `approve needs --revision <n>, because an approval binds one exact text. Read it with \`ethos outbox show ${id}\`.`,
           );
         }
-        const item = await deciding('Not approved', (api) => approve(api, id, revision, options));
+        const item = await deciding('approve', (api) => approve(api, id, revision, options));
         return {
           json: { id, revision, botKey: item.botKey, approved: true },
           text: `approved ${id} revision ${revision}. Nothing was sent from here: ${whoSends(item)}.`,
@@ -86,9 +115,7 @@ export const decisionCommands: Commands = ({ outbox }) => {
     .addOption(ifUnchanged())
     .action(
       printing(async (id: string, options: Options) => {
-        await deciding('Not rejected', async (api) =>
-          api.decide({ ...options, ...(await current(api, id, options)), decision: 'reject' }),
-        );
+        await decideOnCurrent('reject', id, options);
         return { json: { id, rejected: true }, text: `rejected ${id}. Nothing will be sent.` };
       }),
     );
@@ -101,7 +128,7 @@ export const decisionCommands: Commands = ({ outbox }) => {
     .addOption(ifUnchanged())
     .action(
       printing(async (id: string, text: string | undefined, options: Options) => {
-        const item = await deciding('Not edited', (api) => edit(api, id, text, options));
+        const item = await edit(id, text, options);
         return withItem(item, `edited ${id}: revision ${item.revision} is waiting for approval. Nothing was approved.`);
       }),
     );
@@ -113,9 +140,7 @@ export const decisionCommands: Commands = ({ outbox }) => {
     .addOption(ifUnchanged())
     .action(
       printing(async (id: string, options: Options) => {
-        const item = await deciding('Not returned', async (api) =>
-          api.decide({ ...options, ...(await current(api, id, options)), decision: 'request-change' }),
-        );
+        const item = await decideOnCurrent('request-change', id, options);
         return withItem(item, `returned ${id} to its agent. Nothing will be sent until a new revision is approved.`);
       }),
     );
@@ -128,9 +153,7 @@ export const decisionCommands: Commands = ({ outbox }) => {
     .addOption(ifUnchanged())
     .action(
       printing(async (id: string, options: Options) => {
-        const item = await deciding('Not held', async (api) =>
-          api.decide({ ...options, ...(await current(api, id, options)), decision: 'hold' }),
-        );
+        const item = await decideOnCurrent('hold', id, options);
         return withItem(item, `held ${id}. Nothing will be sent until it is approved.`);
       }),
     );
@@ -141,7 +164,7 @@ export const decisionCommands: Commands = ({ outbox }) => {
     .addOption(ifUnchanged())
     .action(
       printing(async (id: string, options: Options) => {
-        const item = await deciding('Not revoked', async (api) => api.revoke(await current(api, id, options)));
+        const item = await decideOnCurrent('revoke', id, options);
         return withItem(item, `revoked the approval of ${id}. It is waiting for a decision again.`);
       }),
     );
@@ -152,7 +175,7 @@ export const decisionCommands: Commands = ({ outbox }) => {
     .addOption(revisionOption('the revision that you read (default: 1)'))
     .action(
       printing(async (id: string, { revision }: Options) => {
-        const item = await deciding('Not retried', (api) => api.retry({ id, revision }));
+        const item = await deciding('retry', (api) => ACTIONS.retry.call(api, { id, revision }, {}));
         return withItem(
           item,
           `retrying ${id} revision ${item.revision}. Nothing was sent from here: ${whoSends(item)}.`,
@@ -172,7 +195,7 @@ export const decisionCommands: Commands = ({ outbox }) => {
     )
     .action(
       printing(async (id: string, outcome: Input<'resolve'>['outcome']) => {
-        const item = await deciding('Not resolved', (api) => api.resolve({ id, outcome }));
+        const item = await deciding(outcome, (api) => ACTIONS[outcome].call(api, { id }, {}));
         const said = {
           delivered: 'recorded that it arrived',
           resend: 'it will be sent again, and may appear twice',

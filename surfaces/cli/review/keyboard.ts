@@ -1,64 +1,55 @@
-// A key decides only if it was pressed for what is on screen: on its own, after the screen and the keyboard have both
-// been still for a moment. Type-ahead, a held key and a paste never are.
-import { createInterface } from 'node:readline';
+// Reads single keys from a terminal, and says of each whether it was pressed on its own for what is on screen.
+// Type-ahead, a held key, a paste and the letters of a word are not.
 import type { Readable, Writable } from 'node:stream';
+import { TypingGuard } from '../../../shared/typing-guard.ts';
+import { ask } from '../ask.ts';
 
-/** Longer than the usual delay before a held key repeats. */
-const STILL_MS = 700;
 const PASTE = { on: '\x1b[?2004h', off: '\x1b[?2004l', start: '\x1b[200~', end: '\x1b[201~' };
 const INTERRUPTS = ['\x03', '\x04'];
 
 export interface Terminal {
   input: Readable & { setRawMode(raw: boolean): unknown };
   output: Writable & { rows?: number };
+  /** How long the keyboard must be still around a key. */
   stillMs?: number;
 }
 
 export interface Press {
   /** Empty for a paste, or for several keys at once. */
   key: string;
+  /** The screen and the keyboard had both been still before it. */
   deliberate: boolean;
 }
 
 export class Keyboard {
+  readonly guard: TypingGuard;
   private readonly terminal: Terminal;
   private waiting: ((press: Press | undefined) => void) | undefined;
-  private stillness: { reached: boolean; timer?: NodeJS.Timeout } = { reached: false };
   private pasting = false;
   private ended = false;
 
   constructor(terminal: Terminal) {
     this.terminal = terminal;
+    this.guard = new TypingGuard(terminal.stillMs);
     terminal.input.on('end', this.end).on('error', this.end);
     this.listen();
   }
 
-  /** The next press from now on; nothing after Ctrl-C, Ctrl-D or a hang-up. */
+  /** The next press from now on. Undefined after Ctrl-C, Ctrl-D or a hang-up. */
   next(): Promise<Press | undefined> {
-    this.stir();
+    this.guard.restart();
     return new Promise((resolve) => {
       if (this.ended) resolve(undefined);
       else this.waiting = resolve;
     });
   }
 
-  /** A line of text; nothing after Ctrl-C or Ctrl-D. */
   ask(question: string): Promise<string | undefined> {
-    return this.lend(() => {
-      const { input, output } = this.terminal;
-      const lines = createInterface({ input, output, terminal: true });
-      return new Promise((resolve) => {
-        lines.once('close', () => resolve(undefined));
-        lines.question(question, (answer) => {
-          resolve(answer.trim());
-          lines.close();
-        });
-      });
-    });
+    return this.suspend(() => ask(this.terminal.input, this.terminal.output, question));
   }
 
-  /** Hands the terminal to something else, such as an editor. */
-  async lend<Result>(use: () => Promise<Result>): Promise<Result> {
+  /** Stops reading keys while something else, such as an editor, uses the terminal. */
+  async suspend<Result>(use: () => Promise<Result>): Promise<Result> {
     this.release();
     try {
       return await use();
@@ -69,7 +60,7 @@ export class Keyboard {
 
   release(): void {
     const { input, output } = this.terminal;
-    clearTimeout(this.stillness.timer);
+    this.guard.stop();
     input.off('data', this.read).pause().setRawMode(false);
     output.write(PASTE.off);
   }
@@ -81,25 +72,15 @@ export class Keyboard {
     output.write(PASTE.on);
   }
 
-  private stir(): void {
-    clearTimeout(this.stillness.timer);
-    const stillness: Keyboard['stillness'] = { reached: false };
-    this.stillness = stillness;
-    const reach = () => {
-      stillness.reached = true;
-    };
-    // If this process stalled, keys from before are still in the buffer. They are read before the immediate runs.
-    stillness.timer = setTimeout(() => setImmediate(reach), this.terminal.stillMs ?? STILL_MS);
-  }
-
-  private hand(press: Press | undefined): void {
+  private deliver(press: Press | undefined): void {
     this.waiting?.(press);
     this.waiting = undefined;
   }
 
   private readonly end = () => {
     this.ended = true;
-    this.hand(undefined);
+    this.guard.stop();
+    this.deliver(undefined);
   };
 
   private readonly read = (chunk: Buffer) => {
@@ -108,6 +89,7 @@ export class Keyboard {
     const single = !this.pasting && text.length === 1;
     const [start, end] = [text.lastIndexOf(PASTE.start), text.lastIndexOf(PASTE.end)];
     if (start !== end) this.pasting = start > end;
-    this.hand({ key: single ? text : '', deliberate: single && this.stillness.reached });
+    this.guard.recordKey();
+    this.deliver({ key: single ? text : '', deliberate: single && this.guard.followedQuiet });
   };
 }

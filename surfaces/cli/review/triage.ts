@@ -4,10 +4,11 @@ import { destinationOf } from '../../../shared/describe.ts';
 import { OutboxError } from '../../../shared/errors.ts';
 import type { Item } from '../../../shared/item.ts';
 import type { State } from '../../../shared/life-cycle.ts';
+import { ACTIONS, type ItemAction, isResendRequested, offeredActions } from '../../../shared/model/actions.ts';
 import { revealLine } from '../../../shared/text/invisible.ts';
 import { itemPage } from '../item-view.ts';
-import { type Choice, choicesFor } from './choices.ts';
 import { Keyboard, type Terminal } from './keyboard.ts';
+import { takeAction } from './take-action.ts';
 
 export interface Scope {
   personality?: string;
@@ -17,7 +18,7 @@ export interface Scope {
 /** How many items came to each end, such as `approved` or `skipped`. */
 export type Tally = Record<string, number>;
 
-interface Sitting {
+interface ReviewSession {
   api: OutboxApi;
   keyboard: Keyboard;
   terminal: Terminal;
@@ -28,73 +29,80 @@ interface Sitting {
   tally: Tally;
 }
 
-const markOf = ({ id, round }: Item) => `${id} ${round}`;
-const needsPerson = ({ groups }: Sitting, item: Item) => groups.flat().includes(item.state) && item.resend !== 'person';
-const say = ({ terminal }: Sitting, text: string) => void terminal.output.write(`${text}\n`);
+const roundOf = ({ id, round }: Item) => `${id} ${round}`;
+const needsPerson = ({ groups }: ReviewSession, item: Item) =>
+  groups.flat().includes(item.state) && !isResendRequested(item);
+const say = ({ terminal }: ReviewSession, text: string) => void terminal.output.write(`${text}\n`);
 
 /** Oldest first within a group, since posts to a chat go out in the order of their approval. */
-async function queueOf(sitting: Sitting, personality: string | undefined): Promise<Item[]> {
+async function queueOf(session: ReviewSession, personality: string | undefined): Promise<Item[]> {
   const queue: Item[][] = [];
-  for (const states of sitting.groups) {
-    const read = (place: object) => sitting.api.list({ state: states.join(','), personality, ...place });
+  for (const states of session.groups) {
+    const read = (place: object) => session.api.list({ state: states.join(','), personality, ...place });
     const { entries } = await readUpTo(Infinity, read, ({ items }) => items);
     queue.push(entries.reverse());
   }
-  return queue.flat().filter((item) => needsPerson(sitting, item) && !sitting.seen.has(markOf(item)));
+  return queue.flat().filter((item) => needsPerson(session, item) && !session.seen.has(roundOf(item)));
 }
 
-async function choose(sitting: Sitting, choices: Choice[]): Promise<Choice | 'skip' | 'quit'> {
-  say(sitting, [...choices.map(({ key, label }) => `[${key}] ${label}`), '[s] skip', '[q] quit'].join('  '));
+async function choose(session: ReviewSession, item: Item, ladders: string[]): Promise<ItemAction | 'skip' | 'quit'> {
+  const { keyboard } = session;
+  const actions = offeredActions(item, ladders).map((name) => ACTIONS[name]);
+  const menu = actions.map(({ key, label, phrase }) => `[${key}] ${phrase ?? label.toLowerCase()}`);
+  say(session, [...menu, '[s] skip', '[q] quit'].join('  '));
   for (let warned = false; ; ) {
-    const press = await sitting.keyboard.next();
+    const press = await keyboard.next();
     if (!press || press.key === 'q') return 'quit';
     if (press.key === 's') return 'skip';
-    const choice = choices.find(({ key }) => key === press.key);
-    if (choice && press.deliberate) return choice;
-    if (warned || (!choice && press.key)) continue;
-    say(sitting, 'Ignored: that was typed ahead or pasted. Read the item, then press one key.');
+    const action = actions.find(({ key }) => key === press.key);
+    // A key that asks a question acts at once, so that what is typed next answers it.
+    if (action && press.deliberate && (action.prompt(item) || (await keyboard.guard.isAlone()))) return action;
+    // An action's key that merely came too early is no sign of typing.
+    if (!action || press.deliberate) keyboard.guard.recordTyping();
+    if (warned || (!action && press.key)) continue;
+    say(session, 'Ignored: that was typed ahead, part of a word, or pasted. Pause, then press one key.');
     warned = true;
   }
 }
 
 /** Shows the item as it is now, until it is decided or skipped. False if the person quits. */
-async function review(sitting: Sitting, id: string, position: string): Promise<boolean> {
-  const { api, keyboard, terminal, seen, tally } = sitting;
+async function review(session: ReviewSession, id: string, position: string): Promise<boolean> {
+  const { api, keyboard, terminal, seen, tally } = session;
   const count = (end: string) => {
     tally[end] = (tally[end] ?? 0) + 1;
   };
   for (let remark = ''; ; ) {
     const [shown, { ladders }] = await Promise.all([api.show({ id }), api.trust({})]);
     const { item } = shown;
-    if (!needsPerson(sitting, item)) {
-      say(sitting, `${remark}${id} is now ${item.state}, and needs nothing from you.`);
+    if (!needsPerson(session, item)) {
+      say(session, `${remark}${id} is now ${item.state}, and needs nothing from you.`);
       return true;
     }
     const page = itemPage(shown, { terminal: true, hints: false });
     const scrolls = page.split('\n').length + 4 > (terminal.output.rows ?? Infinity);
     const where = revealLine(`${position}: ${id} revision ${item.revision} → ${destinationOf(item)}`);
-    say(sitting, `\n${page}\n\n${remark}${where}${scrolls ? ' (scroll up to read it all)' : ''}`);
+    say(session, `\n${page}\n\n${remark}${where}${scrolls ? ' (scroll up to read it all)' : ''}`);
 
-    const choice = await choose(sitting, choicesFor(item, ladders));
+    const choice = await choose(session, item, ladders);
     if (choice === 'quit') return false;
     if (choice === 'skip') {
-      seen.add(markOf(item));
+      seen.add(roundOf(item));
       count('skipped');
       return true;
     }
     try {
-      const result = await choice.act({ ...shown, api, keyboard });
+      const result = await takeAction(api, keyboard, choice, shown);
       remark = 'Nothing was changed.\n';
       if (!result) continue;
-      count(choice.done);
+      count(choice.participle);
       remark = 'Edited. The new revision is not approved yet.\n';
       if (result.item.revision > item.revision) continue;
-      seen.add(markOf(result.item));
-      say(sitting, `${id}: ${choice.done}.`);
+      seen.add(roundOf(result.item));
+      say(session, `${id}: ${choice.participle}.`);
       return true;
     } catch (error) {
       if (!(error instanceof OutboxError)) throw error;
-      remark = `${error.code === 'UNCERTAIN' ? '' : `Not ${choice.done}: `}${revealLine(error.message)}\n`;
+      remark = `${error.code === 'UNCERTAIN' ? '' : `Not ${choice.participle}: `}${revealLine(error.message)}\n`;
     }
   }
 }
@@ -103,19 +111,26 @@ async function review(sitting: Sitting, id: string, position: string): Promise<b
 export async function triage(api: OutboxApi, terminal: Terminal, { personality, all }: Scope): Promise<Tally> {
   const groups: State[][] = [['failed', 'unconfirmed'], ['awaiting_approval']];
   if (all) groups.push(['awaiting_review', 'changes_requested', 'approved']);
-  const sitting: Sitting = { api, terminal, groups, keyboard: new Keyboard(terminal), seen: new Set(), tally: {} };
+  const session: ReviewSession = {
+    api,
+    terminal,
+    groups,
+    keyboard: new Keyboard(terminal),
+    seen: new Set(),
+    tally: {},
+  };
   try {
     for (;;) {
-      const queue = await queueOf(sitting, personality);
+      const queue = await queueOf(session, personality);
       if (queue.length === 0) {
-        say(sitting, 'Nothing more needs you.');
-        return sitting.tally;
+        say(session, 'Nothing more needs you.');
+        return session.tally;
       }
       for (const [index, { id }] of queue.entries()) {
-        if (!(await review(sitting, id, `${index + 1} of ${queue.length}`))) return sitting.tally;
+        if (!(await review(session, id, `${index + 1} of ${queue.length}`))) return session.tally;
       }
     }
   } finally {
-    sitting.keyboard.release();
+    session.keyboard.release();
   }
 }

@@ -4,10 +4,10 @@ import { allows } from '../../../shared/life-cycle.ts';
 import { Icon } from '../parts/icon.tsx';
 import { Line } from '../parts/text.tsx';
 import { Ago, TimeLeft } from '../parts/time.tsx';
-import { standingOf } from './standing.ts';
+import { statusOf } from './item-status.ts';
 
 export function CardHead({ item, headingId }: { item: Item; headingId: string }) {
-  const { label, tone } = standingOf(item);
+  const { label, tone } = statusOf(item);
   const isTool = item.kind === 'tool_call';
   const facts = [
     isTool ? `Tool call by ${item.personalityId}` : `${item.personalityId} as ${item.botKey}`,

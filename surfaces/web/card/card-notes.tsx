@@ -4,13 +4,13 @@ import type { Item } from '../../../shared/item.ts';
 import { FINISHED_STATES } from '../../../shared/life-cycle.ts';
 import { FACTS } from '../../../shared/platforms/facts.ts';
 import { Line } from '../parts/text.tsx';
-import type { Tone } from './standing.ts';
+import type { Tone } from './item-status.ts';
 
 type Note = [label: string, text: string | false | undefined, tone: Tone];
 
 const VERDICT_TONES = { pass: 'good', fail: 'bad', unclear: 'warn', unavailable: 'neutral' } as const;
 
-function troubleOf(item: Item): Note[] {
+function deliveryNotes(item: Item): Note[] {
   const unsure = item.state === 'unconfirmed' || item.state === 'abandoned';
   const doubt = item.kind === 'tool_call' ? 'May have run' : 'May have arrived';
   return [
@@ -20,12 +20,17 @@ function troubleOf(item: Item): Note[] {
     ['Possible duplicate', item.possibleDuplicate && 'It was sent again after an unknown attempt.', 'warn'],
     ['Altered', item.receipt?.altered && 'The platform echoed other text than it was given.', 'warn'],
     ['Approval void', item.voidReason, 'warn'],
+    [
+      'Not run yet',
+      item.kind === 'tool_call' && item.state === 'approved' && 'It waits for the agent to run it.',
+      'neutral',
+    ],
     ['Delayed', item.delayReason, 'warn'],
     ['Restored', item.restored && 'It came from an import or a backup.', 'neutral'],
   ];
 }
 
-function decisionsOn(item: Item): Note[] {
+function decisionNotes(item: Item): Note[] {
   const { approvedBy, hold } = item;
   return [
     ['On hold', hold && `${hold.reason} (owner: ${hold.owner})`, 'warn'],
@@ -44,7 +49,9 @@ export function CardNotes({ item, brief }: { item: Item; brief: boolean }) {
     ['Review', awaited || reviewLine(item), review && !stale ? VERDICT_TONES[review.verdict] : 'neutral'],
     ...agentClaims(item).map(({ label, value }): Note => ["Agent's claim", `${label}: ${value}`, 'neutral']),
   ];
-  const notes = [...troubleOf(item), ...(brief ? [] : forDeciding), ...decisionsOn(item)].filter(([, text]) => text);
+  const notes = [...deliveryNotes(item), ...(brief ? [] : forDeciding), ...decisionNotes(item)].filter(
+    ([, text]) => text,
+  );
   if (notes.length === 0) return null;
   return (
     <dl className="notes">
@@ -61,7 +68,7 @@ export function CardNotes({ item, brief }: { item: Item; brief: boolean }) {
 }
 
 /** After the claim there is no Revoke, and the card says why. */
-export function noWayBack({ state, platform, partsSent }: Item): string | undefined {
+export function irreversibleNote({ state, platform, partsSent }: Item): string | undefined {
   if (platform === 'tool')
     return state === 'sending' ? 'The agent has claimed this call; it cannot be stopped.' : undefined;
   if (state !== 'sending' && partsSent === 0) return undefined;

@@ -1,34 +1,31 @@
 import { type KeyboardEvent, useEffect, useId, useRef, useState } from 'react';
 import { messageOf } from '../../../shared/errors.ts';
 import type { Item } from '../../../shared/item.ts';
+import { ACTIONS, type ActionName, type Answer, offeredActions, viewedOf } from '../../../shared/model/actions.ts';
+import { actionApi } from '../api.ts';
 import { itemPath, openPage } from '../frame/navigation.tsx';
 import type { Arrangement } from '../inbox/use-arrangement.ts';
 import { shortcutOf } from '../parts/keys.ts';
 import { Problem } from '../parts/states.tsx';
 import { useToast } from '../parts/toast.tsx';
-import { useWrite } from '../reading.ts';
+import { useSteady } from '../parts/use-steady.ts';
+import { useWrite } from '../queries.ts';
 import { ActionBar } from './action-bar.tsx';
 import { CardHead } from './card-head.tsx';
 import { CardNotes, isFinished } from './card-notes.tsx';
-import { CHOICES, type Choice, choicesFor, type Decision, submitDecision } from './choices.ts';
 import { DecisionForm } from './decision-form.tsx';
 import { Draft } from './draft.tsx';
+import { versionOf, whatChanged } from './item-status.ts';
 import { asTyped } from './line-endings.ts';
-import { versionOf, whatChanged } from './standing.ts';
-import { useUnsaved } from './unsaved.ts';
-import { useSteady } from './use-steady.ts';
+import { useOpenForm } from './open-form.ts';
+import { useCardKeys } from './use-card-keys.ts';
 
 interface Props {
-  /** What is on screen, and so what every decision names. */
+  /** The version on screen, which every decision names. It may be older than the store's. */
   item: Item;
   arrangement: Arrangement;
   ladders: string[];
   inList: boolean;
-}
-
-function isOnScreen(element: HTMLElement | null): boolean {
-  const box = element?.querySelector('.draft')?.getBoundingClientRect();
-  return Boolean(box && box.bottom > 0 && box.top < innerHeight);
 }
 
 export function Card({ item, arrangement, ladders, inList }: Props) {
@@ -37,70 +34,77 @@ export function Card({ item, arrangement, ladders, inList }: Props) {
   const card = useRef<HTMLElement>(null);
   const headingId = useId();
   const toast = useToast();
-  const [unsaved, setUnsaved] = useUnsaved(id);
+  const [form, setForm] = useOpenForm(id);
   const [openedHere, setOpenedHere] = useState(false);
-  const write = useWrite((decision: Decision) => submitDecision(item, decision));
-  const ready = useSteady(card, versionOf(item)) && !write.isPending;
+  const write = useWrite(([action, answer]: [ActionName, Answer]) =>
+    ACTIONS[action].call(actionApi, viewedOf(item), answer),
+  );
 
+  const version = versionOf(item);
   const latest = arrangement.latest(id) ?? item;
-  const change = versionOf(latest) === versionOf(item) || write.isPending ? undefined : whatChanged(item, latest);
-  const choices = choicesFor(item, ladders);
+  const change = versionOf(latest) === version || write.isPending ? undefined : whatChanged(item, latest);
+  const offered = offeredActions(item, ladders);
   const brief = inList && isFinished(item);
-  const typing = unsaved !== undefined;
+  const hasForm = form !== undefined;
+  const available = change || hasForm || write.isPending ? [] : offered;
+  // A confirmation has nothing to fill in, so it too must have been on screen for a moment.
+  const isConfirming = form && ACTIONS[form.action].prompt(item)?.kind === 'confirmation';
+  const ready = useSteady(card, `${version}:${isConfirming === true}`) && !write.isPending;
+  const keys = useCardKeys({ card, item, available, ready, start });
 
-  useEffect(() => (typing ? engage(id, 'form') : release(id, 'form')), [typing, id, engage, release]);
+  useEffect(() => (hasForm ? engage(id, 'form') : release(id, 'form')), [hasForm, id, engage, release]);
   useEffect(() => () => release(id, 'pointer', 'focus', 'form'), [id, release]);
 
+  /** Called before a button or form goes away, which would otherwise drop the focus. */
+  const focusCard = () => card.current?.focus({ preventScroll: true });
+
   function closeForm() {
-    if (card.current?.contains(document.activeElement)) card.current.focus({ preventScroll: true });
-    setUnsaved(undefined);
+    if (card.current?.contains(document.activeElement)) focusCard();
+    setForm(undefined);
     release(id, 'form');
     write.reset();
   }
 
-  async function decide(decision: Decision) {
+  async function decide(action: ActionName, answer: Answer) {
     try {
-      await write.mutateAsync(decision);
+      await write.mutateAsync([action, answer]);
     } catch (error) {
-      // The card shows the refusal. One that no longer exists still has to say so.
+      // The card shows the error, unless it has left the page meanwhile.
       if (!card.current) toast(messageOf(error));
       return;
     }
     closeForm();
-    toast(CHOICES[decision.choice].done);
-    catchUp(id);
+    toast(ACTIONS[action].done);
+    // After an edit the new revision is the next thing to decide.
+    catchUp(id, action !== 'edit');
   }
 
-  function choose(choice: Choice) {
-    if (change || typing || write.isPending) return;
-    // The button is about to go, and the focus must not go with it.
-    card.current?.focus({ preventScroll: true });
-    if (!CHOICES[choice].form) return void (ready && decide({ choice }));
-    const original = choice === 'edit' ? (item.text ?? '') : '';
+  function start(action: ActionName) {
+    if (!available.includes(action)) return;
+    focusCard();
+    const prompt = ACTIONS[action].prompt(item);
+    if (!prompt) return void (ready && decide(action, {}));
+    const original = prompt.kind === 'text' ? (item.text ?? '') : '';
     write.reset();
     setOpenedHere(true);
-    setUnsaved({ choice, original, text: asTyped(original), owner: '' });
+    setForm({ action, version, original, text: asTyped(original), owner: '' });
   }
 
   function showChange() {
-    card.current?.focus({ preventScroll: true });
+    focusCard();
     write.reset();
     catchUp(id);
   }
 
   function onKeyDown(event: KeyboardEvent) {
-    const key = shortcutOf(event.nativeEvent);
-    const choice = key && choices.find((one) => CHOICES[one].key === key);
-    if (key === 'o' && inList) openPage(itemPath(id));
-    if (!choice || event.repeat) return;
+    if (shortcutOf(event.nativeEvent) !== 'o' || !inList) return keys.onKeyDown(event);
     event.preventDefault();
-    if (isOnScreen(card.current)) choose(choice);
-    else card.current?.scrollIntoView({ block: 'nearest' });
+    openPage(itemPath(id));
   }
 
-  function obstacleTo(choice: Choice): string | undefined {
+  function obstacleTo(action: ActionName): string | undefined {
     if (change) return 'The item has changed. Choose Show to read it first; what you typed stays.';
-    return choices.includes(choice) ? undefined : 'The item is past this step. Copy anything that you want to keep.';
+    return offered.includes(action) ? undefined : 'The item is past this step. Copy anything that you want to keep.';
   }
 
   return (
@@ -113,7 +117,7 @@ export function Card({ item, arrangement, ladders, inList }: Props) {
       className={`card ${item.state}${brief ? ' brief' : ''}`}
       onKeyDown={onKeyDown}
       onPointerEnter={() => engage(id, 'pointer')}
-      // A finger that has lifted is still over the card.
+      // A touch fires this as soon as the finger lifts, while the person is still reading the card.
       onPointerLeave={({ pointerType }) => pointerType !== 'touch' && release(id, 'pointer')}
       onFocus={() => engage(id, 'focus')}
       onBlur={({ relatedTarget }) => card.current?.contains(relatedTarget) || release(id, 'focus')}
@@ -122,24 +126,26 @@ export function Card({ item, arrangement, ladders, inList }: Props) {
       <Draft item={item} brief={brief} />
       <CardNotes item={item} brief={brief} />
       <Problem error={write.error} />
-      {unsaved && (
+      {form && (
         <DecisionForm
-          unsaved={unsaved}
+          item={item}
+          form={form}
           takeFocus={openedHere}
-          obstacle={obstacleTo(unsaved.choice)}
+          obstacle={obstacleTo(form.action)}
           ready={ready}
-          onChange={setUnsaved}
-          onSubmit={decide}
+          onChange={setForm}
+          onSubmit={(answer) => decide(form.action, answer)}
           onCancel={closeForm}
         />
       )}
       <ActionBar
         item={item}
-        choices={typing ? [] : choices}
+        actions={hasForm ? [] : offered}
+        pending={keys.pending}
         change={change}
         ready={ready}
         linked={inList}
-        onChoose={choose}
+        onChoose={start}
         onShowChange={showChange}
       />
     </article>

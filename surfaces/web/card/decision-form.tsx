@@ -1,92 +1,115 @@
-import { type KeyboardEvent, type SubmitEvent, useEffect, useRef } from 'react';
+import { type KeyboardEvent, type SubmitEvent, useLayoutEffect, useRef } from 'react';
+import type { Item } from '../../../shared/item.ts';
 import { LIMITS } from '../../../shared/limits.ts';
-import { CHOICES, type Decision } from './choices.ts';
+import { ACTIONS, type Answer } from '../../../shared/model/actions.ts';
+import { Line } from '../parts/text.tsx';
+import { versionOf } from './item-status.ts';
 import { asTyped, withEndingsOf } from './line-endings.ts';
-import type { Unsaved } from './unsaved.ts';
+import type { OpenForm } from './open-form.ts';
 
 interface Props {
-  unsaved: Unsaved;
+  item: Item;
+  form: OpenForm;
   /** False when the form comes back by itself, as after a reload. */
   takeFocus: boolean;
   /** Why it cannot be submitted, if it cannot. */
   obstacle: string | undefined;
   ready: boolean;
-  onChange(unsaved: Unsaved): void;
-  onSubmit(decision: Decision): void;
+  onChange(form: OpenForm): void;
+  onSubmit(answer: Answer): void;
   onCancel(): void;
 }
 
-export function DecisionForm({ unsaved, takeFocus, obstacle, ready, onChange, onSubmit, onCancel }: Props) {
-  const { choice, text, owner, original } = unsaved;
-  const wording = CHOICES[choice].form;
-  const isEdit = choice === 'edit';
+export function DecisionForm({ item, form, takeFocus, obstacle, ready, onChange, onSubmit, onCancel }: Props) {
+  const { action, text, owner, original } = form;
+  const { label, publishes } = ACTIONS[action];
+  const prompt = ACTIONS[action].prompt(item);
+  const isEdit = prompt?.kind === 'text';
   const untouched = text === asTyped(original);
-  const blocked = Boolean(obstacle) || !ready || (isEdit && untouched);
-  const form = useRef<HTMLFormElement>(null);
+  const isOutdated = form.version !== versionOf(item);
+  const blocked = Boolean(obstacle) || isOutdated || !ready || (isEdit && untouched);
+  const element = useRef<HTMLFormElement>(null);
 
-  useEffect(() => {
+  // A layout effect, so that the very next key lands in the form.
+  useLayoutEffect(() => {
     if (!takeFocus) return;
-    const field = form.current?.querySelector('textarea');
+    const field = element.current?.querySelector('textarea');
     field?.setSelectionRange(field.value.length, field.value.length);
-    // With nothing to type, a second Enter must not confirm what the first one asked about.
-    (field ?? form.current)?.focus({ preventScroll: true });
-    form.current?.scrollIntoView({ block: 'nearest' });
+    // With no field the form itself takes the focus, and not its button, which a second Enter would press.
+    (field ?? element.current)?.focus({ preventScroll: true });
+    element.current?.scrollIntoView({ block: 'nearest' });
   }, [takeFocus]);
 
   function submit(event: SubmitEvent) {
     event.preventDefault();
-    if (!blocked) onSubmit({ choice, owner, text: isEdit ? withEndingsOf(original, text) : text });
+    if (!blocked) onSubmit({ owner, text: isEdit ? withEndingsOf(original, text) : text });
   }
 
   function cancel() {
     if (!isEdit || untouched || confirm('Discard your edit?')) onCancel();
   }
 
+  function acceptNewVersion() {
+    element.current?.focus({ preventScroll: true });
+    onChange({ ...form, version: versionOf(item) });
+  }
+
   function onKeyDown({ key, ctrlKey, metaKey, nativeEvent }: KeyboardEvent) {
     if (nativeEvent.isComposing) return;
     if (key === 'Escape') cancel();
-    if (key === 'Enter' && (ctrlKey || metaKey)) form.current?.requestSubmit();
+    if (key === 'Enter' && (ctrlKey || metaKey)) element.current?.requestSubmit();
   }
 
   return (
     <form
-      ref={form}
+      ref={element}
       tabIndex={-1}
-      aria-label={CHOICES[choice].label}
+      aria-label={label}
       className="decision stack"
       onSubmit={submit}
       onKeyDown={onKeyDown}
     >
-      {wording?.field && (
+      {isOutdated && !obstacle && (
+        <div role="alert" className="note warn spread">
+          <p>
+            The item changed after you opened this form.
+            {isEdit && ` Saving replaces revision ${item.revision}, shown above.`}
+          </p>
+          <button type="button" onClick={acceptNewVersion}>
+            I have read it
+          </button>
+        </div>
+      )}
+      {prompt && prompt.kind !== 'confirmation' && (
         <label className="field">
-          {wording.optional ? `${wording.field} (optional)` : wording.field}
+          {prompt.optional ? `${prompt.question} (optional)` : prompt.question}
           <textarea
             dir="auto"
             className={isEdit ? 'editor' : undefined}
-            required={!wording.optional}
+            required={!prompt.optional}
             maxLength={isEdit ? undefined : LIMITS.noteLength}
             value={text}
-            onChange={(event) => onChange({ ...unsaved, text: event.target.value })}
+            onChange={(event) => onChange({ ...form, text: event.target.value })}
           />
         </label>
       )}
-      {choice === 'hold' && (
+      {action === 'hold' && (
         <label className="field">
           Owner (you, if empty)
           <input
             maxLength={LIMITS.nameLength}
             value={owner}
-            onChange={(event) => onChange({ ...unsaved, owner: event.target.value })}
+            onChange={(event) => onChange({ ...form, owner: event.target.value })}
           />
         </label>
       )}
-      <p className="quiet" role="status">
-        {obstacle ?? wording?.explain}
+      <p className={publishes ? 'note warn' : 'quiet'} role="status">
+        <Line text={obstacle ?? prompt?.explanation ?? 'It is no longer on hold.'} />
         {original.includes('\r') && ' The line endings of the draft are kept.'}
       </p>
       <div className="buttons">
-        <button type="submit" className={choice === 'reject' ? 'danger' : 'primary'} aria-disabled={blocked}>
-          {wording?.submit}
+        <button type="submit" className={action === 'reject' ? 'danger' : 'primary'} aria-disabled={blocked}>
+          {prompt?.submit ?? label}
         </button>
         <button type="button" className="plain" onClick={cancel}>
           Cancel

@@ -4,7 +4,7 @@ import { Section } from '../parts/section.tsx';
 import { Empty, Loaded } from '../parts/states.tsx';
 import { Line, Sentence } from '../parts/text.tsx';
 import { Ago, duration } from '../parts/time.tsx';
-import { useRead, useStatus } from '../reading.ts';
+import { useRead, useStatus } from '../queries.ts';
 import { DayChart } from './day-chart.tsx';
 import { PauseButton } from './pauses.tsx';
 

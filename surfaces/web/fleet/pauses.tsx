@@ -9,7 +9,7 @@ import { Problem } from '../parts/states.tsx';
 import { Line } from '../parts/text.tsx';
 import { Ago } from '../parts/time.tsx';
 import { useToast } from '../parts/toast.tsx';
-import { useWrite } from '../reading.ts';
+import { useWrite } from '../queries.ts';
 
 const SCOPES = { '': 'Everything', personality: 'One personality', bot: 'One bot', target: 'One destination' };
 const NAMES: Record<string, string> = { personality: 'Personality', bot: 'Bot', target: 'Destination (platform:chat)' };

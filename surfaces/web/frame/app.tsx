@@ -1,8 +1,9 @@
 import { MutationCache, QueryCache, QueryClient, QueryClientProvider } from '@tanstack/react-query';
 import { useCallback, useEffect, useState } from 'react';
 import { hasCode, messageOf } from '../../../shared/errors.ts';
-import { send } from '../api.ts';
-import { forgetUnsaved } from '../card/unsaved.ts';
+import { actAs, send } from '../api.ts';
+import { forgetOpenForms } from '../card/open-form.ts';
+import { InputGuard } from '../parts/input-guard.tsx';
 import { Loading } from '../parts/states.tsx';
 import { ToastProvider } from '../parts/toast.tsx';
 import { LOGIN_PATH, SESSION_PATH, type Session } from '../server-paths.ts';
@@ -13,7 +14,7 @@ import { SignIn } from './sign-in.tsx';
 /** Events can be missed, so everything is also read now and then. */
 const REREAD_MS = 30_000;
 
-type Standing = { kind: 'unknown' } | { kind: 'out'; why?: string } | { kind: 'in'; session: Session };
+type SignInState = { kind: 'unknown' } | { kind: 'out'; why?: string } | { kind: 'in'; session: Session };
 
 /** Takes the code of a one-time link out of the address bar and the history. */
 function takeLoginCode(): string {
@@ -23,7 +24,7 @@ function takeLoginCode(): string {
   return code;
 }
 
-async function findStanding(code = ''): Promise<Standing> {
+async function readSignIn(code = ''): Promise<SignInState> {
   const refusal = code ? await send('POST', SESSION_PATH, { code }).then(() => undefined, messageOf) : undefined;
   try {
     return { kind: 'in', session: await send('GET', SESSION_PATH) };
@@ -34,6 +35,7 @@ async function findStanding(code = ''): Promise<Standing> {
 
 function SignedIn({ session, onEnd }: { session: Session; onEnd(why?: string): void }) {
   const [client] = useState(() => {
+    actAs(session.principal);
     const onError = (error: Error) => {
       if (hasCode(error, 'UNAUTHENTICATED')) onEnd('Your sign-in has ended. Anything you were typing is kept.');
     };
@@ -51,7 +53,7 @@ function SignedIn({ session, onEnd }: { session: Session; onEnd(why?: string): v
 
   async function signOut() {
     await send('DELETE', SESSION_PATH);
-    forgetUnsaved();
+    forgetOpenForms();
     onEnd();
   }
 
@@ -59,7 +61,9 @@ function SignedIn({ session, onEnd }: { session: Session; onEnd(why?: string): v
     <QueryClientProvider client={client}>
       <SessionContext value={session}>
         <ToastProvider>
-          <Frame onSignOut={signOut} />
+          <InputGuard>
+            <Frame onSignOut={signOut} />
+          </InputGuard>
         </ToastProvider>
       </SessionContext>
     </QueryClientProvider>
@@ -67,18 +71,19 @@ function SignedIn({ session, onEnd }: { session: Session; onEnd(why?: string): v
 }
 
 export function App() {
-  const [standing, setStanding] = useState<Standing>({ kind: 'unknown' });
-  const end = useCallback((why?: string) => setStanding((now) => (now.kind === 'in' ? { kind: 'out', why } : now)), []);
-  useEffect(() => void findStanding(takeLoginCode()).then(setStanding), []);
+  const [state, setState] = useState<SignInState>({ kind: 'unknown' });
+  const end = useCallback((why?: string) => setState((now) => (now.kind === 'in' ? { kind: 'out', why } : now)), []);
+  useEffect(() => void readSignIn(takeLoginCode()).then(setState), []);
 
   async function signIn(key: string) {
     await send('POST', SESSION_PATH, { key });
-    const found = await findStanding();
+    const found = await readSignIn();
     if (found.kind === 'out') throw new Error(found.why ?? 'The browser did not keep the cookie. Allow cookies here.');
-    setStanding(found);
+    setState(found);
   }
 
-  if (standing.kind === 'unknown') return <Loading />;
-  if (standing.kind === 'out') return <SignIn why={standing.why} onKey={signIn} />;
-  return <SignedIn session={standing.session} onEnd={end} />;
+  if (state.kind === 'unknown') return <Loading />;
+  if (state.kind === 'out')
+    return <SignIn why={state.why} onKey={signIn} onContinue={(session) => setState({ kind: 'in', session })} />;
+  return <SignedIn session={state.session} onEnd={end} />;
 }

@@ -7,7 +7,7 @@ import icon from '../icon.svg';
 import { InboxPage } from '../inbox/inbox-page.tsx';
 import { ItemPage } from '../item/item-page.tsx';
 import { useToast } from '../parts/toast.tsx';
-import { usePolledStatus } from '../reading.ts';
+import { usePolledStatus } from '../queries.ts';
 import { RulesPage } from '../rules/rules-page.tsx';
 import { Link, type Place, usePlace } from './navigation.tsx';
 import { useSession } from './session.ts';

@@ -1,12 +1,12 @@
 import { useState } from 'react';
-import { CHOICES } from '../card/choices.ts';
+import { ACTIONS } from '../../../shared/model/actions.ts';
 import { Dialog } from '../parts/dialog.tsx';
 import { useShortcuts } from '../parts/keys.ts';
 
 const KEYS = [
   ['j', 'Next card'],
   ['k', 'Previous card'],
-  ...Object.values(CHOICES).flatMap(({ key, label }) => (key ? [[key, label]] : [])),
+  ...Object.values(ACTIONS).map(({ key, label }) => [key, label]),
   ['o', 'Open its history'],
   ['.', 'Show waiting updates'],
   ['Ctrl ↵', 'Submit a form'],

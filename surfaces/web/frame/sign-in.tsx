@@ -1,11 +1,22 @@
-import { type SubmitEvent, useState } from 'react';
+import { type SubmitEvent, useEffect, useState } from 'react';
 import { messageOf } from '../../../shared/errors.ts';
+import { send } from '../api.ts';
 import icon from '../icon.svg';
 import { Problem } from '../parts/states.tsx';
+import { Line } from '../parts/text.tsx';
+import { SESSION_PATH, type Session } from '../server-paths.ts';
 
-export function SignIn({ why, onKey }: { why: string | undefined; onKey(key: string): Promise<void> }) {
+interface Props {
+  why: string | undefined;
+  onKey(key: string): Promise<void>;
+  onContinue(session: Session): void;
+}
+
+export function SignIn({ why, onKey, onContinue }: Props) {
   const [problem, setProblem] = useState(why);
   const [key, setKey] = useState('');
+  const [otherTab, setOtherTab] = useState<Session>();
+  useEffect(() => void send<Session>('GET', SESSION_PATH).then(setOtherTab, () => {}), []);
 
   function submit(event: SubmitEvent) {
     event.preventDefault();
@@ -18,6 +29,14 @@ export function SignIn({ why, onKey }: { why: string | undefined; onKey(key: str
       <img src={icon} alt="" width="44" height="44" />
       <h1>Sign in to the outbox</h1>
       <p className="quiet">Nothing your agents draft goes out until you approve it.</p>
+      {otherTab && (
+        <div className="panel stack">
+          <p>Another tab has signed this browser in.</p>
+          <button type="button" onClick={() => onContinue(otherTab)}>
+            <Line text={`Continue as ${otherTab.principal.name}`} />
+          </button>
+        </div>
+      )}
       <form className="panel stack" onSubmit={submit}>
         <label className="field">
           Approver or admin key

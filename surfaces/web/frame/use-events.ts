@@ -1,6 +1,6 @@
 import { useQueryClient } from '@tanstack/react-query';
 import { useEffect, useState } from 'react';
-import { refresh } from '../reading.ts';
+import { refresh } from '../queries.ts';
 import { EVENTS_PATH } from '../server-paths.ts';
 
 const RECONNECT_MS = 2000;

@@ -1,7 +1,7 @@
 // Decides what is on screen, given what was there and what is now true. Two rules hold against any live update:
 // nothing at or above a card in use moves or changes, and a draft's text is replaced only when the person asks.
 import type { Item } from '../../../shared/item.ts';
-import { actionsFor } from '../../../shared/life-cycle.ts';
+import { offeredActions } from '../../../shared/model/actions.ts';
 import { SECTIONS, sectionOf } from './sections.ts';
 
 export interface Slot {
@@ -35,7 +35,7 @@ export function arrange(slots: Slot[], live: Item[], { inUse, typedIn, asked }: 
     if (!was) return slot;
     const isAsked = item.id === asked;
     if (typedIn.includes(item.id)) return { item: isAsked ? item : was.item, section: was.section };
-    const swapsText = item.revision !== was.item.revision && actionsFor(item).length > 0;
+    const swapsText = item.revision !== was.item.revision && offeredActions(item).length > 0;
     // One that belongs above the held cards waits where it is, rather than vanish.
     return (swapsText && !isAsked) || slot.section < lowest ? { item: was.item, section: was.section } : slot;
   }

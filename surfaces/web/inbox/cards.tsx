@@ -4,12 +4,12 @@ import { Icon } from '../parts/icon.tsx';
 import { Section } from '../parts/section.tsx';
 import { Empty } from '../parts/states.tsx';
 import { Sentence } from '../parts/text.tsx';
-import { useStatus } from '../reading.ts';
+import { useStatus } from '../queries.ts';
 import { heldCount } from './arrange.ts';
 import type { Inbox } from './read-inbox.ts';
 import { SECTIONS, sectionOf } from './sections.ts';
 import { useArrangement } from './use-arrangement.ts';
-import { useTriage } from './use-triage.ts';
+import { useCardFocus } from './use-card-focus.ts';
 
 interface Props {
   inbox: Inbox;
@@ -23,7 +23,7 @@ export function Cards({ inbox, filtered, held, onMore }: Props) {
   const arrangement = useArrangement(inbox.items);
   const { slots, inUse, latest, catchUp } = arrangement;
   const counts = useStatus().data?.counts;
-  useTriage(arrangement);
+  useCardFocus(arrangement);
 
   useEffect(() => {
     held.current = slots.slice(0, heldCount(slots, inUse)).map(({ item }) => item.id);
@@ -52,14 +52,19 @@ export function Cards({ inbox, filtered, held, onMore }: Props) {
           </button>
         )}
       </div>
-      {SECTIONS.map(({ title, states, empty, isQueue }, index) => {
+      {SECTIONS.map(({ title, titleWithTools, states, empty, isQueue }, index) => {
         const items = slots.filter(({ section }) => section === index).map(({ item }) => item);
         const more = inbox.more[index];
         if (items.length === 0 && !empty) return null;
         const total = more && counts && !filtered ? states.reduce((sum, state) => sum + counts[state], 0) : undefined;
         const count = total?.toLocaleString() ?? `${items.length}${more ? '+' : ''}`;
+        const hasTools = items.some(({ kind }) => kind === 'tool_call');
         return (
-          <Section key={title} title={title} count={items.length > 0 ? count : undefined}>
+          <Section
+            key={title}
+            title={(hasTools && titleWithTools) || title}
+            count={items.length > 0 ? count : undefined}
+          >
             {items.map((item) => (
               <Card key={item.id} item={item} arrangement={arrangement} ladders={inbox.ladders} inList />
             ))}

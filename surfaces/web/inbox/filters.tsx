@@ -3,7 +3,7 @@ import { revealLine } from '../../../shared/text/invisible.ts';
 import { queryString } from '../api.ts';
 import { inboxPath, navigate } from '../frame/navigation.tsx';
 import { useSession } from '../frame/session.ts';
-import { useStatus } from '../reading.ts';
+import { useStatus } from '../queries.ts';
 import type { Filter } from './read-inbox.ts';
 
 interface ChooserProps {

@@ -4,7 +4,7 @@ import { destinationOf } from '../../../shared/describe.ts';
 import { PauseButton } from '../fleet/pauses.tsx';
 import { Loaded } from '../parts/states.tsx';
 import { Line } from '../parts/text.tsx';
-import { LIVE } from '../reading.ts';
+import { LIVE } from '../queries.ts';
 import { Cards } from './cards.tsx';
 import { Filters } from './filters.tsx';
 import { type Filter, readInbox } from './read-inbox.ts';

@@ -2,6 +2,8 @@ import { type State, WAITING_STATES } from '../../../shared/life-cycle.ts';
 
 export interface InboxSection {
   title: string;
+  /** Replaces the title while the section holds a tool call. */
+  titleWithTools?: string;
   states: readonly State[];
   pageSize: number;
   /** A person works through it, so arrivals join at the end. */
@@ -19,7 +21,13 @@ export const SECTIONS: InboxSection[] = [
     isQueue: true,
     empty: 'Nothing is waiting. New drafts appear here by themselves; try one with `ethos send`.',
   },
-  { title: 'Approved · sending', states: ['approved', 'sending'], pageSize: 10, empty: 'Nothing is on its way.' },
+  {
+    title: 'Approved · sending',
+    titleWithTools: 'Approved',
+    states: ['approved', 'sending'],
+    pageSize: 10,
+    empty: 'Nothing is on its way.',
+  },
   { title: 'Sent', states: ['sent'], pageSize: 5, empty: 'Nothing has been sent yet.' },
   {
     title: 'Rejected & expired',

@@ -12,10 +12,10 @@ export interface Arrangement {
   latest(id: string): Item | undefined;
   engage(id: string, use: Use): void;
   release(id: string, ...uses: Use[]): void;
-  /** The person has acted or asked, so cards may move, and this one may show new text. */
-  catchUp(id?: string): void;
+  /** Lets the cards move, and this one show new text, because the person has asked for that or has `decided` it. */
+  catchUp(id?: string, decided?: boolean): void;
   /** The last such request, with the cards as they stood before it. */
-  caughtUp: { id: string | undefined; from: Slot[] } | undefined;
+  caughtUp: { id: string | undefined; decided: boolean; from: Slot[] } | undefined;
 }
 
 interface Engagement {
@@ -25,7 +25,7 @@ interface Engagement {
 
 export function useArrangement(live: Item[]): Arrangement {
   const [uses, setUses] = useState<Engagement[]>([]);
-  const [request, setRequest] = useState<{ id: string | undefined }>();
+  const [request, setRequest] = useState<{ id: string | undefined; decided: boolean }>();
   const [last, setLast] = useState({
     inputs: { live: [] as Item[], uses, request },
     slots: [] as Slot[],
@@ -39,7 +39,7 @@ export function useArrangement(live: Item[]): Arrangement {
     setLast({
       inputs: { live, uses, request },
       slots: arrange(last.slots, live, { inUse: asked ? [] : inUse, typedIn, asked: asked?.id }),
-      caughtUp: asked ? { id: asked.id, from: last.slots } : last.caughtUp,
+      caughtUp: asked ? { ...asked, from: last.slots } : last.caughtUp,
     });
   }
 
@@ -62,6 +62,6 @@ export function useArrangement(live: Item[]): Arrangement {
     latest: (id) => byId.get(id),
     engage,
     release,
-    catchUp: (id) => setRequest({ id }),
+    catchUp: (id, decided = false) => setRequest({ id, decided }),
   };
 }

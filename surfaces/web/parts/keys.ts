@@ -15,7 +15,8 @@ export function useShortcuts(actions: Record<string, () => void>): void {
   });
   useEffect(() => {
     const listener = (event: KeyboardEvent) => onKey(event);
-    addEventListener('keydown', listener);
-    return () => removeEventListener('keydown', listener);
+    // On the document, so that it runs before the input guard's listener on the window.
+    document.addEventListener('keydown', listener);
+    return () => document.removeEventListener('keydown', listener);
   }, []);
 }

@@ -1,5 +1,5 @@
 import { DAY, HOUR, MINUTE } from '../../../shared/limits.ts';
-import { useStatus } from '../reading.ts';
+import { useStatus } from '../queries.ts';
 
 /** Deadlines are on the store's clock, which this device's may not match. */
 function useNow(): number {

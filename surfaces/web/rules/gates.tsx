@@ -2,13 +2,13 @@ import { useRef } from 'react';
 import type { Input } from '../../../shared/api/schemas.ts';
 import { revealLine } from '../../../shared/text/invisible.ts';
 import { call } from '../api.ts';
-import { useSteady } from '../card/use-steady.ts';
 import { useSession } from '../frame/session.ts';
 import { Icon } from '../parts/icon.tsx';
 import { Section } from '../parts/section.tsx';
 import { Empty, Loaded, Problem } from '../parts/states.tsx';
 import { Line } from '../parts/text.tsx';
-import { useRead, useWrite } from '../reading.ts';
+import { useSteady } from '../parts/use-steady.ts';
+import { useRead, useWrite } from '../queries.ts';
 
 function Gate({ personality, tool, gated }: Input<'setGate'>) {
   const { isAdmin } = useSession();

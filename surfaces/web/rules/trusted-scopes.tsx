@@ -1,3 +1,5 @@
+import { useRef } from 'react';
+import type { Output } from '../../../shared/api/schemas.ts';
 import { revealLine } from '../../../shared/text/invisible.ts';
 import { call } from '../api.ts';
 import { Section } from '../parts/section.tsx';
@@ -5,21 +7,52 @@ import { Empty, Loaded, Problem } from '../parts/states.tsx';
 import { Line } from '../parts/text.tsx';
 import { Ago } from '../parts/time.tsx';
 import { useToast } from '../parts/toast.tsx';
-import { useRead, useWrite } from '../reading.ts';
+import { useSteady } from '../parts/use-steady.ts';
+import { useRead, useWrite } from '../queries.ts';
 
 function describe(scope: string): string {
   const [agent, , channel, ...recipient] = scope.split('|');
   return `${agent} → ${channel}:${recipient.join('|')}`;
 }
 
-export function TrustedScopes() {
-  const read = useRead('trust', {});
+function TrustedScope({ scope, by, at, inForce }: Output<'trust'>['scopes'][number] & { inForce: boolean }) {
+  const row = useRef<HTMLLIElement>(null);
   const toast = useToast();
-  const revoke = useWrite(async (scope: string) => {
+  const revoke = useWrite(async () => {
     await call('revokeTrust', { scope });
     toast(`${describe(scope)} needs approval again.`);
   });
+  // Revoking one scope moves the next under the pointer.
+  const ready = useSteady(row, scope) && !revoke.isPending;
+  return (
+    <li ref={row}>
+      <div className="spread">
+        <p>
+          <strong>
+            <Line text={describe(scope)} />
+          </strong>
+          <span className="facts">
+            <Line text={`by ${by}`} />
+            <Ago at={at} />
+            {!inForce && <span>not in force: the ladder is off</span>}
+          </span>
+        </p>
+        <button
+          type="button"
+          aria-label={revealLine(`Revoke ${describe(scope)}`)}
+          aria-disabled={!ready}
+          onClick={() => ready && revoke.mutate()}
+        >
+          Revoke
+        </button>
+      </div>
+      <Problem error={revoke.error} />
+    </li>
+  );
+}
 
+export function TrustedScopes() {
+  const read = useRead('trust', {});
   return (
     <Section title="Trusted scopes" aside="These post without asking">
       <Loaded read={read}>
@@ -37,32 +70,13 @@ export function TrustedScopes() {
             </Empty>
           ) : (
             <ul className="panel rows">
-              {scopes.map(({ scope, personalityId, by, at }) => (
-                <li key={scope} className="spread">
-                  <p>
-                    <strong>
-                      <Line text={describe(scope)} />
-                    </strong>
-                    <span className="facts">
-                      <Line text={`by ${by}`} />
-                      <Ago at={at} />
-                      {!ladders.includes(personalityId) && <span>not in force: the ladder is off</span>}
-                    </span>
-                  </p>
-                  <button
-                    type="button"
-                    aria-label={revealLine(`Revoke ${describe(scope)}`)}
-                    onClick={() => revoke.mutate(scope)}
-                  >
-                    Revoke
-                  </button>
-                </li>
+              {scopes.map((one) => (
+                <TrustedScope key={one.scope} {...one} inForce={ladders.includes(one.personalityId)} />
               ))}
             </ul>
           )
         }
       </Loaded>
-      <Problem error={revoke.error} />
     </Section>
   );
 }

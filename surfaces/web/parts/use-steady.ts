@@ -4,23 +4,23 @@ import { type RefObject, useLayoutEffect, useState } from 'react';
 const SETTLE_MS = 600;
 
 /**
- * False for a moment after the card appears, moves on the page or shows another version, so that a click or a key
+ * False for a moment after the element appears, moves on the page or shows another version, so that a click or a key
  * meant for what was there before decides nothing.
  */
-export function useSteady(card: RefObject<HTMLElement | null>, version: string): boolean {
+export function useSteady(element: RefObject<HTMLElement | null>, version: string): boolean {
   const [steadyAt, setSteadyAt] = useState<string>();
 
   useLayoutEffect(() => {
     let top: number | undefined;
     let timer: number | undefined;
     function measure() {
-      if (card.current?.offsetTop === top) return;
-      top = card.current?.offsetTop;
+      if (element.current?.offsetTop === top) return;
+      top = element.current?.offsetTop;
       setSteadyAt(undefined);
       clearTimeout(timer);
       timer = window.setTimeout(() => setSteadyAt(version), SETTLE_MS);
     }
-    // Cards of one height can change places while the page keeps its size.
+    // Rows of one height can change places while the page keeps its size.
     const [resized, rearranged] = [new ResizeObserver(measure), new MutationObserver(measure)];
     const main = document.querySelector('main') as HTMLElement;
     resized.observe(main);
@@ -30,7 +30,7 @@ export function useSteady(card: RefObject<HTMLElement | null>, version: string):
       rearranged.disconnect();
       clearTimeout(timer);
     };
-  }, [card, version]);
+  }, [element, version]);
 
   return steadyAt === version;
 }

@@ -3,7 +3,7 @@ import type { State } from '../../../shared/life-cycle.ts';
 
 export type Tone = 'neutral' | 'good' | 'warn' | 'bad';
 
-const STANDINGS: Record<State, { label: string; forTool?: string; tone: Tone }> = {
+const STATUSES: Record<State, { label: string; forTool?: string; tone: Tone }> = {
   awaiting_review: { label: 'In review', tone: 'neutral' },
   awaiting_approval: { label: 'Waiting', tone: 'neutral' },
   changes_requested: { label: 'With the agent', tone: 'neutral' },
@@ -17,9 +17,9 @@ const STANDINGS: Record<State, { label: string; forTool?: string; tone: Tone }> 
   abandoned: { label: 'Abandoned', tone: 'neutral' },
 };
 
-export function standingOf({ state, kind, hold }: Item): { label: string; tone: Tone } {
+export function statusOf({ state, kind, hold }: Item): { label: string; tone: Tone } {
   if (hold && state === 'awaiting_approval') return { label: 'On hold', tone: 'warn' };
-  const { label, forTool, tone } = STANDINGS[state];
+  const { label, forTool, tone } = STATUSES[state];
   return { label: (kind === 'tool_call' && forTool) || label, tone };
 }
 
@@ -31,5 +31,5 @@ export function versionOf({ state, revision, round }: Item): string {
 export function whatChanged(shown: Item, latest: Item): string {
   if (latest.revision !== shown.revision) return `Superseded — revision ${latest.revision} is the current draft.`;
   if (shown.state === 'awaiting_review' && latest.state === 'awaiting_approval') return 'The review is in.';
-  return `Changed since you viewed it. Now: ${standingOf(latest).label.toLowerCase()}.`;
+  return `Changed since you viewed it. Now: ${statusOf(latest).label.toLowerCase()}.`;
 }

@@ -8,8 +8,8 @@ function focusCard(id: string | undefined): void {
   card?.scrollIntoView({ block: 'nearest' });
 }
 
-/** Moves the focus from card to card: by key, and to the next one when a decision takes a card away. */
-export function useTriage({ slots, caughtUp, catchUp }: Arrangement): void {
+/** Moves the focus from card to card: by key, and to the next one after a decision. */
+export function useCardFocus({ slots, caughtUp, catchUp }: Arrangement): void {
   function step(by: number) {
     const focused = document.activeElement?.closest('article')?.id;
     const place = slots.findIndex(({ item }) => item.id === focused);
@@ -21,12 +21,14 @@ export function useTriage({ slots, caughtUp, catchUp }: Arrangement): void {
     '.': () => catchUp(document.activeElement?.closest('article')?.id),
   });
 
-  const moveOn = useEffectEvent(({ id, from }: NonNullable<Arrangement['caughtUp']>) => {
+  const moveOn = useEffectEvent(({ id, decided, from }: NonNullable<Arrangement['caughtUp']>) => {
     const place = from.findIndex(({ item }) => item.id === id);
-    if (place < 0 || document.activeElement !== document.body) return;
+    // A held or returned draft stays in its section. It must lose the focus too, or the next key would act on it.
+    const mustLeave = decided && document.activeElement?.id === id;
+    if (place < 0 || !(mustLeave || document.activeElement === document.body)) return;
     const remaining = slots.filter(({ section }) => section === from[place]?.section).map(({ item }) => item.id);
     const nearest = [...from.slice(place), ...from.slice(0, place).reverse()].map(({ item }) => item.id);
-    const next = nearest.find((one) => remaining.includes(one));
+    const next = nearest.find((one) => remaining.includes(one) && !(decided && one === id));
     if (next) focusCard(next);
     else document.querySelector('main')?.focus({ preventScroll: true });
   });
