@@ -10,26 +10,20 @@ import type { Store } from './store.ts';
 /** Small enough that a page never keeps Redis from a post for long. */
 const PAGE_ROWS = 200;
 
-export interface Turn {
-  /** The last row that the contact needs no word of. */
+export interface NoticeCursor {
+  /** The last audit row that is dealt with for this contact. */
   cursor: string;
   /** When the contact was first seen. Older rows are history, even if a restore appends them later. */
   since: number;
 }
 
-interface TurnRequest {
-  contact: string;
-  host: string;
-  /** 0 gives the turn up. */
-  leaseMs: number;
-  from?: string | undefined;
-  to?: string | undefined;
-}
-
-/** Moves the cursor `from` one row `to` another, then takes or keeps the turn, unless another host has it. */
-export async function takeTurn(store: Store, request: TurnRequest): Promise<Turn | undefined> {
-  const turn = await store.run<Turn | { cursor?: undefined }>('notice-turn', request);
-  return turn.cursor === undefined ? undefined : turn;
+/** Reads the contact's cursor, after moving it if it still stands at `from`. A new contact's starts at the log's end. */
+export function syncCursor(
+  store: Store,
+  contact: string,
+  move?: { from: string | undefined; to: string | undefined },
+): Promise<NoticeCursor> {
+  return store.run('notice-cursor', { contact, ...move });
 }
 
 /** A row's code, and the state that it left its item in. A row about no item has the empty state. */

@@ -24,6 +24,9 @@ export function holdLine({ hold, decidedBy }: Item): string | undefined {
   return `Held by ${by}${by === hold.owner ? '' : ` for ${hold.owner}`}: “${hold.reason}”.`;
 }
 
+/** The reason that is recorded for a rejection that gives none. */
+export const NO_REASON = 'rejected with no reason given';
+
 export function partlySentLabel(item: Item): string | undefined {
   return isPartlySent(item) ? `partly sent: ${item.partsSent} of ${item.parts} parts` : undefined;
 }

@@ -25,8 +25,11 @@ export interface SlackPeople {
   submit(user: SlackUser, view: OpenView, words: string): Promise<object>;
   write(user: SlackUser, text: string): Promise<object>;
   send(type: string, payload: unknown): Promise<object>;
-  /** Asks every connection to make way for a new one. */
-  refresh(): void;
+  /**
+   * Announces the end of every connection, as Slack does some seconds ahead. They still deliver until the returned
+   * function closes them. Meanwhile an action that finds no connection open is lost, and rejects.
+   */
+  refresh(reason?: 'warning' | 'refresh_requested'): () => void;
   connections: ReadonlySet<WebSocket>;
   views: OpenView[];
 }
@@ -37,6 +40,7 @@ export function addSocketMode(slack: HttpStandIn): SlackPeople {
   const triggers = new Set<string>();
   const views: OpenView[] = [];
   let sent = 0;
+  let refreshing = false;
 
   sockets.on('connection', (socket) => {
     socket.on('error', () => {});
@@ -63,6 +67,7 @@ export function addSocketMode(slack: HttpStandIn): SlackPeople {
 
   async function send(type: string, payload: unknown): Promise<object> {
     const open = () => [...sockets.clients].filter((socket) => socket.readyState === socket.OPEN);
+    if (refreshing && open().length === 0) throw new Error('No connection was open, so Slack dropped the payload.');
     while (open().length === 0) await once(events, 'connected');
     const envelope_id = `envelope-${++sent}`;
     open()[sent % open().length]?.send(JSON.stringify({ type, envelope_id, payload }));
@@ -87,8 +92,14 @@ export function addSocketMode(slack: HttpStandIn): SlackPeople {
       const event = { type: 'message', channel_type: 'im', channel: channelOf(user.id), user: user.id, text };
       return send('events_api', { type: 'event_callback', event });
     },
-    refresh() {
-      for (const socket of sockets.clients) socket.send('{"type":"disconnect","reason":"refresh_requested"}');
+    refresh(reason = 'refresh_requested') {
+      const ending = [...sockets.clients];
+      refreshing = true;
+      for (const socket of ending) socket.send(JSON.stringify({ type: 'disconnect', reason }));
+      return () => {
+        refreshing = false;
+        for (const socket of ending) socket.close();
+      };
     },
   };
 }

@@ -2,7 +2,7 @@
 import { randomBytes } from 'node:crypto';
 import type { Store } from '../store.ts';
 
-/** Phones capitalise a first letter, and Telegram's link sends "/start <code>". */
+/** Phones capitalise a first letter, and a link may put a command before the code. */
 const CODE = /\bpair-[0-9a-f]{10}\b/i;
 
 const keysOf = (store: Store, platform: string, code: string) => {

@@ -1,49 +1,50 @@
-// What is remembered of the messages in approvers' chats. None of it holds draft text.
+// Records of the messages in approvers' chats. None of them holds draft text.
 import { DAY } from '../../shared/limits.ts';
 import type { Store } from '../store.ts';
 
 /** Well past every deadline. A tap on a card that is older still brings a new card. */
 const KEEP_MS = 30 * DAY;
 
-export interface Place {
-  /** The bot as its platform knows it, since Telegram numbers each bot's messages apart. */
+export interface MessageRef {
+  /** The bot as its platform knows it, since some platforms number each bot's messages separately. */
   account: string;
   chatId: string;
   messageId: string;
 }
 
-/** The item as a person had it before them. */
+/** The version of an item that a person was shown. */
 export interface Seen {
   id: string;
   revision: number;
   round: number;
 }
 
-export interface CardRecord extends Place, Seen {
+/** A card's record, before the platform has named its message. */
+export interface UnsentCard extends Seen {
   bot: string;
   user: string;
   /** The sending bot, as the card names it. */
   sender?: string;
   /** A digest of what the message shows. */
   shown?: string;
-  /** The platform refused the whole card, so it is a notice. */
+  /** The platform refused the whole card, so it is shown without its draft. */
   unfit?: boolean;
   /** It will not be edited again. */
   closed?: boolean;
+  /** On a summary card: how many items it stands for, and when it was sent. */
+  summary?: { count: number; sentAt: number };
 }
 
-/** A question that a reply answers. */
-export interface Prompt<Action> extends Seen {
-  action: Action;
+export type CardRecord = UnsentCard & MessageRef;
+
+export const nameOfMessage = ({ account, chatId, messageId }: MessageRef) => `${account}:${chatId}:${messageId}`;
+
+/** With no value, removes the field. */
+async function setField(store: Store, key: string, field: string, value?: unknown, onlyIfAbsent = false) {
+  await store.run('cards/set-field', { key, field, value: JSON.stringify(value), onlyIfAbsent, keepMs: KEEP_MS });
 }
 
-const nameOf = ({ account, chatId, messageId }: Place) => `${account}:${chatId}:${messageId}`;
-
-async function note(store: Store, key: string, field: string, value?: unknown, onlyIfAbsent = false): Promise<void> {
-  await store.run('cards/note', { key, field, value: JSON.stringify(value), onlyIfAbsent, keepMs: KEEP_MS });
-}
-
-async function recall<Value>(store: Store, key: string, field: string): Promise<Value | undefined> {
+async function readField<Value>(store: Store, key: string, field: string): Promise<Value | undefined> {
   const json = await store.read((redis) => redis.hget(store.key(key), field));
   return json ? JSON.parse(json) : undefined;
 }
@@ -52,31 +53,48 @@ export async function readCards(store: Store, id: string): Promise<CardRecord[]>
   return (await store.read((redis) => redis.hvals(store.key(`cards:${id}`)))).map((json) => JSON.parse(json));
 }
 
-export function readCard(store: Store, id: string, place: Place): Promise<CardRecord | undefined> {
-  return recall(store, `cards:${id}`, nameOf(place));
+export function readCard(store: Store, id: string, message: MessageRef): Promise<CardRecord | undefined> {
+  return readField(store, `cards:${id}`, nameOfMessage(message));
 }
 
 export function saveCard(store: Store, card: CardRecord): Promise<void> {
-  return note(store, `cards:${card.id}`, nameOf(card), card);
+  return setField(store, `cards:${card.id}`, nameOfMessage(card), card);
 }
 
 /** Records a card that is known only from a tap on it, unless its sender has just done so. */
 export function adoptCard(store: Store, card: CardRecord): Promise<void> {
-  return note(store, `cards:${card.id}`, nameOf(card), card, true);
+  return setField(store, `cards:${card.id}`, nameOfMessage(card), card, true);
 }
 
-export function readPrompt<Action>(store: Store, place: Place): Promise<Prompt<Action> | undefined> {
-  return recall(store, `card-prompt:${nameOf(place)}`, 'prompt');
+export function deleteCard(store: Store, card: CardRecord): Promise<void> {
+  return setField(store, `cards:${card.id}`, nameOfMessage(card));
+}
+
+const unansweredField = ({ id, bot, user, round }: UnsentCard) =>
+  [`cards-unanswered:${id}`, `${bot}:${user}:${round}`] as const;
+
+/** How many sends of the card got no answer. Each of them may have arrived. */
+export async function countUnanswered(store: Store, card: UnsentCard): Promise<number> {
+  return (await readField<number>(store, ...unansweredField(card))) ?? 0;
+}
+
+export function setUnanswered(store: Store, card: UnsentCard, count: number): Promise<void> {
+  return setField(store, ...unansweredField(card), count || undefined);
+}
+
+/** What a person was asked, under the name by which the answer will come: a message's, or a token in a button. */
+export function readPrompt<Prompt>(store: Store, name: string): Promise<Prompt | undefined> {
+  return readField(store, `card-prompt:${name}`, 'prompt');
 }
 
 /** With no prompt, closes the one that is there. */
-export function savePrompt<Action>(store: Store, place: Place, prompt?: Prompt<Action>): Promise<void> {
-  return note(store, `card-prompt:${nameOf(place)}`, 'prompt', prompt);
+export function savePrompt(store: Store, name: string, prompt?: object): Promise<void> {
+  return setField(store, `card-prompt:${name}`, 'prompt', prompt);
 }
 
-/** A username is only for show: it can change hands, so the record of a decision holds the id. */
+/** A username is only for display: it can change hands, so the record of a decision holds the id. */
 export function saveUsername(store: Store, principal: string, username: string | undefined): Promise<void> {
-  return note(store, 'card-usernames', principal, username);
+  return setField(store, 'card-usernames', principal, username);
 }
 
 export async function readUsernames(store: Store): Promise<Map<string, string>> {

@@ -1,5 +1,6 @@
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { startSmtp } from '../../infra/stand-ins/smtp.ts';
+import { utcTime } from '../../shared/describe.ts';
 import { bot, GATED } from '../support/world.ts';
 import { APPROVE, cardsSettled, PLATFORMS, REJECT, startChats } from './chats.ts';
 
@@ -137,6 +138,15 @@ test('with cardBot, an email is approved in Telegram, with its subject in view',
   await chat.tap(card, APPROVE);
   await world.until(item, 'sent');
   expect(smtp.posts).toMatchObject([{ subject: 'Launch' }]);
+});
+
+test('the card of a text that was just posted says when', async () => {
+  const { world, chat } = await startChats('telegram');
+  await chat.draft('again');
+  await chat.tap(await chat.card(), APPROVE);
+  await chat.shows(await chat.card(), /Sent/);
+  const { repeats } = await world.draft('again');
+  expect(chat.text(await chat.card(2))).toContain(`already posted here at ${utcTime(repeats.sentAt)} (${repeats.id})`);
 });
 
 test('a partly sent post says so, and can be neither edited nor rejected', async () => {

@@ -128,6 +128,27 @@ describe.each(PLATFORMS)('on %s', (platform) => {
     expect((await world.item(item)).rejectionReason).toBe('off brand');
   });
 
+  test('approving a held draft first shows who held it and why, and a confirmation covers that hold alone', async () => {
+    const { world, chat } = await startChats(platform, CARDS_ONLY);
+    const item = await chat.draft();
+    await chat.reply(await chat.card(), '⏸ Hold', 'legal must look');
+    await chat.tap(await chat.card(2), APPROVE);
+    const first = await chat.card(3);
+    expect(chat.text(first)).toContain('Held by @owner: “legal must look”.');
+    expect((await world.item(item)).state).toBe('awaiting_approval');
+
+    await world.person.decide({ id: item.id, decision: 'hold', reason: 'wrong date', owner: 'legal' });
+    const held = await chat.card(4);
+    expect(await chat.refusalOf(first, chat.dataOf(first, 'Lift the hold and approve'))).toMatch(/out of date/);
+    await chat.tap(held, APPROVE);
+    const second = await chat.card(5);
+    expect(chat.text(second)).toContain('Held by ops for legal: “wrong date”.');
+    await chat.tap(second, 'Lift the hold and approve');
+    await world.until(item, 'approved');
+    await chat.shows(second, /^Approved — sending…$/);
+    expect(chat.labels(second)).toEqual([]);
+  });
+
   test('a tap on day 8 posts nothing, and the card says expired', async () => {
     const { world, chat } = await startChats(platform, { roles: ['cards', 'publisher'] });
     await chat.draft();
@@ -235,7 +256,7 @@ describe.each(PLATFORMS)('on %s', (platform) => {
     expect(chat.published().sort()).toEqual(texts);
   });
 
-  test('a card with no record works in the first round only', async () => {
+  test('a card with no record works only in the round that it was sent for', async () => {
     const { world, chat } = await startChats(platform, CARDS_ONLY);
     const { store } = world;
     const item = await chat.draft();

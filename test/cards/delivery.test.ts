@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
-import { DAY } from '../../shared/limits.ts';
+import { DAY, MINUTE } from '../../shared/limits.ts';
 import { bot, eventually, TELEGRAM_TOKEN } from '../support/world.ts';
-import { APPROVE, cardsSettled, notices, PLATFORMS, startChats } from './chats.ts';
+import { APPROVE, cardsSettled, notices, PLATFORMS, ROLES, startChats } from './chats.ts';
 
 describe.each(PLATFORMS)('on %s', (platform) => {
   const second = { [`channel_filter.${platform}.approverUserIds`]: platform === 'slack' ? 'U1002' : 1002 };
@@ -12,6 +12,39 @@ describe.each(PLATFORMS)('on %s', (platform) => {
     await chat.draft();
     await cardsSettled(world);
     expect(chat.cards()).toHaveLength(1);
+  });
+
+  test('a card whose sends get no answer comes five times at most, restarts included, and any copy decides', async () => {
+    const { world, chat } = await startChats(platform, { roles: ['cards', 'reconciler'] });
+    const item = await chat.draft();
+    await chat.card();
+    await cardsSettled(world);
+    chat.standIn.failWith(({ posting }) => (posting ? { kind: 'reset', stored: true } : undefined));
+    await world.person.revoke({ id: (await world.approve(item)).id });
+    await eventually(async () => {
+      world.shift(MINUTE);
+      expect(await notices(world)).toContain(`5 sends of the card for ${item.id} got no answer`);
+    });
+    await world.gateway.stop();
+    await world.start(['cards']);
+    await chat.draft('sent after the first has been looked at again');
+    await chat.card(7);
+    const copies = chat.cards().filter((card) => chat.draftOn(card) === 'hello');
+    expect(copies).toHaveLength(1 + 5);
+    await chat.tap(copies[2], APPROVE);
+    await chat.shows(copies[2], /Approved by @owner/);
+  });
+
+  test("an outage does not use up a card's sends", async () => {
+    const { world, chat } = await startChats(platform, { roles: ['cards'] });
+    chat.standIn.failWith(() => ({ kind: 'server-error' }));
+    await chat.draft();
+    const calls = (name) => chat.standIn.requests.filter(({ method }) => name.test(method));
+    await eventually(() => expect(calls(/getMe|auth\.test/).length).toBeGreaterThan(6));
+    chat.standIn.failWith();
+    await cardsSettled(world);
+    expect(chat.cards()).toHaveLength(1);
+    expect(calls(/sendMessage|postMessage/)).toHaveLength(2);
   });
 
   test('an approver who cannot be reached shows in status, holds up nobody, and gets the card later', async () => {
@@ -85,12 +118,39 @@ test('with pacing on, two gateways keep a burst within the chat limit, and a new
 test("with pacing off there is no spacing of ours, and the platform's 429 is still obeyed", async () => {
   const { world, chat } = await startChats('telegram', { roles: ['cards'] });
   world.telegram.failNext({ kind: 'rate-limit', retryAfterMs: 1000 });
-  await Promise.all(Array.from({ length: 120 }, (_, n) => chat.draft(`draft ${n}`)));
-  await chat.card(120);
+  const waiting = await Promise.all(Array.from({ length: 120 }, (_, n) => chat.draft(`draft ${n}`)));
+  const draftCards = () => chat.cards().filter(chat.draftOn);
+  for (const index of waiting.keys()) {
+    await eventually(() => expect(draftCards().length).toBeGreaterThan(index));
+    const { id } = waiting[Number(chat.draftOn(draftCards()[index]).split(' ')[1])];
+    await world.person.decide({ id, decision: 'reject' });
+  }
   const [limited, next] = world.telegram.requests.filter(({ posting }) => posting);
   expect(next.time - limited.time).toBeGreaterThanOrEqual(990);
   await cardsSettled(world);
-  expect(chat.cards()).toHaveLength(120);
+  expect(draftCards()).toHaveLength(120);
+});
+
+test('after a restart, an unconfirmed post is resent ten minutes after its card came, at the time on the card', async () => {
+  const { world, chat } = await startChats('telegram', { roles: ['publisher'] });
+  chat.failPosts({ kind: 'server-error' });
+  const item = await world.until(await world.approved(), 'unconfirmed');
+  await world.gateway.stop();
+  chat.failPosts();
+  world.shift(30 * MINUTE);
+  const restartedAt = await world.store.now();
+  await world.start(ROLES);
+  const card = await chat.card();
+  const { resendAt } = await world.until(item, { resendAt: expect.any(Number) });
+  expect(resendAt).toBeGreaterThanOrEqual(restartedAt + 10 * MINUTE);
+  await chat.shows(card, `it is sent once more at ${new Date(resendAt).toISOString().slice(0, 16).replace('T', ' ')}`);
+
+  world.shift(9 * MINUTE);
+  await world.until(await world.approved('elsewhere', { target: '-1002' }), 'sent');
+  expect(chat.published()).toEqual([]);
+  world.shift(2 * MINUTE);
+  await chat.shows(card, /Sent .* possibly twice/);
+  expect(chat.published()).toEqual(['hello']);
 });
 
 test('a resend that runs out unsent brings a card that asks again', async () => {

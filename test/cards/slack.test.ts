@@ -51,7 +51,7 @@ test('the connection comes back after a refresh, an outage and a refused token',
   const card = await chat.card();
   await connected(chat);
   world.slack.failWith(({ method }) => (method === 'apps.connections.open' ? { kind: 'bad-token' } : undefined));
-  chat.people.refresh();
+  chat.people.refresh()();
   await eventually(async () => expect(await notices(world)).toMatch(/invalid_auth.*appToken/));
   world.slack.failWith();
   await connected(chat);
@@ -64,6 +64,31 @@ test('the connection comes back after a refresh, an outage and a refused token',
   await world.gateway.stop();
   await connected(chat, 0);
 });
+
+test.each(['warning', 'refresh_requested'])(
+  'no click is lost while Slack refreshes the connection (%s)',
+  async (reason) => {
+    const { world, chat } = await startChats('slack', CARDS_ONLY);
+    const items = [await chat.draft('during'), await chat.draft('after')];
+    const cards = [await chat.card(1), await chat.card(2)];
+    await connected(chat);
+    let open;
+    const until = new Promise((resolve) => {
+      open = resolve;
+    });
+    world.slack.failNext({ kind: 'delay', until }, 'apps.connections.open');
+    const reconnecting = world.slack.nextRequest(({ method }) => method === 'apps.connections.open');
+    const closeOld = chat.people.refresh(reason);
+    await reconnecting;
+    await chat.tap(cards[0], APPROVE);
+    open();
+    await connected(chat, 2);
+    closeOld();
+    await chat.tap(cards[1], APPROVE);
+    for (const item of items) await world.until(item, 'approved');
+    await connected(chat);
+  },
+);
 
 test('an app with no appToken says so in status', async () => {
   const { world } = await startChats('slack', { ...CARDS_ONLY, settings: { 'slack.apps.0.appToken': undefined } });

@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
 import { FACTS } from '../../shared/platforms/facts.ts';
 import { PLATFORMS } from '../../shared/platforms/platform.ts';
 import { composeMessage } from '../../workers/notifier/message.ts';
@@ -33,6 +33,28 @@ test('any burst fits in one message on every platform, and counts every topic', 
     }),
     { seed: 7, numRuns: 40 },
   );
+});
+
+test('a message keeps to any limit, even one that its headings exceed', () => {
+  const { maxLength } = FACTS.discord;
+  onTestFinished(() => void Object.assign(FACTS.discord, { maxLength }));
+  const topics = fc.array(fc.constantFrom(...TOPICS), { minLength: 1, maxLength: 20 });
+  fc.assert(
+    fc.property(topics, fc.integer({ min: 1, max: 600 }), (chosen, limit) => {
+      FACTS.discord.maxLength = limit;
+      const notices = chosen.map((topic) => noticeOf(topic, 'x'));
+      const { text } = composeMessage(notices, config, 'discord');
+      expect(text).toMatch(/^E/);
+      expect(FACTS.discord.lengthOf(text)).toBeLessThanOrEqual(limit);
+    }),
+    { seed: 7 },
+  );
+});
+
+test("one personality's flood does not push another's draft off the list", () => {
+  const notices = Array.from({ length: 1000 }, () => noticeOf('draft', 'x'));
+  Object.assign(notices[3].item, { id: 'obx_other', personalityId: 'other' });
+  expect(composeMessage(notices, config, 'discord').text).toContain('obx_other');
 });
 
 test('nothing that an agent says adds a line to a hand-off', () => {

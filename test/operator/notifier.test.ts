@@ -214,6 +214,21 @@ test('failed, unconfirmed and voided items are told', async () => {
   await told(world.telegram, OWNER, 'Approval void', voided.id);
 });
 
+test('the wait before a resend starts when the notice gets through, and the notice says so', async () => {
+  const world = await start();
+  world.telegram.failWith(({ chatId }) => ({ kind: chatId === OWNER ? 'error' : 'server-error' }));
+  const refused = world.telegram.nextRequest(({ chatId }) => chatId === OWNER);
+  const item = await world.approved();
+  await refused;
+  world.shift(HOUR);
+  expect(await world.item(item)).toMatchObject({ state: 'unconfirmed', resendsOnceTold: true });
+  const reachableAt = await world.store.now();
+  world.telegram.failWith();
+  await told(world.telegram, OWNER, item.id, 'it is sent once more 10 minutes after');
+  const { resendAt } = await world.until(item, { resendAt: expect.any(Number) });
+  expect(resendAt).toBeGreaterThanOrEqual(reachableAt + HOUR / 6);
+});
+
 test('a late WhatsApp failure of an ungated post is told', async () => {
   const whatsapp = await startWhatsApp({ rateLimits: false });
   onTestFinished(() => whatsapp.close());

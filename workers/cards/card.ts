@@ -1,10 +1,11 @@
 // What a card says, on any platform. It is always made from the store, never from the message that was tapped.
 import type { Config } from '../../shared/config/config.ts';
-import { agentClaims, clip, destinationOf, reviewLine } from '../../shared/describe.ts';
+import { agentClaims, clip, destinationOf, reviewLine, utcTime } from '../../shared/describe.ts';
 import type { Item } from '../../shared/item.ts';
-import { actionsFor, isInFlight } from '../../shared/life-cycle.ts';
+import { isInFlight } from '../../shared/life-cycle.ts';
+import { offeredActions } from '../../shared/model/actions.ts';
 import { reveal, revealLine, spellCharacter } from '../../shared/text/invisible.ts';
-import { offersTrust } from '../../shared/trust.ts';
+import { laddersOf } from '../../shared/trust.ts';
 import { type Button, buttonsFor } from './buttons.ts';
 
 const NOTE_LENGTH = 600;
@@ -21,35 +22,44 @@ export interface Card {
 }
 
 /** What a platform can show. */
-export interface Canvas {
+export interface CardFormat {
   /** Visible characters that it would still change. Global. */
   alters: RegExp;
   fits(card: Card): boolean;
 }
 
-export interface Subject {
+export interface CardContent {
   item: Item;
   /** The card's own revision, which an edit may have superseded, and its text. */
   revision: number;
   text: string;
   sender: string;
   status: string | undefined;
-  /** Whether the card is of the item's present round. */
-  decides: boolean;
+  /** Whether the card is of the item's present round. Only then has it buttons. */
+  isCurrent: boolean;
   unfit?: boolean | undefined;
 }
 
-export function spellOut(text: string, { alters }: Canvas): string {
+export function spellOut(text: string, { alters }: CardFormat): string {
   return reveal(text).replace(alters, spellCharacter);
 }
 
-function headerLines({ item, revision, sender }: Subject): string[] {
+/** Whoever wrote the words, they stay on one line, so that they cannot pass for the next. */
+export function cardLine(words: string, format: CardFormat): string {
+  return spellOut(revealLine(words), format);
+}
+
+export function textCard(header: string): Card {
+  return { header, notes: [], buttons: [] };
+}
+
+function headerLines({ item, revision, sender }: CardContent): string[] {
   if (item.kind === 'tool_call') {
     const expiry = item.state === 'awaiting_approval' && item.expiresAt;
     return [
       `${item.personalityId} wants to run ${item.tool} with these arguments`,
       ...(item.runId ? [`Run: ${item.runId}`] : []),
-      ...(expiry ? [`Expires ${new Date(expiry).toISOString().slice(0, 16).replace('T', ' ')} UTC`] : []),
+      ...(expiry ? [`Expires ${utcTime(expiry)}`] : []),
     ];
   }
   return [
@@ -59,30 +69,28 @@ function headerLines({ item, revision, sender }: Subject): string[] {
   ];
 }
 
-function paneOf({ id }: Item, { webUrl = '' }: Config): string {
+function itemUrl({ id }: Item, { webUrl = '' }: Config): string {
   return `${webUrl}/items/${id}`;
 }
 
-function tooLong({ item, text }: Subject, config: Config): string {
+function tooLong({ item, text }: CardContent, config: Config): string {
   const what = item.kind === 'tool_call' ? 'These arguments are' : 'This draft is';
   return (
     `${what} too long to show here (${[...text].length} characters), so it cannot be approved here. ` +
-    `Read it in the web UI: ${paneOf(item, config)} or with: ethos outbox show ${item.id}`
+    `Read it in the web UI: ${itemUrl(item, config)} or with: ethos outbox show ${item.id}`
   );
 }
 
-export function composeCard(subject: Subject, canvas: Canvas, config: Config): Card {
-  const { item, text } = subject;
-  // Whoever wrote a line, it stays one line, so that it cannot pass for the next.
-  const line = (words: string) => spellOut(revealLine(words), canvas);
+export function composeCard(content: CardContent, format: CardFormat, config: Config): Card {
+  const { item, text } = content;
+  const line = (words: string) => cardLine(words, format);
   const block = (lines: (string | undefined)[]) =>
     lines.flatMap((words) => (words ? [clip(line(words), NOTE_LENGTH)] : [])).join('\n');
-  const buttons = (showsText: boolean) =>
-    subject.decides ? buttonsFor(item, { showsText, offersTrust: offersTrust(config, item) }) : [];
+  const buttons = (showsText: boolean) => (content.isCurrent ? buttonsFor(item, showsText, laddersOf(config)) : []);
 
-  const header = headerLines(subject).map(line).join('\n');
-  const status = block([subject.status]);
-  const draft = spellOut(text, canvas);
+  const header = headerLines(content).map(line).join('\n');
+  const status = block([content.status]);
+  const draft = spellOut(text, format);
   const about = [
     block([reviewLine(item)]),
     block([
@@ -91,16 +99,16 @@ export function composeCard(subject: Subject, canvas: Canvas, config: Config): C
     ]),
     block(agentClaims(item).map(({ label, value }) => `The agent's claim (${label}): ${value}`)),
   ];
-  const notes = [...(subject.revision === item.revision ? about : []), status].filter(Boolean);
-  const link = item.state === 'sent' && subject.revision === item.revision ? item.receipt?.url : undefined;
+  const notes = [...(content.revision === item.revision ? about : []), status].filter(Boolean);
+  const link = item.state === 'sent' && content.revision === item.revision ? item.receipt?.url : undefined;
   const whole = { header, draft, notes, link, buttons: buttons(true) };
-  if (!subject.unfit && canvas.fits(whole)) return whole;
+  if (!content.unfit && format.fits(whole)) return whole;
 
-  const awaitsReader = subject.decides && !isInFlight(item.state) && actionsFor(item).length > 0;
+  const awaitsReader = content.isCurrent && !isInFlight(item.state) && offeredActions(item).length > 0;
   return {
     header,
-    notes: [awaitsReader ? tooLong(subject, config) : '', status].filter(Boolean),
-    link: awaitsReader && config.webUrl ? paneOf(item, config) : link,
+    notes: [awaitsReader ? tooLong(content, config) : '', status].filter(Boolean),
+    link: awaitsReader && config.webUrl ? itemUrl(item, config) : link,
     buttons: buttons(false),
   };
 }

@@ -3,7 +3,7 @@ import { MINUTE, SECOND } from '../../shared/limits.ts';
 import { withDeadline } from '../deadline.ts';
 import { openAdapter } from '../platforms/open-adapter.ts';
 
-const PATIENCE_MS = 3 * SECOND;
+const LOOKUP_MS = 3 * SECOND;
 
 /** The bot's @name. Throws an error that is safe to show. */
 export async function askHandle(bot: HeldBot, ms: number): Promise<string> {
@@ -12,10 +12,10 @@ export async function askHandle(bot: HeldBot, ms: number): Promise<string> {
 }
 
 /** Asks at once, so that the first card need not wait. Without an answer, cards name the bot by its key. */
-export function keepHandle(bot: HeldBot): () => Promise<string> {
+export function cachedHandle(bot: HeldBot): () => Promise<string> {
   let failedAt: number | undefined;
   const ask = () =>
-    askHandle(bot, PATIENCE_MS).catch(() => {
+    askHandle(bot, LOOKUP_MS).catch(() => {
       failedAt = Date.now();
       return bot.key;
     });

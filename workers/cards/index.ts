@@ -1,30 +1,32 @@
-// Cards have their own queue, lanes and pace, and share nothing with the publisher: no trouble here can delay a post.
-import { wakeCards } from '../../queues/cards/owed.ts';
+// Cards have their own queue, lanes and pace, and share nothing with the publisher: no failure here can delay a post.
+import { wakeCards } from '../../queues/cards/lanes.ts';
 import { QUEUES } from '../../queues/jobs.ts';
 import { approversOn } from '../../shared/approvers.ts';
 import { followBots } from '../follow-bots.ts';
+import { openMessenger } from '../platforms/open-adapter.ts';
 import { type Running, type StartRole, troubleReporter, type WorkerContext } from '../role.ts';
 import { catchUpWithConfig } from './catch-up.ts';
-import { keepHandle } from './handle.ts';
+import { cachedHandle } from './handle.ts';
 import { type Lane, openLane } from './lane.ts';
-import { type CardBot, carriesCards, isCardBot, type Listener, openMessenger } from './messenger.ts';
+import type { CardBot, Listener } from './messenger.ts';
+import { carriesCards, isCardBot } from './routing.ts';
 
 type Listeners = Map<string, Listener>;
 
 async function sendCardsFor(context: WorkerContext, bot: CardBot, listeners: Listeners): Promise<Running> {
   const { store, config } = context;
   const log = context.log.child({ bot: bot.key });
-  const courier = { ...context, log, bot, messenger: await openMessenger(bot), handle: keepHandle(bot) };
+  const botContext = { ...context, log, bot, messenger: await openMessenger(bot), handle: cachedHandle(bot) };
   const lanes = new Map<string, Lane>();
 
   async function wake(): Promise<undefined> {
     const approvers = approversOn(config.current(), bot.platform);
     for (const user of approvers) {
-      const lane = lanes.get(user) ?? openLane(courier, user);
+      const lane = lanes.get(user) ?? openLane({ ...botContext, lane: { bot: bot.key, user } });
       lanes.set(user, lane);
       lane.wake();
     }
-    listeners.get(bot.key)?.nudge?.();
+    listeners.get(bot.key)?.retryLease?.();
     for (const [user, lane] of lanes) {
       if (!approvers.includes(user) && lanes.delete(user)) await lane.stop();
     }
@@ -41,7 +43,7 @@ async function sendCardsFor(context: WorkerContext, bot: CardBot, listeners: Lis
     async stop() {
       await consumer.close();
       await Promise.all([...lanes.values()].map((lane) => lane.stop()));
-      courier.messenger.close();
+      botContext.messenger.close();
       wakeCards(store, bot.key);
     },
   };
@@ -50,13 +52,16 @@ async function sendCardsFor(context: WorkerContext, bot: CardBot, listeners: Lis
 async function listenTo(context: WorkerContext, bot: CardBot, listeners: Listeners): Promise<Running> {
   const { host, store } = context;
   const log = context.log.child({ bot: bot.key });
-  const reportDeaf = troubleReporter(log, 'taps are not being heard');
+  const logListenError = troubleReporter(log, 'taps are not being heard');
   const topic = `taps:${bot.key}`;
   const messenger = await openMessenger(bot);
-  const listener = messenger.listen(context, {
-    report: troubleReporter(log, 'a tap or a reply was not handled'),
-    deaf(cause) {
-      if (cause) reportDeaf(cause);
+  const listener = messenger.listen({
+    ...context,
+    bot,
+    messenger,
+    onError: troubleReporter(log, 'a tap or a reply was not handled'),
+    onListenError(cause) {
+      if (cause) logListenError(cause);
       host.notice(topic, cause ? { botKey: bot.key, message: `taps are not being heard: ${cause}` } : undefined);
     },
   });

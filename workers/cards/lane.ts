@@ -1,32 +1,37 @@
 // One approver's chat: one call at a time across the fleet, paced, with new cards and edits taking turns.
 import { randomUUID } from 'node:crypto';
-import { endTurn, nextTurn, type Turn, type TurnResult } from '../../queues/cards/owed.ts';
-import { saveCard } from '../../queues/cards/records.ts';
+import { type CardTask, finishTask, nextTask, type TaskResult } from '../../queues/cards/lanes.ts';
+import { type CardRecord, saveCard, setUnanswered } from '../../queues/cards/records.ts';
 import { approversOn } from '../../shared/approvers.ts';
+import { backOffMs } from '../../shared/back-off.ts';
+import { messageOf } from '../../shared/errors.ts';
 import { FACTS } from '../../shared/platforms/facts.ts';
 import { withDeadline } from '../deadline.ts';
 import { type Running, troubleReporter, type WorkerContext } from '../role.ts';
-import { type Call, type Courier, callsFor } from './calls.ts';
-import { backOffMs, type CardFailure, cardCallMs } from './messenger.ts';
-
-/** A card whose send got no answer may have arrived each time, so its repeats thin out further. */
-const UNANSWERED_BACKOFFS = 60;
+import { askHandle } from './handle.ts';
+import { type CardFailure, cardCallMs } from './messenger.ts';
+import { type Call, type LaneContext, MAX_UNANSWERED, type Plan } from './plan.ts';
+import { planItem } from './plan-item.ts';
+import { planSummary, SUMMARY } from './plan-summary.ts';
 
 export interface Lane extends Running {
   /** Works through what is due, in the background. */
   wake(): void;
 }
 
-export function openLane(courier: Courier & WorkerContext, user: string): Lane {
-  const { store, config, bot, messenger, host, log } = courier;
-  const lane = { bot: bot.key, user, holder: randomUUID() };
+export function openLane(context: LaneContext & WorkerContext): Lane {
+  const { store, config, bot, messenger, host, log } = context;
+  const { user } = context.lane;
+  const lane = { ...context.lane, holder: randomUUID() };
   const callMs = cardCallMs(store.windows);
   const topic = `cards:${bot.key}:${user}`;
-  const reportTrouble = troubleReporter(log, 'a card is not delivered yet; will retry');
+  const reportError = troubleReporter(log, 'a card was not delivered');
   const approvers = () => approversOn(config.current(), bot.platform);
   const failures = new Map<string, number>();
   const unfit = new Set<string>();
   let lastCall: Call['kind'] = 'edit';
+  /** Keeps the error in `ethos status` though the lane is empty, until a call to the chat is answered. */
+  let gaveUp = false;
   let draining: Promise<void> | undefined;
   let timer: NodeJS.Timeout | undefined;
   let woken = false;
@@ -40,24 +45,29 @@ export function openLane(courier: Courier & WorkerContext, user: string): Lane {
     return Math.max(botGapMs * approvers().length, ...chatGaps);
   }
 
-  function retryInMs(id: string, longestMs?: number): number {
-    failures.set(id, (failures.get(id) ?? 0) + 1);
-    return backOffMs(failures.get(id) ?? 1, store.windows, longestMs);
+  function retryInMs(id: string): number {
+    const count = (failures.get(id) ?? 0) + 1;
+    failures.set(id, count);
+    return backOffMs(count, store.windows);
   }
 
-  function forgetTroubles() {
-    failures.clear();
-    unfit.clear();
-    host.notice(topic);
+  function showError(cause: string) {
+    const message = `cards for ${bot.platform}:${user} are not being delivered: ${cause}`;
+    reportError(message);
+    host.notice(topic, { botKey: bot.key, message });
   }
 
-  async function show(call: Call, signal: AbortSignal) {
-    if (call.kind === 'send') return { ...call.record, ...(await messenger.send(user, call.card, signal)) };
-    await messenger.update(call.record, call.card, signal);
-    return call.record;
+  async function makeCall(call: Call, signal: AbortSignal): Promise<CardRecord | CardFailure> {
+    if (call.kind === 'edit') return messenger.update(call.record, call.card, signal).then(() => call.record);
+    if (call.unanswered > 0) {
+      // A call that posts nothing goes first, so that an outage does not use up the card's few sends.
+      const cause = await askHandle(bot, callMs).then(() => undefined, messageOf);
+      if (cause) return { kind: 'not_sent', cause };
+    }
+    return { ...call.record, ...(await messenger.send(user, call.card, signal)) };
   }
 
-  async function afterFailure(call: Call, failure: CardFailure): Promise<TurnResult> {
+  async function afterFailure(call: Call, failure: CardFailure): Promise<TaskResult> {
     const { id } = call.record;
     const waitMs = gapAfter(call);
     if (failure.kind === 'unfit' && !unfit.has(id)) {
@@ -70,47 +80,62 @@ export function openLane(courier: Courier & WorkerContext, user: string): Lane {
       return { waitMs, againInMs: 0 };
     }
     if (failure.kind === 'not_sent' && failure.retryAfterMs) return { waitMs: failure.retryAfterMs, againInMs: 0 };
-    const message = `cards for ${bot.platform}:${user} are not being delivered: ${failure.cause}`;
-    reportTrouble(message);
-    host.notice(topic, { botKey: bot.key, message });
-    const mayHaveArrived = failure.kind === 'unknown' && call.kind === 'send';
-    const longestMs = store.windows.longestBackoffMs * (mayHaveArrived ? UNANSWERED_BACKOFFS : 1);
-    return { waitMs, againInMs: retryInMs(id, longestMs) };
+    if (failure.kind !== 'unknown' || call.kind === 'edit') {
+      showError(failure.cause);
+      return { waitMs, againInMs: retryInMs(id) };
+    }
+    await setUnanswered(store, call.record, call.unanswered + 1);
+    if (call.unanswered + 1 < MAX_UNANSWERED) {
+      showError(failure.cause);
+      return { waitMs, againInMs: store.windows.firstBackoffMs * 10 ** call.unanswered };
+    }
+    gaveUp = true;
+    showError(`${MAX_UNANSWERED} sends of the card for ${id} got no answer. If none arrived, run ethos outbox review.`);
+    return { waitMs, againInMs: 0 };
   }
 
-  async function take({ id, othersFresh }: Turn): Promise<TurnResult> {
-    const { calls, fleeting } = await callsFor(courier, user, id, unfit.has(id));
-    const [call, ...rest] = calls;
-    const lookAgainMs = fleeting ? store.windows.firstBackoffMs : undefined;
-    if (!call) return { waitMs: 0, againInMs: lookAgainMs };
-    if (call.kind === 'edit' && lastCall === 'edit' && othersFresh) return { waitMs: 0, againInMs: 0 };
+  /** Makes the plan's first call only. The next task for the same id plans the rest afresh. */
+  async function carryOut({ calls, againInMs }: Plan, task: CardTask): Promise<TaskResult> {
+    const [call] = calls;
+    if (!call) return { waitMs: 0, againInMs };
+    if (call.kind === 'edit' && lastCall === 'edit' && task.othersFresh) return { waitMs: 0, againInMs: 0 };
     lastCall = call.kind;
-    const shown = await withDeadline(callMs, (signal) => show(call, signal)).catch(messenger.failureOf);
+    const shown = await withDeadline(callMs, (signal) => makeCall(call, signal)).catch(messenger.failureOf);
     if ('kind' in shown) return afterFailure(call, shown);
     await saveCard(store, shown);
-    failures.delete(id);
-    unfit.delete(id);
+    if (call.kind === 'send' && call.unanswered > 0) await setUnanswered(store, shown, 0);
+    failures.delete(task.id);
+    unfit.delete(task.id);
+    gaveUp = false;
     host.notice(topic);
-    return { waitMs: gapAfter(call), againInMs: rest.length > 0 ? 0 : lookAgainMs };
+    return { waitMs: gapAfter(call), againInMs: calls.length > 1 ? 0 : againInMs };
+  }
+
+  async function perform(task: CardTask): Promise<TaskResult> {
+    const { id } = task;
+    try {
+      const plan = await (id.startsWith(SUMMARY) ? planSummary(context, id) : planItem(context, id, unfit.has(id)));
+      return { ...(await carryOut(plan, task)), membership: plan.membership };
+    } catch (error) {
+      reportError(error);
+      return { waitMs: 0, againInMs: retryInMs(id) };
+    }
   }
 
   /** Returns how long to wait, unless the lane is empty. */
   async function drain(): Promise<number | undefined> {
     while (!stopped) {
       woken = false;
-      const terms = { approvers: approvers(), busyMs: Math.ceil(1.5 * callMs), laterFirst: lastCall === 'send' };
+      const terms = { approvers: approvers(), leaseMs: Math.ceil(1.5 * callMs), laterFirst: lastCall === 'send' };
       if (!terms.approvers.includes(user)) return undefined;
-      const turn = await nextTurn(store, lane, terms);
-      if (!('id' in turn)) {
-        if (turn.waitMs === undefined) forgetTroubles();
-        return turn.waitMs;
-      }
-      const result = await take(turn).catch((error): TurnResult => {
-        reportTrouble(error);
-        return { waitMs: 0, againInMs: retryInMs(turn.id) };
-      });
-      await endTurn(store, lane, turn, result);
+      const task = await nextTask(store, lane, terms);
+      if ('id' in task) await finishTask(store, lane, task.id, await perform(task));
+      else if (task.waitMs !== undefined) return task.waitMs;
+      else break;
     }
+    failures.clear();
+    unfit.clear();
+    if (!gaveUp) host.notice(topic);
     return undefined;
   }
 
@@ -120,7 +145,7 @@ export function openLane(courier: Courier & WorkerContext, user: string): Lane {
     clearTimeout(timer);
     draining ??= drain()
       .catch((error) => {
-        reportTrouble(error);
+        reportError(error);
         return store.windows.firstBackoffMs;
       })
       .then((waitMs) => {

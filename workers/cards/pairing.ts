@@ -1,13 +1,15 @@
 // `ethos pair` listens exactly as a gateway does. It takes the lease only if that is free, and it decides any tap that
 // comes its way, so it neither cuts a gateway off nor swallows anything.
 import { setTimeout as sleep } from 'node:timers/promises';
-import { wakeCards } from '../../queues/cards/owed.ts';
+import { wakeCards } from '../../queues/cards/lanes.ts';
 import { openPairing, pairedUser } from '../../queues/cards/pairing.ts';
 import type { Outbox } from '../../queues/outbox.ts';
 import { type Config, heldBots } from '../../shared/config/config.ts';
 import { messageOf, OutboxError } from '../../shared/errors.ts';
+import { openMessenger } from '../platforms/open-adapter.ts';
 import { askHandle } from './handle.ts';
-import { type CardBot, cardCallMs, isCardBot, openMessenger } from './messenger.ts';
+import { type CardBot, cardCallMs } from './messenger.ts';
+import { isCardBot } from './routing.ts';
 
 const LOOK_EVERY_MS = 100;
 
@@ -18,10 +20,6 @@ export interface Pairing {
   cancelled: AbortSignal;
   onCode(code: string, handle: string): void;
   onTrouble(message: string): void;
-}
-
-export function pairedMessage(user: string): string {
-  return `Your user id is ${user}. The terminal shows the line to add to config.yaml.`;
 }
 
 function botToPair(config: Config, { platform, botKey }: Pairing): CardBot {
@@ -36,9 +34,6 @@ function botToPair(config: Config, { platform, botKey }: Pairing): CardBot {
     throw refuse(broken ?? `config.yaml has no ${platform} bot with a token. Add one first: see docs/cards.md.`);
   }
   if (!bot || others.length > 0) throw refuse(`Name the bot with --bot: ${bots.map(({ key }) => key).join(', ')}.`);
-  if (bot.platform === 'slack' && !bot.credentials.appToken) {
-    throw refuse(`The Slack app "${bot.key}" has no appToken, so it cannot hear you. See docs/cards.md.`);
-  }
   return bot;
 }
 
@@ -47,12 +42,20 @@ export async function pair(outbox: Outbox, pairing: Pairing): Promise<string> {
   const { store, config } = outbox;
   const { platform, timeoutMs, cancelled, onTrouble } = pairing;
   const bot = botToPair(config.current(), pairing);
+  const messenger = await openMessenger(bot);
+  if (messenger.lacks) {
+    const problem = `The bot "${bot.key}" has ${messenger.lacks}, so it cannot receive the code.`;
+    throw new OutboxError('INVALID_INPUT', `${problem} See docs/cards.md.`);
+  }
   const handle = await askHandle(bot, cardCallMs(store.windows));
   const code = await openPairing(store, platform, timeoutMs);
-  const messenger = await openMessenger(bot);
-  const listener = messenger.listen(outbox, {
-    report: (error) => onTrouble(messageOf(error)),
-    deaf: (cause) => cause && onTrouble(`Messages are not being heard: ${cause}`),
+  const listener = messenger.listen({
+    store,
+    config,
+    bot,
+    messenger,
+    onError: (error) => onTrouble(messageOf(error)),
+    onListenError: (cause) => cause && onTrouble(`Messages are not being heard: ${cause}`),
   });
   try {
     pairing.onCode(code, handle);

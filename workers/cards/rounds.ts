@@ -1,31 +1,26 @@
-// What one approver's chat lacks to show an item as it stands.
+// An item's round goes up each time it needs a person anew. These rules say which rounds get a card, and what becomes
+// of the cards of earlier rounds.
 import type { CardRecord } from '../../queues/cards/records.ts';
 import type { Item } from '../../shared/item.ts';
-import type { Subject } from './card.ts';
-import { retiredBy, statusOf, supersededBy, type Usernames } from './status.ts';
+import { replacedStatus, statusOf, type Usernames } from './status.ts';
 
-/** A replay or a resend settles an unconfirmed item, or brings it back, with nobody's help. */
-function needsPerson({ state, resend }: Item): boolean {
+/** An unconfirmed item that is being replayed or resent will settle, or come back, without a person. */
+export function needsPerson({ state, resend }: Item): boolean {
   if (state === 'unconfirmed') return resend !== 'person' && resend !== 'replay';
   return state === 'awaiting_approval' || state === 'failed';
 }
 
-/** Each round gets a message of its own: an edit would ring no phone, and a tap names its message but no round. */
+/** Each round gets a message of its own, because an edit would ring no phone. */
 export function lacksCard(item: Item, cards: CardRecord[]): boolean {
   return needsPerson(item) && !cards.some(({ round }) => round === item.round);
 }
 
-/** How one of the approver's `cards` should read now. A card that is `closed` has said its last. */
-export function standingOf(
-  item: Item,
-  card: CardRecord,
-  cards: CardRecord[],
-  usernames: Usernames,
-): Pick<Subject, 'status' | 'decides'> & { closed: boolean } {
-  if (card.revision !== item.revision) return { status: supersededBy(item), decides: false, closed: true };
-  const decides = card.round === item.round;
-  if (!decides && (needsPerson(item) || cards.some(({ round }) => round > card.round))) {
-    return { status: retiredBy(item, usernames), decides, closed: true };
+/** How one of the approver's `cards` should read now. A card that is `closed` is not edited after this. */
+export function cardStateOf(item: Item, card: CardRecord, cards: CardRecord[], usernames: Usernames) {
+  if (card.revision !== item.revision) {
+    return { status: `Superseded by revision ${item.revision}`, isCurrent: false, closed: true };
   }
-  return { status: statusOf(item, usernames), decides, closed: false };
+  const isCurrent = card.round === item.round;
+  const closed = !isCurrent && (needsPerson(item) || cards.some(({ round }) => round > card.round));
+  return { status: closed ? replacedStatus(item, usernames) : statusOf(item, usernames), isCurrent, closed };
 }

@@ -1,47 +1,47 @@
-// A tap counts only if the card, drawn from the store now, would have that button.
-import { setTimeout as sleep } from 'node:timers/promises';
-import { oweCards } from '../../queues/cards/owed.ts';
-import { adoptCard, type CardRecord, type Place, readCard } from '../../queues/cards/records.ts';
+// What a platform's listener calls when a person taps a button or writes to the bot.
+import { markCardsPending } from '../../queues/cards/lanes.ts';
+import { answerPairing } from '../../queues/cards/pairing.ts';
+import { adoptCard, type CardRecord, readCard } from '../../queues/cards/records.ts';
 import { readItem, readRevision } from '../../queues/items.ts';
+import { destinationOf } from '../../shared/describe.ts';
 import { hasCode } from '../../shared/errors.ts';
-import type { Item } from '../../shared/item.ts';
-import { type CardAction, readButton } from './buttons.ts';
+import { type ItemButton, itemActionOf, readButton, wordsPrompt } from './buttons.ts';
 import { composeCard, spellOut } from './card.ts';
+import { answerConfirmation, confirmHeld, confirmRejectAll } from './confirm.ts';
 import {
   type Answer,
-  type Desk,
   decide,
+  ITEM_GONE,
+  type ItemDecision,
   isApprover,
   NOT_AN_APPROVER,
   type Person,
   refused,
+  type Tap,
   tooLate,
 } from './decide.ts';
-import { isAsking, type Question } from './questions.ts';
+import type { CardContext, ListenerContext } from './messenger.ts';
 import { statusOf } from './status.ts';
 
-const RECORD_WAITS_MS = [20, 80, 400, 1000];
 const SPELT = /<U\+[0-9A-F]{4,6}>/g;
 
-export interface Tap {
-  person: Person;
-  data: string;
-  /** Absent when the platform does not say which message was tapped. */
-  place: Place | undefined;
-  key: string;
-}
-
-/** The button needs words first. `text` is the draft as the card shows it. */
+/** The button needs words first. The listener asks for them in its platform's way, then calls `answerQuestion`. */
 export interface Ask {
   kind: 'ask';
-  question: Question;
-  item: Item;
-  text: string;
+  decision: ItemDecision;
+  title: string;
+  /** Names the item. */
+  about: string;
+  question: string;
+  explanation: string;
+  submit: string;
+  /** For an edit: the draft as the card shows it. */
+  draft?: string | undefined;
 }
 
-type Tapped = Pick<CardRecord, 'round' | 'sender' | 'unfit'>;
+type TappedCard = Pick<CardRecord, 'round' | 'sender' | 'unfit'>;
 
-async function textOf({ store }: Desk, seen: { id: string; revision: number }): Promise<string | undefined> {
+async function textOf({ store }: CardContext, seen: { id: string; revision: number }): Promise<string | undefined> {
   try {
     return (await readRevision(store, seen)).text;
   } catch (error) {
@@ -50,61 +50,83 @@ async function textOf({ store }: Desk, seen: { id: string; revision: number }): 
   }
 }
 
-/** For a card from Ethos, or one whose send got no answer. Only in an item's first round is its round beyond doubt. */
-async function unrecorded({ store, bot }: Desk, item: Item, { person, place }: Tap) {
-  const { id, revision, round } = item;
-  let card: Tapped | undefined;
-  if (round === 1) {
-    card = { round };
-    if (place) await adoptCard(store, { ...place, id, revision, round, bot: bot.key, user: person.id });
-  } else if (place) {
-    // A card is in the chat a moment before its sender can record it.
-    for (const ms of RECORD_WAITS_MS) card ??= await sleep(ms).then(() => readCard(store, id, place));
-  }
-  return card;
+/** A card from Ethos has no record, nor has one whose send got no answer. Its button then says which round it is of. */
+async function adopt({ store, bot }: CardContext, { person, message }: Tap, { id, revision, round }: ItemButton) {
+  if (message) await adoptCard(store, { ...message, id, revision, round, bot: bot.key, user: person.id });
+  await markCardsPending(store, bot.key, id);
 }
 
-async function press(desk: Desk, tap: Tap, action: CardAction, item: Item, text: string, card: Tapped | undefined) {
-  if (card?.round !== item.round) return tooLate(item, item);
-  const { id, revision, round } = item;
-  const sender = card.sender ?? item.botKey;
-  const subject = { item, revision, text, sender, status: statusOf(item), decides: true, unfit: card.unfit };
-  const { draft, buttons } = composeCard(subject, desk.canvas, desk.config.current());
+/** A tap counts only if the card, drawn from the store now, would have that button. */
+async function tapItem(context: ListenerContext, tap: Tap, button: ItemButton): Promise<Answer | Ask> {
+  const { store, config, messenger } = context;
+  const { action, id, revision } = button;
+  const [item, text, recorded] = await Promise.all([
+    readItem(store, id),
+    textOf(context, button),
+    tap.message && readCard(store, id, tap.message),
+  ]);
+  if (item?.revision !== revision || text === undefined) return tooLate(item, button);
+  if (!recorded && button.round <= item.round) await adopt(context, tap, button);
+  const { round, sender = item.botKey, unfit }: TappedCard = recorded ?? button;
+  if (round !== item.round) return tooLate(item, item);
+
+  const content = { item, revision, text, sender, status: statusOf(item), isCurrent: true, unfit };
+  const { draft, buttons } = composeCard(content, messenger, config.current());
   if (!buttons.flat().some((offered) => offered.action === action)) {
     if (item.state !== 'awaiting_approval') return tooLate(item, item);
     return refused(draft ? 'That is not offered for this item.' : 'Too long to show here. Decide in the web UI.');
   }
-  if (!isAsking(action)) return decide(desk, tap.person, { id, revision, round, action }, tap.key);
-  return { kind: 'ask', question: { id, revision, round, action }, item, text: draft ?? '' } satisfies Ask;
+  const decision = { id, revision, round, action };
+  const { label: title, publishes } = itemActionOf(action);
+  const about = `${id}, revision ${revision}, for ${destinationOf(item)}`;
+  const prompt = wordsPrompt(action, item);
+  if (prompt)
+    return { ...prompt, kind: 'ask', decision, title, about, draft: prompt.kind === 'text' ? draft : undefined };
+  if (item.hold && publishes) return confirmHeld(context, tap.person, decision, item, about);
+  return decide(context, tap.person, decision, tap.key);
 }
 
-export async function answerTap(desk: Desk, tap: Tap): Promise<Answer | Ask> {
-  const { store, bot } = desk;
-  if (!isApprover(desk, tap.person)) return NOT_AN_APPROVER;
+/** Throws if the store cannot be reached. */
+export async function answerTap(context: ListenerContext, tap: Tap): Promise<Answer | Ask> {
+  if (!isApprover(context, tap.person)) return NOT_AN_APPROVER;
   const button = readButton(tap.data);
-  if (!button) return refused('That is not a button of this outbox.');
-  const [item, text, recorded] = await Promise.all([
-    readItem(store, button.id),
-    textOf(desk, button),
-    tap.place && readCard(store, button.id, tap.place),
-  ]);
-  if (item?.revision !== button.revision || text === undefined) return tooLate(item, button);
-  const answer = await press(desk, tap, button.action, item, text, recorded ?? (await unrecorded(desk, item, tap)));
-  if (!recorded) await oweCards(store, bot.key, item.id);
-  return answer;
+  switch (button?.kind) {
+    case 'item':
+      return tapItem(context, tap, button);
+    case 'reject-all': {
+      const example = await readItem(context.store, button.id);
+      return example ? confirmRejectAll(context, tap.person, example.personalityId) : ITEM_GONE;
+    }
+    case 'confirmation':
+      return answerConfirmation(context, tap, button.token, button.confirmed);
+    case undefined:
+      return refused('That is not a button of this outbox.');
+  }
 }
 
 /** An approver's words, in answer to a button's question. */
-export async function answerQuestion(desk: Desk, person: Person, question: Question, words: string, key: string) {
-  if (!isApprover(desk, person)) return NOT_AN_APPROVER;
-  if (question.action === 'edit') {
+export async function answerQuestion(
+  context: CardContext,
+  person: Person,
+  decision: ItemDecision,
+  words: string,
+  key: string,
+): Promise<Answer> {
+  if (!isApprover(context, person)) return NOT_AN_APPROVER;
+  if (decision.action === 'edit') {
     // Copied from the card, the spelling of a hidden character would be posted as it stands.
-    const before = (await textOf(desk, question)) ?? '';
-    const spelt = new Set(spellOut(before.replace(SPELT, ''), desk.canvas).match(SPELT));
+    const before = (await textOf(context, decision)) ?? '';
+    const spelt = new Set(spellOut(before.replace(SPELT, ''), context.messenger).match(SPELT));
     const copied = words.match(SPELT)?.find((label) => spelt.has(label));
     if (copied) {
       return refused(`${copied} is only how the card spells a hidden character. Take it out, or edit in the web UI.`);
     }
   }
-  return decide(desk, person, question, key, words);
+  return decide(context, person, decision, key, words);
+}
+
+/** What to write back, if a direct message holds the code of an open `ethos pair`. */
+export async function answerPairingCode({ store, bot }: CardContext, user: string, text: string) {
+  const paired = await answerPairing(store, bot.platform, text, user);
+  return paired ? `Your user id is ${user}. The terminal shows the line to add to config.yaml.` : undefined;
 }

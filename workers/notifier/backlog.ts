@@ -1,30 +1,31 @@
 import { readItems } from '../../queues/items.ts';
-import { readRowsAfter, type Turn } from '../../queues/notices.ts';
+import { type NoticeCursor, readRowsAfter } from '../../queues/notices.ts';
 import type { Outbox } from '../../queues/outbox.ts';
 import type { AuditRow } from '../../shared/audit/row.ts';
-import { LIMITS, MINUTE } from '../../shared/limits.ts';
-import { isNews, type Notice, subscriptionOf, type Topic } from './notice.ts';
+import { LIMITS } from '../../shared/limits.ts';
+import { isRelevant, type Notice, subscriptionOf, type Topic } from './notice.ts';
 import type { Recipient } from './recipients.ts';
 
 /** Reading stops here until they are sent, so that a contact who is unreachable for days costs no more memory. */
 const MAX_NOTICES = 5000;
-/** The turn is renewed between reads. */
+/** The lease is renewed between reads. */
 const MAX_PAGES = 250;
-const SHORT_NOTICE_MS = 5 * MINUTE;
 
-type Lead = { topic: Topic; row: AuditRow };
+type Entry = { topic: Topic; row: AuditRow };
 
 /** What one contact has yet to be told. It is rebuilt from the cursor after a restart, or by another host. */
 export class Backlog {
-  /** The last row that the contact needs no word of. */
+  /** The last audit row that is dealt with for this contact. */
   cursor: string;
   private readTo: string;
   private readonly since: number;
   private readonly outbox: Outbox;
   /** One for each item, the latest. */
-  private readonly leads = new Map<string, Lead>();
+  private readonly entries = new Map<string, Entry>();
+  /** Added since `gather` last returned. It is a field so that a read which fails halfway loses none. */
+  private readonly unreported: Notice[] = [];
 
-  constructor(outbox: Outbox, { cursor, since }: Turn) {
+  constructor(outbox: Outbox, { cursor, since }: NoticeCursor) {
     this.outbox = outbox;
     this.cursor = cursor;
     this.readTo = cursor;
@@ -32,62 +33,58 @@ export class Backlog {
   }
 
   get isEmpty(): boolean {
-    return this.leads.size === 0;
+    return this.entries.size === 0;
   }
 
-  /** Whether something cannot wait for a burst to end. */
-  get isUrgent(): boolean {
-    return [...this.leads.values()].some(({ topic, row }) => {
-      const isLastCall = topic === 'reminder' || topic === 'escalation';
-      return topic === 'pause' || (isLastCall && (row.expiresAt ?? Infinity) - row.at < SHORT_NOTICE_MS);
-    });
+  get isFull(): boolean {
+    return this.entries.size >= MAX_NOTICES;
   }
 
-  /** Reads on in the log. True if that brought news, or there is more to read. */
-  async gather(recipient: Recipient): Promise<boolean> {
+  /** Reads on in the log, and returns the notices that this added. `more` is true if it stopped short of the end. */
+  async gather(recipient: Recipient): Promise<{ added: Notice[]; more: boolean }> {
     const subscription = subscriptionOf(this.outbox.config.current(), recipient);
     const kinds = subscription.map(([code, state]) => [code, state] as const);
-    let [grew, more] = [false, true];
-    for (let pages = 0; more && pages < MAX_PAGES && this.leads.size < MAX_NOTICES; pages++) {
+    let more = true;
+    for (let pages = 0; more && pages < MAX_PAGES && !this.isFull; pages++) {
       const page = await readRowsAfter(this.outbox.store, this.readTo, kinds);
-      const leads = page.rows.flatMap((row) => {
+      const entries = page.rows.flatMap((row) => {
         const topic = subscription.find(([code, state]) => code === row.code && state === (row.state ?? ''))?.[2];
         return topic && row.at >= this.since ? [{ topic, row }] : [];
       });
-      for (const { topic, row } of await this.newsAmong(leads, recipient)) {
-        this.leads.set(row.itemId ?? row.id, { topic, row });
-        grew = true;
+      for (const notice of await this.stillRelevant(entries, recipient)) {
+        this.entries.set(notice.row.itemId ?? notice.row.id, { topic: notice.topic, row: notice.row });
+        this.unreported.push(notice);
       }
       [this.readTo, more] = [page.last, page.more];
     }
     if (this.isEmpty) this.clear();
-    return grew || (more && this.leads.size < MAX_NOTICES);
+    return { added: this.unreported.splice(0), more: more && !this.isFull };
   }
 
   /** The notices that still hold, with their items as they are now. */
   async notices(recipient: Recipient): Promise<Notice[]> {
-    const leads = [...this.leads.values()];
+    const entries = [...this.entries.values()];
     const notices: Notice[] = [];
-    for (let start = 0; start < leads.length; start += LIMITS.pageItems) {
-      notices.push(...(await this.newsAmong(leads.slice(start, start + LIMITS.pageItems), recipient)));
+    for (let start = 0; start < entries.length; start += LIMITS.pageItems) {
+      notices.push(...(await this.stillRelevant(entries.slice(start, start + LIMITS.pageItems), recipient)));
     }
     return notices;
   }
 
-  /** The contact needs no word of anything read so far. */
+  /** Marks everything read so far as dealt with. */
   clear(): void {
-    this.leads.clear();
+    this.entries.clear();
     this.cursor = this.readTo;
   }
 
-  private async newsAmong(leads: Lead[], recipient: Recipient): Promise<Notice[]> {
-    const ids = leads.flatMap(({ row }) => row.itemId ?? []);
+  private async stillRelevant(entries: Entry[], recipient: Recipient): Promise<Notice[]> {
+    const ids = entries.flatMap(({ row }) => row.itemId ?? []);
     const items = new Map((await readItems(this.outbox.store, ids)).map((item) => [item?.id, item]));
-    const notices = leads.flatMap(({ topic, row }): Notice[] => {
+    const notices = entries.flatMap(({ topic, row }): Notice[] => {
       if (topic === 'pause') return [{ topic, row }];
       const item = items.get(row.itemId);
       return item ? [{ topic, row, item }] : [];
     });
-    return notices.filter((notice) => isNews(this.outbox.config.current(), recipient, notice));
+    return notices.filter((notice) => isRelevant(this.outbox.config.current(), recipient, notice));
   }
 }

@@ -1,62 +1,62 @@
-import { takeTurn } from '../../queues/notices.ts';
+import { syncCursor } from '../../queues/notices.ts';
 import { type Config, isHeld } from '../../shared/config/config.ts';
 import { type StartRole, troubleReporter } from '../role.ts';
-import { Courier } from './courier.ts';
+import { ContactNotifier } from './contact-notifier.ts';
 import { messengersFor, recipientsOf } from './recipients.ts';
 
-/** One courier for each contact that a bot on this host can write to. With no contact, it never touches the store. */
+/** One notifier for each contact that a bot on this host can write to. With no contact, it never touches the store. */
 export const startNotifier: StartRole = async (context) => {
-  const { store, config, host, log } = context;
-  const couriers = new Map<string, Courier>();
-  const visits = new Map<string, Promise<void>>();
+  const { store, config, log } = context;
+  const notifiers = new Map<string, ContactNotifier>();
+  const running = new Map<string, Promise<void>>();
   const giveUp = new AbortController();
 
-  /** Marks where each new contact's news begins, even if its bot is on a host that has yet to start. */
+  /** Sets each new contact's cursor, even if its bot is on a host that has yet to start. */
   async function enrol(current: Config) {
     const marking = recipientsOf(current)
-      .filter(({ name }) => !couriers.has(name))
-      .map(({ name }) => takeTurn(store, { contact: name, host: host.id, leaseMs: 0 }));
+      .filter(({ name }) => !notifiers.has(name))
+      .map(({ name }) => syncCursor(store, name));
     await Promise.all(marking).catch(troubleReporter(log, 'a contact could not be enrolled'));
   }
 
-  function occupy(name: string, work: () => Promise<void>) {
-    if (visits.has(name)) return;
-    const visit = work().finally(() => visits.delete(name));
-    visits.set(name, visit);
+  function runUnlessBusy(name: string, work: () => Promise<void>) {
+    if (running.has(name)) return;
+    const task = work().finally(() => running.delete(name));
+    running.set(name, task);
   }
 
-  function makeRounds() {
+  function checkContacts() {
     const current = config.current();
-    const gone = new Map(couriers);
+    const gone = new Map(notifiers);
     for (const recipient of recipientsOf(current)) {
       const bots = messengersFor(current, recipient).filter(isHeld);
       if (bots.length === 0) continue;
-      const courier = couriers.get(recipient.name) ?? new Courier(context, recipient.name);
-      couriers.set(recipient.name, courier);
+      const notifier = notifiers.get(recipient.name) ?? new ContactNotifier(context, recipient.name);
+      notifiers.set(recipient.name, notifier);
       gone.delete(recipient.name);
-      occupy(recipient.name, () => courier.visit(recipient, bots, giveUp.signal));
+      runUnlessBusy(recipient.name, () => notifier.check(recipient, bots, giveUp.signal));
     }
-    for (const [name, courier] of gone) {
-      occupy(name, () => {
-        couriers.delete(name);
-        return courier.leave();
+    for (const [name, notifier] of gone) {
+      runUnlessBusy(name, () => {
+        notifiers.delete(name);
+        return notifier.stop();
       });
     }
   }
 
   await enrol(config.current());
   const stopWatching = config.onChange(enrol);
-  const timer = setInterval(makeRounds, store.windows.reconcileMs);
+  const timer = setInterval(checkContacts, store.windows.reconcileMs);
 
   return {
     async stop() {
       clearInterval(timer);
       stopWatching();
       // A notice that is cut short is sent again after the restart.
-      const patience = setTimeout(() => giveUp.abort(), store.windows.heartbeatMs);
-      await Promise.all(visits.values());
-      clearTimeout(patience);
-      await Promise.all([...couriers.values()].map((courier) => courier.leave()));
+      const grace = setTimeout(() => giveUp.abort(), store.windows.heartbeatMs);
+      await Promise.all(running.values());
+      clearTimeout(grace);
+      await Promise.all([...notifiers.values()].map((notifier) => notifier.stop()));
     },
   };
 };

@@ -1,12 +1,13 @@
 // A notice may land in a shared chat or inbox. It names items and never quotes one: no text, subject, note or arguments.
 import type { Config } from '../../shared/config/config.ts';
-import { clip, destinationOf, partlySentLabel } from '../../shared/describe.ts';
+import { clip, destinationOf, partlySentLabel, resendLine } from '../../shared/describe.ts';
 import type { Item } from '../../shared/item.ts';
 import { FACTS } from '../../shared/platforms/facts.ts';
 import type { Platform } from '../../shared/platforms/platform.ts';
 import { credentialKind } from '../../shared/text/credentials.ts';
 import { revealLine } from '../../shared/text/invisible.ts';
-import { type Notice, TOPICS, type Topic } from './notice.ts';
+import { splitText } from '../../shared/text/split.ts';
+import { type Notice, personalityOf, TOPICS, type Topic } from './notice.ts';
 
 const MAX_LENGTH = 4000;
 const MAX_LISTED = 10;
@@ -78,14 +79,30 @@ function entryOf(notice: Notice, config: Config): string {
     unconfirmed: [partlySentLabel(item), item.failureReason],
   }[topic];
   const what = `${item.id} ${inLine(item.personalityId)} → ${inLine(destinationOf(item))}`;
-  return `• ${what}: ${inLine(details.filter(Boolean).join('; '), 300)}`;
+  const entry = `• ${what}: ${inLine(details.filter(Boolean).join('; '), 300)}`;
+  return topic === 'unconfirmed' && resendLine(item) ? `${entry}\n  ${resendLine(item)}` : entry;
+}
+
+/** The latest notices, taken from each personality in turn so that one cannot crowd out another. The first matters most. */
+function pickListed(notices: Notice[]): Notice[] {
+  const counts = new Map<string | undefined, number>();
+  const ranked = notices.toReversed().map((notice) => {
+    const rank = counts.get(personalityOf(notice)) ?? 0;
+    counts.set(personalityOf(notice), rank + 1);
+    return { notice, rank };
+  });
+  return ranked
+    .sort((a, b) => a.rank - b.rank)
+    .slice(0, MAX_LISTED)
+    .map(({ notice }) => notice);
 }
 
 /** One message for any number of notices: every topic with its count, and as many of the latest as fit. */
 export function composeMessage(notices: Notice[], config: Config, platform: Platform) {
-  const sections = TOPICS.map((topic) => notices.filter((notice) => notice.topic === topic)).flatMap((group) => {
-    const entries = group.slice(-MAX_LISTED).map((notice) => entryOf(notice, config));
-    return group[0] ? [{ heading: `${HEADINGS[group[0].topic]} (${group.length})`, count: group.length, entries }] : [];
+  const sections = TOPICS.flatMap((topic) => {
+    const group = notices.filter((notice) => notice.topic === topic);
+    const entries = pickListed(group).map((notice) => entryOf(notice, config));
+    return group.length > 0 ? [{ heading: `${HEADINGS[topic]} (${group.length})`, count: group.length, entries }] : [];
   });
   const where = config.webUrl ? `${clip(config.webUrl, 300)} or run ethos outbox review` : 'ethos outbox review';
   const needsPerson = notices.some(({ topic }) => topic !== 'pause' && topic !== 'expired');
@@ -93,18 +110,20 @@ export function composeMessage(notices: Notice[], config: Config, platform: Plat
   const render = () => {
     const blocks = sections.map(({ heading, count, entries }) => {
       const unlisted = count - entries.length;
-      return [heading, ...entries, ...(unlisted > 0 && entries.length > 0 ? [`…and ${unlisted} more`] : [])].join('\n');
+      const rest = unlisted > 0 && entries.length > 0 ? [`…and ${unlisted} more`] : [];
+      return [heading, ...entries.toReversed(), ...rest].join('\n');
     });
     return ['Ethos outbox', ...blocks, ...footer].join('\n\n');
   };
 
-  const { lengthOf, maxLength } = FACTS[platform];
-  while (lengthOf(render()) > Math.min(maxLength, MAX_LENGTH)) {
+  const facts = FACTS[platform];
+  const limit = { ...facts, maxLength: Math.min(facts.maxLength, MAX_LENGTH) };
+  while (limit.lengthOf(render()) > limit.maxLength && sections.some(({ entries }) => entries.length > 0)) {
     // The longest list gives way, and among equals the least urgent.
-    sections
-      .reduce((longest, next) => (next.entries.length >= longest.entries.length ? next : longest))
-      .entries.shift();
+    sections.reduce((longest, next) => (next.entries.length >= longest.entries.length ? next : longest)).entries.pop();
   }
+  // If the headings and the footer alone are too long, their end is cut off.
+  const [text = ''] = splitText(render(), limit);
   const subject = clip(`Ethos outbox: ${sections.map(({ heading }) => heading).join('; ')}`, 150);
-  return { text: render(), subject: platform === 'email' ? subject : undefined };
+  return { text, subject: platform === 'email' ? subject : undefined };
 }

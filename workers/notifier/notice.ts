@@ -1,4 +1,4 @@
-// Which audit rows are news, to whom, and for how long.
+// Which audit rows become notices, for whom, and when a notice is out of date.
 import type { StoredItem } from '../../queues/items.ts';
 import type { RowKind } from '../../queues/notices.ts';
 import { approversOn } from '../../shared/approvers.ts';
@@ -13,6 +13,8 @@ export type Topic = (typeof TOPICS)[number];
 
 export type Notice =
   { topic: 'pause'; row: AuditRow } | { topic: Exclude<Topic, 'pause'>; row: AuditRow; item: StoredItem };
+
+export const personalityOf = (notice: Notice) => (notice.topic === 'pause' ? undefined : notice.item.personalityId);
 
 export type Subscription = readonly (readonly [...RowKind, Topic])[];
 
@@ -46,7 +48,7 @@ function getsCard(config: Config, { platform, target }: Recipient, { cardBot = '
 }
 
 /** Whether the notice still holds, and tells the recipient something that no card does. */
-export function isNews(config: Config, recipient: Recipient, notice: Notice): boolean {
+export function isRelevant(config: Config, recipient: Recipient, notice: Notice): boolean {
   if (notice.topic === 'pause') return true;
   const { topic, row, item } = notice;
   if (item.revision !== row.revision) return false;

@@ -1,20 +1,49 @@
 -- @include card-lanes
--- Ends a turn in a lane. An item that changed during the turn stays in it.
--- args     bot, user, holder, id, stamp; waitMs before the chat's next call; againInMs if the item needs another turn
+-- Ends the work on one id of a lane, and releases the lane's lease.
+-- args     bot, user, holder, id; waitMs before the chat's next call; againInMs if the id needs more work;
+--          membership (group and rank; empty for no group; absent for no change), cardsPerGroup, summaryDelayMs
+--
+-- A group, named <state>:<personality>, holds the items that need a person. Those with a card have rank 0. The rest wait
+-- for one in order of rank, and the group's summary card counts them.
 even_when_full()
-local lane = card_lane(args.user)
-if args.waitMs > 0 then call('SET', lane.wait, 1, 'PX', args.waitMs) end
--- A holder that outlasted its turn may have overwritten a newer card, so the item is looked at again.
-local overtaken = call('GET', lane.busy) ~= args.holder
-if not overtaken then call('DEL', lane.busy) end
+local lane, id = card_lane(args.user), args.id
 
-local latest = call('ZSCORE', lane.fresh, args.id)
-if latest and latest ~= args.stamp then return {} end
-call('ZREM', lane.fresh, args.id)
-local again = args.againInMs or (overtaken and 0)
-if again then
-  call('ZADD', lane.later, string.format('%.0f', micros + again * 1000), args.id)
+local function count_without_card(group)
+  return call('ZCOUNT', lane.group .. group, '(0', '+inf')
+end
+
+-- Sets the id's rank, or removes it. Free places go to the next in line, and a changed count schedules the summary.
+local function set_rank(group, rank)
+  local key, before = lane.group .. group, count_without_card(group)
+  if rank then call('ZADD', key, rank, id) else call('ZREM', key, id) end
+  local free = math.max(0, args.cardsPerGroup - call('ZCOUNT', key, 0, 0))
+  for _, promoted in ipairs(call('ZRANGEBYSCORE', key, '(0', '+inf', 'LIMIT', 0, free)) do
+    call('ZADD', key, 0, promoted)
+    add_fresh(lane, promoted, group:match(':(.*)'))
+  end
+  if count_without_card(group) ~= before then
+    call('ZADD', lane.later, 'NX', due_in(args.summaryDelayMs), 'summary:' .. group)
+  end
+end
+
+if args.membership then
+  local old, new = call('HGET', lane.group_of, id), args.membership.group
+  if old and old ~= new then set_rank(old, nil) end
+  if new then
+    set_rank(new, args.membership.rank)
+    call('HSET', lane.group_of, id, new)
+  else
+    call('HDEL', lane.group_of, id)
+  end
+end
+
+if args.waitMs > 0 then call('SET', lane.wait, 1, 'PX', args.waitMs) end
+-- A holder that outlasted its lease may have overwritten a newer card, so the item is looked at again.
+local outlasted = not release_lease(lane.lease, args.holder)
+local again = args.againInMs or (outlasted and 0)
+if again and not call('ZSCORE', lane.fresh, id) then
+  call('ZADD', lane.later, due_in(again), id)
 else
-  call('ZREM', lane.later, args.id)
+  call('ZREM', lane.later, id)
 end
 return {}

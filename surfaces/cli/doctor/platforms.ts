@@ -3,7 +3,7 @@ import { approversOn } from '../../../shared/approvers.ts';
 import { type Config, type HeldBot, isHeld } from '../../../shared/config/config.ts';
 import { messageOf } from '../../../shared/errors.ts';
 import { FACTS } from '../../../shared/platforms/facts.ts';
-import { carriesCards, isCardBot } from '../../../workers/cards/messenger.ts';
+import { carriesCards, isCardBot } from '../../../workers/cards/routing.ts';
 import { withDeadline } from '../../../workers/deadline.ts';
 import { messengersFor, recipientsOf } from '../../../workers/notifier/recipients.ts';
 import type { Reach } from '../../../workers/platforms/adapter.ts';

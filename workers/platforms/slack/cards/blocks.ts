@@ -1,11 +1,9 @@
 // A draft and its notes are plain text, so nothing in them can format, mention or link.
 import type { KnownBlock, ModalView } from '@slack/web-api';
-import { destinationOf } from '../../../../shared/describe.ts';
 import { LIMITS } from '../../../../shared/limits.ts';
 import { escapeForSlack, slack } from '../../../../shared/platforms/slack.ts';
 import { splitText } from '../../../../shared/text/split.ts';
-import type { Canvas, Card } from '../../../cards/card.ts';
-import { QUESTIONS } from '../../../cards/questions.ts';
+import type { Card, CardFormat } from '../../../cards/card.ts';
 import type { Ask } from '../../../cards/taps.ts';
 
 const SECTION = { ...slack, maxLength: 3000 };
@@ -53,34 +51,32 @@ export function blocksOf({ header, draft, notes, link, buttons }: Card): KnownBl
   ];
 }
 
-export const SLACK_CANVAS: Canvas = {
+export const SLACK_FORMAT: CardFormat = {
   alters: /\t/g,
   fits: (card) => (card.draft ?? '').length <= BLOCKS_LENGTH && JSON.stringify(blocksOf(card)).length <= BLOCKS_LENGTH,
 };
 
-/** The modal carries its own question, so that any host can take its submission. */
-export function modalOf({ question, item, text }: Ask): ModalView {
-  const { title, asks, effect } = QUESTIONS[question.action];
-  const isEdit = question.action === 'edit';
+/** The modal carries what it decides, so that any host can take its submission. */
+export function modalOf({ decision, title, about, question, explanation, submit, draft }: Ask): ModalView {
   return {
     type: 'modal',
     callback_id: 'obx',
-    private_metadata: JSON.stringify(question),
+    private_metadata: JSON.stringify(decision),
     title: plain(title),
-    submit: plain(isEdit ? 'Save' : title),
+    submit: plain(submit),
     blocks: [
-      ...sections(`${item.id}, revision ${item.revision}, for ${destinationOf(item)}`),
+      ...sections(about),
       {
         type: 'input',
         block_id: WORDS,
-        label: plain(`Write ${asks}`),
-        hint: plain(effect),
+        label: plain(question),
+        hint: plain(explanation),
         element: {
           type: 'plain_text_input',
           action_id: WORDS,
           multiline: true,
-          max_length: isEdit ? INPUT_LENGTH : LIMITS.noteLength,
-          initial_value: isEdit ? text : undefined,
+          max_length: draft === undefined ? LIMITS.noteLength : INPUT_LENGTH,
+          initial_value: draft,
         },
       },
     ],

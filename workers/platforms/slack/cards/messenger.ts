@@ -4,7 +4,7 @@ import { escapeForSlack } from '../../../../shared/platforms/slack.ts';
 import type { Card } from '../../../cards/card.ts';
 import type { Messenger } from '../../../cards/messenger.ts';
 import { slackClient, slackErrorName, slackFailure } from '../client.ts';
-import { blocksOf, SLACK_CANVAS } from './blocks.ts';
+import { blocksOf, SLACK_FORMAT } from './blocks.ts';
 import { SLACK_ACCOUNT } from './interactions.ts';
 import { listenOnSocket } from './socket.ts';
 
@@ -18,8 +18,8 @@ function messageOf(card: Card) {
 
 export function openSlackMessenger(bot: HeldBot<'slack'>): Messenger {
   return {
-    ...SLACK_CANVAS,
-    account: SLACK_ACCOUNT,
+    ...SLACK_FORMAT,
+    lacks: bot.credentials.appToken ? undefined : 'no appToken',
     // chat.update allows 50 calls a minute.
     editGapMs: MINUTE / 50,
     async send(user, card, signal) {
@@ -42,7 +42,7 @@ export function openSlackMessenger(bot: HeldBot<'slack'>): Messenger {
       if (UNFIT.test(name)) return { kind: 'unfit', cause: failure.cause };
       return UNEDITABLE.test(name) ? { kind: 'refused', cause: name } : failure;
     },
-    listen: ({ store, config }, troubles) => listenOnSocket({ store, config, bot, canvas: SLACK_CANVAS, troubles }),
+    listen: (context) => listenOnSocket({ ...context, bot }),
     close() {},
   };
 }

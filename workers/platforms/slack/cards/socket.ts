@@ -3,32 +3,54 @@
 
 import { once } from 'node:events';
 import { SocketModeClient } from '@slack/socket-mode';
+import { backOffMs } from '../../../../shared/back-off.ts';
 import { abortableSleep } from '../../../abortable-sleep.ts';
 import { backgroundTasks } from '../../../background-tasks.ts';
-import { backOffMs, cardCallMs, type Listener } from '../../../cards/messenger.ts';
+import { cardCallMs, type Listener } from '../../../cards/messenger.ts';
 import { withDeadline } from '../../../deadline.ts';
 import { proxyDispatcher } from '../../../network.ts';
 import { SILENT_SLACK_LOGGER, slackErrorName, slackFailure } from '../client.ts';
-import { type Envelope, handleEnvelope, type SlackDesk } from './interactions.ts';
+import { type Envelope, handleEnvelope, type SlackContext } from './interactions.ts';
 
 const APP_TOKEN = 'Give the app an appToken (xapp-…) with the scope connections:write, and turn on Socket Mode.';
 
-function whyDeaf(error: unknown): string {
+/** Slack closes a connection about 10 seconds after its warning. This is for one that it leaves open. */
+const LONGEST_OVERLAP_MS = 30_000;
+
+function announcesRefresh(data: unknown): boolean {
+  try {
+    const { type, reason } = JSON.parse(String(data));
+    return type === 'disconnect' && (reason === 'warning' || reason === 'refresh_requested');
+  } catch {
+    return false;
+  }
+}
+
+/** With its reconnection off, the SDK closes the socket as soon as Slack announces a refresh. This emits `refresh`. */
+class Connection extends SocketModeClient {
+  protected override async onWebSocketMessage(...message: Parameters<SocketModeClient['onWebSocketMessage']>) {
+    if (announcesRefresh(message[0])) this.emit('refresh');
+    else await super.onWebSocketMessage(...message);
+  }
+}
+
+function describeConnectError(error: unknown): string {
   const name = slackErrorName(error);
   return name ? `Slack refused the connection (${name}). ${APP_TOKEN}` : slackFailure(error).cause;
 }
 
-export function listenOnSocket(desk: SlackDesk): Listener {
-  const { store, troubles } = desk;
-  const { appToken, apiUrl } = desk.bot.credentials;
+export function listenOnSocket(context: SlackContext): Listener {
+  const { store, onError, onListenError } = context;
+  const { appToken, apiUrl } = context.bot.credentials;
   const callMs = cardCallMs(store.windows);
-  const tasks = backgroundTasks();
+  const closing = backgroundTasks();
   const stopping = new AbortController();
-  let hangUp = () => {};
+  /** Ends the wait of each connection that is open. */
+  const closers = new Set<() => void>();
 
-  /** Resolves when a connection that did open has ended. */
+  /** Resolves when a new connection is needed. One that Slack is refreshing stays open beside it, and still delivers. */
   async function connect(appToken: string): Promise<void> {
-    const client = new SocketModeClient({
+    const client = new Connection({
       appToken,
       autoReconnectEnabled: false,
       dispatcher: proxyDispatcher(),
@@ -40,22 +62,37 @@ export function listenOnSocket(desk: SlackDesk): Listener {
         timeout: callMs,
       },
     });
-    const hungUp = new Promise<void>((resolve) => {
-      hangUp = resolve;
+    const handling = backgroundTasks();
+    client.on('slack_event', (envelope: Envelope) => handling.add(handleEnvelope(context, envelope).catch(onError)));
+    let close = () => {};
+    const ended = new Promise<void>((resolve) => {
+      close = resolve;
     });
-    const dropped = new Promise((resolve) => client.once('disconnected', resolve));
-    client.on('slack_event', (envelope: Envelope) => tasks.add(handleEnvelope(desk, envelope).catch(troubles.report)));
+    closers.add(close);
+    client.once('disconnected', close);
+    const refreshing = new Promise((resolve) => client.once('refresh', resolve));
+
+    async function closeWhenEnded() {
+      await ended;
+      closers.delete(close);
+      // Decisions in hand are acknowledged on the connection that brought them.
+      await handling.finish();
+      await client.disconnect();
+      await handling.finish();
+    }
+
+    closing.add(closeWhenEnded());
     try {
       await withDeadline(2 * callMs, (signal) =>
-        Promise.race([client.start(), hungUp, once(signal, 'abort').then(() => Promise.reject(signal.reason))]),
+        Promise.race([client.start(), once(signal, 'abort').then(() => Promise.reject(signal.reason)), ended]),
       );
-      troubles.deaf();
-      await Promise.race([dropped, hungUp]);
-    } finally {
-      // Decisions in hand are acknowledged on the connection that brought them.
-      if (stopping.signal.aborted) await tasks.finish();
-      await client.disconnect();
+    } catch (error) {
+      close();
+      throw error;
     }
+    onListenError();
+    await Promise.race([ended, refreshing]);
+    setTimeout(close, LONGEST_OVERLAP_MS).unref();
   }
 
   async function keepConnected(appToken: string): Promise<void> {
@@ -63,24 +100,24 @@ export function listenOnSocket(desk: SlackDesk): Listener {
       const startedAt = Date.now();
       try {
         await connect(appToken);
-        // Slack ends every connection after some hours, and the next one should open at once.
+        // A connection that lasted is replaced at once. One that ends as soon as it opens counts as a failure.
         failures = Date.now() - startedAt > store.windows.heartbeatMs ? 0 : failures + 1;
       } catch (error) {
-        if (!stopping.signal.aborted) troubles.deaf(whyDeaf(error));
+        if (!stopping.signal.aborted) onListenError(describeConnectError(error));
         failures++;
       }
       if (failures > 0) await abortableSleep(backOffMs(failures, store.windows), stopping.signal);
     }
   }
 
-  if (!appToken) troubles.deaf(`there is no appToken. ${APP_TOKEN}`);
+  if (!appToken) onListenError(`there is no appToken. ${APP_TOKEN}`);
   const listening = appToken && keepConnected(appToken);
   return {
     async stop() {
       stopping.abort();
-      hangUp();
+      for (const close of closers) close();
       await listening;
-      await tasks.finish();
+      await closing.finish();
     },
   };
 }

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { releaseLease, takeLease } from '../../../../queues/cards/lease.ts';
+import { releaseLease, takeLease } from '../../../../queues/lease.ts';
 import type { Store } from '../../../../queues/store.ts';
 import { abortableSleep } from '../../../abortable-sleep.ts';
 import type { Listener } from '../../../cards/messenger.ts';
@@ -12,41 +12,41 @@ export const LEAVING = 'leaving';
  * replaced within `hostLiveMs`: its lease lasts two thirds of that, and the others ask five times in each lease.
  */
 export function whileLeased(store: Store, account: string, work: (lost: AbortSignal) => Promise<void>): Listener {
-  const holder = randomUUID();
+  const lease = { name: `poll:${account}`, holder: randomUUID() };
   const leaseMs = Math.floor((store.windows.hostLiveMs * 2) / 3);
-  let term: { lost: AbortController; ended: Promise<void> } | undefined;
-  let nudged = new AbortController();
+  let running: { lost: AbortController; ended: Promise<void> } | undefined;
+  let interrupted = new AbortController();
   let stopped = false;
 
-  async function endTerm(reason?: typeof LEAVING) {
-    term?.lost.abort(reason);
-    await term?.ended;
-    term = undefined;
+  async function stopWork(reason?: typeof LEAVING) {
+    running?.lost.abort(reason);
+    await running?.ended;
+    running = undefined;
   }
 
-  async function keep() {
+  async function renewUntilStopped() {
     while (!stopped) {
-      nudged = new AbortController();
-      const held = await takeLease(store, account, holder, leaseMs).catch(() => false);
-      if (!held) await endTerm();
-      else if (!term && !stopped) {
+      interrupted = new AbortController();
+      const held = await takeLease(store, lease, leaseMs).catch(() => false);
+      if (!held) await stopWork();
+      else if (!running && !stopped) {
         const lost = new AbortController();
-        term = { lost, ended: work(lost.signal) };
+        running = { lost, ended: work(lost.signal) };
       }
-      await abortableSleep(leaseMs / 5, nudged.signal);
+      await abortableSleep(leaseMs / 5, interrupted.signal);
     }
-    await endTerm(LEAVING);
+    await stopWork(LEAVING);
     // If the store cannot be told, the lease runs out by itself.
-    await releaseLease(store, account, holder).catch(() => {});
+    await releaseLease(store, lease).catch(() => {});
   }
 
-  const kept = keep();
+  const renewing = renewUntilStopped();
   return {
-    nudge: () => void (term || nudged.abort()),
+    retryLease: () => void (running || interrupted.abort()),
     stop() {
       stopped = true;
-      nudged.abort();
-      return kept;
+      interrupted.abort();
+      return renewing;
     },
   };
 }

@@ -3,7 +3,7 @@ import type { MessageEntity } from 'grammy/types';
 import type { HeldBot } from '../../../../shared/config/config.ts';
 import { telegram } from '../../../../shared/platforms/telegram.ts';
 import { backgroundTasks } from '../../../background-tasks.ts';
-import type { Canvas, Card } from '../../../cards/card.ts';
+import type { Card, CardFormat } from '../../../cards/card.ts';
 import type { Messenger } from '../../../cards/messenger.ts';
 import { grammySignal, telegramClient, telegramFailure } from '../client.ts';
 import { whileLeased } from './lease.ts';
@@ -13,7 +13,7 @@ function textOf({ header, draft, notes }: Card): string {
   return [header, ...(draft === undefined ? [] : [draft]), ...notes].join('\n\n');
 }
 
-const CANVAS: Canvas = {
+const FORMAT: CardFormat = {
   alters: /\t|\u030a|\u0333|\u033f/g,
   fits: (card) => telegram.lengthOf(textOf(card)) <= telegram.maxLength,
 };
@@ -25,7 +25,7 @@ function optionsOf({ header, draft, buttons }: Card) {
   return { entities, reply_markup: { inline_keyboard }, link_preview_options: { is_disabled: true } };
 }
 
-function says(error: unknown, pattern: RegExp): boolean {
+function isBadRequest(error: unknown, pattern: RegExp): boolean {
   return error instanceof GrammyError && error.error_code === 400 && pattern.test(error.description);
 }
 
@@ -34,8 +34,7 @@ export function openTelegramMessenger(bot: HeldBot<'telegram'>): Messenger {
   // A token starts with the bot's public id. Two entries that share a token therefore share one lease.
   const account = `telegram-${/^\d+(?=:)/.exec(bot.credentials.token)?.[0] ?? bot.key}`;
   return {
-    ...CANVAS,
-    account,
+    ...FORMAT,
     editGapMs: 0,
     async send(user, card, signal) {
       const { message_id } = await api.sendMessage(user, textOf(card), optionsOf(card), grammySignal(signal));
@@ -45,18 +44,19 @@ export function openTelegramMessenger(bot: HeldBot<'telegram'>): Messenger {
       await api
         .editMessageText(chatId, Number(messageId), textOf(card), optionsOf(card), grammySignal(signal))
         .catch((error) => {
-          if (!says(error, /message is not modified/)) throw error;
+          if (!isBadRequest(error, /message is not modified/)) throw error;
         });
     },
     failureOf(error) {
       const failure = telegramFailure(error);
-      return says(error, /too.long|entit/i) ? { kind: 'unfit', cause: failure.cause } : failure;
+      return isBadRequest(error, /too.long|entit/i) ? { kind: 'unfit', cause: failure.cause } : failure;
     },
-    listen({ store, config }, troubles) {
+    listen(context) {
       const tasks = backgroundTasks();
-      const desk = { store, config, bot, canvas: CANVAS, api, account, troubles, meanwhile: tasks.add };
-      const { nudge, stop } = whileLeased(store, account, (lost) => poll({ ...desk, lost }));
-      return { nudge, stop: () => stop().then(tasks.finish) };
+      const { retryLease, stop } = whileLeased(context.store, account, (lost) =>
+        poll({ ...context, api, account, tasks, lost }),
+      );
+      return { retryLease, stop: () => stop().then(tasks.finish) };
     },
     close,
   };

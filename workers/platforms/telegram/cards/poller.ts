@@ -1,15 +1,16 @@
 // Our own long poll. grammY's would delete the bot's webhook, and would confirm an update whose handler had failed.
 import { GrammyError } from 'grammy';
 import type { Update } from 'grammy/types';
+import { backOffMs } from '../../../../shared/back-off.ts';
 import { SECOND } from '../../../../shared/limits.ts';
 import { abortableSleep } from '../../../abortable-sleep.ts';
-import { isStoreTrouble } from '../../../cards/decide.ts';
-import { backOffMs, cardCallMs } from '../../../cards/messenger.ts';
+import { isStoreError } from '../../../cards/decide.ts';
+import { cardCallMs } from '../../../cards/messenger.ts';
 import { withDeadline } from '../../../deadline.ts';
 import { grammySignal, telegramFailure } from '../client.ts';
 import { LEAVING } from './lease.ts';
-import { mayBeFirstPiece } from './reply.ts';
-import { handleUpdate, type TelegramDesk } from './updates.ts';
+import { mayBeFirstPiece } from './typed-text.ts';
+import { handleUpdate, type TelegramContext } from './updates.ts';
 
 const POLL_SECONDS = 30;
 /** Against a server that answers an empty poll at once. */
@@ -17,7 +18,7 @@ const SHORTEST_POLL_MS = 100;
 const NEXT_PIECE_MS = 1500;
 const LAST_CONFIRMATION_MS = SECOND;
 
-function whyDeaf(error: unknown): string {
+function describePollError(error: unknown): string {
   if (!(error instanceof GrammyError) || error.error_code !== 409) return telegramFailure(error).cause;
   return /webhook/i.test(error.description)
     ? 'this bot has a webhook (409), which is left as it is. Remove it, or give cards a bot of their own with cardBot.'
@@ -25,8 +26,8 @@ function whyDeaf(error: unknown): string {
 }
 
 /** Polls until the lease is lost. An update is confirmed, by the next offset, only once its decision is stored. */
-export async function poll(desk: TelegramDesk): Promise<void> {
-  const { api, store, troubles, lost } = desk;
+export async function poll(context: TelegramContext): Promise<void> {
+  const { api, store, onError, onListenError, lost } = context;
   let offset: number | undefined;
   let failures = 0;
 
@@ -48,7 +49,7 @@ export async function poll(desk: TelegramDesk): Promise<void> {
   async function nextBatch(): Promise<Update[]> {
     // After a failure the poll is short, so that its notice comes down soon.
     const updates = await fetchUpdates(failures > 0 ? Math.ceil(store.windows.heartbeatMs / SECOND) : POLL_SECONDS);
-    if (!updates.some(({ message }) => message && mayBeFirstPiece(desk, message))) return updates;
+    if (!updates.some(({ message }) => message && mayBeFirstPiece(context, message))) return updates;
     await abortableSleep(NEXT_PIECE_MS, lost);
     return fetchUpdates(0);
   }
@@ -57,11 +58,11 @@ export async function poll(desk: TelegramDesk): Promise<void> {
     for (const [index, update] of updates.entries()) {
       if (lost.aborted) return;
       try {
-        await handleUpdate(desk, update, updates.slice(index + 1));
+        await handleUpdate(context, update, updates.slice(index + 1));
       } catch (error) {
-        troubles.report(error);
+        onError(error);
         // It stays unconfirmed and comes again. Any other failure would only recur, and hold up every later tap.
-        if (isStoreTrouble(error)) return abortableSleep(store.windows.firstBackoffMs, lost);
+        if (isStoreError(error)) return abortableSleep(store.windows.firstBackoffMs, lost);
       }
       offset = update.update_id + 1;
     }
@@ -74,18 +75,18 @@ export async function poll(desk: TelegramDesk): Promise<void> {
       // All before it is now confirmed, and after a quiet week Telegram may number its updates anew.
       offset = undefined;
       failures = 0;
-      troubles.deaf();
+      onListenError();
       if (updates.length > 0) await handleAll(updates);
       else await abortableSleep(Math.max(0, startedAt + SHORTEST_POLL_MS - Date.now()), lost);
     } catch (error) {
       if (lost.aborted) break;
-      troubles.deaf(whyDeaf(error));
+      onListenError(describePollError(error));
       const failure = telegramFailure(error);
       const asked = failure.kind === 'not_sent' ? failure.retryAfterMs : undefined;
       await abortableSleep(asked ?? backOffMs(++failures, store.windows), lost);
     }
   }
-  troubles.deaf();
+  onListenError();
   if (offset === undefined || lost.reason !== LEAVING) return;
   // Spares the next poller a replay, which would be harmless.
   await withDeadline(LAST_CONFIRMATION_MS, (signal) =>

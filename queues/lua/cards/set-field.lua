@@ -1,4 +1,4 @@
--- Keeps one field of what the chats need remembered. A full Redis takes it too, since decisions depend on it.
+-- Sets one field of a hash that expires. A full Redis takes it too, since decisions depend on it.
 -- args     key, field, value (absent removes the field), onlyIfAbsent, keepMs
 even_when_full()
 local key = P .. args.key

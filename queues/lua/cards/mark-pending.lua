@@ -1,10 +1,9 @@
 -- @include item
--- Has a bot look over an item's cards, though the item has not changed. It becomes the item's card bot if the item has
+-- Has a bot check an item's cards, though the item has not changed. It becomes the item's card bot if the item has
 -- none, or still has the one that it `replaces`.
 -- args     bot, id, replaces
 local item = load(args.id)
-if not item then return {} end
-if not item.cardBot or item.cardBot == args.replaces then
+if item and (not item.cardBot or item.cardBot == args.replaces) then
   item.cardBot, item.carded = args.bot, true
   save(item)
 end

@@ -1,0 +1,70 @@
+// The cards that a bot has yet to send or update, in one lane for each approver. The bot's marker of pending work stays
+// until every lane is empty, so the reconciler brings back whatever a dead host left.
+import type { Windows } from '../../shared/limits.ts';
+import { markerOf } from '../jobs.ts';
+import type { Store } from '../store.ts';
+
+/** How many of one personality's items in one state have a card at a time. A summary card stands for the rest. */
+const CARDS_PER_GROUP = 10;
+
+/** One approver's chat with one bot. */
+export interface CardLane {
+  bot: string;
+  user: string;
+}
+
+/** `holder` names this process in the lane's lease. */
+type HeldLane = CardLane & { holder: string };
+
+export interface CardTask {
+  /** An item's id, or `summary:<group>`. */
+  id: string;
+  /** Other changed items are waiting, and any of them may need a new card. */
+  othersFresh: boolean;
+}
+
+/** Rank 0 has a card, and the rest get theirs from the lowest rank up. Empty for an item that is in no group. */
+export type Membership = { group: string; rank: number } | { group?: undefined };
+
+export interface TaskResult {
+  /** Before the chat's next call. */
+  waitMs: number;
+  /** Set when the id needs more work. */
+  againInMs?: number | undefined;
+  membership?: Membership | undefined;
+}
+
+/** A summary waits this long after a change, so that a burst costs one edit. */
+export const summaryDelayMs = ({ reconcileMs }: Windows) => 2 * reconcileMs;
+
+/** A task comes with the lane's lease, which `finishTask` releases. With no `waitMs` either, the lane is empty. */
+export function nextTask(
+  store: Store,
+  lane: HeldLane,
+  terms: { approvers: string[]; leaseMs: number; laterFirst: boolean },
+): Promise<CardTask | { waitMs?: number }> {
+  return store.run('cards/next', { ...lane, ...terms });
+}
+
+export async function finishTask(store: Store, lane: HeldLane, id: string, result: TaskResult): Promise<void> {
+  const limits = { cardsPerGroup: CARDS_PER_GROUP, summaryDelayMs: summaryDelayMs(store.windows) };
+  await store.run('cards/done', { ...lane, id, ...result, ...limits });
+}
+
+export async function readGroup(store: Store, { bot, user }: CardLane, group: string) {
+  const key = store.key(`cards-group:${bot}:${user}:${group}`);
+  const [withCard, countWithout] = await store.read((redis) =>
+    Promise.all([redis.zrangebyscore(key, 0, 0), redis.zcount(key, '(0', '+inf')]),
+  );
+  return { withCard, countWithout, isFull: withCard.length >= CARDS_PER_GROUP };
+}
+
+/** The bot becomes the item's card bot if it has none, or still has the one that it `replaces`. */
+export async function markCardsPending(store: Store, bot: string, id: string, replaces?: string): Promise<void> {
+  await store.run('cards/mark-pending', { bot, id, replaces });
+}
+
+/** Has some host that holds the bot check its lanes and its polling lease now. */
+export function wakeCards(store: Store, bot: string): void {
+  store.jobs.wake([markerOf({ kind: 'cards', bot, subject: '' })]);
+}

@@ -1,0 +1,68 @@
+// The one card that stands for a group's items that have no card of their own yet.
+import { markCardsPending, readGroup, summaryDelayMs } from '../../queues/cards/lanes.ts';
+import { deleteCard, readCards, setUnanswered } from '../../queues/cards/records.ts';
+import { readItems } from '../../queues/items.ts';
+import type { Config } from '../../shared/config/config.ts';
+import { plural } from '../../shared/describe.ts';
+import type { Item } from '../../shared/item.ts';
+import { HOUR } from '../../shared/limits.ts';
+import { rejectAllButton } from './buttons.ts';
+import { type Card, textCard } from './card.ts';
+import { editCall, groupOf, isInLane, type LaneContext, type Plan, sendCall } from './plan.ts';
+
+/** The start of a summary's id, which no item's id can have. The group's name follows. */
+export const SUMMARY = 'summary:';
+
+/** An edit rings no phone, so a summary this old is sent anew when its count grows. */
+const RESEND_AFTER_MS = HOUR;
+
+/** `example` is any item of the group. */
+function summaryCard(example: Item, count: number, { webUrl }: Config): Card {
+  const isWaiting = example.state === 'awaiting_approval';
+  const what = isWaiting ? `${plural(count, 'more draft')} waiting` : plural(count, `more ${example.state} item`);
+  const where = webUrl ? `${webUrl} or ethos outbox review` : 'ethos outbox review';
+  return {
+    header: `${example.personalityId} has ${what}`,
+    notes: [`Each gets its card as you decide the earlier ones. To see them all: ${where}`],
+    link: webUrl,
+    buttons: isWaiting ? [[rejectAllButton(example)]] : [],
+  };
+}
+
+export async function planSummary(context: LaneContext, id: string): Promise<Plan> {
+  const { store, config, lane } = context;
+  const group = id.slice(SUMMARY.length);
+  const [{ withCard, countWithout: count }, allCards, now] = await Promise.all([
+    readGroup(store, lane, group),
+    readCards(store, id),
+    store.now(),
+  ]);
+  const items = await readItems(store, withCard);
+  // The lane misses a change while its approver is off the list, and the item would then keep its place for ever.
+  const departed = withCard.filter((_, index) => groupOf(context, items[index]) !== group);
+  for (const stale of departed) await markCardsPending(store, lane.bot, stale);
+  if (departed.length > 0) return { calls: [], againInMs: summaryDelayMs(store.windows) };
+
+  const cards = allCards.filter((card) => isInLane(lane, card));
+  for (const card of cards.filter(({ closed }) => closed)) await deleteCard(store, card);
+  const open = cards.filter(({ closed }) => !closed);
+  const closeAll = (records: typeof open, words: string) =>
+    records.flatMap((record) => editCall(textCard(words), { ...record, closed: true }));
+  const unsent = { id, revision: 0, round: 0, ...lane, summary: { count, sentAt: now } };
+
+  if (count === 0 || !items[0]) {
+    await setUnanswered(store, unsent, 0);
+    const personality = group.slice(group.indexOf(':') + 1);
+    return { calls: closeAll(open, `Each of these from ${personality} now has its own card, or is decided.`) };
+  }
+  const card = summaryCard(items[0], count, config.current());
+  const [latest, ...older] = open.toSorted((a, b) => (b.summary?.sentAt ?? 0) - (a.summary?.sentAt ?? 0));
+  const shown = latest?.summary;
+  const needsNew = !shown || (count > shown.count && now - shown.sentAt > RESEND_AFTER_MS);
+  const calls = [
+    ...(needsNew ? await sendCall(store, card, unsent) : []),
+    ...(latest && shown ? editCall(card, { ...latest, summary: { ...shown, count } }) : []),
+    ...closeAll(older, 'A newer summary replaces this one.'),
+  ];
+  return { calls };
+}

@@ -1,0 +1,59 @@
+// A plan lists the calls that would bring one approver's chat up to date with the store.
+import type { CardLane, Membership } from '../../queues/cards/lanes.ts';
+import { type CardRecord, countUnanswered, type UnsentCard } from '../../queues/cards/records.ts';
+import type { StoredItem } from '../../queues/items.ts';
+import type { Store } from '../../queues/store.ts';
+import { sha256 } from '../../shared/content-hash.ts';
+import type { Card } from './card.ts';
+import type { CardContext } from './messenger.ts';
+import { needsPerson } from './rounds.ts';
+import { currentCardBot } from './routing.ts';
+
+/** A card is given up after this many sends with no answer, since each of them may have arrived. */
+export const MAX_UNANSWERED = 5;
+
+export interface LaneContext extends CardContext {
+  lane: CardLane;
+  /** The bot's @name, or its key while that is unknown. */
+  handle(): Promise<string>;
+}
+
+/** A card to show, and the record to keep once it is shown. */
+export type Call =
+  | { kind: 'send'; card: Card; record: UnsentCard; unanswered: number }
+  | { kind: 'edit'; card: Card; record: CardRecord };
+
+export interface Plan {
+  calls: Call[];
+  /** Set when the plan must be made again, even if the store reports no change. */
+  againInMs?: number | undefined;
+  membership?: Membership;
+}
+
+const digestOf = (card: Card) => sha256(JSON.stringify(card)).slice(0, 16);
+
+/** No call, if the card has been given up. */
+export async function sendCall(store: Store, card: Card, record: UnsentCard): Promise<Call[]> {
+  const unanswered = await countUnanswered(store, record);
+  if (unanswered >= MAX_UNANSWERED) return [];
+  return [{ kind: 'send', card, record: { ...record, shown: digestOf(card) }, unanswered }];
+}
+
+/** No call, if the message already shows the card. */
+export function editCall(card: Card, record: CardRecord): Call[] {
+  const shown = digestOf(card);
+  return shown === record.shown ? [] : [{ kind: 'edit', card, record: { ...record, shown } }];
+}
+
+export function isInLane({ bot, user }: CardLane, card: CardRecord): boolean {
+  return card.bot === bot && card.user === user;
+}
+
+/**
+ * The group whose limit on cards the item counts against. Each state has its own, so that a failure never waits behind
+ * drafts. A held draft is in none, so that holding one makes room for the next.
+ */
+export function groupOf({ config, bot }: CardContext, item: StoredItem | undefined): string | undefined {
+  if (!item || !needsPerson(item) || item.hold || currentCardBot(config.current(), item) !== bot.key) return undefined;
+  return `${item.state}:${item.personalityId}`;
+}
