@@ -1,7 +1,7 @@
 import { inspect } from 'node:util';
 import { describe, expect, test } from 'vitest';
-import { FACTS } from '../../shared/platforms/facts.ts';
 import { PLATFORMS } from '../../shared/platforms/platform.ts';
+import { CLAUSES } from './contract.ts';
 import { never, rig, SECRET } from './rig.ts';
 
 function expectSafe(outcome) {
@@ -11,21 +11,11 @@ function expectSafe(outcome) {
 }
 
 describe.each(PLATFORMS)('%s', (platform) => {
-  test('a reader sees the approved characters, and the receipt names the message', async () => {
-    const { standIn, send, chats } = await rig(platform);
-    const text = 'it\'s <b> & co &amp; "*more*"\n\n.\n<!channel> 👩‍💻 می‌خواهم https://example.com/?a=1&b=2';
-    const outcome = await send({ text });
-    expect(standIn.posts).toMatchObject([{ chatId: chats[0], text }]);
-    expect(outcome).toMatchObject({ kind: 'sent', receipt: { messageId: standIn.posts[0].messageId } });
-    expect(outcome.receipt.altered).toBeUndefined();
-    expect(standIn.requests).toHaveLength(1);
-  });
-
-  test.each(['a', '&', '😀'])('the longest run of %s that the facts allow arrives as one message', async (unit) => {
-    const { standIn, send } = await rig(platform);
-    const text = unit.repeat(Math.floor(FACTS[platform].maxLength / FACTS[platform].lengthOf(unit)));
-    expect((await send({ text })).kind).toBe('sent');
-    expect(standIn.posts.map((post) => post.text)).toEqual([text]);
+  test.each(CLAUSES)('%s', async (_, clause) => {
+    const { standIn, chats, ...calls } = await rig(platform);
+    const posts = await clause(calls);
+    expect(standIn.posts).toMatchObject(posts.map((post) => ({ ...post, chatId: chats[0] })));
+    expect(standIn.requests).toHaveLength(posts.length);
   });
 
   test.each([
@@ -84,13 +74,6 @@ describe.each(PLATFORMS)('%s', (platform) => {
     expect(standIn.requests).toHaveLength(1);
   });
 
-  test('no call is made after the deadline, or for half a surrogate pair', async () => {
-    const { standIn, send } = await rig(platform);
-    expect((await send({}, AbortSignal.abort())).kind).toBe('not_sent');
-    expect((await send({ text: 'a\ud83d' })).kind).toBe('refused');
-    expect(standIn.requests).toEqual([]);
-  });
-
   test('many stalled sends do not hold up another chat', async () => {
     const { standIn, send, chats } = await rig(platform);
     const others = Array.from({ length: 110 }, (_, n) => chats[0].replace(/^ops|\w{3}$/, String(500 + n)));
@@ -104,12 +87,6 @@ describe.each(PLATFORMS)('%s', (platform) => {
     expect((await send({ chatId: chats[1] })).kind).toBe('sent');
     release();
     expect((await Promise.all(stalled)).map(({ kind }) => kind)).toEqual(others.map(() => 'sent'));
-  });
-
-  test('a post outside any thread meets no objection and costs no extra call', async () => {
-    const { standIn, object } = await rig(platform);
-    expect(await object()).toBeUndefined();
-    expect(standIn.requests).toEqual([]);
   });
 
   test('identify names the bot without posting', async () => {

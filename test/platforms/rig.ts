@@ -5,6 +5,7 @@ import { startSmtp } from '../../infra/stand-ins/smtp.ts';
 import { startTelegram } from '../../infra/stand-ins/telegram.ts';
 import { startWhatsApp } from '../../infra/stand-ins/whatsapp.ts';
 import { openAdapter } from '../../workers/platforms/open-adapter.ts';
+import { callsOn } from './contract.ts';
 
 export const SECRET = 'hunter2-Secret_value';
 
@@ -45,21 +46,17 @@ export async function adapterFor(platform, credentials) {
   return adapter;
 }
 
-/** A real adapter and its stand-in, both closed when the test ends. */
-export async function rig(platform, options = {}) {
+/** A stand-in that is closed when the test ends, two of its chats, and a bot's credentials for it. */
+export async function standInFor(platform, options = {}) {
   const { start, chats, credentials } = RIGS[platform];
   const standIn = await start({ rateLimits: false, ...options });
   onTestFinished(() => standIn.close());
-  const adapter = await adapterFor(platform, credentials(standIn.url));
-  const post = (fields = {}) => ({
-    itemId: 'obx_9f3c1a4b7d2e5081',
-    revision: 1,
-    part: 1,
-    chatId: chats[0],
-    text: 'v1 is out',
-    ...fields,
-  });
-  const send = (fields = {}, signal = never()) => adapter.send(post(fields), signal);
-  const object = (fields = {}) => adapter.objection?.(post(fields), never());
-  return { standIn, adapter, chats, post, send, object };
+  return { standIn, chats, credentials: credentials(standIn.url) };
+}
+
+/** A real adapter and its stand-in, both closed when the test ends. */
+export async function rig(platform, options = {}) {
+  const { standIn, chats, credentials } = await standInFor(platform, options);
+  const adapter = await adapterFor(platform, credentials);
+  return { standIn, chats, ...callsOn(platform, adapter, { itemId: 'obx_9f3c1a4b7d2e5081', chatId: chats[0] }, never) };
 }
