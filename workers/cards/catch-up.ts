@@ -1,5 +1,7 @@
 // The store marks an item's cards as pending when the item changes. This does so when the config changes: for a new
 // approver, a first one, or a new card bot.
+
+import { toCardItem } from '../../queues/cards/items.ts';
 import { markCardsPending } from '../../queues/cards/lanes.ts';
 import { allItems } from '../../queues/listing.ts';
 import type { Outbox } from '../../queues/outbox.ts';
@@ -9,7 +11,7 @@ import { carriesCards, currentCardBot } from './routing.ts';
 
 async function markWaitingItems({ store, config }: Outbox, stopping: AbortSignal): Promise<void> {
   for await (const items of allItems(store, { states: ['awaiting_approval', 'failed', 'unconfirmed'] })) {
-    for (const item of items.toReversed()) {
+    for (const item of items.map(toCardItem).toReversed()) {
       if (stopping.aborted) return;
       const bot = config.current().bots.get(currentCardBot(config.current(), item) ?? '');
       if (bot && isHeld(bot)) await markCardsPending(store, bot.key, item.id, item.cardBot);

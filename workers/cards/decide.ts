@@ -1,7 +1,7 @@
 // Turns what an approver did in a chat into a decision. The store checks the revision and the round again, atomically.
 import { apiFor } from '../../queues/api.ts';
+import { readCardItem } from '../../queues/cards/items.ts';
 import { type MessageRef, type Seen, saveUsername } from '../../queues/cards/records.ts';
-import { readItem } from '../../queues/items.ts';
 import { approversOn } from '../../shared/approvers.ts';
 import { plural } from '../../shared/describe.ts';
 import { hasCode, OutboxError } from '../../shared/errors.ts';
@@ -84,7 +84,7 @@ export async function decide(
     return { kind: 'done', message: action === 'approve' && item.kind === 'message' ? 'Approved — sending…' : done };
   } catch (error) {
     if ('id' in decision && hasCode(error, 'CONFLICT', 'NOT_FOUND')) {
-      return tooLate(await readItem(store, decision.id), decision);
+      return tooLate(await readCardItem(store, decision.id), decision);
     }
     if (error instanceof OutboxError && !isStoreError(error)) return refused(error.message);
     throw error;

@@ -1,7 +1,9 @@
 // Compares the cards that one approver has for an item with the item as it is now.
+
+import { type CardItem, readCardItem } from '../../queues/cards/items.ts';
 import { type Membership, markCardsPending, readGroup } from '../../queues/cards/lanes.ts';
 import { type CardRecord, readCards, readUsernames } from '../../queues/cards/records.ts';
-import { readItem, readRevision, type StoredItem } from '../../queues/items.ts';
+import { readRevision } from '../../queues/items.ts';
 import { recordTold } from '../../queues/ledger.ts';
 import { composeCard } from './card.ts';
 import { type Call, editCall, groupOf, isInLane, type LaneContext, type Plan, sendCall } from './plan.ts';
@@ -10,7 +12,7 @@ import { currentCardBot } from './routing.ts';
 import { statusOf } from './status.ts';
 
 /** The store reports a change only to the item's card bot, which passes it to its successor or to bots with open cards. */
-async function tellOtherBots({ store, config, bot }: LaneContext, item: StoredItem, cards: CardRecord[]) {
+async function tellOtherBots({ store, config, bot }: LaneContext, item: CardItem, cards: CardRecord[]) {
   if (item.cardBot !== bot.key) return;
   const successor = currentCardBot(config.current(), item);
   if (successor && successor !== bot.key) return markCardsPending(store, successor, item.id, bot.key);
@@ -20,7 +22,7 @@ async function tellOtherBots({ store, config, bot }: LaneContext, item: StoredIt
 }
 
 /** An item that has had a card gets its next one even in a full group: only a person's decision can bring it back. */
-async function membershipOf(context: LaneContext, item: StoredItem, hadCard: boolean): Promise<Membership> {
+async function membershipOf(context: LaneContext, item: CardItem, hadCard: boolean): Promise<Membership> {
   const group = groupOf(context, item);
   if (!group) return {};
   if (hadCard) return { group, rank: 0 };
@@ -32,7 +34,7 @@ async function membershipOf(context: LaneContext, item: StoredItem, hadCard: boo
 export async function planItem(context: LaneContext, id: string, unfit: boolean): Promise<Plan> {
   const { store, config, bot, lane, messenger } = context;
   const [item, allCards, usernames] = await Promise.all([
-    readItem(store, id),
+    readCardItem(store, id),
     readCards(store, id),
     readUsernames(store),
   ]);
@@ -40,11 +42,8 @@ export async function planItem(context: LaneContext, id: string, unfit: boolean)
   await tellOtherBots(context, item, allCards);
   const cards = allCards.filter((card) => isInLane(lane, card));
   const membership = await membershipOf(context, item, cards.length > 0);
-  if (item.resendsOnceTold && cards.some(({ round }) => round === item.round)) {
-    // The card has arrived, so the wait before the resend starts. The next plan puts its time on the card.
-    await recordTold(store, item);
-    return { calls: [], membership, againInMs: store.windows.firstBackoffMs };
-  }
+  // Once its card has arrived, the wait before an item's resend starts. The store reports that as a change.
+  if (item.resendsOnceTold && cards.some(({ round }) => round === item.round)) await recordTold(store, item);
   const senderOf = async () => (item.botKey === bot.key ? context.handle() : item.botKey);
   const textOf = async (revision: number) => (await readRevision(store, { id, revision })).text;
   const calls: Call[] = [];

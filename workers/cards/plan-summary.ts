@@ -1,7 +1,8 @@
 // The one card that stands for a group's items that have no card of their own yet.
+
+import { readCardItems } from '../../queues/cards/items.ts';
 import { markCardsPending, readGroup, summaryDelayMs } from '../../queues/cards/lanes.ts';
 import { deleteCard, readCards, setUnanswered } from '../../queues/cards/records.ts';
-import { readItems } from '../../queues/items.ts';
 import type { Config } from '../../shared/config/config.ts';
 import { plural } from '../../shared/describe.ts';
 import type { Item } from '../../shared/item.ts';
@@ -37,7 +38,7 @@ export async function planSummary(context: LaneContext, id: string): Promise<Pla
     readCards(store, id),
     store.now(),
   ]);
-  const items = await readItems(store, withCard);
+  const items = await readCardItems(store, withCard);
   // The lane misses a change while its approver is off the list, and the item would then keep its place for ever.
   const departed = withCard.filter((_, index) => groupOf(context, items[index]) !== group);
   for (const stale of departed) await markCardsPending(store, lane.bot, stale);

@@ -1,7 +1,8 @@
 // A plan lists the calls that would bring one approver's chat up to date with the store.
+
+import type { CardItem } from '../../queues/cards/items.ts';
 import type { CardLane, Membership } from '../../queues/cards/lanes.ts';
 import { type CardRecord, countUnanswered, type UnsentCard } from '../../queues/cards/records.ts';
-import type { StoredItem } from '../../queues/items.ts';
 import type { Store } from '../../queues/store.ts';
 import { sha256 } from '../../shared/content-hash.ts';
 import type { Card } from './card.ts';
@@ -53,7 +54,7 @@ export function isInLane({ bot, user }: CardLane, card: CardRecord): boolean {
  * The group whose limit on cards the item counts against. Each state has its own, so that a failure never waits behind
  * drafts. A held draft is in none, so that holding one makes room for the next.
  */
-export function groupOf({ config, bot }: CardContext, item: StoredItem | undefined): string | undefined {
+export function groupOf({ config, bot }: CardContext, item: CardItem | undefined): string | undefined {
   if (!item || !needsPerson(item) || item.hold || currentCardBot(config.current(), item) !== bot.key) return undefined;
   return `${item.state}:${item.personalityId}`;
 }

@@ -1,5 +1,5 @@
 // Which bots carry cards, and for which items.
-import type { StoredItem } from '../../queues/items.ts';
+import type { CardItem } from '../../queues/cards/items.ts';
 import { cardBotFor, isCardPlatform } from '../../shared/approvers.ts';
 import type { Bot, Config, HeldBot } from '../../shared/config/config.ts';
 import { PLATFORMS } from '../../shared/platforms/platform.ts';
@@ -18,7 +18,7 @@ export function carriesCards(config: Config, bot: Bot): boolean {
 }
 
 /** The bot that sends the item's next card. An item keeps its card bot for as long as that bot is listened to. */
-export function currentCardBot(config: Config, item: StoredItem): string | undefined {
+export function currentCardBot(config: Config, item: CardItem): string | undefined {
   const own = config.bots.get(item.cardBot ?? '');
   return own && carriesCards(config, own) ? own.key : cardBotFor(config, item);
 }

@@ -1,8 +1,10 @@
 // What a platform's listener calls when a person taps a button or writes to the bot.
+
+import { readCardItem } from '../../queues/cards/items.ts';
 import { markCardsPending } from '../../queues/cards/lanes.ts';
 import { answerPairing } from '../../queues/cards/pairing.ts';
 import { adoptCard, type CardRecord, readCard } from '../../queues/cards/records.ts';
-import { readItem, readRevision } from '../../queues/items.ts';
+import { readRevision } from '../../queues/items.ts';
 import { destinationOf } from '../../shared/describe.ts';
 import { hasCode } from '../../shared/errors.ts';
 import { type ItemButton, itemActionOf, readButton, wordsPrompt } from './buttons.ts';
@@ -61,7 +63,7 @@ async function tapItem(context: ListenerContext, tap: Tap, button: ItemButton): 
   const { store, config, messenger } = context;
   const { action, id, revision } = button;
   const [item, text, recorded] = await Promise.all([
-    readItem(store, id),
+    readCardItem(store, id),
     textOf(context, button),
     tap.message && readCard(store, id, tap.message),
   ]);
@@ -94,7 +96,7 @@ export async function answerTap(context: ListenerContext, tap: Tap): Promise<Ans
     case 'item':
       return tapItem(context, tap, button);
     case 'reject-all': {
-      const example = await readItem(context.store, button.id);
+      const example = await readCardItem(context.store, button.id);
       return example ? confirmRejectAll(context, tap.person, example.personalityId) : ITEM_GONE;
     }
     case 'confirmation':

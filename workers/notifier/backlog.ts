@@ -1,4 +1,4 @@
-import { readItems } from '../../queues/items.ts';
+import { readCardItems } from '../../queues/cards/items.ts';
 import { type NoticeCursor, readRowsAfter } from '../../queues/notices.ts';
 import type { Outbox } from '../../queues/outbox.ts';
 import type { AuditRow } from '../../shared/audit/row.ts';
@@ -79,7 +79,7 @@ export class Backlog {
 
   private async stillRelevant(entries: Entry[], recipient: Recipient): Promise<Notice[]> {
     const ids = entries.flatMap(({ row }) => row.itemId ?? []);
-    const items = new Map((await readItems(this.outbox.store, ids)).map((item) => [item?.id, item]));
+    const items = new Map((await readCardItems(this.outbox.store, ids)).map((item) => [item?.id, item]));
     const notices = entries.flatMap(({ topic, row }): Notice[] => {
       if (topic === 'pause') return [{ topic, row }];
       const item = items.get(row.itemId);

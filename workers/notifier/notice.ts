@@ -1,5 +1,5 @@
 // Which audit rows become notices, for whom, and when a notice is out of date.
-import type { StoredItem } from '../../queues/items.ts';
+import type { CardItem } from '../../queues/cards/items.ts';
 import type { RowKind } from '../../queues/notices.ts';
 import { approversOn } from '../../shared/approvers.ts';
 import type { AuditRow } from '../../shared/audit/row.ts';
@@ -12,7 +12,7 @@ export const TOPICS = ['pause', 'escalation', 'unconfirmed', 'failed', 'expired'
 export type Topic = (typeof TOPICS)[number];
 
 export type Notice =
-  { topic: 'pause'; row: AuditRow } | { topic: Exclude<Topic, 'pause'>; row: AuditRow; item: StoredItem };
+  { topic: 'pause'; row: AuditRow } | { topic: Exclude<Topic, 'pause'>; row: AuditRow; item: CardItem };
 
 export const personalityOf = (notice: Notice) => (notice.topic === 'pause' ? undefined : notice.item.personalityId);
 
@@ -43,7 +43,7 @@ export function subscriptionOf({ notify }: Config, { isOwner, isSecondContact }:
   return notify.escalateTo.length > 0 ? own : [...own, ['outbox.escalate', 'awaiting_approval', 'reminder']];
 }
 
-function getsCard(config: Config, { platform, target }: Recipient, { cardBot = '' }: StoredItem): boolean {
+function getsCard(config: Config, { platform, target }: Recipient, { cardBot = '' }: CardItem): boolean {
   return config.bots.get(cardBot)?.platform === platform && approversOn(config, platform).includes(target);
 }
 
