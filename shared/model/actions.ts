@@ -38,14 +38,16 @@ export interface ItemAction {
   participle: string;
   /** Tells the person that it worked. */
   done: string;
-  /** `ladders` are the personalities whose trust ladder is on. */
-  isOffered(item: Item, ladders: string[]): boolean;
+  /** `ladders` are the personalities whose trust ladder is on, and `now` is the store's time, where that is known. */
+  isOffered(item: Item, ladders: string[], now?: number): boolean;
   /** Undefined when the action is taken with no question. */
   prompt(item: Item): Prompt | undefined;
   call(api: ActionApi, viewed: Viewed, answer: Answer): Promise<{ item: Item }>;
 }
 
 const when = (move: PersonAction) => (item: Item) => allows(item, move);
+
+const isPastDeadline = ({ deadline }: Item, now = Date.now()) => deadline !== undefined && now >= deadline;
 
 function confirmation(submit: string, ...sentences: (string | undefined)[]): Prompt {
   return { kind: 'confirmation', submit, explanation: sentences.filter(Boolean).join(' ') };
@@ -78,7 +80,7 @@ export const ACTIONS: Record<ActionName, ItemAction> = {
     publishes: true,
     participle: 'retried',
     done: 'Approved again.',
-    isOffered: when('retry'),
+    isOffered: (item, _, now) => allows(item, 'retry') && !isPastDeadline(item, now),
     prompt: () => undefined,
     call: (api, viewed) => api.retry(viewed),
   },
@@ -108,7 +110,7 @@ export const ACTIONS: Record<ActionName, ItemAction> = {
     publishes: true,
     participle: 'resent',
     done: 'Queued to go again.',
-    isOffered: (item) => allows(item, 'resend') && !isResendRequested(item),
+    isOffered: (item, _, now) => allows(item, 'resend') && !isResendRequested(item) && !isPastDeadline(item, now),
     prompt: () => confirmation('Send it again', 'If the first attempt did arrive, this posts it twice.'),
     call: resolve('resend'),
   },
@@ -208,8 +210,8 @@ export function isResendRequested(item: Item): boolean {
   return item.resend === 'person';
 }
 
-export function offeredActions(item: Item, ladders: string[] = []): ActionName[] {
-  return ACTION_NAMES.filter((name) => ACTIONS[name].isOffered(item, ladders));
+export function offeredActions(item: Item, ladders: string[] = [], now?: number): ActionName[] {
+  return ACTION_NAMES.filter((name) => ACTIONS[name].isOffered(item, ladders, now));
 }
 
 export function viewedOf({ id, round, revision, contentHash }: Item): Viewed {

@@ -1,5 +1,12 @@
 import type { Output } from '../../shared/api/schemas.ts';
-import { agentClaims, destinationOf, holdLine, partlySentLabel, reviewLine } from '../../shared/describe.ts';
+import {
+  agentClaims,
+  destinationOf,
+  holdLine,
+  partlySentLabel,
+  resendLine,
+  reviewLine,
+} from '../../shared/describe.ts';
 import type { Attempt, Item } from '../../shared/item.ts';
 import { type ActionName, offeredActions } from '../../shared/model/actions.ts';
 import { reveal, revealLine } from '../../shared/text/invisible.ts';
@@ -58,6 +65,7 @@ function fieldsOf({ item, revision, attempts }: Shown): Field[] {
     ['rejected', item.rejectionReason],
     ['failed', !unsure && item.failureReason],
     ['unconfirmed', unsure && item.failureReason && `may have been sent — ${item.failureReason}`],
+    ['resend', resendLine(item, isoTime)],
     ['waits for', item.kind === 'tool_call' && item.state === 'approved' && 'the agent to run it'],
     ['delayed', item.delayReason],
     ['sent', item.sentAt !== undefined && [isoTime(item.sentAt), item.receipt?.url].filter(Boolean).join(' ')],

@@ -19,10 +19,11 @@ async function waitPastDeadline(world) {
 }
 
 let serial = 100;
-function post(personality, body = 'hello') {
-  return (world) => host(world).propose({ personality, platform: 'telegram', target: String(serial++), body });
+function post(personality, body = 'hello', more = {}) {
+  return (world) => host(world).propose({ personality, platform: 'telegram', target: String(serial++), body, ...more });
 }
 const [draft, longDraft] = [post('writer'), post('writer', TWO_PARTS)];
+const urgent = (body) => post('writer', body, { expiresInSeconds: 60 });
 const toolCall = (world) => host(world).proposeToolCall({ personality: 'writer', tool: 'pay', arguments: [serial++] });
 
 /** The state, a remark, how the item is proposed, and the steps that bring it there. */
@@ -38,6 +39,8 @@ const SITUATIONS = [
   ['unconfirmed', '', draft, approve, attempt(UNKNOWN)],
   ['unconfirmed', 'queued for a resend', draft, approve, attempt(UNKNOWN), take('resend')],
   ['failed', '', draft, approve, attempt(REFUSED)],
+  ['unconfirmed', 'past its deadline', urgent('hello'), approve, attempt(UNKNOWN), waitPastDeadline],
+  ['failed', 'past its deadline', urgent(TWO_PARTS), approve, attempt(SENT), attempt(REFUSED), waitPastDeadline],
   ['sent', '', draft, approve, attempt(SENT)],
   ['rejected', '', draft, take('reject')],
   ['expired', '', draft, waitPastDeadline],
@@ -68,7 +71,8 @@ test.each(SITUATIONS)('%s %s: the store accepts each offered action, and no othe
       () => undefined,
       ({ code }) => code,
     );
-    if (offeredActions(before, ladders).includes(name)) expect(refusal, name).toBeUndefined();
+    if (offeredActions(before, ladders, (await world.person.status({})).now).includes(name))
+      expect(refusal, name).toBeUndefined();
     else expect(refusal, name).toMatch(/^(CONFLICT|INVALID_INPUT)$/);
   }
 });

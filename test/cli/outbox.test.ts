@@ -176,12 +176,43 @@ test.runIf(process.platform === 'linux')('at a terminal, approving a held draft 
   expect(await answer('y')).toEqual([0, 'approved']);
 });
 
+test("reject-all rejects what one personality has waiting, and nobody else's", async () => {
+  const world = await startIdleWorld();
+  const host = world.as({ name: 'key:host', role: 'host' });
+  const { item: other } = await host.propose({
+    personality: 'reviewed',
+    platform: 'telegram',
+    target: CHAT,
+    body: 'x',
+  });
+  const items = [await world.draft('one'), await heldDraft(world), await world.approved('approved'), other];
+  const rejectAll = () => world.ethos(['outbox', 'reject-all', '--personality', 'writer', '--reason', 'runaway']);
+  expect((await rejectAll()).stdout).toContain('rejected 2 items of writer.');
+  expect(await Promise.all(items.map(world.item))).toMatchObject([
+    { rejectionReason: 'runaway' },
+    { state: 'rejected' },
+    { state: 'approved' },
+    { state: 'awaiting_review' },
+  ]);
+  expect((await rejectAll()).stdout).toContain('Nothing of "writer" is waiting.');
+});
+
+test('show says when an unconfirmed post goes again, and what an approved tool call waits for', async () => {
+  const world = await startIdleWorld();
+  const show = async ({ id }) => (await world.ethos(['outbox', 'show', id])).stdout;
+  const unconfirmed = await world.attempt(await world.approved(), UNKNOWN);
+  expect(await show(unconfirmed)).toMatch(/resend: +Unless it is settled first, it is sent once more/);
+  const { item: call } = await world.agent.proposeToolCall({ tool: 'refund' });
+  expect(await show(await world.approve(call))).toMatch(/waits for: +the agent to run it/);
+});
+
 test('pause, status and resume', async () => {
   const world = await startWorld({ roles: [] });
   await world.approved();
   expect((await world.ethos(['pause', '--bot', 'tg', '--reason', 'incident'])).stdout).toContain('Paused bot tg.');
+  await world.person.pause({ bot: 'tg', reason: 'worse' });
   const { stdout } = await world.ethos(['status']);
-  expect(stdout).toMatch(/Paused: bot tg, .* — incident/);
+  expect(stdout).toMatch(/Paused: bot tg, .* — incident; again by ops .* — worse/);
   expect(stdout).toContain('No live host holds tg, which has 1 approved.');
   expect((await world.ethos(['resume', '--bot', 'tg', '--json'])).json).toEqual({ ok: true, pauses: [] });
 });

@@ -119,6 +119,7 @@ test('failed and unconfirmed items stand at the top, each with its own actions',
   const top = section(page, 'Needs attention');
   await shows(cardOf(top, partly), 'partly sent: 1 of 2 parts');
   expect(await page.locator('h2').first().innerText()).toBe('Needs attention');
+  await shows(cardOf(top, resent), 'It is not sent again without a person.');
   const offered = (item) => cardOf(top, item).locator('button').allInnerTexts();
   expect(await Promise.all([failed, resent, partly].map(offered))).toEqual([
     ['Retry', 'Edit', 'Reject'],
@@ -139,6 +140,19 @@ test('failed and unconfirmed items stand at the top, each with its own actions',
   await page.reload();
   await shows(cardOf(page, resent), 'Possible duplicate');
   expect(posted(world).slice(1)).toEqual(['refused', 'lost']);
+});
+
+test('an unconfirmed post says when it goes again, and offers no second Resend once one is queued', async () => {
+  const { world, open } = await startPane();
+  world.telegram.failNext({ kind: 'reset' });
+  const item = await world.until(await world.approved('lost', { target: '4242' }), 'unconfirmed');
+  await world.person.pause({});
+  const page = await open();
+  const card = cardOf(page, item);
+  await shows(card, 'Unless it is settled first, it is sent once more');
+  for (const name of ['Resend', 'Send it again']) await button(card, name).click();
+  await shows(card, 'It is queued to be sent again.');
+  expect(await card.locator('button').allInnerTexts()).toEqual(['It arrived', 'Abandon']);
 });
 
 test('a pause holds an approved post, which can be revoked, and a resume lets the rest go', async () => {

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { GATED } from '../support/world.ts';
+import { bot, eventually, GATED } from '../support/world.ts';
 import { button, cardOf, shows, steady, withBrowser, writesOf } from './pane.ts';
 
 const startPane = withBrowser();
@@ -80,4 +80,64 @@ test('a restored edit does not replace a newer revision until the person has rea
   expect(writes).toEqual([]);
   await button(page, 'Save revision').click();
   await world.until(item, { revision: 3 });
+});
+
+test('the Resume dialog does not lift a pause that was set after it opened', async () => {
+  const { world, open } = await startPane();
+  await world.person.pause({ reason: 'a typo' });
+  const page = await open();
+  const dialog = page.getByRole('dialog');
+  await button(page, 'Resume…').click();
+  await world.person.pause({ reason: 'a leaked key' });
+  await shows(page, 'a leaked key');
+  await button(page, 'Resume now').click();
+  await shows(dialog, 'It is still paused.');
+  expect((await world.person.status({})).pauses).toHaveLength(1);
+
+  await button(dialog, 'Close').click();
+  await button(page, 'Resume…').click();
+  await shows(dialog, 'a leaked key');
+  await button(page, 'Resume now').click();
+  await dialog.waitFor({ state: 'detached' });
+  expect((await world.person.status({})).pauses).toEqual([]);
+});
+
+const WITH_SELLER = {
+  settings: ({ telegram }) => bot('telegram.bots.1', 'adsbot', 'seller', { token: '7:x', apiRoot: telegram.url }),
+  files: { 'messaging.json': '{"writer":["*"],"seller":["*"]}', 'personalities/seller/config.yaml': GATED },
+};
+async function sellerDraft(world) {
+  const seller = world.as({ name: 'key:seller', role: 'agent', personalities: ['seller'] });
+  return (await seller.propose({ platform: 'telegram', target: '-1005', body: 'sale' })).item;
+}
+
+test("Reject all rejects the items that it counted, and no later draft and nobody else's", async () => {
+  const { world, open } = await startPane(WITH_SELLER);
+  const counted = await Promise.all(Array.from({ length: 130 }, (_, index) => world.draft(`again ${index}`)));
+  const others = await sellerDraft(world);
+  const page = await open();
+  await button(page, 'Reject all…').click();
+  await page.getByLabel('Whose').selectOption('writer');
+  await page.getByLabel('Reason').fill('runaway');
+  const later = await world.draft('later');
+  await button(page, 'Reject 130 items').click();
+  await shows(page, 'Rejected 130 items.');
+  expect((await world.person.list({})).items.map(({ id }) => id)).toEqual([later.id, others.id]);
+  expect((await world.item(counted[0])).rejectionReason).toBe('runaway');
+});
+
+test("an approver limited to one personality sees nothing of another's on any page", async () => {
+  const { world, open } = await startPane(WITH_SELLER);
+  await Promise.all([world.draft(), sellerDraft(world)]);
+  for (const scope of [{ personality: 'seller' }, { bot: 'adsbot' }, { target: 'telegram:-1005' }])
+    await world.person.pause({ ...scope, reason: 'merger' });
+  await world.person.pause({ personality: 'writer', reason: 'our own pause' });
+  const page = await open('/', { as: ['approver', 'writer'] });
+  for (const path of ['/', '/fleet', '/rules', '/audit']) {
+    await page.goto(path);
+    await shows(page.getByRole('complementary'), 'our own pause');
+    await eventually(async () => expect(await page.getByText('Loading…').count()).toBe(0));
+    expect(await page.locator('body').innerHTML()).not.toMatch(/seller|adsbot|-1005|merger/);
+    expect(await page.title()).toMatch(/^\(1\) /);
+  }
 });

@@ -1,6 +1,6 @@
 import { Argument, Option } from 'commander';
 import type { Input, OutboxApi } from '../../../shared/api/schemas.ts';
-import { holdLine } from '../../../shared/describe.ts';
+import { holdLine, plural } from '../../../shared/describe.ts';
 import { hasCode, OutboxError } from '../../../shared/errors.ts';
 import type { Item } from '../../../shared/item.ts';
 import { ACTIONS, type ActionName, type ItemAction } from '../../../shared/model/actions.ts';
@@ -117,6 +117,23 @@ export const decisionCommands: Commands = ({ outbox }) => {
       printing(async (id: string, options: Options) => {
         await decideOnCurrent('reject', id, options);
         return { json: { id, rejected: true }, text: `rejected ${id}. Nothing will be sent.` };
+      }),
+    );
+
+  outbox
+    .command('reject-all')
+    .description('Reject all that one personality has waiting, held drafts included')
+    .requiredOption('--personality <id>', 'whose drafts and tool calls')
+    .option('--reason <text>', 'the agent is told this')
+    .action(
+      printing(async (options: Input<'rejectAll'>) => {
+        const { rejected } = await withApi((api) => api.rejectAll(options));
+        const whose = revealLine(options.personality);
+        const text =
+          rejected > 0
+            ? `rejected ${plural(rejected, 'item')} of ${whose}. Approved ones still go out, unless you run \`ethos pause\`.`
+            : `Nothing of "${whose}" is waiting. \`ethos outbox list\` shows what is.`;
+        return { json: { rejected }, text };
       }),
     );
 

@@ -9,7 +9,10 @@ import { isoTime, printing, table } from '../output.ts';
 import { withApi } from '../reach.ts';
 
 function pauseLine(pause: Pause): string {
-  return revealLine(`Paused: ${describeScope(pause)}, by ${pause.by} at ${isoTime(pause.at)} — ${pause.reason}`);
+  const reasons = [pause, pause.again].flatMap((one) =>
+    one ? `by ${one.by} at ${isoTime(one.at)} — ${one.reason}` : [],
+  );
+  return revealLine(`Paused: ${describeScope(pause)}, ${reasons.join('; again ')}`);
 }
 
 function concernsOf({ hosts, bots, counts, pauses, policyDrift }: Status): string[] {
@@ -78,6 +81,7 @@ export const fleetCommands: Commands = ({ root }) => {
         const paused = await withApi((api) => api.pause(options));
         const lines = [
           `Paused ${revealLine(describeScope(options))}. No host will open another attempt.`,
+          paused.note && revealLine(paused.note),
           options.revoke && `Approvals withdrawn: ${paused.revoked}.`,
           paused.open.length > 0 &&
             `These calls were already under way, and may still post:\n${itemTable(paused.open)}`,

@@ -1,9 +1,10 @@
 // All that is known about an item besides its text. Only what the outbox itself found is coloured.
-import { agentClaims, partlySentLabel, reviewLine } from '../../../shared/describe.ts';
+import { agentClaims, partlySentLabel, resendLine, reviewLine } from '../../../shared/describe.ts';
 import type { Item } from '../../../shared/item.ts';
 import { FINISHED_STATES } from '../../../shared/life-cycle.ts';
 import { FACTS } from '../../../shared/platforms/facts.ts';
 import { Line } from '../parts/text.tsx';
+import { fullTime } from '../parts/time.tsx';
 import type { Tone } from './item-status.ts';
 
 type Note = [label: string, text: string | false | undefined, tone: Tone];
@@ -16,7 +17,7 @@ function deliveryNotes(item: Item): Note[] {
   return [
     [unsure ? doubt : 'Failed', item.failureReason, unsure ? 'warn' : 'bad'],
     ['Incomplete', partlySentLabel(item), 'warn'],
-    ['Queued', item.state === 'unconfirmed' && item.resend && 'It is about to be sent again.', 'neutral'],
+    ['Resend', resendLine(item, fullTime), 'neutral'],
     ['Possible duplicate', item.possibleDuplicate && 'It was sent again after an unknown attempt.', 'warn'],
     ['Altered', item.receipt?.altered && 'The platform echoed other text than it was given.', 'warn'],
     ['Approval void', item.voidReason, 'warn'],

@@ -7,6 +7,7 @@ import { itemPath, openPage } from '../frame/navigation.tsx';
 import type { Arrangement } from '../inbox/use-arrangement.ts';
 import { shortcutOf } from '../parts/keys.ts';
 import { Problem } from '../parts/states.tsx';
+import { useNow } from '../parts/time.tsx';
 import { useToast } from '../parts/toast.tsx';
 import { useSteady } from '../parts/use-steady.ts';
 import { useWrite } from '../queries.ts';
@@ -43,7 +44,7 @@ export function Card({ item, arrangement, ladders, inList }: Props) {
   const version = versionOf(item);
   const latest = arrangement.latest(id) ?? item;
   const change = versionOf(latest) === version || write.isPending ? undefined : whatChanged(item, latest);
-  const offered = offeredActions(item, ladders);
+  const offered = offeredActions(item, ladders, useNow());
   const brief = inList && isFinished(item);
   const hasForm = form !== undefined;
   const available = change || hasForm || write.isPending ? [] : offered;

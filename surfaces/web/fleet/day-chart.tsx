@@ -12,7 +12,7 @@ const figures = (hour: Hour) => `${clock(hour)}: ${SERIES.map((name) => `${hour[
 const ended = (hour: Hour, upTo: number = OUTCOMES.length) =>
   OUTCOMES.slice(0, upTo).reduce((sum, name) => sum + hour[name], 0);
 
-/** For each hour, what was proposed beside what became of things. */
+/** For each hour, a bar of proposals beside a bar of outcomes. */
 export function DayChart({ hours }: { hours: Hour[] }) {
   const peak = Math.max(1, ...hours.flatMap((hour) => [hour.proposed, ended(hour)]));
   const scale = HEIGHT / peak;

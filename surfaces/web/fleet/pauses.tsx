@@ -18,13 +18,18 @@ function PauseForm({ onDone }: { onDone(): void }) {
   const [scope, setScope] = useState('');
   const toast = useToast();
   const pause = useWrite(async (fields: FormData) => {
-    const { open, revoked } = await call('pause', {
+    const { open, revoked, note } = await call('pause', {
       ...(scope && { [scope]: String(fields.get('name')).trim() }),
       reason: String(fields.get('reason')),
       revoke: fields.has('revoke'),
     });
-    const withdrawn = revoked > 0 ? ` Approvals withdrawn: ${revoked}.` : '';
-    toast(`Paused.${withdrawn}${open.length > 0 ? ` Already in flight, and may still arrive: ${open.length}.` : ''}`);
+    const sentences = [
+      'Paused.',
+      note,
+      revoked > 0 && `Approvals withdrawn: ${revoked}.`,
+      open.length > 0 && `Already in flight, and may still arrive: ${open.length}.`,
+    ];
+    toast(sentences.filter(Boolean).join(' '));
   });
 
   function submit(event: SubmitEvent<HTMLFormElement>) {
@@ -83,29 +88,63 @@ export function PauseButton() {
   );
 }
 
-/** The banner can appear under a click, and resuming lets posts out, so it asks first. */
-function ResumeButton({ pause: { personality, bot, target } }: { pause: Pause }) {
-  const [open, setOpen] = useState(false);
-  const scope = { personality, bot, target };
-  const resume = useWrite(() => call('resume', scope));
+function Reason({ reason, by, at }: NonNullable<Pause['again']>) {
   return (
     <>
-      <button type="button" onClick={() => setOpen(true)}>
+      <Line text={reason} /> (<Line text={by} />, <Ago at={at} />)
+    </>
+  );
+}
+
+function Reasons({ pause }: { pause: Pause }) {
+  return (
+    <>
+      <Reason {...pause} />
+      {pause.again && (
+        <>
+          ; paused again: <Reason {...pause.again} />
+        </>
+      )}
+    </>
+  );
+}
+
+/** Names the pause that it shows, so the store refuses if someone has paused the same scope again since. */
+function ResumeDialog({ pause, onClose }: { pause: Pause; onClose(): void }) {
+  const { personality, bot, target, again } = pause;
+  const resume = useWrite(() => call('resume', { personality, bot, target, at: (again ?? pause).at }));
+  return (
+    <Dialog title="Resume publishing" onClose={onClose}>
+      <div className="stack">
+        <p className="note warn">
+          <Reasons pause={pause} />
+        </p>
+        <p>
+          This lifts the pause on <Line text={describeScope(pause)} />. Approved items go out at once.
+        </p>
+        <Problem error={resume.error} />
+        <button
+          type="button"
+          className="primary"
+          disabled={resume.isPending}
+          onClick={() => resume.mutate(undefined, { onSuccess: onClose })}
+        >
+          Resume now
+        </button>
+      </div>
+    </Dialog>
+  );
+}
+
+/** The banner can appear under a click, and resuming lets posts out, so it asks first. */
+function ResumeButton({ pause }: { pause: Pause }) {
+  const [shown, setShown] = useState<Pause>();
+  return (
+    <>
+      <button type="button" onClick={() => setShown(pause)}>
         Resume…
       </button>
-      {open && (
-        <Dialog title="Resume publishing" onClose={() => setOpen(false)}>
-          <div className="stack">
-            <p>
-              This lifts the pause on <Line text={describeScope(scope)} />. Approved items go out at once.
-            </p>
-            <Problem error={resume.error} />
-            <button type="button" className="primary" disabled={resume.isPending} onClick={() => resume.mutate()}>
-              Resume now
-            </button>
-          </div>
-        </Dialog>
-      )}
+      {shown && <ResumeDialog pause={shown} onClose={() => setShown(undefined)} />}
     </>
   );
 }
@@ -121,7 +160,7 @@ export function PauseBanner({ pauses }: { pauses: Pause[] }) {
             <strong>
               Paused: <Line text={describeScope(pause)} />
             </strong>{' '}
-            — <Line text={pause.reason} /> (<Line text={pause.by} />, <Ago at={pause.at} />)
+            — <Reasons pause={pause} />
           </p>
           {isAdmin && <ResumeButton pause={pause} />}
         </div>

@@ -1,4 +1,4 @@
-// Decides what is on screen, given what was there and what is now true. Two rules hold against any live update:
+// Decides what is on screen, given what was there and what is now true. No live update may break two rules:
 // nothing at or above a card in use moves or changes, and a draft's text is replaced only when the person asks.
 import type { Item } from '../../../shared/item.ts';
 import { offeredActions } from '../../../shared/model/actions.ts';
@@ -9,7 +9,7 @@ export interface Slot {
   section: number;
 }
 
-export interface Holds {
+export interface CardUse {
   /** Under the pointer, focused or being typed in. */
   inUse: string[];
   /** Being typed in: it stays in its section, wherever its item goes. */
@@ -23,7 +23,7 @@ export function heldCount(slots: Slot[], inUse: string[]): number {
   return slots.findLastIndex(({ item }) => inUse.includes(item.id)) + 1;
 }
 
-export function arrange(slots: Slot[], live: Item[], { inUse, typedIn, asked }: Holds): Slot[] {
+export function arrange(slots: Slot[], live: Item[], { inUse, typedIn, asked }: CardUse): Slot[] {
   const held = slots.slice(0, heldCount(slots, inUse));
   const lowest = held.at(-1)?.section ?? 0;
   const before = new Map(slots.map((slot, place) => [slot.item.id, { ...slot, place }]));

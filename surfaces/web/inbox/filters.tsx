@@ -14,7 +14,7 @@ interface ChooserProps {
   onChoose(value: string): void;
 }
 
-function Chooser({ label, all, value = '', options, onChoose }: ChooserProps) {
+export function Chooser({ label, all, value = '', options, onChoose }: ChooserProps) {
   return (
     <select aria-label={label} value={value} onChange={(event) => onChoose(event.target.value)}>
       <option value="">{all}</option>

@@ -35,7 +35,7 @@ function LedgerEntry({ attempt, parts }: { attempt: Attempt; parts: number }) {
   );
 }
 
-/** The item's audit rows and its ledger, as one story. */
+/** The item's audit rows and its delivery attempts, merged in order of time. */
 export function Timeline({ rows, attempts, parts }: { rows: AuditRow[]; attempts: Attempt[]; parts: number }) {
   const entries = [
     ...rows.map((row) => ({ at: row.at, view: <Record key={row.id} row={row} linked={false} /> })),

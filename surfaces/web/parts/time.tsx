@@ -2,7 +2,7 @@ import { DAY, HOUR, MINUTE } from '../../../shared/limits.ts';
 import { useStatus } from '../queries.ts';
 
 /** Deadlines are on the store's clock, which this device's may not match. */
-function useNow(): number {
+export function useNow(): number {
   return useStatus().data?.now ?? Date.now();
 }
 
