@@ -50,10 +50,29 @@ function* clientBreaches(graph: Map<string, Import[]>): Generator<string> {
   }
 }
 
+/** One line for each import that closes a circle, found by a depth-first walk. Types and `import()` count. */
+function circles(graph: Map<string, Import[]>): string[] {
+  const found: string[] = [];
+  const visited = new Set<string>();
+  function visit(file: string, path: string[]): void {
+    if (path.includes(file)) {
+      found.push(
+        `${[...path.slice(path.indexOf(file)), file].join(' > ')}: files must not import each other in a circle`,
+      );
+    } else if (!visited.has(file)) {
+      visited.add(file);
+      for (const target of new Set(graph.get(file)?.map((item) => item.target))) visit(target, [...path, file]);
+    }
+  }
+  for (const file of graph.keys()) visit(file, []);
+  return found;
+}
+
 const graph = importGraph(process.argv[2] ?? packagePath(), LAYERS);
 const breaches = [
   ...[...graph].flatMap(([file, imports]) => [...layerBreaches(file, imports)]),
   ...clientBreaches(graph),
+  ...circles(graph),
 ];
 for (const breach of breaches) console.error(breach);
 console.log(`Checked the imports of ${graph.size} files: ${breaches.length} not allowed.`);

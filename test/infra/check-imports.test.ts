@@ -47,3 +47,18 @@ test('the client may not reach the queues through another file', () => {
     breaches: [expect.stringContaining('surfaces/client/index.ts > surfaces/http/routes.ts > queues/outbox.ts')],
   });
 });
+
+test('an import circle fails the check, even one of types, and two ways to one file do not', () => {
+  const files = {
+    'shared/a.ts': "import './b.ts'; import './c.ts';",
+    'shared/b.ts': "import './c.ts';",
+    'shared/c.ts': '',
+    'workers/a.ts': "import './b.ts';",
+    'workers/b.ts': "await import('./c.ts');",
+    'workers/c.ts': "import type { B } from './b.ts'; export type { B } from './b.ts';",
+  };
+  expect(check(files)).toEqual({
+    status: 1,
+    breaches: ['workers/b.ts > workers/c.ts > workers/b.ts: files must not import each other in a circle'],
+  });
+});
