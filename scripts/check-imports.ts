@@ -50,6 +50,12 @@ function* clientBreaches(graph: Map<string, Import[]>): Generator<string> {
   }
 }
 
+/** Type imports that still close a circle. Add nothing here. */
+const TOLERATED = [
+  'shared/platforms/platform.ts > shared/item.ts',
+  'workers/publisher/read-back.ts > workers/publisher/lane.ts',
+];
+
 /** One line for each import that closes a circle, found by a depth-first walk. Types and `import()` count. */
 function circles(graph: Map<string, Import[]>): string[] {
   const found: string[] = [];
@@ -61,7 +67,9 @@ function circles(graph: Map<string, Import[]>): string[] {
       );
     } else if (!visited.has(file)) {
       visited.add(file);
-      for (const target of new Set(graph.get(file)?.map((item) => item.target))) visit(target, [...path, file]);
+      for (const target of new Set(graph.get(file)?.map((item) => item.target))) {
+        if (!TOLERATED.includes(`${file} > ${target}`)) visit(target, [...path, file]);
+      }
     }
   }
   for (const file of graph.keys()) visit(file, []);

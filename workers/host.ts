@@ -5,28 +5,12 @@ import { beat, leave } from '../queues/fleet/hosts.ts';
 import type { Outbox } from '../queues/outbox.ts';
 import { policyDigest } from '../shared/config/policy-digest.ts';
 import { sha256 } from '../shared/content-hash.ts';
-import type { HostReport } from '../shared/fleet.ts';
-import { troubleReporter } from './role.ts';
-
-type Notice = HostReport['notices'][number];
-
-/** This process, as the fleet sees it. */
-export interface Host {
-  id: string;
-  /** The same across restarts, and different for each set of files. */
-  site: string;
-  /** Says which bots this host publishes for. */
-  hold(bots: string[]): Promise<void>;
-  listenAt(url: string): Promise<void>;
-  /** Shows a problem in `ethos status`; with no notice, takes the topic's down. */
-  notice(topic: string, notice?: Notice): void;
-  leave(): Promise<void>;
-}
+import { type Host, type HostNotice, troubleReporter } from './role.ts';
 
 export async function joinFleet({ store, config }: Outbox, log: Logger, roles: string[]): Promise<Host> {
   const id = `${hostname()}-${process.pid}-${randomBytes(2).toString('hex')}`;
   const startedAt = await store.now();
-  const notices = new Map<string, Notice>();
+  const notices = new Map<string, HostNotice>();
   const everHeld = new Set<string>();
   const reportTrouble = troubleReporter(log, 'heartbeat failed');
   let bots: string[] = [];

@@ -1,7 +1,22 @@
 import type { Logger } from 'pino';
 import type { Outbox } from '../queues/outbox.ts';
 import { messageOf } from '../shared/errors.ts';
-import type { Host } from './host.ts';
+import type { HostReport } from '../shared/fleet.ts';
+
+export type HostNotice = HostReport['notices'][number];
+
+/** This process, as the fleet sees it. */
+export interface Host {
+  id: string;
+  /** The same across restarts, and different for each set of files. */
+  site: string;
+  /** Says which bots this host publishes for. */
+  hold(bots: string[]): Promise<void>;
+  listenAt(url: string): Promise<void>;
+  /** Shows a problem in `ethos status`; with no notice, takes the topic's down. */
+  notice(topic: string, notice?: HostNotice): void;
+  leave(): Promise<void>;
+}
 
 export interface WorkerContext extends Outbox {
   /** Never give it a token, draft text, or an error object, which may hold either. */

@@ -172,3 +172,10 @@ test('it lists every way past the gate, and not a gate that the store remembers'
     expect.stringContaining('a2a_send'),
   ]);
 });
+
+test('a second pause on one scope is shown beside the first', async () => {
+  const world = await startWorld({ roles: [] });
+  await world.person.pause({ reason: 'incident' });
+  await world.as({ name: 'legal', role: 'admin' }).pause({ reason: 'embargo' });
+  expect(await report(world.env)).toContain('by ops — incident; again by legal — embargo');
+});

@@ -19,6 +19,8 @@ export interface Messenger extends CardFormat {
   editGapMs: number;
   /** Set when the bot's config lacks something that `listen` needs, such as `no appToken`. */
   lacks?: string | undefined;
+  /** Asks the platform whether anything keeps taps from arriving, as in `a webhook at …`. Changes nothing. */
+  findListenObstacle?(signal: AbortSignal): Promise<{ obstacle: string; fix: string } | undefined>;
   send(user: string, card: Card, signal: AbortSignal): Promise<MessageRef>;
   update(message: MessageRef, card: Card, signal: AbortSignal): Promise<void>;
   failureOf(error: unknown): CardFailure;

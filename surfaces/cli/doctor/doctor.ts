@@ -15,7 +15,7 @@ import { checkStore } from './store.ts';
 export async function examine(env: NodeJS.ProcessEnv, platformTimeoutMs = 8 * SECOND): Promise<Finding[]> {
   const config = loadConfig(stateDirOf(env), env);
   const files = [...checkConfig(config), ...checkContacts(config), ...checkTargets(config)];
-  // First and alone: loading five platform libraries could use up the store's short deadline.
+  // Before the platforms, since loading their libraries could use up the store's short deadline.
   const { findings: store, facts } = await checkStore(config, env);
   const [platforms, reviewers] = await Promise.all([checkPlatforms(config, platformTimeoutMs), checkReviewers(config)]);
   const fleet = facts ? checkFleet(config, facts.status) : [];

@@ -43,11 +43,11 @@ export function checkTargets(config: Config): Finding[] {
     const fix = `Bind one to ${personality} in config.yaml, or take the entry out of messaging.json.`;
     return [error(`${allowed}, and no ${platform} bot is bound to it.`, fix)];
   });
-  const speakers = new Set([...config.bots.values()].flatMap((bot) => bot.speaksFor));
+  const withBots = new Set([...config.bots.values()].flatMap((bot) => bot.speaksFor));
   const unserved = [...config.allowlist]
-    .filter(([personality, entries]) => entries.includes('*') && !speakers.has(personality))
+    .filter(([personality, entries]) => entries.includes('*') && !withBots.has(personality))
     .map(([personality]) => error(`${personality} may post anywhere, and has no bot.`, 'Bind one in config.yaml.'));
-  const senders = [...speakers].flatMap((personality) => {
+  const senders = [...withBots].flatMap((personality) => {
     if (!config.allowlist.get(personality)?.length) {
       const fix = `List its chats in messaging.json: {"${personality}": ["<platform>:<target>"]}`;
       return [warning(`${personality} has a bot and no allowed target, so every send is refused.`, fix)];

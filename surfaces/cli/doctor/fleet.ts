@@ -37,9 +37,9 @@ function checkDrift(config: Config, live: HostReport[]): Finding[] {
   const holders = new Map([[policyDigest(config), ['this directory']]]);
   for (const { id, policyDigest: digest } of live) holders.set(digest, [...(holders.get(digest) ?? []), id]);
   if (holders.size === 1) return live.length > 0 ? [ok('Every live host has the policy of this directory.')] : [];
-  const camps = [...holders].map(([digest, ids]) => `${digest} on ${ids.join(', ')}`);
+  const groups = [...holders].map(([digest, ids]) => `${digest} on ${ids.join(', ')}`);
   const fix = 'Give every host the same personalities, messaging.json, bot bindings, approvers and delivery keys.';
-  return [warning(`Policy drift: ${camps.join('; ')}. A stricter host will void or fail approved posts.`, fix)];
+  return [warning(`Policy drift: ${groups.join('; ')}. A stricter host will void or fail approved posts.`, fix)];
 }
 
 function checkBacklog({ bots }: Status, live: HostReport[]): Finding[] {
@@ -59,6 +59,12 @@ function resumeCommand({ personality, bot, target }: PauseScope): string {
   return ['ethos resume', ...flags].join(' ');
 }
 
+function pauseFinding(pause: Status['pauses'][number]): Finding {
+  const again = pause.again ? `; again by ${pause.again.by} — ${pause.again.reason}` : '';
+  const message = `Paused: ${describeScope(pause)}, by ${pause.by} — ${pause.reason}${again}`;
+  return warning(message, `Run \`${resumeCommand(pause)}\`.`);
+}
+
 export function checkFleet(config: Config, status: Status): Finding[] {
   const live = status.hosts.filter((host) => host.live);
   const stuck = status.counts.failed + status.counts.unconfirmed;
@@ -66,9 +72,7 @@ export function checkFleet(config: Config, status: Status): Finding[] {
     ...checkHosts(status, live),
     ...checkDrift(config, live),
     ...checkBacklog(status, live),
-    ...status.pauses.map((pause) =>
-      warning(`Paused: ${describeScope(pause)}, by ${pause.by} — ${pause.reason}`, `Run \`${resumeCommand(pause)}\`.`),
-    ),
+    ...status.pauses.map(pauseFinding),
     ...(stuck > 0 ? [note(`${stuck} failed or unconfirmed.`, 'Run `ethos outbox review`.')] : []),
   ];
 }

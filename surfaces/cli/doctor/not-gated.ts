@@ -8,7 +8,7 @@ import type { StoreFacts } from './store.ts';
 
 const { note } = findingsIn('not gated');
 
-function openingsOf(config: Config, id: string, gate: OutboundPolicy | undefined): Finding[] {
+function ungatedPathsOf(config: Config, id: string, gate: OutboundPolicy | undefined): Finding[] {
   const file = `personalities/${id}/config.yaml`;
   if (!gate) {
     const canPost = botsFor(config, id).length > 0 && config.allowlist.get(id)?.length;
@@ -49,7 +49,7 @@ function exemptionsOf(config: Config): Finding[] {
 export function listNotGated(config: Config, facts: StoreFacts | undefined): Finding[] {
   const personalities = [...config.personalities.values()].flatMap(({ id, policy }) => {
     const byFile = policy.approval === 'on' ? policy : undefined;
-    return openingsOf(config, id, facts?.policies.get(id) ?? byFile);
+    return ungatedPathsOf(config, id, facts?.policies.get(id) ?? byFile);
   });
   const unlocked = (facts?.gates ?? []).filter(({ gated }) => !gated);
   return [

@@ -3,11 +3,12 @@ import { approversOn } from '../../../shared/approvers.ts';
 import { type Config, type HeldBot, isHeld } from '../../../shared/config/config.ts';
 import { messageOf } from '../../../shared/errors.ts';
 import { FACTS } from '../../../shared/platforms/facts.ts';
+import type { CardBot } from '../../../workers/cards/messenger.ts';
 import { carriesCards, isCardBot } from '../../../workers/cards/routing.ts';
 import { withDeadline } from '../../../workers/deadline.ts';
 import { messengersFor, recipientsOf } from '../../../workers/notifier/recipients.ts';
 import type { Reach } from '../../../workers/platforms/adapter.ts';
-import { openAdapter } from '../../../workers/platforms/open-adapter.ts';
+import { openAdapter, openMessenger } from '../../../workers/platforms/open-adapter.ts';
 import { targetsOf } from './files.ts';
 import { type Finding, findingsIn } from './finding.ts';
 
@@ -20,28 +21,26 @@ interface Probe {
 
 const ASK_AGAIN = 'Run `ethos doctor` again later, or send a post there and look.';
 
-/** Those to whom this bot brings cards. */
+/** The approvers who get their cards from this bot. */
 function approversOf(config: Config, bot: HeldBot): string[] {
   return isCardBot(bot) && carriesCards(config, bot) ? approversOn(config, bot.platform) : [];
 }
 
-async function checkTaps(bot: HeldBot, signal: AbortSignal): Promise<Finding[]> {
+async function checkTaps(bot: CardBot, signal: AbortSignal): Promise<Finding[]> {
   const { error, warning } = findingsIn('bots');
-  if (bot.platform === 'slack' && !bot.credentials.appToken) {
-    const fix = 'Turn on Socket Mode and set its appToken, or decide in the pane.';
-    return [warning(`${bot.key} has no appToken, so it cannot take taps on approval cards.`, fix)];
-  }
-  if (bot.platform !== 'telegram') return [];
-  const { webhookHostOf } = await import('../../../workers/platforms/telegram/client.ts');
+  const messenger = await openMessenger(bot);
   try {
-    const host = await webhookHostOf(bot.credentials, signal);
-    const fix =
-      "Give the cards a bot of their own (channel_filter.telegram.cardBot), or call Telegram's deleteWebhook.";
-    return host ? [error(`${bot.key} has a webhook at ${host}, which blocks polling for taps on its cards.`, fix)] : [];
+    if (messenger.lacks) {
+      const fix = 'Set that in config.yaml, as docs/cards.md describes, or decide in the pane.';
+      return [warning(`${bot.key} has ${messenger.lacks}, so it cannot take taps on approval cards.`, fix)];
+    }
+    const found = await messenger.findListenObstacle?.(signal);
+    return found ? [error(`${bot.key} has ${found.obstacle}.`, found.fix)] : [];
   } catch (cause) {
-    return [
-      warning(`${bot.key} was not checked for a webhook: ${messageOf(cause)}`, 'Run `ethos doctor` again later.'),
-    ];
+    const message = `Could not check that taps reach ${bot.key}: ${messageOf(cause)}`;
+    return [warning(message, 'Run `ethos doctor` again later.')];
+  } finally {
+    messenger.close();
   }
 }
 
@@ -66,7 +65,7 @@ async function probe(config: Config, bot: HeldBot, timeoutMs: number): Promise<P
       const fix = 'Check its credentials and address in config.yaml, and that this host can reach the platform.';
       return void result.findings.push(error(`${bot.key} cannot sign in: ${messageOf(cause)}`, fix));
     }
-    if (approvers.length > 0) result.findings.push(...(await checkTaps(bot, signal)));
+    if (isCardBot(bot) && approvers.length > 0) result.findings.push(...(await checkTaps(bot, signal)));
     // One at a time, since a running gateway shares this bot's rate limits.
     for (const chatId of chats) {
       if (!adapter.reach || FACTS[bot.platform].addressProblem({ chatId })) continue;
@@ -77,7 +76,7 @@ async function probe(config: Config, bot: HeldBot, timeoutMs: number): Promise<P
   return result;
 }
 
-function judgeTargets(config: Config, { bot, reaches }: Probe): Finding[] {
+function targetFindings(config: Config, { bot, reaches }: Probe): Finding[] {
   const { ok, error, warning } = findingsIn('targets');
   const byAnswer = new Map<string, { reach: Reach; chats: string[] }>();
   for (const chatId of targetsServedBy(config, bot)) {
@@ -94,7 +93,7 @@ function judgeTargets(config: Config, { bot, reaches }: Probe): Finding[] {
 }
 
 /** The notifier tries every bot, so one that reaches a contact is enough. */
-function judgeContacts(config: Config, probes: Probe[]): Finding[] {
+function contactFindings(config: Config, probes: Probe[]): Finding[] {
   const { ok, error, warning, note } = findingsIn('contacts');
   return recipientsOf(config).flatMap((recipient) => {
     const { name, platform, target, isOwner } = recipient;
@@ -116,8 +115,8 @@ function judgeContacts(config: Config, probes: Probe[]): Finding[] {
   });
 }
 
-/** A card comes from one bot only, whichever others know the approver. */
-function judgeCards(config: Config, { bot, reaches }: Probe): Finding[] {
+/** Only this bot sends these cards, so it does not help that another bot can reach the approver. */
+function cardFindings(config: Config, { bot, reaches }: Probe): Finding[] {
   return approversOf(config, bot).flatMap((approver) => {
     const reach = reaches.get(approver);
     const message = `${bot.key} cannot bring its approval cards to ${bot.platform}:${approver}.`;
@@ -135,11 +134,11 @@ export async function checkPlatforms(config: Config, timeoutMs: number): Promise
     ...(bots.length === 0
       ? [warning('No bot is configured, so nothing can be posted.', 'Add one to config.yaml.')]
       : []),
-    ...probes.flatMap((each) => [...each.findings, ...judgeTargets(config, each)]),
+    ...probes.flatMap((each) => [...each.findings, ...targetFindings(config, each)]),
     ...(elsewhere.length > 0
       ? [note(`This host has no token for ${elsewhere.join(', ')}.`, 'Run `ethos doctor` on the host that has.')]
       : []),
-    ...judgeContacts(config, probes),
-    ...probes.flatMap((each) => judgeCards(config, each)),
+    ...contactFindings(config, probes),
+    ...probes.flatMap((each) => cardFindings(config, each)),
   ];
 }

@@ -5,7 +5,7 @@ import { telegram } from '../../../../shared/platforms/telegram.ts';
 import { backgroundTasks } from '../../../background-tasks.ts';
 import type { Card, CardFormat } from '../../../cards/card.ts';
 import type { Messenger } from '../../../cards/messenger.ts';
-import { grammySignal, telegramClient, telegramFailure } from '../client.ts';
+import { grammySignal, telegramClient, telegramFailure, webhookHostOf } from '../client.ts';
 import { whileLeased } from './lease.ts';
 import { poll } from './poller.ts';
 
@@ -36,6 +36,12 @@ export function openTelegramMessenger(bot: HeldBot<'telegram'>): Messenger {
   return {
     ...FORMAT,
     editGapMs: 0,
+    async findListenObstacle(signal) {
+      const host = await webhookHostOf(bot.credentials, signal);
+      const fix =
+        "Give the cards a bot of their own (channel_filter.telegram.cardBot), or call Telegram's deleteWebhook.";
+      return host ? { obstacle: `a webhook at ${host}, which blocks polling for taps on its cards`, fix } : undefined;
+    },
     async send(user, card, signal) {
       const { message_id } = await api.sendMessage(user, textOf(card), optionsOf(card), grammySignal(signal));
       return { account, chatId: user, messageId: String(message_id) };
