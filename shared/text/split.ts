@@ -1,30 +1,38 @@
-// The ledger resumes a long post by part number, so one text must always give the same parts.
+// Splits a long text into messages, at the places where a cut does readers the least harm.
 import type { PlatformFacts } from '../platforms/platform.ts';
+import { offsetsInsideSpans } from './unbreakable.ts';
 
 type Measure = Pick<PlatformFacts, 'maxLength' | 'lengthOf'>;
 
 /** The last place at or before `index` where the part may end. At or before its start when there is none. */
 type LastCut = (index: number) => number;
 
-/** A paragraph, a line, a word. No-break spaces are left out, as their writer meant. */
-const BREAKS = [/\n\r?\n/g, /\n/g, /[^\S\u00a0\u2007\u202f\ufeff]/g];
+/** A paragraph, a line, a space that is not a no-break space, and the punctuation of scripts that use no spaces. */
+const BREAKS = [/\n\r?\n/g, /\n/g, /[^\S\u00a0\u2007\u202f\ufeff]/g, /[。！？；，、។။།\u200b][」』）”]?/g];
 
 /** Intl.Segmenter spends time in proportion to its whole input on each segment, so it gets short slices. */
 const SLICE = 256;
 
-/** Parts that each fit one message and concatenate to the text. One is blank only if no split avoids that. */
+/**
+ * Parts that each fit one message and concatenate to the text. One is blank only if no split avoids that, since
+ * platforms refuse a blank message. Short of that, no cut falls inside code, a link or the like that fits one message.
+ */
 export function splitText(text: string, facts: Measure): string[] {
-  if (facts.lengthOf(text) <= facts.maxLength) return [text];
+  const fits = (part: string) => facts.lengthOf(part) <= facts.maxLength;
+  if (fits(text)) return [text];
+  const inSpan = offsetsInsideSpans(text, fits);
   const segmenter = new Intl.Segmenter('en', { granularity: 'grapheme' });
-  const parts = cutUp(text, facts, (start, end) => {
+  const parts = cutUp(text, facts, inSpan, (start, end) => {
     const segments = segmenter.segment(text.slice(start, end + 2));
     return (index) => start + (segments.containing(index - start)?.index ?? 0);
   });
   if (!parts.some(isBlank)) return parts;
 
-  const safe = cutsThatLeaveNoBlank(text, facts, segmenter);
+  const pieces = graphemes(text, segmenter).flatMap((piece) => (fits(piece) ? piece : [...piece]));
+  const outsideSpans = cutsThatLeaveNoBlank(pieces, text.length, facts, inSpan);
+  const safe = outsideSpans[0] ? outsideSpans : cutsThatLeaveNoBlank(pieces, text.length, facts);
   if (!safe[0]) return parts;
-  return cutUp(text, facts, (start, end) => {
+  return cutUp(text, facts, inSpan, (start, end) => {
     const firstVisible = start + text.slice(start, end).search(/\S/);
     return (index) => (index > firstVisible ? safe.lastIndexOf(1, index) : start);
   });
@@ -34,11 +42,16 @@ function isBlank(text: string): boolean {
   return !/\S/.test(text);
 }
 
-function cutUp(text: string, facts: Measure, cutsWithin: (start: number, end: number) => LastCut): string[] {
+function cutUp(
+  text: string,
+  facts: Measure,
+  inSpan: Uint8Array,
+  cutsWithin: (start: number, end: number) => LastCut,
+): string[] {
   const parts: string[] = [];
   for (let start = 0; start < text.length; ) {
     const end = furthestEnd(text, start, facts);
-    const cut = end === text.length ? end : bestCut(text, start, end, cutsWithin(start, end));
+    const cut = end === text.length ? end : bestCut(text, start, end, inSpan, cutsWithin(start, end));
     parts.push(text.slice(start, cut));
     start = cut;
   }
@@ -62,33 +75,48 @@ function codePointEnd(text: string, index: number): number {
   return (text.codePointAt(index - 1) ?? 0) > 0xffff ? index + 1 : index;
 }
 
-function bestCut(text: string, start: number, end: number, lastCut: LastCut): number {
+function bestCut(text: string, start: number, end: number, inSpan: Uint8Array, lastCut: LastCut): number {
   // A break in the first half would make a needlessly short message.
   const half = start + Math.floor((end - start) / 2);
-  const secondHalf = text.slice(half, end);
-  for (const pattern of BREAKS) {
-    const cuts = Array.from(secondHalf.matchAll(pattern), (match) => half + match.index + match[0].length);
-    const cut = cuts.findLast((index) => lastCut(index) === index);
+  for (const cuts of breaksBetween(text, half, end)) {
+    const cut = cuts.findLast((index) => !inSpan[index] && lastCut(index) === index);
     if (cut !== undefined) return cut;
   }
-  const cut = lastCut(end);
-  return cut > start ? cut : end;
+  const latest = lastCut(end);
+  let cut = latest;
+  while (cut > start && inSpan[cut]) cut = lastCut(Math.max(start, inSpan.lastIndexOf(0, cut)));
+  return [cut, latest].find((index) => index > start) ?? end;
+}
+
+/** The offsets after each kind of break, best kind first. The last kind is a word's end, which Thai does not mark. */
+function* breaksBetween(text: string, from: number, to: number): Generator<number[]> {
+  const range = text.slice(from, to);
+  for (const pattern of BREAKS)
+    yield Array.from(range.matchAll(pattern), (match) => from + match.index + match[0].length);
+  const near = Math.max(from, to - SLICE);
+  const words = new Intl.Segmenter('en', { granularity: 'word' }).segment(text.slice(near, to + SLICE));
+  const lastWordStart = words.containing(to - near)?.index;
+  if (lastWordStart) yield [near + lastWordStart];
 }
 
 /** Marks each place from which the rest of the text can be split with something visible in every part. */
-function cutsThatLeaveNoBlank(text: string, { maxLength, lengthOf }: Measure, segmenter: Intl.Segmenter): Uint8Array {
-  const pieces = graphemes(text, segmenter).flatMap((piece) => (lengthOf(piece) > maxLength ? [...piece] : piece));
-  const safe = new Uint8Array(text.length + 1);
-  let index = text.length;
+function cutsThatLeaveNoBlank(
+  pieces: string[],
+  textLength: number,
+  { maxLength, lengthOf }: Measure,
+  forbidden?: Uint8Array,
+): Uint8Array {
+  const safe = new Uint8Array(textLength + 1);
+  let index = textLength;
   safe[index] = 1;
   let toNextSafeCut = 0;
   let shortestPart = Number.POSITIVE_INFINITY;
-  for (const piece of pieces.reverse()) {
+  for (const piece of pieces.toReversed()) {
     const length = lengthOf(piece);
     index -= piece.length;
     toNextSafeCut += length;
     shortestPart = isBlank(piece) ? shortestPart + length : toNextSafeCut;
-    if (shortestPart <= maxLength) {
+    if (shortestPart <= maxLength && !forbidden?.[index]) {
       safe[index] = 1;
       toNextSafeCut = 0;
     }
