@@ -1,17 +1,13 @@
-// A scripted model on loopback. It speaks Anthropic's messages and OpenAI's chat completions, without streaming.
-import { createServer, type IncomingHttpHeaders } from 'node:http';
+// A scripted model on loopback, without streaming. It refuses and truncates requests as the real services do.
+import { createServer, type IncomingMessage } from 'node:http';
 import { json } from 'node:stream/consumers';
 import { LOOPBACK, listenOnLoopback } from './loopback.ts';
-
-interface Answer {
-  text?: string;
-  toolCalls?: { name: string; input: unknown }[];
-}
+import { type Answer, type Conversation, type Message, protocolAt, signatureOf } from './model-protocols.ts';
 
 /** A string is a final answer. `status` is a raw HTTP reply. To stall, return a promise that never settles. */
 export type ModelReply = string | Answer | { status: number; body: string; headers?: Record<string, string> };
 
-/** One call, the same in either protocol. */
+/** One call as the model sees it, the same in every protocol. */
 export interface ModelRequest {
   path: string;
   apiKey: string | undefined;
@@ -23,10 +19,17 @@ export interface ModelRequest {
   tools: string[];
   /** The result of every tool call so far, oldest first. */
   toolResults: string[];
+  /** Whether the provider would keep the request. */
+  stored: boolean;
 }
 
 /** The replies in order, or a function of the request. */
 export type ModelScript = readonly ModelReply[] | ((request: ModelRequest) => ModelReply | Promise<ModelReply>);
+
+export interface ModelOptions {
+  /** Makes each request fit a context of this size, as Ollama does. A token is four characters here. */
+  contextTokens?: number;
+}
 
 export interface StandInModel {
   /** Ends in `/v1`, as the AI SDK's `baseURL` does. */
@@ -35,34 +38,28 @@ export interface StandInModel {
   close(): Promise<void>;
 }
 
-type Content = string | null | undefined | { type: string; text?: string; content?: Content }[];
-
-interface Body {
-  model: string;
-  system?: Content;
-  messages: { role: string; content: Content }[];
-  tools?: { name?: string; function?: { name: string } }[];
-}
-
-export async function startModel(script: ModelScript): Promise<StandInModel> {
+export async function startModel(script: ModelScript, { contextTokens }: ModelOptions = {}): Promise<StandInModel> {
   const requests: ModelRequest[] = [];
 
-  async function answer(path: string, headers: IncomingHttpHeaders, body: Body) {
-    const request = readRequest(path, headers, body);
+  async function answer(http: IncomingMessage) {
+    const path = http.url ?? '';
+    const protocol = protocolAt(path);
+    if (!protocol) return failure(404, `No route ${path}`);
+    const sent = protocol.read((await json(http)) as never, path);
+    const messages = contextTokens ? fitContext(sent.messages, contextTokens * 4) : sent.messages;
+    const request = requestOf(http, { ...sent, messages });
     const number = requests.push(request);
-    const format = FORMATS.get(path);
-    if (!format) return failure(404, `No route ${path}`);
+    const refusal = refusalOf(path, sent);
+    if (refusal) return failure(400, refusal);
     const reply = typeof script === 'function' ? await script(request) : script[number - 1];
     if (reply === undefined) return failure(400, `The script has no reply number ${number}`);
     if (typeof reply === 'object' && 'status' in reply) return reply;
-    const said = typeof reply === 'string' ? { text: reply } : reply;
-    return { status: 200, body: JSON.stringify({ id: `reply_${number}`, model: body.model, ...format(said, number) }) };
+    const body = protocol.write(typeof reply === 'string' ? { text: reply } : reply, number, sent.model);
+    return { status: 200, body: JSON.stringify({ id: `reply_${number}`, model: sent.model, ...body }) };
   }
 
   const server = createServer(async (request, response) => {
-    const reply = await json(request)
-      .then((body) => answer(request.url ?? '', request.headers, body as Body))
-      .catch((error) => failure(400, String(error)));
+    const reply = await answer(request).catch((error) => failure(400, String(error)));
     const headers = 'headers' in reply ? reply.headers : {};
     response.writeHead(reply.status, { 'content-type': 'application/json', ...headers }).end(reply.body);
   });
@@ -70,56 +67,50 @@ export async function startModel(script: ModelScript): Promise<StandInModel> {
   return { url: `http://${LOOPBACK}:${port}/v1`, requests, close };
 }
 
-/** An error reply in the shape that both protocols share. */
+/** An error reply with the fields that each protocol's client reads. */
 export function failure(status: number, message: string): { status: number; body: string } {
-  return { status, body: JSON.stringify({ type: 'error', error: { type: 'api_error', message } }) };
+  const error = { type: 'api_error', code: status, status: 'ERROR', message };
+  return { status, body: JSON.stringify({ type: 'error', error }) };
 }
 
-function readRequest(path: string, headers: IncomingHttpHeaders, body: Body): ModelRequest {
-  const from = (role: string) => body.messages.filter((message) => message.role === role).map(({ content }) => content);
-  const blocks = from('user').flatMap((content) => (Array.isArray(content) ? content : []));
-  const resultBlocks = blocks.filter(({ type }) => type === 'tool_result').map(({ content }) => content);
+function requestOf({ url = '', headers }: IncomingMessage, conversation: Conversation): ModelRequest {
+  const { model, tools, messages, stored = false } = conversation;
+  const from = (role: Message['role']) => messages.filter((message) => message.role === role).map(({ text }) => text);
   return {
-    path,
-    apiKey: headers['x-api-key']?.toString() || headers.authorization?.replace('Bearer ', ''),
-    model: body.model,
-    system: [body.system, ...from('system')].map(textOf).join(''),
-    prompt: from('user').map(textOf).join(''),
-    tools: (body.tools ?? []).flatMap((tool) => tool.function?.name ?? tool.name ?? []),
-    toolResults: [...resultBlocks, ...from('tool')].map(textOf),
+    path: url,
+    apiKey: (headers['x-api-key'] ?? headers['x-goog-api-key'])?.toString() || headers.authorization?.split(' ')[1],
+    model,
+    system: from('system').join(''),
+    prompt: from('user').join(''),
+    tools,
+    toolResults: from('tool'),
+    stored,
   };
 }
 
-function textOf(content: Content): string {
-  return Array.isArray(content) ? content.map((block) => block.text ?? '').join('') : (content ?? '');
+function refusalOf(path: string, { model, tools, messages }: Conversation): string | undefined {
+  if (model.startsWith('gpt-5.6') && tools.length > 0 && path.endsWith('/chat/completions')) {
+    return `Function tools with reasoning_effort are not supported for ${model} in /v1/chat/completions.`;
+  }
+  // Gemini checks the first call of each step since the user last spoke.
+  const turn = messages.slice(messages.findLastIndex(({ role }) => role === 'user'));
+  if (turn.some(({ firstCall }) => firstCall && firstCall.signature !== signatureOf(model))) {
+    return 'Function call is missing a thought_signature in functionCall parts.';
+  }
+  return undefined;
 }
 
-function asMessage({ text, toolCalls = [] }: Answer, number: number): object {
-  const uses = toolCalls.map((call, index) => ({ type: 'tool_use', id: `toolu_${number}_${index}`, ...call }));
-  return {
-    type: 'message',
-    role: 'assistant',
-    content: [...(text ? [{ type: 'text', text }] : []), ...uses],
-    stop_reason: uses.length > 0 ? 'tool_use' : 'end_turn',
-    usage: { input_tokens: 1, output_tokens: 1 },
-  };
+/** Drops the oldest messages but the system's and the last, and then cuts from the start of what is left. */
+function fitContext(messages: Message[], characters: number): Message[] {
+  let excess = messages.reduce((sum, { text }) => sum + text.length, 0) - characters;
+  const kept = messages.filter(({ role, text }, index) => {
+    if (excess <= 0 || role === 'system' || index === messages.length - 1) return true;
+    excess -= text.length;
+    return false;
+  });
+  return kept.map((message) => {
+    const text = message.text.slice(Math.max(excess, 0));
+    excess -= message.text.length;
+    return { ...message, text };
+  });
 }
-
-function asChatCompletion({ text, toolCalls }: Answer, number: number): object {
-  const calls = toolCalls?.map(({ name, input }, index) => ({
-    type: 'function',
-    id: `call_${number}_${index}`,
-    function: { name, arguments: JSON.stringify(input) },
-  }));
-  const message = { role: 'assistant', content: text ?? null, tool_calls: calls };
-  return {
-    object: 'chat.completion',
-    choices: [{ index: 0, message, finish_reason: calls?.length ? 'tool_calls' : 'stop' }],
-    usage: { prompt_tokens: 1, completion_tokens: 1, total_tokens: 2 },
-  };
-}
-
-const FORMATS = new Map([
-  ['/v1/messages', asMessage],
-  ['/v1/chat/completions', asChatCompletion],
-]);

@@ -9,7 +9,7 @@ import { stateDirOf } from '../../shared/config/state-dir.ts';
 import { WINDOWS } from '../../shared/limits.ts';
 import { FACTS } from '../../shared/platforms/facts.ts';
 import { openAdapter } from '../../workers/platforms/open-adapter.ts';
-import { reviewDraft } from '../../workers/reviewer/review-turn.ts';
+import { reviewDraft } from '../../workers/reviewer/review-draft.ts';
 import { CLAUSES, callsOn } from '../platforms/contract.ts';
 import { scratchFolder } from '../support/scratch-folder.ts';
 

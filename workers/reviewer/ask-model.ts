@@ -1,17 +1,30 @@
-// Everything that touches the AI SDK. It is slow to load, so this file is imported at the first review.
-
-import { APICallError, generateText, RetryError, type StepResult, stepCountIs, type ToolSet } from 'ai';
+// One review's conversation with the model. The AI SDK is slow to load, so this file is imported at the first review.
+import {
+  APICallError,
+  generateText,
+  type ModelMessage,
+  RetryError,
+  type StepResult,
+  stepCountIs,
+  type ToolSet,
+} from 'ai';
 import type { ModelConfig } from '../../shared/config/config.ts';
 import { messageOf } from '../../shared/errors.ts';
-import { networkFetch, proxyProblem } from '../network.ts';
-import { endpointOf } from './endpoint.ts';
+import { proxyProblem } from '../network.ts';
+import { type Endpoint, endpointOf } from './endpoint.ts';
 import { folderTools } from './folder-tools.ts';
+import { openLanguageModel } from './language-model.ts';
+import { withCheckCode, withDraftLast } from './small-context.ts';
 
 const MAX_STEPS = 8;
 
-// Anthropic requires a cap, and the SDK prints a warning when it has to guess one.
-// The others get none: they disagree on its name, and reasoning counts against it.
-const ANTHROPIC_OUTPUT_TOKENS = 4096;
+/** How many characters one tool call may return. Ollama's default context cannot hold a page of the usual length. */
+const PAGE_LENGTH = 24_000;
+const OLLAMA_PAGE_LENGTH = 6000;
+
+const CUT_SHORT = 'The answer was cut off before its end.';
+const DRAFT_NOT_SEEN =
+  'The model may not have seen the whole draft. Give it a larger context (for Ollama, set OLLAMA_CONTEXT_LENGTH).';
 
 interface Question {
   model: ModelConfig;
@@ -21,61 +34,74 @@ interface Question {
   signal: AbortSignal;
 }
 
-/** The model's final words. Throws an error that says what to fix. */
-export async function askModel({ model, folder, system, prompt, signal }: Question): Promise<string> {
+export interface Answer {
+  text: string;
+  /** Why a PASS in this answer cannot be trusted. */
+  doubt?: string | undefined;
+}
+
+/** Throws an error that says what to fix. It may quote the server, so it must be redacted before it is shown. */
+export async function askModel({ model, folder, system, prompt: draft, signal }: Question): Promise<Answer> {
   const endpoint = endpointOf(model);
+  const { prompt, code } = endpoint.mayTruncate ? withCheckCode(system, draft) : { prompt: draft };
   try {
-    const { text } = await generateText({
-      model: await connect(model, endpoint),
+    const result = await generateText({
+      model: await openLanguageModel(model, endpoint),
       system,
       prompt,
-      tools: folderTools(folder),
+      tools: folderTools(folder, model.provider === 'ollama' ? OLLAMA_PAGE_LENGTH : PAGE_LENGTH),
       stopWhen: stepCountIs(MAX_STEPS),
       // Some servers ignore `tool_choice: none`, and some refuse past tool calls when no tools are declared.
       // So the last step has no tools, and gets what was read as plain text.
-      prepareStep: ({ stepNumber, steps }) =>
-        stepNumber < MAX_STEPS - 1
-          ? undefined
-          : { activeTools: [], messages: [{ role: 'user', content: lastPrompt(prompt, steps) }] },
-      maxOutputTokens: model.provider === 'anthropic' ? ANTHROPIC_OUTPUT_TOKENS : undefined,
+      prepareStep({ stepNumber, steps, messages: soFar }) {
+        const isLast = stepNumber === MAX_STEPS - 1;
+        const messages = isLast ? withoutToolCalls(prompt, steps) : soFar;
+        return {
+          activeTools: isLast ? [] : undefined,
+          messages: endpoint.mayTruncate ? withDraftLast(system, messages) : messages,
+        };
+      },
       maxRetries: 1,
       abortSignal: signal,
     });
-    return text;
+    return finalAnswer(result, code);
   } catch (error) {
     throw new Error(explain(RetryError.isInstance(error) ? error.lastError : error, model, endpoint));
   }
 }
 
-async function connect({ provider, model, apiKey }: ModelConfig, baseURL: string) {
-  const settings = {
-    baseURL,
-    // Left undefined, the SDK would take a key from the environment and send it to whatever baseUrl names.
-    apiKey: apiKey ?? '',
-    // A redirect would carry the draft, and Anthropic's key header, to a host that nobody configured.
-    fetch: networkFetch,
-  };
-  const client =
-    provider === 'anthropic'
-      ? (await import('@ai-sdk/anthropic')).createAnthropic(settings)
-      : (await import('@ai-sdk/openai-compatible')).createOpenAICompatible({ ...settings, name: provider });
-  return client.languageModel(model);
-}
-
-function lastPrompt(prompt: string, steps: StepResult<ToolSet>[]): string {
+function withoutToolCalls(prompt: string, steps: StepResult<ToolSet>[]): ModelMessage[] {
   const results = steps.flatMap((step) => step.toolResults);
-  const notes = results.map(({ toolName, input, output }) => `${toolName} ${JSON.stringify(input)} gave:\n${output}`);
-  return [prompt, ...notes, 'You have no more tool calls. Give your verdict now.'].join('\n\n');
+  return [
+    { role: 'user', content: prompt },
+    ...results.flatMap(({ toolName, input, output }): ModelMessage[] => [
+      { role: 'assistant', content: `What does ${toolName} give for ${JSON.stringify(input)}?` },
+      { role: 'user', content: String(output) },
+    ]),
+    { role: 'assistant', content: 'May I use another tool?' },
+    { role: 'user', content: 'You have no more tool calls. Give your verdict now.' },
+  ];
 }
 
-function explain(error: unknown, { provider, model }: ModelConfig, endpoint: string): string {
+function finalAnswer(step: Pick<StepResult<ToolSet>, 'content' | 'finishReason'>, code: string | undefined): Answer {
+  // The SDK keeps reasoning apart from text, except for the remarks that OpenAI's models make while they work.
+  const text = step.content
+    .map((part) => (part.type === 'text' && part.providerMetadata?.openai?.phase !== 'commentary' ? part.text : ''))
+    .join('');
+  if (code && !text.includes(code)) return { text, doubt: DRAFT_NOT_SEEN };
+  const isCutShort = ['length', 'content-filter', 'error'].includes(step.finishReason);
+  return { text: code ? text.replaceAll(code, '') : text, doubt: isCutShort ? CUT_SHORT : undefined };
+}
+
+function explain(error: unknown, { provider, model }: ModelConfig, { url }: Endpoint): string {
+  const { host } = new URL(url);
   const noTunnel = proxyProblem(error);
-  if (noTunnel) return `Could not reach ${endpoint}: ${noTunnel}.`;
+  if (noTunnel) return `Could not reach ${host}: ${noTunnel}.`;
   const status = APICallError.isInstance(error) ? error.statusCode : undefined;
   // A refusal of the key may quote part of it.
   if (status === 401 || status === 403)
     return `${provider} refused the key (HTTP ${status}). Check apiKey in config.yaml.`;
   const busy = status !== undefined && (status === 429 || status >= 500);
   const fix = busy ? "Check the provider's status and your quota" : 'Check baseUrl and model in config.yaml';
-  return `The call to ${model} at ${endpoint} failed${status ? ` (HTTP ${status})` : ''}. ${fix}. ${messageOf(error)}`;
+  return `The call to ${model} at ${host} failed${status ? ` (HTTP ${status})` : ''}. ${fix}. ${messageOf(error)}`;
 }

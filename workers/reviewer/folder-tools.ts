@@ -1,20 +1,19 @@
-// All that a reviewer can do. Whenever an answer leaves something out it says so, or the model would
-// take "not shown" for "not there".
+// The reviewer's tools: list, search and read its own folder. A result that leaves something out says so, because
+// the model would otherwise conclude that it does not exist.
 import { type ToolSet, tool } from 'ai';
 import { z } from 'zod';
 import { messageOf } from '../../shared/errors.ts';
 import { listOwnFiles, readOwnFile } from './own-folder.ts';
 
 const MAX_CALLS = 24;
-const PAGE_LENGTH = 24_000;
 const MAX_MATCHES = 40;
 const MATCH_CONTEXT = 150;
 const MAX_SEARCH_LENGTH = 16 * 1024 * 1024;
 const MAX_SKIPPED_SHOWN = 10;
 const NARROW_DOWN = '[Stopped early. Give a narrower path or query to see the rest.]';
 
-/** The tools of one turn: they share one allowance of calls. */
-export function folderTools(folder: string): ToolSet {
+/** The tools of one review, which share one allowance of calls. `pageLength` bounds a listing or a read. */
+export function folderTools(folder: string, pageLength: number): ToolSet {
   let calls = 0;
   const counted =
     <Input>(run: (input: Input) => Promise<string>) =>
@@ -26,7 +25,7 @@ export function folderTools(folder: string): ToolSet {
     list_files: tool({
       description: 'List the files in your folder.',
       inputSchema: z.object({ path: under }),
-      execute: counted(({ path }) => list(folder, path ?? '.')),
+      execute: counted(({ path }) => list(folder, path ?? '.', pageLength)),
     }),
     search_files: tool({
       description: 'Find the lines in your files that hold a literal text, in any letter case. Not a pattern.',
@@ -39,20 +38,20 @@ export function folderTools(folder: string): ToolSet {
         path: z.string().describe('As list_files gives it'),
         offset: z.int().min(0).nullish().describe('The character to start from'),
       }),
-      execute: counted(({ path, offset }) => read(folder, path, offset ?? 0)),
+      execute: counted(({ path, offset }) => read(folder, path, offset ?? 0, pageLength)),
     }),
   };
 }
 
-async function list(folder: string, start: string): Promise<string> {
+async function list(folder: string, start: string, pageLength: number): Promise<string> {
   const { paths, complete } = await listOwnFiles(folder, start);
   const listing = paths.join('\n') || 'No readable files there.';
-  return complete && listing.length <= PAGE_LENGTH ? listing : `${listing.slice(0, PAGE_LENGTH)}\n${NARROW_DOWN}`;
+  return complete && listing.length <= pageLength ? listing : `${listing.slice(0, pageLength)}\n${NARROW_DOWN}`;
 }
 
-async function read(folder: string, path: string, offset: number): Promise<string> {
+async function read(folder: string, path: string, offset: number, pageLength: number): Promise<string> {
   const text = await readOwnFile(folder, path);
-  const end = offset + PAGE_LENGTH;
+  const end = offset + pageLength;
   const page = text.slice(offset, end) || '[Nothing there.]';
   return end < text.length ? `${page}\n[The file goes on. Read again with offset ${end}.]` : page;
 }

@@ -2,7 +2,7 @@ import { setMaxListeners } from 'node:events';
 import { QUEUES } from '../../queues/jobs.ts';
 import { readForReview, recordReview } from '../../queues/reviews.ts';
 import { type StartRole, troubleReporter } from '../role.ts';
-import { reviewDraft } from './review-turn.ts';
+import { reviewDraft } from './review-draft.ts';
 
 const REVIEWS_AT_ONCE = 16;
 

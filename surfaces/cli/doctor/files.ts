@@ -96,7 +96,7 @@ async function checkReviewer(config: Config, id: string): Promise<Finding> {
   const model = config.modelFor(id);
   if (!model) return unavailable('has no model here', 'Set provider, model and apiKey in config.yaml.');
   try {
-    return ok(`${id} is set to review with ${model.model} at ${new URL(endpointOf(model)).host}.`);
+    return ok(`${id} is set to review with ${model.model} at ${new URL(endpointOf(model).url).host}.`);
   } catch (error) {
     return unavailable('has no usable provider', messageOf(error));
   }

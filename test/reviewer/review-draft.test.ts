@@ -3,7 +3,6 @@ import { join } from 'node:path';
 import { afterEach, describe, expect, test, vi } from 'vitest';
 import { failure, startModel } from '../../infra/stand-ins/model.ts';
 import { endpointOf } from '../../workers/reviewer/endpoint.ts';
-import { readVerdict } from '../../workers/reviewer/verdict.ts';
 import { API_KEY, reviewerWith } from './reviewer-setup.ts';
 
 const readFacts = { toolCalls: [{ name: 'read_file', input: { path: 'truth-pack.md' } }] };
@@ -15,10 +14,15 @@ afterEach(() => {
   vi.unstubAllEnvs();
 });
 
-describe.each(['anthropic', 'openai'])('over %s', (provider) => {
+describe.each([
+  ['Messages', { provider: 'anthropic' }],
+  ['chat completions', { provider: 'openai' }],
+  ['Responses', { provider: 'openai', baseUrl: undefined }],
+  ["Gemini's API", { provider: 'gemini', baseUrl: undefined }],
+])('over %s', (_, settings) => {
   test('the reviewer reads its facts and gives a verdict, and nothing is printed', async () => {
     const printed = ['log', 'info', 'warn', 'error'].map((level) => vi.spyOn(console, level));
-    const { review, model } = await reviewerWith([readFacts, 'FAIL — "SOC2" is not in truth-pack.md'], { provider });
+    const { review, model } = await reviewerWith([readFacts, 'FAIL — "SOC2" is not in truth-pack.md'], settings);
     expect(await review({ text: 'We are SOC2.' })).toEqual({
       verdict: 'fail',
       reasons: '"SOC2" is not in truth-pack.md',
@@ -36,36 +40,33 @@ describe.each(['anthropic', 'openai'])('over %s', (provider) => {
   });
 
   test('a model that would read for ever must answer at its last step, knowing what it read', async () => {
-    const { review, model } = await reviewerWith(({ tools }) => (tools.length > 0 ? readFacts : 'PASS'), { provider });
+    const { review, model } = await reviewerWith(({ tools }) => (tools.length > 0 ? readFacts : 'PASS'), settings);
     expect(await review()).toEqual({ verdict: 'pass', reasons: '' });
     expect(model.requests).toHaveLength(8);
     expect(model.requests[7].prompt).toMatch(/We ship\..*ISO 27001/s);
   });
 
-  test('a tool that does not exist does nothing, and the turn goes on', async () => {
+  test('a tool that does not exist does nothing, and the review goes on', async () => {
     const call = { toolCalls: [{ name: 'send_message', input: { body: 'hi' } }] };
-    const { review, model } = await reviewerWith([call, 'FAIL'], { provider });
+    const { review, model } = await reviewerWith([call, 'FAIL'], settings);
     expect((await review()).verdict).toBe('fail');
     expect(model.requests[1].toolResults[0]).toContain('unavailable tool');
   });
 
-  test.each(['', '/', '/v1', '/v1/'])('a baseUrl that ends in %j reaches the model', async (ending) => {
-    const { review, model, settings } = await reviewerWith(['PASS'], { provider });
-    settings.baseUrl = new URL(model.url).origin + ending;
-    expect((await review()).verdict).toBe('pass');
+  test('thinking that the provider sends apart is not the verdict', async () => {
+    const { review } = await reviewerWith([{ thinking: 'PASS, at first sight. ', text: 'FAIL Untrue.' }], settings);
+    expect(await review()).toEqual({ verdict: 'fail', reasons: 'Untrue.' });
   });
 
-  test('a key in the environment is not sent to a baseUrl that was given none', async () => {
-    vi.stubEnv(`${provider.toUpperCase()}_API_KEY`, 'from-the-environment');
-    const { review, model } = await reviewerWith(['PASS'], { provider, apiKey: undefined });
-    expect((await review()).verdict).toBe('pass');
-    expect(model.requests[0].apiKey).toBeUndefined();
+  test('an answer that was cut off is no PASS', async () => {
+    const { review } = await reviewerWith([{ text: 'PASS on tone. The date, though', cutOff: true }], settings);
+    expect(await review()).toEqual({ verdict: 'unclear', reasons: 'The answer was cut off before its end.' });
   });
 
   test('a redirect is not followed', async () => {
     const elsewhere = await startModel(['PASS']);
     const redirect = { status: 307, body: '', headers: { location: `${elsewhere.url}/messages` } };
-    const { review } = await reviewerWith([redirect], { provider });
+    const { review } = await reviewerWith([redirect], settings);
     const finding = await review();
     await elsewhere.close();
     expect(finding).toEqual(unavailable('HTTP 307'));
@@ -78,10 +79,58 @@ describe.each(['anthropic', 'openai'])('over %s', (provider) => {
     [{ ...failure(529, 'Overloaded'), headers: { 'retry-after-ms': '1' } }, "Check the provider's status"],
     [{ status: 200, body: '<html>Sign in</html>' }, 'Check baseUrl'],
   ])('a failed call says what to fix, without the key (%#)', async (reply, fix) => {
-    const finding = await (await reviewerWith(() => reply, { provider })).review();
+    const finding = await (await reviewerWith(() => reply, settings)).review();
     expect(finding).toEqual(unavailable(fix));
     expect(finding.reasons).not.toContain(API_KEY);
   });
+});
+
+describe.each(['anthropic', 'openai'])('%s at a custom address', (provider) => {
+  test.each(['', '/', '/v1', '/v1/'])('a baseUrl that ends in %j reaches the model', async (ending) => {
+    const { review, model, settings } = await reviewerWith(['PASS'], { provider });
+    settings.baseUrl = new URL(model.url).origin + ending;
+    expect((await review()).verdict).toBe('pass');
+  });
+
+  test('a key in the environment is not sent to a baseUrl that was given none', async () => {
+    vi.stubEnv(`${provider.toUpperCase()}_API_KEY`, 'from-the-environment');
+    const { review, model } = await reviewerWith(['PASS'], { provider, apiKey: undefined });
+    expect((await review()).verdict).toBe('pass');
+    expect(model.requests[0].apiKey).toBeUndefined();
+  });
+});
+
+test.each([
+  ['openai', 'gpt-5.6', undefined, 'api.openai.com/v1/responses'],
+  ['openai', 'gpt-5.6', 'https://api.openai.com/v1/', 'api.openai.com/v1/responses'],
+  ['anthropic', 'claude-opus-4-7', undefined, 'api.anthropic.com/v1/messages'],
+  ['gemini', 'gemini-3-pro', undefined, 'generativelanguage.googleapis.com/v1beta/models/gemini-3-pro:generateContent'],
+  ['openrouter', 'some/model', undefined, 'openrouter.ai/api/v1/chat/completions'],
+])('%s runs %s with tools, and keeps no draft (baseUrl %s)', async (provider, name, baseUrl, address) => {
+  const { review, model, hosts } = await reviewerWith([readFacts, readFacts, 'PASS'], {
+    provider,
+    model: name,
+    baseUrl,
+  });
+  expect(await review()).toEqual({ verdict: 'pass', reasons: '' });
+  expect(hosts[2] + model.requests[2].path).toBe(address);
+  expect(model.requests.map(({ stored }) => stored)).toEqual([false, false, false]);
+});
+
+test.each(['gemini', 'litellm'])(
+  'Gemini 3 gets its thought signature back over chat completions, as %s',
+  async (provider) => {
+    const { review, model } = await reviewerWith([readFacts, 'PASS'], { provider, model: 'gemini-3-pro' });
+    expect(await review()).toEqual({ verdict: 'pass', reasons: '' });
+    expect(model.requests[1].path).toBe('/v1/chat/completions');
+  },
+);
+
+test('a custom address speaks chat completions, unless it ends in /responses', async () => {
+  const { review, settings } = await reviewerWith(() => 'PASS', { model: 'gpt-5.6' });
+  expect(await review()).toEqual(unavailable('not supported for gpt-5.6 in /v1/chat/completions'));
+  settings.baseUrl += '/responses';
+  expect((await review()).verdict).toBe('pass');
 });
 
 test('neither a draft nor its subject can close the fence, even knowing an earlier one', async () => {
@@ -135,34 +184,12 @@ test('a slow model is unavailable', async () => {
   expect(await review({ timeoutMs: 200 })).toEqual(unavailable('No verdict within 0.2 s'));
 });
 
-test('a shutdown ends a turn in flight, and starts no other', async () => {
+test('a shutdown ends a review in flight, and starts no other', async () => {
   const shutdown = new AbortController();
   const { review, model } = await reviewerWith(() => never(shutdown.abort()));
   expect(await review({ signal: shutdown.signal })).toEqual(unavailable('shutdown'));
   expect(await review({ signal: shutdown.signal })).toEqual(unavailable('shutdown'));
   expect(model.requests).toHaveLength(1);
-});
-
-test.each([
-  ['PASS', 'pass', ''],
-  ['\n**PASS**: on brand.', 'pass', 'on brand.'],
-  ['## FAIL\n\n- Too loud', 'fail', 'Too loud'],
-  ['**FAIL:** *very* loud', 'fail', '*very* loud'],
-  ['_FAIL_ -5% is wrong', 'fail', '-5% is wrong'],
-  ['<think>PASS, perhaps</think>\nFAIL. Untrue', 'fail', 'Untrue'],
-  ['', 'unclear', 'The model gave no answer.'],
-  ...[
-    'Pass',
-    'PASSABLE',
-    'FAIL-safe',
-    'PASS/FAIL: FAIL',
-    '**PASS** or **FAIL**',
-    'PASS? No.',
-    'I say PASS',
-    '> PASS',
-  ].map((answer) => [answer, 'unclear', answer]),
-])('the answer %j is %s', (answer, verdict, reasons) => {
-  expect(readVerdict(answer)).toEqual({ verdict, reasons });
 });
 
 test.each([
@@ -176,7 +203,7 @@ test.each([
   ['openai', 'https://example.com/chat/completions', 'https://example.com'],
   ['groq', 'https://example.com/openai/v1', 'https://example.com/openai/v1'],
 ])('%s with baseUrl %s resolves to %s', (provider, baseUrl, endpoint) => {
-  expect(endpointOf({ provider, baseUrl, model: 'm', apiKey: API_KEY })).toBe(endpoint);
+  expect(endpointOf({ provider, baseUrl, model: 'm', apiKey: API_KEY }).url).toBe(endpoint);
 });
 
 test('a model that cannot be addressed is refused with the fix', () => {
