@@ -18,11 +18,11 @@ export const QUEUES = {
 const KINDS = {
   lane: { queue: QUEUES.publish, name: (chat: string) => `publish to ${chat}` },
   readback: { queue: QUEUES.publish, name: (id: string) => `read back ${id}` },
-  review: { queue: () => QUEUES.review, name: (id: string) => `review ${id}` },
+  review: { queue: () => QUEUES.review, name: (personality: string) => `review drafts of ${personality}` },
   cards: { queue: QUEUES.cards, name: () => 'update cards' },
 };
 
-/** What a marker `<kind>:<bot>:<subject>` stands for. The subject is a lane's chat, or an item's id. */
+/** What a marker `<kind>:<bot>:<subject>` stands for. The subject is a lane's chat, a personality or an item's id. */
 export interface Work {
   kind: keyof typeof KINDS | 'reconcile';
   bot: string;

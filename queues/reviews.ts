@@ -1,8 +1,21 @@
 import type { Review } from '../shared/item.ts';
+import { HOUR } from '../shared/limits.ts';
 import { readItem, readRevision, type StoredItem } from './items.ts';
 import type { Store } from './store.ts';
 
-/** The draft to review, unless it has moved on. */
+interface ReviewTurn {
+  /** Ids that have been counted against the hourly limit. */
+  toReview?: string[];
+  /** Ids that the limit leaves no room for. */
+  overLimit?: string[];
+}
+
+/** At most `size` of a personality's drafts to review. The turn is empty if none waits, or the personality is paused. */
+export function takeReviewTurn(store: Store, personality: string, size: number, perHour: number): Promise<ReviewTurn> {
+  return store.run('review-turn', { personality, size, perHour, hourMs: HOUR });
+}
+
+/** The draft to review, unless it is no longer awaiting review. */
 export async function readForReview(store: Store, id: string) {
   const item = await readItem(store, id);
   return item?.state === 'awaiting_review' ? { item, text: (await readRevision(store, item)).text } : undefined;

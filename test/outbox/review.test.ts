@@ -1,17 +1,37 @@
 import { expect, onTestFinished, test } from 'vitest';
-import { startModel } from '../../infra/stand-ins/model.ts';
+import { failure, startModel } from '../../infra/stand-ins/model.ts';
 import { reviewLine } from '../../shared/describe.ts';
-import { GATED, startWorld } from '../support/world.ts';
+import { HOUR } from '../../shared/limits.ts';
+import { bot, CHAT, eventually, GATED, startWorld } from '../support/world.ts';
 
-async function reviewedBy(script) {
+const REVIEWED = `${GATED}outbound_policy.approver_personality: brand-editor\n`;
+
+/** `writer` and `other` both have the scripted model as their reviewer. */
+async function reviewedBy(script, { settings, roles } = {}) {
   const model = await startModel(script);
   onTestFinished(() => model.close());
-  return startWorld({
-    settings: { provider: 'openai', model: 'm', apiKey: 'model-key', baseUrl: model.url },
+  const world = await startWorld({
+    roles,
+    settings: ({ telegram }) => ({
+      ...bot('telegram.bots.1', 'tg-other', 'other', { token: '654321:other-token', apiRoot: telegram.url }),
+      provider: 'openai',
+      model: 'm',
+      apiKey: 'model-key',
+      baseUrl: model.url,
+      ...settings,
+    }),
     files: {
-      'personalities/writer/config.yaml': `${GATED}outbound_policy.approver_personality: brand-editor\n`,
+      'messaging.json': '{"writer":["*"],"other":["*"]}',
+      'personalities/writer/config.yaml': REVIEWED,
+      'personalities/other/config.yaml': REVIEWED,
       'personalities/brand-editor/SOUL.md': 'Check every claim.',
     },
+  });
+  const other = world.as({ name: 'key:other', role: 'agent', personalities: ['other'] });
+  return Object.assign(world, {
+    model,
+    draftAsOther: async (body) => (await other.propose({ platform: 'telegram', target: CHAT, body })).item,
+    drafts: (count) => Promise.all(Array.from({ length: count }, (_, index) => world.draft(`draft ${index}`))),
   });
 }
 
@@ -52,4 +72,89 @@ test('a review cut short by a shutdown is done by the next host', async () => {
   await world.gateway.stop();
   await world.start();
   await world.until(item, { review: { verdict: 'pass' } });
+});
+
+test("1,000 drafts of one personality do not hold up another's review", async () => {
+  const settings = { 'limits.pendingPerPersonality': 2000, 'limits.reviewsPerHour': 2000 };
+  const stallOnWriter = ({ prompt }) => (prompt.includes('Proposed by: writer') ? new Promise(() => {}) : 'PASS');
+  const world = await reviewedBy(stallOnWriter, { settings, roles: [] });
+  await world.drafts(1000);
+  await world.start(['reviewer']);
+  await world.addHost({ roles: ['reviewer'] });
+  await eventually(() => expect(world.model.requests).toHaveLength(4));
+  await world.until(await world.draftAsOther('mine'), { review: { verdict: 'pass' } });
+  expect(world.model.requests).toHaveLength(5);
+});
+
+test('a personality goes to the back of the queue after its turn', async () => {
+  const busy = Array.from({ length: 8 }, (_, index) => `busy-${index}`);
+  // Eight personalities fill a host's slots, and the second turn of each never ends.
+  const world = await reviewedBy(({ prompt }) => (/"n": ?4/.test(prompt) ? new Promise(() => {}) : 'PASS'), {
+    roles: [],
+  });
+  for (const name of busy) await world.write(`personalities/${name}/config.yaml`, REVIEWED);
+  const agent = world.as({ name: 'key:busy', role: 'host', personalities: busy });
+  for (const personality of busy) {
+    for (let n = 0; n <= 4; n++) await agent.proposeToolCall({ personality, tool: 'pay', arguments: { n } });
+  }
+  const last = await world.draftAsOther('mine');
+  await world.start(['reviewer']);
+  await world.until(last, 'awaiting_approval');
+  await eventually(() => expect(world.model.requests).toHaveLength(8 * 5 + 1));
+});
+
+test('past its hourly limit, counted across hosts, a draft reaches a person unreviewed and says why', async () => {
+  const world = await reviewedBy(() => 'PASS', { settings: { 'limits.reviewsPerHour': 5 }, roles: ['reviewer'] });
+  await world.addHost({ roles: ['reviewer'] });
+  const items = await Promise.all((await world.drafts(12)).map((item) => world.until(item, 'awaiting_approval')));
+  const skipped =
+    'brand-editor: UNAVAILABLE — Not reviewed: writer is over its 5 reviews an hour (limits.reviewsPerHour).';
+  expect(items.map(reviewLine).sort()).toEqual([...Array(5).fill('brand-editor: PASS'), ...Array(7).fill(skipped)]);
+  expect(world.model.requests).toHaveLength(5);
+
+  await world.until(await world.draftAsOther('mine'), { review: { verdict: 'pass' } });
+  world.shift(HOUR);
+  await world.until(await world.draft('an hour later'), { review: { verdict: 'pass' } });
+});
+
+test('a draft past the limit does not wait for the reviews ahead of it', async () => {
+  const world = await reviewedBy(() => new Promise(() => {}), { settings: { 'limits.reviewsPerHour': 1 }, roles: [] });
+  await world.draft('first');
+  const second = await world.draft('second');
+  await world.start(['reviewer']);
+  await world.until(second, { state: 'awaiting_approval', review: { verdict: 'unavailable' } });
+});
+
+test('a rejected draft costs no model call, nor does a paused personality until it is resumed', async () => {
+  const world = await reviewedBy(() => 'PASS', { roles: [] });
+  const rejected = await world.draft('rejected');
+  await world.person.decide({ id: rejected.id, revision: 1, decision: 'reject', reason: 'spam' });
+  const held = await world.draft('held');
+  await world.person.pause({ personality: 'writer', reason: 'runaway' });
+  await world.start(['reviewer', 'reconciler']);
+  await world.until(await world.draftAsOther('mine'), 'awaiting_approval');
+  expect(world.model.requests).toHaveLength(1);
+  expect((await world.item(held)).state).toBe('awaiting_review');
+
+  await world.person.resume({ personality: 'writer' });
+  await world.until(held, { review: { verdict: 'pass' } });
+  expect(world.model.requests).toHaveLength(2);
+});
+
+test.each([
+  ['path', (url) => url.replace('/v1', '/s3cr3t%2Bvalue/v1')],
+  ['user info', (url) => url.replace('//', '//me:s3cr3t%2Bvalue@')],
+  ['query', (url) => `${url}?key=s3cr3t%2Bvalue`],
+  ['mistyped form', (url) => `${url.replace('://', ':/')}/s3cr3t%2Bvalue`],
+])("a secret in baseUrl's %s reaches no item, log, backup or report", async (_, withSecret) => {
+  const world = await reviewedBy(({ path }) => failure(404, `Cannot POST ${path} (${decodeURIComponent(path)})`), {
+    roles: [],
+  });
+  await world.set({ baseUrl: withSecret(world.model.url) });
+  await world.start();
+  const item = await world.until(await world.draft(), { review: { verdict: 'unavailable' } });
+  const commands = await Promise.all([world.ethos(['doctor']), world.ethos(['outbox', 'export'])]);
+  expect(commands[0].stdout).toContain('brand-editor');
+  expect(commands[1].stdout).toContain(item.id);
+  expect(JSON.stringify([item, await world.person.status({}), world.logs, commands])).not.toContain('s3cr3t');
 });

@@ -1,34 +1,47 @@
+// Reviews drafts in turns. Each personality with drafts in review has one job across the fleet, which reviews a few of
+// them and then goes to the back of the queue. So a personality's backlog fills one slot, however long it is.
 import { setMaxListeners } from 'node:events';
 import { QUEUES } from '../../queues/jobs.ts';
-import { readForReview, recordReview } from '../../queues/reviews.ts';
+import { readForReview, recordReview, takeReviewTurn } from '../../queues/reviews.ts';
 import { type StartRole, troubleReporter } from '../role.ts';
 import { reviewDraft } from './review-draft.ts';
 
-const REVIEWS_AT_ONCE = 16;
+const PERSONALITIES_AT_ONCE = 8;
+const DRAFTS_PER_TURN = 4;
 
 export const startReviewer: StartRole = async ({ store, config, log }) => {
+  const reportTrouble = troubleReporter(log, 'a review was interrupted');
   const stopping = new AbortController();
   const { signal } = stopping;
   setMaxListeners(0, signal);
 
+  /** Passes the draft on to a person, with a verdict or with the reason to skip the model. False if it was gone. */
+  async function review(id: string, skipReason?: string): Promise<boolean> {
+    const draft = await readForReview(store, id);
+    if (!draft) return false;
+    const { verdict, reasons } = skipReason
+      ? { verdict: 'unavailable' as const, reasons: skipReason }
+      : await reviewDraft({ ...draft, config: config.current(), timeoutMs: store.windows.reviewMs, signal });
+    // A review cut short by shutdown is left to another host.
+    if (signal.aborted) return true;
+    await recordReview(store, draft.item, verdict, reasons);
+    log.info({ item: id, verdict }, 'reviewed; waiting for a person');
+    return true;
+  }
+
   const consumer = await store.jobs.consume(
     QUEUES.review,
-    REVIEWS_AT_ONCE,
-    async ({ subject: id }) => {
-      const draft = await readForReview(store, id);
-      if (!draft) return;
-      const { verdict, reasons } = await reviewDraft({
-        ...draft,
-        config: config.current(),
-        timeoutMs: store.windows.reviewMs,
-        signal,
-      });
-      // A turn cut short by shutdown is left to another host.
-      if (signal.aborted) return { againInMs: 0 };
-      await recordReview(store, draft.item, verdict, reasons);
-      log.info({ item: id, verdict }, 'reviewed; waiting for a person');
+    PERSONALITIES_AT_ONCE,
+    async ({ subject: personality }) => {
+      const limit = config.current().limits.reviewsPerHour;
+      const { toReview = [], overLimit = [] } = await takeReviewTurn(store, personality, DRAFTS_PER_TURN, limit);
+      const skipReason = `Not reviewed: ${personality} is over its ${limit} reviews an hour (limits.reviewsPerHour).`;
+      const reviews = [...toReview.map((id) => review(id)), ...overLimit.map((id) => review(id, skipReason))];
+      const progress = await Promise.all(reviews.map((done) => done.catch(reportTrouble)));
+      // After a turn that moved nothing, the reconciler adds the job again if its marker remains.
+      return progress.includes(true) ? { againInMs: 0 } : undefined;
     },
-    troubleReporter(log, 'a review was interrupted'),
+    reportTrouble,
   );
 
   return {

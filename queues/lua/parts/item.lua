@@ -114,7 +114,8 @@ local function save(item)
     call(after.direct and 'SADD' or 'SREM', P .. 'queued-direct:' .. item.personalityId, item.id)
   end
   save_lane(item, before, after)
-  save_owed('review::' .. item.id, before.state == 'awaiting_review', after.state == 'awaiting_review')
+  -- One marker stands for all of a personality's drafts in review. review-turn.lua clears it when none is left.
+  if after.state == 'awaiting_review' and before.state ~= after.state then owe('review::' .. item.personalityId) end
   save_owed('readback:' .. item.botKey .. ':' .. item.id, before.readBack, after.readBack)
   save_card(item, before, after)
 
