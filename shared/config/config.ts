@@ -1,25 +1,19 @@
+import type { Credentials } from '../platforms/facts.ts';
 import type { Platform } from '../platforms/platform.ts';
+import type { Problem } from './findings.ts';
+import type { Parsed } from './schema.ts';
 
-export interface Bind {
-  type: 'personality' | 'team';
-  name: string;
-}
+export type { Credentials };
+
+type Options = Parsed<'main'>;
+export type ChannelFilter = NonNullable<Options['channel_filter'][Platform]>;
+export type Contact = Options['notify']['owner'][number];
 
 interface BotEntry {
   key: string;
-  bind: Bind;
+  bind: Parsed<'bot'>['bind'];
   /** The bound personality, or every member of the bound team. */
   speaksFor: readonly string[];
-}
-
-type OAuthField = 'user' | 'clientId' | 'clientSecret' | 'refreshToken' | 'tokenUrl' | 'scope' | 'tenant';
-
-export interface Credentials {
-  telegram: { token: string; apiRoot?: string };
-  slack: { botToken: string; appToken?: string; apiUrl?: string };
-  discord: { token: string; apiUrl?: string };
-  whatsapp: { token: string; phoneNumberId: string; appSecret?: string; verifyToken?: string; apiUrl?: string };
-  email: { url: string; from: string; heloName?: string; oauth?: Partial<Record<OAuthField, string>> };
 }
 
 /** A bot without credentials is known here and held by another host. */
@@ -51,31 +45,11 @@ export interface Personality {
   mayBeCutShort?: boolean;
 }
 
-export interface ChannelFilter {
-  ownerUserId?: string;
-  approverUserIds: readonly string[];
-  cardBot?: string;
-}
-
 export interface ModelConfig {
   provider: string;
   model: string;
   apiKey?: string;
   baseUrl?: string;
-}
-
-export interface Contact {
-  platform: Platform;
-  target: string;
-}
-
-export interface Problem {
-  /** The file and line, the cause and the fix. */
-  message: string;
-  /** Set when only this personality depends on the broken file. */
-  personality?: string;
-  /** Set when only one bot's entry is at fault. Its key, and whom it is bound to, are absent if they cannot be read. */
-  bot?: { platform: Platform; key?: string; speaksFor?: readonly string[] };
 }
 
 /** The readings behind a config whose files changed in the last few seconds. */
@@ -88,7 +62,7 @@ export interface Settling {
 }
 
 /** One host's state directory, as it was last read. */
-export interface Config {
+export interface Config extends Omit<Options, 'channel_filter' | 'web'> {
   stateDir: string;
   bots: ReadonlyMap<string, Bot>;
   /** `messaging.json`: the entries of each personality. */
@@ -96,13 +70,9 @@ export interface Config {
   /** Only those that have a folder and load. */
   personalities: ReadonlyMap<string, Personality>;
   teams: ReadonlyMap<string, readonly string[]>;
-  channelFilter: Partial<Record<Platform, ChannelFilter>>;
+  channelFilter: Options['channel_filter'];
   /** The model that a personality reviews with, if one is configured. */
   modelFor(personality: string): ModelConfig | undefined;
-  delivery: { pacing: boolean; unconfirmed: 'redeliver' | 'hold' };
-  limits: { pendingPerPersonality: number; trustedSendsPerHour: number; reviewsPerHour: number };
-  /** `notify.owner`, `notify.escalateTo` (lists of `platform:target`) and `notify.ownerName`. */
-  notify: { owner: readonly Contact[]; escalateTo: readonly Contact[]; ownerName?: string };
   /** `web.url`: where people reach the pane. */
   webUrl?: string;
   /** Entries that are understood and cannot send, such as a paired WhatsApp device, with what to configure instead. */

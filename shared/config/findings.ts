@@ -1,5 +1,14 @@
 import { messageOf } from '../errors.ts';
-import type { Problem } from './config.ts';
+import type { Platform } from '../platforms/platform.ts';
+
+export interface Problem {
+  /** The file and line, the cause and the fix. */
+  message: string;
+  /** Set when only this personality depends on the broken file. */
+  personality?: string;
+  /** Set when only one bot's entry is at fault. Its key, and whom it is bound to, are absent if they cannot be read. */
+  bot?: { platform: Platform; key?: string; speaksFor?: readonly string[] };
+}
 
 export interface Place {
   /** Relative to the state directory. */

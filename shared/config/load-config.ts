@@ -1,4 +1,4 @@
-import { readBots, unusableEntries } from './bots.ts';
+import { readBots } from './bots.ts';
 import type { Config } from './config.ts';
 import { readConfigFile } from './config-file.ts';
 import { Findings } from './findings.ts';
@@ -6,6 +6,7 @@ import { checkMainKeys } from './main-keys.ts';
 import { readOptions } from './main-options.ts';
 import { readAllowlist } from './messaging-file.ts';
 import { readModels } from './models.ts';
+import { unusableEntries } from './older-keys.ts';
 import { readPersonalities } from './personalities.ts';
 import { Secrets } from './secrets.ts';
 import { Settings } from './settings.ts';

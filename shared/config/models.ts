@@ -1,10 +1,12 @@
 // A reviewer only advises, so nothing here is a problem: without a usable model its verdict is UNAVAILABLE.
 import type { Config, ModelConfig } from './config.ts';
 import { type Findings, fail } from './findings.ts';
+import { parseLine } from './parse-settings.ts';
 import type { PersonalityFile } from './personalities.ts';
+import { configSchema } from './schema.ts';
 import type { Secrets } from './secrets.ts';
 import type { Settings } from './settings.ts';
-import { checkedUrl, present, wordOf } from './values.ts';
+import { present, wordOf } from './values.ts';
 
 const DEFAULT_PROVIDER = 'anthropic';
 const DEFAULT_MODEL = 'claude-opus-4-7';
@@ -48,7 +50,9 @@ function modelOf(
   // A key that happens to be in the environment is no reason to send drafts to a provider that no file names.
   if (!place) return undefined;
 
-  const baseUrl = account?.read('baseUrl', (line) => checkedUrl(line, secrets.resolve(line)));
+  const baseUrl = account?.read('baseUrl', (line) =>
+    parseLine(configSchema().modelBaseUrl, line, secrets.resolve(line)),
+  );
   const usualKey = () =>
     baseUrl || !/^\w+$/.test(provider) ? undefined : secrets.find(`providers/${provider}/apiKey`);
   const apiKey = account?.read('apiKey', (line) => secrets.resolve(line)) ?? usualKey();

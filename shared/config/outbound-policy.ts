@@ -1,21 +1,22 @@
 // Every other key of a personality may be unknown to us and is skipped. The policy is the exception: a line that looks
 // like part of it is either understood or fails the load, because skipping it would leave the gate off.
 import { isDeepStrictEqual } from 'node:util';
-import { isPlatform, PLATFORMS, type Platform } from '../platforms/platform.ts';
+import type { z } from 'zod';
 import type { OutboundPolicy } from './config.ts';
 import { type Findings, fail, located, quoted } from './findings.ts';
 import { type KeyLine, rowsOf } from './key-lines.ts';
+import { parseLine } from './parse-settings.ts';
+import { configSchema, type Parsed } from './schema.ts';
 import { didYouMean, folded, isNear, nearest } from './spelling.ts';
-import { countOf, idOf, listOf, present, switchOf, wordOf } from './values.ts';
+import { present, wordOf } from './values.ts';
 
 const SECTION = 'outbound_policy';
 const SWITCH = 'approve_before_send';
-const FIELDS = [SWITCH, 'channels', 'approver_personality', 'trust_ladder', 'auto_promote_after'] as const;
 const GATE_ON = `${SECTION}.${SWITCH}: true`;
 
-type Field = (typeof FIELDS)[number];
+type Policy = Parsed<'policy'>;
 
-const TELLING_WORDS = [SECTION, ...FIELDS.filter((field) => field !== 'channels')].map(folded);
+const fields = () => Object.keys(configSchema().policy.shape);
 const SWITCH_LETTERS = folded(SECTION + SWITCH);
 const GUESSED_SWITCH =
   /^(outbound\.approv|approv(e|al)before|(outbound\.)?((requires?|needs?)approval|approvalrequired)$)/;
@@ -23,14 +24,15 @@ const POLICY_IN_TEXT = /(outbound[_-]?policy(\.\w{1,40})?|approve[_-]?before[_-]
 
 export function readOutboundPolicy(lines: readonly KeyLine[], findings: Findings): OutboundPolicy {
   for (const [index, line] of lines.entries()) refuseIfMisread(line, lines[index - 1]);
-  const linesOf = (field: Field) => lines.filter((line) => fieldOf(line) === field);
-  const read = <T>(field: Field, as: (line: KeyLine) => T) => agreedValue(linesOf(field), as);
+  const linesOf = (field: keyof Policy) => lines.filter((line) => fieldOf(line) === field);
+  const read = <Field extends keyof Policy>(field: Field) =>
+    agreedValue(linesOf(field), configSchema().policy.shape[field]) as Policy[Field] | undefined;
 
-  const gated = read(SWITCH, switchOf);
-  const channels = read('channels', channelsOf);
-  const reviewer = read('approver_personality', unlessBlank(idOf));
-  const trustLadder = read('trust_ladder', switchOf);
-  const autoPromoteAfter = read('auto_promote_after', unlessBlank(countOf));
+  const gated = read(SWITCH);
+  const channels = read('channels');
+  const reviewer = read('approver_personality');
+  const trustLadder = read('trust_ladder');
+  const autoPromoteAfter = read('auto_promote_after');
 
   const first = lines.find(fieldOf);
   if (first && gated === undefined) {
@@ -65,7 +67,8 @@ function spellsSwitch(text: string): boolean {
 }
 
 function isTelling(word: string): boolean {
-  return TELLING_WORDS.some((telling) => word.includes(telling) || isNear(word, telling, 2));
+  const tellingWords = [SECTION, ...fields().filter((field) => field !== 'channels')].map(folded);
+  return tellingWords.some((telling) => word.includes(telling) || isNear(word, telling, 2));
 }
 
 /** A line appended to a file that had no final newline, or indented so that it reads as the rest of the one above. */
@@ -77,8 +80,8 @@ function hasPolicyInValue(line: KeyLine): boolean {
   );
 }
 
-function fieldOf(line: KeyLine): Field | undefined {
-  return FIELDS.find((field) => folded(line.key) === folded(`${SECTION}.${field}`));
+function fieldOf(line: KeyLine): string | undefined {
+  return fields().find((field) => folded(line.key) === folded(`${SECTION}.${field}`));
 }
 
 function refuseIfMisread(line: KeyLine, previous: KeyLine | undefined): void {
@@ -99,32 +102,15 @@ function refuseIfMisread(line: KeyLine, previous: KeyLine | undefined): void {
   }
   const lostItsSection = folded(line.key) === 'channels' && previous && fieldOf(previous);
   if (!looksLikePolicy(line) && !lostItsSection) return;
-  const field = nearest(line.key.split('.').at(-1) ?? '', FIELDS, 3);
-  const keys = field ? '' : ` The keys of ${SECTION} are ${FIELDS.join(', ')}.`;
+  const field = nearest(line.key.split('.').at(-1) ?? '', fields(), 3);
+  const keys = field ? '' : ` The keys of ${SECTION} are ${fields().join(', ')}.`;
   fail(line, `unknown key ${quoted(line.key)}.${keys}${didYouMean(`${SECTION}.${field ?? SWITCH}`)}`);
 }
 
-function agreedValue<T>([first, ...repeats]: KeyLine[], as: (line: KeyLine) => T): T | undefined {
+function agreedValue([first, ...repeats]: KeyLine[], kind: z.ZodType): unknown {
   if (!first) return undefined;
-  const value = as(first);
-  const other = repeats.find((line) => !isDeepStrictEqual(as(line), value));
+  const value = parseLine(kind, first);
+  const other = repeats.find((line) => !isDeepStrictEqual(parseLine(kind, line), value));
   if (other) fail(other, `${other.key} contradicts line ${first.line}. Did you mean to keep only one of them?`);
   return value;
-}
-
-function unlessBlank<T>(as: (line: KeyLine) => T): (line: KeyLine) => T | undefined {
-  return (line) => (/^(null|~)?$/.test(wordOf(line) ?? '') ? undefined : as(line));
-}
-
-function channelsOf(line: KeyLine): Platform[] | undefined {
-  const channels = listOf(line).map((typed) => {
-    const name = typed.toLowerCase();
-    if (isPlatform(name)) return name;
-    const meant = didYouMean(nearest(name, PLATFORMS)) || ' Leave the key out to gate them all.';
-    return fail(
-      line,
-      `Invalid ${SECTION}.channels: ${quoted(typed)}. Expected one of: ${PLATFORMS.join(', ')}.${meant}`,
-    );
-  });
-  return channels.length > 0 ? [...new Set(channels)] : undefined;
 }

@@ -1,3 +1,4 @@
+import type { Place } from './findings.ts';
 import type { KeyLine } from './key-lines.ts';
 import { folded } from './spelling.ts';
 import { wordOf } from './values.ts';
@@ -5,19 +6,28 @@ import { wordOf } from './values.ts';
 /** The lines of one file, or of one numbered entry in it, by key. The last of a repeated key wins. */
 export class Settings {
   readonly lines: readonly KeyLine[];
-  /** `telegram.bots.0.` for a numbered entry. */
-  readonly prefix: string;
+  /** `telegram.bots.0` for a numbered entry. */
+  readonly name: string;
   readonly #byKey: Map<string, KeyLine>;
 
-  constructor(lines: readonly KeyLine[], prefix = '') {
+  constructor(lines: readonly KeyLine[], name = '') {
     this.lines = lines;
-    this.prefix = prefix;
+    this.name = name;
     this.#byKey = new Map(lines.map((line) => [folded(line.key), line]));
+  }
+
+  /** Where a fault is reported that is on no line of its own. */
+  get place(): Place {
+    return this.lines[0] ?? { file: 'config.yaml' };
+  }
+
+  #foldedKey(key: string): string {
+    return folded(this.name ? `${this.name}.${key}` : key);
   }
 
   /** A key with an empty value counts as absent. */
   get(key: string): KeyLine | undefined {
-    const line = this.#byKey.get(folded(this.prefix + key));
+    const line = this.#byKey.get(this.#foldedKey(key));
     return wordOf(line) === undefined ? undefined : line;
   }
 
@@ -28,7 +38,7 @@ export class Settings {
 
   /** Lets a line answer to another key, while messages still name it as it was typed. */
   alias(key: string, line: KeyLine | undefined): void {
-    if (line) this.#byKey.set(folded(this.prefix + key), line);
+    if (line) this.#byKey.set(this.#foldedKey(key), line);
   }
 
   word(key: string): string | undefined {
@@ -47,6 +57,6 @@ export class Settings {
       groups.get(number)?.push(line);
     }
     const sorted = [...groups].sort(([a], [b]) => Number(a) - Number(b));
-    return sorted.map(([number, lines]) => new Settings(lines, `${list}.${number}.`));
+    return sorted.map(([number, lines]) => new Settings(lines, `${list}.${number}`));
   }
 }

@@ -1,3 +1,4 @@
+import type { FieldKinds } from '../config/field-kinds.ts';
 import { MINUTE, SECOND } from '../limits.ts';
 import { misfit, subjectProblem } from './address.ts';
 import { type Alteration, alterationsIn, codePointsIn } from './alterations.ts';
@@ -56,3 +57,10 @@ export const discord: PlatformFacts = {
   // Discord remembers a nonce for "a few minutes".
   replayMs: MINUTE,
 };
+
+export const discordRoster = {
+  list: 'discord.bots',
+  secret: 'token',
+  keyFrom: 'token',
+  credentials: ({ z, token, httpUrl }: FieldKinds) => z.object({ token, apiUrl: httpUrl.optional() }),
+} as const;

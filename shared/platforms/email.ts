@@ -1,3 +1,4 @@
+import type { FieldKinds } from '../config/field-kinds.ts';
 import { LIMITS, SECOND } from '../limits.ts';
 import { misfit, threadProblem } from './address.ts';
 import { type Alteration, alterationsIn } from './alterations.ts';
@@ -41,3 +42,32 @@ export const email: PlatformFacts = {
   // Limits belong to the server. This keeps a backlog from opening all its connections at once.
   botGapMs: SECOND / 10,
 };
+
+export const emailRoster = {
+  list: 'email.accounts',
+  secret: 'url',
+  keyFrom: 'from',
+  credentials: ({ z, text, token, url, httpUrl }: FieldKinds) =>
+    z.object({
+      url: text
+        .refine(
+          (value) => !/^smtps?:\/\/[^/?#]*[/#][^?]*@/i.test(value),
+          'has a "/" or "#" in its password. Write them as %2F and %23.',
+        )
+        .pipe(url('smtp')),
+      from: text.includes('@', 'must hold an address, as in "News <news@example.com>".'),
+      heloName: token.optional(),
+      oauth: z
+        .object({
+          user: text,
+          clientId: token,
+          clientSecret: token,
+          refreshToken: token,
+          tokenUrl: httpUrl,
+          scope: text,
+          tenant: token,
+        })
+        .partial()
+        .optional(),
+    }),
+} as const;

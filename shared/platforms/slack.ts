@@ -1,3 +1,4 @@
+import type { FieldKinds } from '../config/field-kinds.ts';
 import { MINUTE, SECOND } from '../limits.ts';
 import { misfit, subjectProblem } from './address.ts';
 import { type Alteration, alterationsIn } from './alterations.ts';
@@ -47,3 +48,11 @@ export const slack: PlatformFacts = {
   botGapMs: MINUTE / 300,
   readsBack: true,
 };
+
+export const slackRoster = {
+  list: 'slack.apps',
+  secret: 'botToken',
+  keyFrom: 'botToken',
+  credentials: ({ z, token, httpUrl }: FieldKinds) =>
+    z.object({ botToken: token, appToken: token.optional(), apiUrl: httpUrl.optional() }),
+} as const;

@@ -1,3 +1,4 @@
+import type { FieldKinds } from '../config/field-kinds.ts';
 import { MINUTE, SECOND } from '../limits.ts';
 import { misfit, subjectProblem } from './address.ts';
 import { type Alteration, alterationsIn, codePointsIn, PADDED } from './alterations.ts';
@@ -56,3 +57,15 @@ export const telegram: PlatformFacts = {
   botGapMs: Math.ceil(SECOND / 30),
   numbersMessages: true,
 };
+
+export const telegramRoster = {
+  list: 'telegram.bots',
+  secret: 'token',
+  keyFrom: 'token',
+  credentials: ({ z, token, httpUrl }: FieldKinds) =>
+    z.object({
+      token,
+      // grammy refuses a root that ends in a slash.
+      apiRoot: httpUrl.transform((url) => url.replace(/\/$/, '')).optional(),
+    }),
+} as const;

@@ -1,3 +1,4 @@
+import type { FieldKinds } from '../config/field-kinds.ts';
 import type { Warning } from '../item.ts';
 import { SECOND } from '../limits.ts';
 import { misfit, subjectProblem, threadProblem } from './address.ts';
@@ -40,3 +41,17 @@ export const whatsapp: PlatformFacts = {
   chatRates: () => RATES,
   botGapMs: Math.ceil(SECOND / 80),
 };
+
+export const whatsappRoster = {
+  list: 'whatsapp',
+  secret: 'token',
+  keyFrom: 'phoneNumberId',
+  credentials: ({ z, text, token, httpUrl }: FieldKinds) =>
+    z.object({
+      token,
+      phoneNumberId: token,
+      appSecret: token.optional(),
+      verifyToken: text.optional(),
+      apiUrl: httpUrl.optional(),
+    }),
+} as const;

@@ -89,7 +89,7 @@ test('an approval given just after a real change of policy is not voided by it',
 test('a personality that never had a gate does not gain one by being missing for a moment', async () => {
   const world = await startSettledWorld({ files: { [WRITER]: 'name: Writer\n' } });
   await world.write(WRITER, undefined);
-  await world.draft();
+  await world.draft('meanwhile');
   await world.write(WRITER, 'name: Writer\n');
   expect((await world.agent.check(hello)).action).toBe('direct');
 });

@@ -1,0 +1,102 @@
+// Every key of config.yaml and of a personality's policy, with its type, default and check. A bot's credentials are
+// declared with its platform.
+import { createRequire } from 'node:module';
+import type { z as Zod } from 'zod';
+import { ROSTERS } from '../platforms/facts.ts';
+import { isPlatform, PLATFORMS, type Platform } from '../platforms/platform.ts';
+import { fieldKinds } from './field-kinds.ts';
+import { quoted } from './findings.ts';
+import { didYouMean, nearest } from './spelling.ts';
+
+function perPlatform<Value>(make: (platform: Platform) => Value) {
+  return Object.fromEntries(PLATFORMS.map((platform) => [platform, make(platform)])) as Record<Platform, Value>;
+}
+
+function buildSchema(z: typeof Zod) {
+  const kinds = fieldKinds(z);
+  const { text, list, id, count, onOff, choice, httpUrl } = kinds;
+
+  const contact = text.transform((item, context) => {
+    const [, name = '', target = ''] = /^(\w+):(.+)$/.exec(item) ?? [];
+    const platform = name.toLowerCase();
+    if (isPlatform(platform)) return { platform, target };
+    context.addIssue(
+      `must be a list of <platform>:<target>, such as telegram:123456789. The platforms are ${PLATFORMS.join(', ')}.`,
+    );
+    return z.NEVER;
+  });
+  const contacts = list.pipe(z.array(contact)).default([]);
+
+  // The pane is served from the root, and this address goes into every card and notice.
+  const paneUrl = httpUrl.transform((url, context) => {
+    const { href, origin } = new URL(url);
+    if (href !== `${origin}/`)
+      context.addIssue(`takes no path, query, fragment or password. Did you mean "${origin}"?`);
+    return origin;
+  });
+
+  const channel = text.transform((typed, context) => {
+    const name = typed.toLowerCase();
+    if (isPlatform(name)) return name;
+    const fix = didYouMean(nearest(name, PLATFORMS)) || ' Leave the key out to gate them all.';
+    context.addIssue(
+      `Invalid outbound_policy.channels: ${quoted(typed)}. Expected one of: ${PLATFORMS.join(', ')}.${fix}`,
+    );
+    return z.NEVER;
+  });
+  const channels = list.pipe(z.array(channel)).transform((names) => (names.length ? [...new Set(names)] : undefined));
+  const unlessBlank = <Value>(kind: Zod.ZodType<Value, string>) =>
+    text.transform((word) => (/^(null|~)?$/.test(word) ? undefined : word)).pipe(kind.optional());
+
+  const approvers = z.object({
+    ownerUserId: text.optional(),
+    approverUserIds: list.default([]),
+    cardBot: id.optional(),
+  });
+
+  return {
+    main: z.object({
+      channel_filter: z.object(perPlatform(() => approvers.optional())),
+      delivery: z.object({
+        pacing: onOff.default(true),
+        unconfirmed: choice('redeliver', 'hold').default('redeliver'),
+      }),
+      limits: z.object({
+        pendingPerPersonality: count.default(1000),
+        trustedSendsPerHour: count.default(20),
+        reviewsPerHour: count.default(200),
+      }),
+      notify: z.object({ owner: contacts, ownerName: text.optional(), escalateTo: contacts }),
+      web: z.object({ url: paneUrl.optional() }),
+    }),
+    /** What every entry of a platform's list has, beside its credentials. A description is shown as an example. */
+    bot: z.object({
+      bind: z.object({
+        name: id.describe('<personality>'),
+        type: choice('personality', 'team').describe('personality'),
+      }),
+      id: id.optional(),
+    }),
+    credentials: perPlatform((platform) => ROSTERS[platform].credentials(kinds)),
+    /** The keys under a personality's `outbound_policy`. */
+    policy: z.object({
+      approve_before_send: onOff,
+      channels,
+      approver_personality: unlessBlank(id),
+      trust_ladder: onOff,
+      auto_promote_after: unlessBlank(count),
+    }),
+    modelBaseUrl: httpUrl,
+  };
+}
+
+type Schema = ReturnType<typeof buildSchema>;
+export type Parsed<Part extends keyof Schema> = Zod.output<Schema[Part]>;
+
+let built: Schema | undefined;
+
+/** zod is loaded on first use, since most commands that import this file never read the config. */
+export function configSchema(): Schema {
+  built ??= buildSchema((createRequire(import.meta.url)('zod') as typeof import('zod')).z);
+  return built;
+}
