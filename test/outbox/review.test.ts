@@ -6,31 +6,33 @@ import { bot, CHAT, eventually, GATED, startWorld } from '../support/world.ts';
 
 const REVIEWED = `${GATED}outbound_policy.approver_personality: brand-editor\n`;
 
-/** `writer` and `other` both have the scripted model as their reviewer. */
-async function reviewedBy(script, { settings, roles } = {}) {
+/** `writer` and each of `others` have a bot, and the scripted model as their reviewer. */
+async function reviewedBy(script, { settings, roles, others = ['other'] } = {}) {
   const model = await startModel(script);
   onTestFinished(() => model.close());
+  const names = ['writer', ...others];
+  const botsAt = (apiRoot) =>
+    others.map((name, n) => bot(`telegram.bots.${n + 1}`, name, name, { token: `65432${n}:token`, apiRoot }));
   const world = await startWorld({
     roles,
-    settings: ({ telegram }) => ({
-      ...bot('telegram.bots.1', 'tg-other', 'other', { token: '654321:other-token', apiRoot: telegram.url }),
-      provider: 'openai',
-      model: 'm',
-      apiKey: 'model-key',
-      baseUrl: model.url,
-      ...settings,
-    }),
+    settings: ({ telegram }) =>
+      Object.assign(
+        { provider: 'openai', model: 'm', apiKey: 'model-key', baseUrl: model.url },
+        ...botsAt(telegram.url),
+        settings,
+      ),
     files: {
-      'messaging.json': '{"writer":["*"],"other":["*"]}',
-      'personalities/writer/config.yaml': REVIEWED,
-      'personalities/other/config.yaml': REVIEWED,
+      'messaging.json': JSON.stringify(Object.fromEntries(names.map((name) => [name, ['*']]))),
+      ...Object.fromEntries(names.map((name) => [`personalities/${name}/config.yaml`, REVIEWED])),
       'personalities/brand-editor/SOUL.md': 'Check every claim.',
     },
   });
-  const other = world.as({ name: 'key:other', role: 'agent', personalities: ['other'] });
   return Object.assign(world, {
     model,
-    draftAsOther: async (body) => (await other.propose({ platform: 'telegram', target: CHAT, body })).item,
+    async draftAs(name, body) {
+      const agent = world.as({ name: `key:${name}`, role: 'agent', personalities: [name] });
+      return (await agent.propose({ platform: 'telegram', target: CHAT, body })).item;
+    },
     drafts: (count) => Promise.all(Array.from({ length: count }, (_, index) => world.draft(`draft ${index}`))),
   });
 }
@@ -82,22 +84,17 @@ test("1,000 drafts of one personality do not hold up another's review", async ()
   await world.start(['reviewer']);
   await world.addHost({ roles: ['reviewer'] });
   await eventually(() => expect(world.model.requests).toHaveLength(4));
-  await world.until(await world.draftAsOther('mine'), { review: { verdict: 'pass' } });
+  await world.until(await world.draftAs('other', 'mine'), { review: { verdict: 'pass' } });
   expect(world.model.requests).toHaveLength(5);
 });
 
 test('a personality goes to the back of the queue after its turn', async () => {
   const busy = Array.from({ length: 8 }, (_, index) => `busy-${index}`);
   // Eight personalities fill a host's slots, and the second turn of each never ends.
-  const world = await reviewedBy(({ prompt }) => (/"n": ?4/.test(prompt) ? new Promise(() => {}) : 'PASS'), {
-    roles: [],
-  });
-  for (const name of busy) await world.write(`personalities/${name}/config.yaml`, REVIEWED);
-  const agent = world.as({ name: 'key:busy', role: 'host', personalities: busy });
-  for (const personality of busy) {
-    for (let n = 0; n <= 4; n++) await agent.proposeToolCall({ personality, tool: 'pay', arguments: { n } });
-  }
-  const last = await world.draftAsOther('mine');
+  const stallOnFifth = ({ prompt }) => (prompt.includes('draft 5') ? new Promise(() => {}) : 'PASS');
+  const world = await reviewedBy(stallOnFifth, { roles: [], others: [...busy, 'other'] });
+  for (const name of busy) for (let n = 1; n <= 5; n++) await world.draftAs(name, `draft ${n}`);
+  const last = await world.draftAs('other', 'mine');
   await world.start(['reviewer']);
   await world.until(last, 'awaiting_approval');
   await eventually(() => expect(world.model.requests).toHaveLength(8 * 5 + 1));
@@ -112,7 +109,7 @@ test('past its hourly limit, counted across hosts, a draft reaches a person unre
   expect(items.map(reviewLine).sort()).toEqual([...Array(5).fill('brand-editor: PASS'), ...Array(7).fill(skipped)]);
   expect(world.model.requests).toHaveLength(5);
 
-  await world.until(await world.draftAsOther('mine'), { review: { verdict: 'pass' } });
+  await world.until(await world.draftAs('other', 'mine'), { review: { verdict: 'pass' } });
   world.shift(HOUR);
   await world.until(await world.draft('an hour later'), { review: { verdict: 'pass' } });
 });
@@ -132,7 +129,7 @@ test('a rejected draft costs no model call, nor does a paused personality until 
   const held = await world.draft('held');
   await world.person.pause({ personality: 'writer', reason: 'runaway' });
   await world.start(['reviewer', 'reconciler']);
-  await world.until(await world.draftAsOther('mine'), 'awaiting_approval');
+  await world.until(await world.draftAs('other', 'mine'), 'awaiting_approval');
   expect(world.model.requests).toHaveLength(1);
   expect((await world.item(held)).state).toBe('awaiting_review');
 
