@@ -195,3 +195,27 @@ test('a first owner, and then a second approver, get cards for the drafts that a
   await cardsSettled(world);
   expect(chat.cards()).toHaveLength(1);
 });
+
+test('cards that 0.1.0 left in a lane are sent, and its buttons and open questions still decide', async () => {
+  const { world, chat } = await startChats('telegram', { roles: [] });
+  const { store } = world;
+  const [first, second] = [await chat.draft('first'), await chat.draft('second')];
+  await world.person.revoke({ id: (await world.approve(second)).id });
+  const [account, chatId, { id, revision }] = ['telegram-123456', '1001', second];
+  const record = { account, chatId, messageId: '900', id, revision, round: 2, bot: 'tg', user: chatId };
+  await store.read(async (redis) => {
+    await redis.del(store.key('cards-owed:tg'));
+    await redis.zadd(store.key('cards-fresh:tg:1001'), Date.now() * 1000, first.id);
+    await redis.hset(store.key(`cards:${id}`), `${account}:${chatId}:900`, JSON.stringify(record));
+    const prompt = { id: first.id, revision: 1, round: 1, action: 'reject-with-reason' };
+    await redis.hset(store.key(`card-prompt:${account}:${chatId}:901`), 'prompt', JSON.stringify(prompt));
+  });
+  await world.start(['cards']);
+  await cardsSettled(world);
+  expect(chat.cards().map(chat.draftOn)).toEqual(['first']);
+
+  const old = (message_id) => ({ token: TELEGRAM_TOKEN, message: { message_id, chat: { id: 1001 } } });
+  expect(await chat.send(chat.owner, old(900), `obx:a:${id}:1`)).toBe('Approved — sending…');
+  await chat.answer(chat.owner, old(901), 'off brand');
+  await world.until(first, { state: 'rejected', rejectionReason: 'off brand' });
+});

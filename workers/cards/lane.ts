@@ -30,7 +30,7 @@ export function openLane(context: LaneContext & WorkerContext): Lane {
   const failures = new Map<string, number>();
   const unfit = new Set<string>();
   let lastCall: Call['kind'] = 'edit';
-  /** Keeps the error in `ethos status` though the lane is empty, until a call to the chat is answered. */
+  /** Keeps the error in `ethos status` though the lane is empty, until another card's send is answered. */
   let gaveUp = false;
   let draining: Promise<void> | undefined;
   let timer: NodeJS.Timeout | undefined;
@@ -106,8 +106,8 @@ export function openLane(context: LaneContext & WorkerContext): Lane {
     if (call.kind === 'send' && call.unanswered > 0) await setUnanswered(store, shown, 0);
     failures.delete(task.id);
     unfit.delete(task.id);
-    gaveUp = false;
-    host.notice(topic);
+    if (call.kind === 'send') gaveUp = false;
+    if (!gaveUp) host.notice(topic);
     return { waitMs: gapAfter(call), againInMs: calls.length > 1 ? 0 : againInMs };
   }
 

@@ -19,7 +19,7 @@ export interface Pairing {
   timeoutMs: number;
   cancelled: AbortSignal;
   onCode(code: string, handle: string): void;
-  onTrouble(message: string): void;
+  onError(message: string): void;
 }
 
 function botToPair(config: Config, { platform, botKey }: Pairing): CardBot {
@@ -40,7 +40,7 @@ function botToPair(config: Config, { platform, botKey }: Pairing): CardBot {
 /** The user id of whoever first sends the code to the bot in a direct message. It grants nothing. */
 export async function pair(outbox: Outbox, pairing: Pairing): Promise<string> {
   const { store, config } = outbox;
-  const { platform, timeoutMs, cancelled, onTrouble } = pairing;
+  const { platform, timeoutMs, cancelled } = pairing;
   const bot = botToPair(config.current(), pairing);
   const messenger = await openMessenger(bot);
   if (messenger.lacks) {
@@ -54,8 +54,8 @@ export async function pair(outbox: Outbox, pairing: Pairing): Promise<string> {
     config,
     bot,
     messenger,
-    onError: (error) => onTrouble(messageOf(error)),
-    onListenError: (cause) => cause && onTrouble(`Messages are not being heard: ${cause}`),
+    onError: (error) => pairing.onError(messageOf(error)),
+    onListenError: (cause) => cause && pairing.onError(`Messages are not being heard: ${cause}`),
   });
   try {
     pairing.onCode(code, handle);

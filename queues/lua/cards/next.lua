@@ -37,4 +37,6 @@ if fresh and not (args.laterFirst and later and later_in <= 0) then
   call('ZREM', lane.fresh, id)
   call('ZADD', lane.later, due_in(0), id)
 end
-return { id = id, othersFresh = call('EXISTS', lane.fresh) == 1 }
+local others_fresh = call('EXISTS', lane.fresh) == 1
+if not others_fresh then call('DEL', lane.tails) end
+return { id = id, othersFresh = others_fresh }

@@ -1,7 +1,7 @@
 -- @include lease
 -- Each approver's chat is a lane of its own, so that one who cannot be reached holds up nobody else.
 --   fresh     ids whose item has changed, in the order in which they will be taken
---   tails     each personality's last position in `fresh`
+--   tails     each personality's last position in `fresh`; removed when that is empty
 --   later     ids by the microsecond at which they are due: postponed edits, failed calls, summaries, and the one in hand
 --   wait      exists until the chat may be called again
 --   group     the prefix of each group's key (see done.lua)
@@ -21,12 +21,11 @@ local function card_lane(user)
 end
 
 -- Personalities take turns: an id goes one position behind its own personality's last, or else behind the head of the
--- lane. So a personality with a thousand changes queued delays another by one.
+-- lane. So a personality with a thousand changes queued delays another by one or two.
 local function add_fresh(lane, id, personality)
   call('ZREM', lane.later, id)
   if call('ZSCORE', lane.fresh, id) then return end
   local head = call('ZRANGE', lane.fresh, 0, 0, 'WITHSCORES')[2]
-  if not head then call('DEL', lane.tails) end
   local tail = call('HGET', lane.tails, personality)
   local position = string.format('%.0f', math.max(tonumber(head or 0), tonumber(tail or 0)) + 1)
   call('HSET', lane.tails, personality, position)

@@ -43,7 +43,7 @@ export const pairCommand: Commands = ({ root }) => {
             botKey: bot,
             timeoutMs: timeout * 1000,
             cancelled: cancel.signal,
-            onTrouble: tell,
+            onError: tell,
             onCode(code, handle) {
               tell(`Send this code to ${handle} in a direct message: ${code}`);
               if (platform === 'telegram')

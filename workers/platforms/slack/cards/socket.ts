@@ -69,7 +69,6 @@ export function listenOnSocket(context: SlackContext): Listener {
       close = resolve;
     });
     closers.add(close);
-    client.once('disconnected', close);
     const refreshing = new Promise((resolve) => client.once('refresh', resolve));
 
     async function closeWhenEnded() {
@@ -90,6 +89,7 @@ export function listenOnSocket(context: SlackContext): Listener {
       close();
       throw error;
     }
+    client.once('disconnected', close);
     onListenError();
     await Promise.race([ended, refreshing]);
     setTimeout(close, LONGEST_OVERLAP_MS).unref();
