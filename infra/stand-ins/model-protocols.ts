@@ -73,6 +73,7 @@ const chatCompletions: Protocol<{
   messages: {
     role: Message['role'];
     content: Content;
+    reasoning_details?: { data: string }[];
     tool_calls?: { extra_content?: { google?: { thought_signature?: string } } }[];
   }[];
   tools?: { function: { name: string } }[];
@@ -80,21 +81,30 @@ const chatCompletions: Protocol<{
   read: (body) => ({
     model: body.model,
     tools: (body.tools ?? []).map((tool) => tool.function.name),
-    messages: body.messages.map(({ role, content, tool_calls: calls }) => ({
+    messages: body.messages.map(({ role, content, tool_calls: calls, reasoning_details: details }) => ({
       role,
       text: textOf(content),
-      firstCall: calls?.[0] && { signature: calls[0].extra_content?.google?.thought_signature },
+      firstCall: calls?.[0] && { signature: details?.[0]?.data ?? calls[0].extra_content?.google?.thought_signature },
     })),
   }),
   write({ text, thinking, toolCalls, cutOff }, number, model) {
     const signature = signatureOf(model);
+    // OpenRouter, whose model names start with the maker's, moves the signature to the message.
+    const details =
+      signature && model.startsWith('google/') ? [{ type: 'reasoning.encrypted', data: signature }] : undefined;
     const calls = toolCalls?.map(({ name, input }, index) => ({
       type: 'function',
       id: `call_${number}_${index}`,
       function: { name, arguments: JSON.stringify(input) },
-      extra_content: signature && index === 0 ? { google: { thought_signature: signature } } : undefined,
+      extra_content: signature && !details && index === 0 ? { google: { thought_signature: signature } } : undefined,
     }));
-    const message = { role: 'assistant', content: text ?? null, reasoning: thinking, tool_calls: calls };
+    const message = {
+      role: 'assistant',
+      content: text ?? null,
+      reasoning: thinking,
+      reasoning_details: details,
+      tool_calls: calls,
+    };
     return {
       object: 'chat.completion',
       choices: [{ index: 0, message, finish_reason: cutOff ? 'length' : calls?.length ? 'tool_calls' : 'stop' }],

@@ -105,7 +105,7 @@ test.each([
   ['openai', 'gpt-5.6', 'https://api.openai.com/v1/', 'api.openai.com/v1/responses'],
   ['anthropic', 'claude-opus-4-7', undefined, 'api.anthropic.com/v1/messages'],
   ['gemini', 'gemini-3-pro', undefined, 'generativelanguage.googleapis.com/v1beta/models/gemini-3-pro:generateContent'],
-  ['openrouter', 'some/model', undefined, 'openrouter.ai/api/v1/chat/completions'],
+  ['openrouter', 'google/gemini-3-pro', undefined, 'openrouter.ai/api/v1/chat/completions'],
 ])('%s runs %s with tools, and keeps no draft (baseUrl %s)', async (provider, name, baseUrl, address) => {
   const { review, model, hosts } = await reviewerWith([readFacts, readFacts, 'PASS'], {
     provider,

@@ -10,6 +10,7 @@ test.each([
   ['PASS "ISO 27001" is in the facts', 'pass', '"ISO 27001" is in the facts'],
   ['✅ PASS — on brand.', 'pass', 'on brand.'],
   ['**Verdict:** PASS\nNothing fails.', 'pass', 'Nothing fails.'],
+  ['FAIL, not in the facts', 'fail', 'not in the facts'],
   ['## FAIL\n\n- Too loud', 'fail', 'Too loud'],
   ['**FAIL:** *very* loud', 'fail', '*very* loud'],
   ['_FAIL_ -5% is wrong', 'fail', '-5% is wrong'],

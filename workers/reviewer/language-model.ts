@@ -1,5 +1,11 @@
 // Opens a model through the one provider package that its protocol needs.
-import { defaultSettingsMiddleware, type LanguageModel, wrapLanguageModel } from 'ai';
+import {
+  defaultSettingsMiddleware,
+  type JSONValue,
+  type LanguageModel,
+  type LanguageModelMiddleware,
+  wrapLanguageModel,
+} from 'ai';
 import type { ModelConfig } from '../../shared/config/config.ts';
 import { networkFetch } from '../network.ts';
 import type { Endpoint } from './endpoint.ts';
@@ -34,6 +40,37 @@ export async function openLanguageModel({ model, apiKey }: ModelConfig, endpoint
     case 'chat-completions':
       // Gemini 3 refuses a tool call that comes back without its thought signature. The library stores a signature
       // under the client's name and sends back only what is under "google", and any proxy may have Gemini behind it.
-      return (await import('@ai-sdk/openai-compatible')).createOpenAICompatible({ ...options, name: 'google' })(model);
+      return wrapLanguageModel({
+        model: (await import('@ai-sdk/openai-compatible')).createOpenAICompatible({ ...options, name: 'google' })(
+          model,
+        ),
+        middleware: returnReasoningDetails(),
+      });
   }
+}
+
+/** OpenRouter carries thought signatures in a message's `reasoning_details`, which the library drops. */
+function returnReasoningDetails(): LanguageModelMiddleware {
+  const detailsByCall = new Map<string, JSONValue>();
+  const firstCallId = (parts: { type: string; toolCallId?: string }[]) =>
+    parts.find(({ type }) => type === 'tool-call')?.toolCallId ?? '';
+  return {
+    specificationVersion: 'v3',
+    async wrapGenerate({ doGenerate }) {
+      const result = await doGenerate();
+      const body = result.response?.body as { choices: { message: { reasoning_details?: JSONValue } }[] };
+      const details = body.choices[0]?.message.reasoning_details;
+      if (details) detailsByCall.set(firstCallId(result.content), details);
+      return result;
+    },
+    async transformParams({ params }) {
+      const prompt = params.prompt.map((message) => {
+        const details = message.role === 'assistant' && detailsByCall.get(firstCallId(message.content));
+        return details
+          ? { ...message, providerOptions: { openaiCompatible: { reasoning_details: details } } }
+          : message;
+      });
+      return { ...params, prompt };
+    },
+  };
 }

@@ -19,9 +19,10 @@ const WORD = String.raw`(?<word>PASS|FAIL)(?:ED)?(?![\p{L}\p{N}]|-\p{L})(?:[*_\x
 const OPENING_VERDICT = new RegExp(`^${DECORATION}(?:${LABEL}${DECORATION})?${WORD}`, 'iu');
 const LATER_VERDICT = new RegExp(`^${DECORATION}(?:${LABEL}${DECORATION}|(?=FAIL\\W{0,4}$))${WORD}`, 'gimu');
 
-/** After the word, these show that it decides nothing: `PASS?`, `PASS/FAIL`, `PASS seems likely`. */
-const UNDECIDED =
-  /^(?:\s?\?|["'”]|\s?(?:[/|]|or)\s?[*_`]*(?:PASS|FAIL)|[ ,(]+(?:seem(?:s|ed)|would|might|may|could|is|if|unless|only if|maybe|perhaps|probably|not)\b)/;
+/** After the word, these show that it decides nothing: `PASS?`, `PASS/FAIL`, or the end of a quotation. */
+const UNDECIDED = /^(?:\s?\?|["'”]|\s?(?:[/|]|or)\s?[*_`]*(?:PASS|FAIL))/;
+
+const HEDGE = /^[ ,(]+(?:seem(?:s|ed)|would|might|may|could|is|if|unless|only if|maybe|perhaps|probably|not)\b/;
 
 /** Anywhere in an answer, these contradict a PASS. */
 const AGAINST_PASS = /(?<!\p{L})FAIL(?:S|ED)?(?!\p{L})|[❌✗✘✖🚫⛔👎🔴]/u;
@@ -59,7 +60,7 @@ function openingVerdict(words: string): Finding | undefined {
   const after = words.slice(match[0].length);
   if (UNDECIDED.test(after)) return undefined;
   const { word = '' } = match.groups;
-  if (word === 'PASS') return { verdict: 'pass', reasons: reasonsIn(after) };
+  if (word === 'PASS' && !HEDGE.test(after)) return { verdict: 'pass', reasons: reasonsIn(after) };
   // In small letters it must stand alone: "Failed to read the file" is no verdict.
   const isFail = word === 'FAIL' || (word.toUpperCase() === 'FAIL' && !/^ \p{L}/u.test(after));
   return isFail ? { verdict: 'fail', reasons: reasonsIn(after) } : undefined;
