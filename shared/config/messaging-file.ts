@@ -3,6 +3,7 @@ import { isPlatform, PLATFORMS } from '../platforms/platform.ts';
 import { type Findings, fail, located, type Place, quoted } from './findings.ts';
 import { didYouMean, nearest } from './spelling.ts';
 import type { StateFiles } from './state-files.ts';
+import { withoutPasteMarks } from './values.ts';
 
 const file = 'messaging.json';
 const EXAMPLE = '{"writer": ["telegram:-1001234567890"]}';
@@ -10,8 +11,9 @@ const EXAMPLE = '{"writer": ["telegram:-1001234567890"]}';
 export function readAllowlist(files: StateFiles, findings: Findings): Map<string, string[]> {
   const allowlist = new Map<string, string[]>();
   findings.orProblem(() => {
-    const text = files.text(file)?.replace(/\r\n?/g, '\n');
-    if (text === undefined) return;
+    const saved = files.text(file);
+    if (saved === undefined) return;
+    const text = withoutPasteMarks(saved);
     const lists = parse(text);
     const keyLines = linesOfKeys(text);
     for (const [id, list] of Object.entries(lists)) {
@@ -28,6 +30,8 @@ export function readAllowlist(files: StateFiles, findings: Findings): Map<string
 }
 
 function parse(text: string): object {
+  if (!text.trim())
+    fail({ file, line: 1 }, `this file is empty, so every target is denied. List them as in ${EXAMPLE}.`);
   let parsed: unknown;
   try {
     parsed = JSON.parse(text);

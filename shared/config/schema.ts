@@ -1,5 +1,5 @@
-// Every key of config.yaml and of a personality's policy, with its type, default and check. A bot's credentials are
-// declared with its platform.
+// The keys of config.yaml and of a personality's policy, with their types, defaults and checks. A bot's credentials are
+// declared with its platform. The model's keys belong to Ethos, and models.ts reads only those that a reviewer needs.
 import { createRequire } from 'node:module';
 import type { z as Zod } from 'zod';
 import { ROSTERS } from '../platforms/facts.ts';

@@ -9,6 +9,14 @@ export function isId(text: string): boolean {
   return /^[\w-]{1,128}$/.test(text);
 }
 
+/** A YAML or JSON file without what pasting leaves behind: a Markdown fence and no-break spaces. Lines keep their numbers. */
+export function withoutPasteMarks(text: string): string {
+  return text
+    .replace(/\r\n?/g, '\n')
+    .replace(/^```\w*$/gm, '')
+    .replaceAll('\u00a0', ' ');
+}
+
 function inQuotes(text: string): string | undefined {
   const match = IN_QUOTES.exec(text);
   return match?.[1]?.replace(/\\(["\\])/g, '$1') ?? match?.[2] ?? match?.[3];

@@ -21,6 +21,11 @@ test.each([
   expect(isAllowed(config, 'constructor', platform, chatId)).toBe(false);
 });
 
+test('a file pasted with its fence is read, and an empty one is called empty', () => {
+  expect(isAllowed(loadList('```json\n{"writer":\u00a0["slack:C1"]}\n```\n'), 'writer', 'slack', 'C1')).toBe(true);
+  expect(problemFor(loadList('\n'), 'writer')).toContain('this file is empty');
+});
+
 test('a missing file denies everything, and is no problem', () => {
   const config = load({});
   expect([isAllowed(config, 'writer', 'slack', 'C1'), config.problems]).toEqual([false, []]);

@@ -130,6 +130,13 @@ describe('a secret', () => {
 describe('a team', () => {
   const text = telegram({ id: 'desk', 'bind.type': 'team', 'bind.name': 'news' });
 
+  test('may be pasted from a web page, with its fence and no-break spaces', () => {
+    const config = loadMain(text, {
+      'teams/news.yaml': '```yaml\r\nmembers:\r\n  - personality:\u00a0writer\r\n```\r\n',
+    });
+    expect(config.teams.get('news')).toEqual(['writer']);
+  });
+
   test('lets its bot speak for every member', () => {
     const manifest =
       'name: news\r\nmembers:\r\n  - personality: writer\r\n    role: coordinator\r\n  - {personality: 007}\r\n';
@@ -142,6 +149,7 @@ describe('a team', () => {
     ['name: news\nname: again', 'teams/news.yaml:2: this is not valid YAML'],
     ['members: writer', '"members" must be a list'],
     ['members:\n  - role: member', '"members" must be a list'],
+    ['members:\n  - personality: writer.', 'teams/news.yaml:2: the member "writer." is not an id'],
     ['members: *nowhere', 'teams/news.yaml'],
     ['', '"members" must be a list'],
   ])('with the manifest %j is a problem only when a bot is bound to it', (manifest, words) => {
