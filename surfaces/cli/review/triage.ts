@@ -56,11 +56,13 @@ async function choose(session: ReviewSession, item: Item, ladders: string[]): Pr
     if (press.key === 's') return 'skip';
     const action = actions.find(({ key }) => key === press.key);
     // A key that asks a question acts at once, so that what is typed next answers it.
-    if (action && press.deliberate && (action.prompt(item) || (await keyboard.guard.isAlone()))) return action;
+    const kind = action?.prompt(item)?.kind;
+    const asks = kind === 'reason' || kind === 'confirmation';
+    if (action && press.deliberate && (asks || (await keyboard.guard.isAlone()))) return action;
     // An action's key that merely came too early is no sign of typing.
     if (!action || press.deliberate) keyboard.guard.recordTyping();
     if (warned || (!action && press.key)) continue;
-    say(session, 'Ignored: that was typed ahead, part of a word, or pasted. Pause, then press one key.');
+    say(session, 'Ignored: that was typed ahead, part of a word, or pasted. Wait a moment, then press one key.');
     warned = true;
   }
 }

@@ -1,4 +1,5 @@
 import { type RefObject, useEffect } from 'react';
+import { WAITING_STATES } from '../../../shared/life-cycle.ts';
 import { Card } from '../card/card.tsx';
 import { Icon } from '../parts/icon.tsx';
 import { Section } from '../parts/section.tsx';
@@ -7,6 +8,7 @@ import { Sentence } from '../parts/text.tsx';
 import { useStatus } from '../queries.ts';
 import { heldCount } from './arrange.ts';
 import type { Inbox } from './read-inbox.ts';
+import { RejectAllButton } from './reject-all.tsx';
 import { SECTIONS, sectionOf } from './sections.ts';
 import { useArrangement } from './use-arrangement.ts';
 import { useCardFocus } from './use-card-focus.ts';
@@ -64,6 +66,7 @@ export function Cards({ inbox, filtered, held, onMore }: Props) {
             key={title}
             title={(hasTools && titleWithTools) || title}
             count={items.length > 0 ? count : undefined}
+            aside={states === WAITING_STATES && <RejectAllButton items={items} />}
           >
             {items.map((item) => (
               <Card key={item.id} item={item} arrangement={arrangement} ladders={inbox.ladders} inList />

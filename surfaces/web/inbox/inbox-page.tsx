@@ -1,7 +1,6 @@
 import { useQuery } from '@tanstack/react-query';
 import { useRef, useState } from 'react';
 import { destinationOf } from '../../../shared/describe.ts';
-import { WAITING_STATES } from '../../../shared/life-cycle.ts';
 import { PauseButton } from '../fleet/pauses.tsx';
 import { Loaded } from '../parts/states.tsx';
 import { Line } from '../parts/text.tsx';
@@ -9,7 +8,6 @@ import { LIVE } from '../queries.ts';
 import { Cards } from './cards.tsx';
 import { Filters } from './filters.tsx';
 import { type Filter, readInbox } from './read-inbox.ts';
-import { RejectAllButton } from './reject-all.tsx';
 import { SECTIONS } from './sections.ts';
 
 const MORE = 25;
@@ -26,7 +24,6 @@ export function InboxPage({ filter, team }: { filter: Filter; team: string | und
   });
 
   const items = inbox.data?.items ?? [];
-  const waiting = items.filter(({ state }) => WAITING_STATES.includes(state));
   const seen = {
     personalities: items.map(({ personalityId }) => personalityId),
     targets: [...new Set(items.map(destinationOf))],
@@ -46,7 +43,6 @@ export function InboxPage({ filter, team }: { filter: Filter; team: string | und
         </h1>
         <div className="filters">
           <Filters filter={filter} team={team} seen={seen} />
-          <RejectAllButton personalities={[...new Set(waiting.map(({ personalityId }) => personalityId))]} />
           <PauseButton />
         </div>
       </div>

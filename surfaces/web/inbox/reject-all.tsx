@@ -2,6 +2,7 @@ import { useQuery } from '@tanstack/react-query';
 import { type SubmitEvent, useState } from 'react';
 import { readUpTo } from '../../../shared/api/pages.ts';
 import { plural } from '../../../shared/describe.ts';
+import type { Item } from '../../../shared/item.ts';
 import { LIMITS } from '../../../shared/limits.ts';
 import { call } from '../api.ts';
 import { Dialog } from '../parts/dialog.tsx';
@@ -55,20 +56,23 @@ function RejectAllForm({ personality, onDone }: { personality: string; onDone():
   );
 }
 
-/** `personalities` are those with a waiting card on screen. */
-export function RejectAllButton({ personalities }: { personalities: string[] }) {
+/** Offers the personalities of `items`, the waiting cards on screen. */
+export function RejectAllButton({ items }: { items: Item[] }) {
+  const personalities = [...new Set(items.map(({ personalityId }) => personalityId))];
   // Undefined while the dialog is closed, and empty until a personality is chosen.
   const [chosen, setChosen] = useState<string>();
   const close = () => setChosen(undefined);
   return (
     <>
-      <button
-        type="button"
-        disabled={personalities.length === 0}
-        onClick={() => setChosen(personalities.length === 1 ? personalities[0] : '')}
-      >
-        Reject all…
-      </button>
+      {items.length > 0 && (
+        <button
+          type="button"
+          className="plain"
+          onClick={() => setChosen(personalities.length === 1 ? personalities[0] : '')}
+        >
+          Reject all…
+        </button>
+      )}
       {chosen !== undefined && (
         <Dialog title="Reject all that is waiting" onClose={close}>
           <div className="stack">

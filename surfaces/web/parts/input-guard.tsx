@@ -4,7 +4,8 @@ import { createContext, type ReactNode, useContext, useEffect, useState } from '
 import { TypingGuard } from '../../../shared/typing-guard.ts';
 import { useToast } from './toast.tsx';
 
-export const LOOKED_LIKE_TYPING = 'Nothing was done, because that looked like typing. Pause, then press one key.';
+export const LOOKED_LIKE_TYPING =
+  'Nothing was done, because that looked like typing. Wait a moment, then press one key.';
 
 const FIELDS = 'input, textarea, select';
 const MODIFIERS = ['Shift', 'Control', 'Alt', 'Meta'];
