@@ -3,14 +3,19 @@ import { type HttpStandIn, type Method, type Reply, startHttpStandIn } from './h
 import { openJournal } from './journal.ts';
 import { type Quota, quotaKeeper } from './quota.ts';
 import type { SeenRequest, StandInOptions } from './stand-in.ts';
+import { type TelegramChannels, telegramChannels } from './telegram-channels.ts';
 import { telegramError, telegramResult } from './telegram-replies.ts';
 import { type TelegramPeople, telegramUpdates } from './telegram-updates.ts';
 
 export { telegramError, telegramResult };
 
 export interface TelegramOptions extends StandInOptions {
-  /** The chats that are forums, each with its topic ids. Every other chat exists and is no forum. */
+  /** The groups and private chats that have topics, each with its topic ids. Every other chat exists and has none. */
   forums?: Record<string, readonly string[]>;
+  /** The numeric ids that are channels, with what `getChat` adds for each. Any @name is a channel too. */
+  channels?: Record<string, { username?: string; has_protected_content?: boolean; pinned_message?: object }>;
+  /** How far Telegram's clock is ahead of this machine's. */
+  clockShiftMs?: () => number;
 }
 
 const FORBIDDEN = /^(?:bot |user is deactivated|the group chat was deleted)/;
@@ -64,19 +69,41 @@ function quotasOf({ token, chatId }: SeenRequest): Quota[] {
   return /^[-@]/.test(chatId) ? [...quotas, { key: `${token} ${chatId} group`, burst: 20, everyMs: 3000 }] : quotas;
 }
 
-export async function startTelegram(options: TelegramOptions = {}): Promise<HttpStandIn & TelegramPeople> {
+export async function startTelegram(
+  options: TelegramOptions = {},
+): Promise<HttpStandIn & TelegramPeople & TelegramChannels> {
   const journal = openJournal();
   const take = quotaKeeper(options);
   let lastMessageId = 0;
   const updates = telegramUpdates(() => ++lastMessageId);
+  const date = () => Math.floor((Date.now() + (options.clockShiftMs?.() ?? 0)) / 1000);
+  const channels = telegramChannels({
+    posts: journal.observed.posts,
+    chatOf,
+    date,
+    nextPrivateId: () => ++lastMessageId,
+  });
+  const usernames: string[] = [];
 
-  function chatOf(chatId: string) {
+  function chatOf(chatId: string): { id: number; type: string; username?: string; is_forum?: boolean } {
     const forum = options.forums?.[chatId] && { is_forum: true };
-    if (chatId.startsWith('@')) {
-      return { id: -1009000000001, type: forum ? 'supergroup' : 'channel', username: chatId.slice(1), ...forum };
+    const username = chatId.startsWith('@') ? chatId.slice(1).toLowerCase() : undefined;
+    const channel = Object.entries(options.channels ?? {}).find(
+      ([id, fields]) => id === chatId || (username && username === fields.username),
+    );
+    if (channel) return { id: Number(channel[0]), type: 'channel', ...channel[1] };
+    if (username) {
+      if (!usernames.includes(username)) usernames.push(username);
+      return {
+        id: -1009000000001 - usernames.indexOf(username),
+        type: forum ? 'supergroup' : 'channel',
+        username,
+        ...forum,
+      };
     }
-    const type = chatId.startsWith('-100') ? 'supergroup' : chatId.startsWith('-') ? 'group' : 'private';
-    return { id: Number(chatId), type, ...forum };
+    // A private chat never reports `is_forum`, even when it has topics.
+    if (!chatId.startsWith('-')) return { id: Number(chatId), type: 'private' };
+    return { id: Number(chatId), type: chatId.startsWith('-100') ? 'supergroup' : 'group', ...forum };
   }
 
   const sendMessage: Method = (request) => {
@@ -93,11 +120,12 @@ export async function startTelegram(options: TelegramOptions = {}): Promise<Http
 
     const waitMs = take(quotasOf(request));
     if (waitMs) return rateLimited(waitMs);
+    const chat = chatOf(chatId);
     const message = {
-      message_id: ++lastMessageId,
+      message_id: chat.type === 'channel' ? channels.nextId(chatId) : ++lastMessageId,
       from: botOf(token),
-      chat: chatOf(chatId),
-      date: Math.floor(Date.now() / 1000),
+      chat,
+      date: date(),
       ...content,
       ...(threadId && { message_thread_id: Number(threadId), is_topic_message: true }),
     };
@@ -129,6 +157,7 @@ export async function startTelegram(options: TelegramOptions = {}): Promise<Http
         sendMessage,
         editMessageText,
         ...updates.methods,
+        ...channels.methods,
         getMe: ({ token }) => telegramResult(botOf(token)),
         getChat: ({ chatId }) => telegramResult(chatOf(chatId)),
       },
@@ -145,5 +174,5 @@ export async function startTelegram(options: TelegramOptions = {}): Promise<Http
     journal,
     options,
   );
-  return { ...standIn, ...updates.people };
+  return { ...standIn, ...updates.people, ...channels.controls };
 }

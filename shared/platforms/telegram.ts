@@ -56,6 +56,7 @@ export const telegram: PlatformFacts = {
   chatRates: (chatId) => (/^[-@]/.test(chatId) ? GROUP_RATES : PERSON_RATES),
   botGapMs: Math.ceil(SECOND / 30),
   numbersMessages: true,
+  readsBack: true,
 };
 
 export const telegramRoster = {

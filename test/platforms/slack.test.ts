@@ -66,7 +66,7 @@ test.each([{}, { threadId: THREAD }, { chatId: 'U0123ABC' }, { chatId: 'U0123ABC
     standIn.failNext({ kind: 'reset', stored: true });
     expect((await send(address)).kind).toBe('unknown');
     for (const revision of [2, 3, 4]) await send({ ...address, revision });
-    expect(await adapter.readBack(post(address), since, never())).toMatchObject({
+    expect(await adapter.readBack(post(address), { startedAt: since }, never())).toMatchObject({
       kind: 'found',
       receipt: { messageId: standIn.posts[3].messageId },
     });
@@ -77,7 +77,7 @@ test.each([{}, { threadId: THREAD }, { chatId: 'U0123ABC' }, { chatId: 'U0123ABC
 test("read-back allows for Slack's clock being behind", async () => {
   const { adapter, post, send } = await rig('slack');
   await send();
-  expect((await adapter.readBack(post(), Date.now() + 60_000, never())).kind).toBe('found');
+  expect((await adapter.readBack(post(), { startedAt: Date.now() + 60_000 }, never())).kind).toBe('found');
 });
 
 test("another item's post, or another bot's copy of the metadata, is not ours", async () => {
@@ -86,7 +86,7 @@ test("another item's post, or another bot's copy of the metadata, is not ours", 
   await other.send(post(), never());
   await send({ itemId: 'ntc_9f3c1a4b7d2e5081' });
   expect(standIn.posts).toHaveLength(2);
-  expect(await adapter.readBack(post(), 0, never())).toEqual({ kind: 'absent' });
+  expect(await adapter.readBack(post(), { startedAt: 0 }, never())).toEqual({ kind: 'absent' });
 });
 
 test.each([
@@ -101,7 +101,7 @@ test.each([
 ])('history that meets %j is %j, not absent', async (fault, expected) => {
   const { standIn, adapter, post } = await rig('slack');
   standIn.failNext(fault, 'conversations.history');
-  expect(await adapter.readBack(post(), 0, never())).toMatchObject(expected);
+  expect(await adapter.readBack(post(), { startedAt: 0 }, never())).toMatchObject(expected);
 });
 
 test('read-back gives up when its signal aborts', async () => {
@@ -109,7 +109,7 @@ test('read-back gives up when its signal aborts', async () => {
   const deadline = new AbortController();
   standIn.failNext({ kind: 'silence' }, 'conversations.history');
   standIn.nextRequest(({ method }) => method === 'conversations.history').then(() => deadline.abort());
-  expect((await adapter.readBack(post(), 0, deadline.signal)).kind).toBe('unavailable');
+  expect((await adapter.readBack(post(), { startedAt: 0 }, deadline.signal)).kind).toBe('unavailable');
 });
 
 test('a thread that is gone, is a reply, or cannot be checked meets an objection', async () => {

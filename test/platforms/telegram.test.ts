@@ -7,7 +7,7 @@ const forums = { '-100123': ['42'] };
 
 test('a post goes out with no markup and no preview, to a channel name as given', async () => {
   const { standIn, send } = await rig('telegram');
-  expect((await send({ chatId: '@example_news' })).receipt.url).toBe('https://t.me/example_news/1');
+  expect((await send({ chatId: '@example_news' })).receipt.url).toBe('https://t.me/example_news/2');
   expect(standIn.requests[0].body).toEqual({
     chat_id: '@example_news',
     text: 'v1 is out',

@@ -1,3 +1,4 @@
+import type { ReadBackRecords } from '../../queues/read-back.ts';
 import type { Receipt } from '../../shared/item.ts';
 import type { Outcome, PartRef } from '../../shared/outcome.ts';
 import type { Address } from '../../shared/platforms/platform.ts';
@@ -7,10 +8,23 @@ export interface Post extends PartRef, Address {
   text: string;
 }
 
+/** One look for the message that an unknown attempt may have posted. */
+export interface ReadBackQuery {
+  /** When the attempt began, on the store's clock. */
+  startedAt: number;
+  /** The part is sent again unless this look finds it, so nothing need be saved for a later one. */
+  beforeResend: boolean;
+  /** This platform's `ownerUserId`. */
+  ownerUserId: string | undefined;
+  records: ReadBackRecords;
+}
+
 export type ReadBack =
   | { kind: 'found'; receipt: Receipt }
   /** Not proof that it was not sent: it may be deleted, or still in flight. */
   | { kind: 'absent' }
+  /** This kind of chat has no history that a bot can read. */
+  | { kind: 'unsupported' }
   /** This bot may not read that history. */
   | { kind: 'forbidden'; cause: string }
   /** Worth asking again. */
@@ -28,8 +42,8 @@ export interface Adapter {
   send(post: Post, signal: AbortSignal): Promise<Outcome>;
   /** Read-only checks before an attempt opens, such as whether a Telegram group is a forum. Never throws. */
   objection?(post: Post, signal: AbortSignal): Promise<Extract<Outcome, { kind: 'not_sent' | 'refused' }> | undefined>;
-  /** Looks for the post in the history from `sinceMs` on. Never throws. */
-  readBack?(post: PartRef & Address, sinceMs: number, signal: AbortSignal): Promise<ReadBack>;
+  /** Looks for the post in the chat's history. Never throws. */
+  readBack?(post: Post, query: ReadBackQuery, signal: AbortSignal): Promise<ReadBack>;
   /** Asks whether this bot can see the chat, without posting. Absent where the platform cannot say. Never throws. */
   reach?(chatId: string, signal: AbortSignal): Promise<Reach>;
   /** Proves the credentials without posting. Throws an Error whose message is safe to show. */

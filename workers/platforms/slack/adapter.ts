@@ -113,12 +113,12 @@ export function openSlack(credentials: Credentials['slack']): Adapter {
       return threadId === undefined ? undefined : threadObjection(slackClient(credentials, signal), chatId, threadId);
     },
 
-    async readBack(post, sinceMs, signal) {
+    async readBack(post, { startedAt }, signal) {
       try {
         const client = slackClient(credentials, signal);
         self ??= await client.auth.test();
         const channel = await channelOf(client, post.chatId);
-        for await (const message of history(client, channel, post.threadId, sinceMs)) {
+        for await (const message of history(client, channel, post.threadId, startedAt)) {
           // Any app can attach any metadata, so only this bot's own messages count.
           if (message.ts && message.bot_id && message.bot_id === self.bot_id && carries(message, post)) {
             return { kind: 'found', receipt: receiptOf(channel, message.ts, post) };

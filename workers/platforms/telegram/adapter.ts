@@ -1,18 +1,12 @@
-import type { Message } from 'grammy/types';
 import type { Credentials } from '../../../shared/config/config.ts';
 import type { Adapter } from '../adapter.ts';
 import { unreadable } from '../failure.ts';
 import { guarded } from '../guarded.ts';
 import { grammySignal, LABEL, telegramClient, telegramFailure } from './client.ts';
+import { readBackChannel } from './read-back.ts';
+import { receiptFor } from './receipt.ts';
 
 const GENERAL_TOPIC = '1';
-
-/** Only channels and supergroups have links to their messages. */
-function linkTo({ chat, message_id, message_thread_id }: Message): { url: string } | undefined {
-  if (chat?.type !== 'channel' && chat?.type !== 'supergroup') return undefined;
-  const place = chat.username ?? `c/${String(chat.id).replace(/^-100/, '')}`;
-  return { url: `https://t.me/${place}/${message_thread_id ? `${message_thread_id}/` : ''}${message_id}` };
-}
 
 export function openTelegram(credentials: Credentials['telegram']): Adapter {
   const { api, close } = telegramClient(credentials);
@@ -23,9 +17,10 @@ export function openTelegram(credentials: Credentials['telegram']): Adapter {
       const options = { message_thread_id, link_preview_options: { is_disabled: true } };
       const message = await api.sendMessage(chatId, text, options, grammySignal(signal));
       if (typeof message.message_id !== 'number') return unreadable(LABEL);
-      const altered = message.text !== undefined && message.text !== text && { altered: true };
-      return { kind: 'sent', receipt: { messageId: String(message.message_id), ...linkTo(message), ...altered } };
+      return { kind: 'sent', receipt: receiptFor(text, message) };
     },
+
+    readBack: (post, query, signal) => readBackChannel(api, post, query, signal),
 
     // Outside a forum Telegram ignores the topic and posts to the main chat. Topics can be switched off at any time,
     // so the answer is not remembered.
