@@ -10,7 +10,17 @@ export interface DiscordOptions extends StandInOptions {
 
 const NONCE_MS = 3 * 60_000;
 const GUILD = '900000000000000001';
-const STATUSES: Record<string, number> = { 10003: 404, 10008: 404, 50001: 403, 50013: 403, 160005: 403 };
+const STATUSES: Record<string, number> = {
+  10003: 404,
+  10008: 404,
+  40004: 403,
+  40333: 403,
+  50001: 403,
+  50009: 403,
+  130000: 503,
+  50013: 403,
+  160005: 403,
+};
 const ROUTES: readonly [RegExp, string][] = [
   [/^POST \/api\/v10\/channels\/([^/]+)\/messages$/, 'createMessage'],
   [/^GET \/api\/v10\/channels\/([^/]+)$/, 'getChannel'],

@@ -15,6 +15,9 @@ export interface SlackOptions extends StandInOptions {
 /** Slack posts anything longer as several messages, and answers as if it were one. */
 const PIECES = /.{1,4040}/gs;
 const TRUNCATED_AT = 40_000;
+const EMOJI =
+  /\p{Regional_Indicator}{2}|[\d#*]\ufe0f\u20e3|\p{Extended_Pictographic}(?:\ufe0f|\p{Emoji_Modifier}|\u200d\p{Extended_Pictographic})*/gu;
+const EMOJI_NAMES: Record<string, string> = { '🎉': ':tada:', '👍🏽': ':+1::skin-tone-4:', '🇸🇪': ':flag-se:' };
 const ENTITIES: Record<string, string> = { '&amp;': '&', '&lt;': '<', '&gt;': '>' };
 
 export function slackResult(fields: object): Reply {
@@ -30,6 +33,15 @@ export function slackRendering(text: string): string {
   return text
     .replace(/<(?:[^<>|]*\|)?([^<>]*)>/g, (_, shown: string) => shown.replace(/^!/, '@'))
     .replace(/&(?:amp|lt|gt);/g, (entity) => ENTITIES[entity] ?? entity);
+}
+
+/** Slack stores emoji by name, and addresses as links. Only a few emoji have their real names here. */
+function storedText(text: string): string {
+  return text
+    .replace(/<[^<>]*>|\b(https?:\/\/[^\s<>|]+)|\b(www\.[\w.]+\w)/g, (all, url, host) =>
+      url ? `<${url}>` : host ? `<http://${host}|${host}>` : all,
+    )
+    .replace(EMOJI, (emoji) => EMOJI_NAMES[emoji] ?? ':some_emoji:');
 }
 
 function rateLimited(retryAfterMs: number): Reply {
@@ -67,7 +79,7 @@ export function startSlack(options: SlackOptions = {}): Promise<HttpStandIn> {
       ts,
       thread_ts: threadId,
       bot_id: idOf('B', token),
-      text: text.replace(/(?<!<)\bhttps?:\/\/[^\s<>|]+/g, '<$&>'),
+      text: storedText(text),
       blocks: nested(body.blocks),
       metadata: nested(body.metadata),
     };

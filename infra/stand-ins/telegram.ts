@@ -158,7 +158,11 @@ export async function startTelegram(
         editMessageText,
         ...updates.methods,
         ...channels.methods,
-        getMe: ({ token }) => telegramResult(botOf(token)),
+        getMe: ({ token }) =>
+          telegramResult({
+            ...botOf(token),
+            has_topics_enabled: Object.keys(options.forums ?? {}).some((id) => Number(id) > 0),
+          }),
         getChat: ({ chatId }) => telegramResult(chatOf(chatId)),
       },
       read(http, body) {

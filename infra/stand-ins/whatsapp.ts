@@ -4,7 +4,11 @@ import { openJournal } from './journal.ts';
 import { quotaKeeper } from './quota.ts';
 import type { SeenPost, StandInOptions } from './stand-in.ts';
 
-function namedError(code = '131026', status = 400): Reply {
+const BUSINESS_COUNTRY_CODE = '1';
+/** The refusals that come with a server error's status. */
+const WITH_500 = ['131045', '131057'];
+
+function namedError(code = '131026', status = WITH_500.includes(code) ? 500 : 400): Reply {
   return { status, json: { error: { message: `(#${code})`, type: 'OAuthException', code: Number(code) } } };
 }
 
@@ -38,7 +42,8 @@ export function startWhatsApp(options: StandInOptions = {}): Promise<HttpStandIn
     if (take([{ key: token, burst: 80, everyMs: 1000 / 80 }])) return namedError('130429');
     if (take([{ key: `${token} ${chatId}`, burst: 3, everyMs: 6000 }])) return namedError('131056');
     const message = { id: `wamid.${++lastId}` };
-    journal.store(request, { text, messageId: message.id, message });
+    const recipient = chatId.startsWith('+') ? chatId : `+${BUSINESS_COUNTRY_CODE}${chatId}`;
+    journal.store(request, { chatId: recipient, text, messageId: message.id, message });
     return { status: 200, json: { messaging_product: 'whatsapp', messages: [message] } };
   };
 

@@ -1,5 +1,5 @@
 import { inspect } from 'node:util';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { PLATFORMS } from '../../shared/platforms/platform.ts';
 import { CLAUSES } from './contract.ts';
 import { never, rig, SECRET } from './rig.ts';
@@ -118,6 +118,27 @@ describe.each(['telegram', 'slack', 'discord', 'whatsapp'])('%s over HTTP', (pla
     const { standIn, send } = await rig(platform);
     for (const method of Object.keys(standIn.methods)) standIn.methods[method] = () => ({ status: 200, json });
     expect((await send()).kind).toBe('unknown');
+  });
+
+  test.each(['v1 is out\n', '\nv1\r\nis out \n\n'])('losing the unseen ends of %j is no alteration', async (text) => {
+    const { send } = await rig(platform);
+    expect((await send({ text })).receipt).not.toHaveProperty('altered');
+  });
+
+  test("no timer of the library's own ends a call", async () => {
+    const { standIn, send } = await rig(platform);
+    let answer = () => {};
+    const until = new Promise<void>((resolve) => {
+      answer = resolve;
+    });
+    standIn.failNext({ kind: 'delay', until, stored: true });
+    vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout'] });
+    onTestFinished(() => void vi.useRealTimers());
+    const outcome = send();
+    await standIn.waitForPosts(1);
+    vi.advanceTimersByTime(120_000);
+    answer();
+    expect((await outcome).kind).toBe('sent');
   });
 
   test('identify reports a bad token', async () => {

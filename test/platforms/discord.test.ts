@@ -70,6 +70,10 @@ test.each([
   ['50013', 'refused'],
   ['50083', 'refused'],
   ['200000', 'refused'],
+  ...['0', '10004', '20009', '40002', '40004', '40333', '50009', '50024', '200001'].map((code) => [code, 'refused']),
+  ['20029', 'not_sent'],
+  ['40062', 'not_sent'],
+  ['130000', 'unknown'],
   ['20016', 'not_sent'],
   ['20028', 'not_sent'],
   ['999999', 'unknown'],
@@ -77,6 +81,12 @@ test.each([
   const { standIn, send } = await rig('discord');
   standIn.failNext({ kind: 'error', name });
   expect((await send()).kind).toBe(kind);
+});
+
+test("a 403 without Discord's own code is unknown", async () => {
+  const { standIn, send } = await rig('discord');
+  standIn.methods.createMessage = () => ({ status: 403, json: { message: 'Blocked by policy' } });
+  expect((await send()).kind).toBe('unknown');
 });
 
 test('over-long text is refused, and trimmed text is recorded as altered', async () => {

@@ -27,7 +27,7 @@ const RIGS = {
   },
   whatsapp: {
     start: startWhatsApp,
-    chats: ['+15550100123', '15550100124'],
+    chats: ['+15550100123', '+15550100124'],
     credentials: (apiUrl) => ({ token: SECRET, phoneNumberId: '1055', apiUrl }),
   },
   email: {

@@ -26,6 +26,25 @@ test("Slack's silent split of over-long text shows as an altered echo", async ()
   expect(standIn.posts).toHaveLength(2);
 });
 
+test.each([
+  ['Shipped 🎉', 'Shipped :tada:'],
+  ['at 10:30🎉🎉 :tada: 👍🏽🇸🇪\n', 'at 10:30:tada::tada: :tada: :+1::skin-tone-4::flag-se:\n'],
+  ['www.example.com & 1️⃣', '<http://www.example.com|www.example.com> &amp; :some_emoji:'],
+])('%j is stored as %j and reads the same, so it is not altered', async (text, stored) => {
+  const { standIn, send } = await rig('slack');
+  expect((await send({ text })).receipt).not.toHaveProperty('altered');
+  expect(standIn.posts[0].message.text).toBe(stored);
+});
+
+test.each(['Shipped  today', 'Shipped :tada:', 'Shipped :tada::tada: today', ':ship: :tada: today'])(
+  'an echo that loses or adds something is altered: %j',
+  async (text) => {
+    const { standIn, send } = await rig('slack');
+    standIn.methods['chat.postMessage'] = () => ({ status: 200, json: { ok: true, ts: THREAD, message: { text } } });
+    expect((await send({ text: 'Shipped 🎉 today' })).receipt.altered).toBe(true);
+  },
+);
+
 test('the receipt links to the post once the workspace is known', async () => {
   const { standIn, adapter, send } = await rig('slack');
   await adapter.identify(never());
@@ -39,11 +58,19 @@ test.each([
   ['not_in_channel', 'refused'],
   ['is_archived', 'refused'],
   ['restricted_action_read_only_channel', 'refused'],
+  ...`access_denied accesslimited app_access_restricted deprecated_endpoint enterprise_is_restricted invalid_arguments
+    no_permission not_allowed_token_type slack_connect_canvas_sharing_blocked slack_connect_file_link_sharing_blocked
+    team_access_not_granted team_not_found too_many_attachments two_factor_setup_required`
+    .split(/\s+/)
+    .map((name) => [name, 'refused']),
+  ['org_login_required', 'not_sent'],
   ['ratelimited', 'not_sent'],
   ['rate_limited', 'not_sent'],
   ['token_revoked', 'not_sent'],
   ['internal_error', 'unknown'],
   ['fatal_error', 'unknown'],
+  ['service_unavailable', 'unknown'],
+  ['team_added_to_org', 'unknown'],
   ['an_error_of_the_future', 'unknown'],
 ])('%s is %s', async (name, kind) => {
   const { standIn, send } = await rig('slack');

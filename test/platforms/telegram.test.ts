@@ -40,6 +40,22 @@ test('a post lands in its topic', async () => {
   expect(standIn.posts[0].threadId).toBe('42');
 });
 
+test("a post lands in a private chat's topic, though that chat is no forum", async () => {
+  const { standIn, send, object } = await rig('telegram', { forums: { 5151: ['77'] } });
+  expect(await object({ chatId: '5151', threadId: '77' })).toBeUndefined();
+  await send({ chatId: '5151', threadId: '77' });
+  expect(standIn.posts).toMatchObject([{ chatId: '5151', threadId: '77' }]);
+  expect((await send({ chatId: '5151', threadId: '78' })).kind).toBe('refused');
+});
+
+test('a topic in a private chat is refused while the bot has no topics', async () => {
+  const { object } = await rig('telegram', { forums });
+  expect(await object({ chatId: '5151', threadId: '77' })).toEqual({
+    kind: 'refused',
+    cause: expect.stringContaining('Threaded Mode'),
+  });
+});
+
 test('the General topic is reached by naming no topic', async () => {
   const { standIn, send } = await rig('telegram', { forums });
   expect((await send({ threadId: '1' })).kind).toBe('sent');

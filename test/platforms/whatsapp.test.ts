@@ -17,12 +17,23 @@ test.each([
   ['80007', { kind: 'not_sent' }],
   ['200', { kind: 'not_sent', badToken: true }],
   ['131042', { kind: 'not_sent', badToken: true }],
-  ['131000', { kind: 'unknown' }],
-  ['2', { kind: 'unknown' }],
+  ['131057', { kind: 'not_sent' }],
+  ...['133010', '131045'].map((code) => [code, { kind: 'refused', cause: expect.stringContaining('/register') }]),
+  ...['33', '130403', '130472', '131037', '131053', '131064', '132001', '133016', '134011'].map((code) => [
+    code,
+    { kind: 'refused' },
+  ]),
+  ...['1', '2', '131000', '131016', '133004', '135000', '139999'].map((code) => [code, { kind: 'unknown' }]),
 ])('error %s is told by its code, not its HTTP status', async (name, expected) => {
   const { standIn, send } = await rig('whatsapp');
   standIn.failNext({ kind: 'error', name });
   expect(await send()).toMatchObject(expected);
+});
+
+test("a number written without its plus sign reaches that number, not one in the sender's country", async () => {
+  const { standIn, send } = await rig('whatsapp');
+  await send({ chatId: '447700900123' });
+  expect(standIn.posts).toMatchObject([{ chatId: '+447700900123' }]);
 });
 
 test('a status webhook settles a send whose answer was lost', async () => {

@@ -2,6 +2,13 @@ import type { ReadBackRecords } from '../../queues/read-back.ts';
 import type { Receipt } from '../../shared/item.ts';
 import type { Outcome, PartRef } from '../../shared/outcome.ts';
 import type { Address } from '../../shared/platforms/platform.ts';
+import type { PreflightFailure } from './failure.ts';
+
+/**
+ * The longest delay that a timer takes, for a library whose own timeout cannot be turned off. Only the caller's signal
+ * may end a call: after a host was frozen, a library's timer would fire before an answer waiting in the socket is read.
+ */
+export const NO_TIMEOUT_MS = 2 ** 31 - 1000;
 
 /** One part of an approved text, which fits in one message. */
 export interface Post extends PartRef, Address {
@@ -36,12 +43,12 @@ export type Reach =
   | { kind: 'refused'; cause: string }
   | { kind: 'unchecked'; cause: string };
 
-/** One bot's way to its platform. No method retries, and each gives up when its signal aborts. */
+/** One bot's client for its platform. No method retries, and each gives up when its signal aborts. */
 export interface Adapter {
   /** Makes at most one call that can post. Never throws. */
   send(post: Post, signal: AbortSignal): Promise<Outcome>;
   /** Read-only checks before an attempt opens, such as whether a Telegram group is a forum. Never throws. */
-  objection?(post: Post, signal: AbortSignal): Promise<Extract<Outcome, { kind: 'not_sent' | 'refused' }> | undefined>;
+  objection?(post: Post, signal: AbortSignal): Promise<PreflightFailure | undefined>;
   /** Looks for the post in the chat's history. Never throws. */
   readBack?(post: Post, query: ReadBackQuery, signal: AbortSignal): Promise<ReadBack>;
   /** Asks whether this bot can see the chat, without posting. Absent where the platform cannot say. Never throws. */

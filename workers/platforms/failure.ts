@@ -5,7 +5,7 @@ import type { Outcome } from '../../shared/outcome.ts';
 import { proxyProblem } from '../network.ts';
 
 export type Failure = Exclude<Outcome, { kind: 'sent' }>;
-export type Objection = Extract<Outcome, { kind: 'not_sent' | 'refused' }>;
+export type PreflightFailure = Extract<Outcome, { kind: 'not_sent' | 'refused' }>;
 export type Refusal = Extract<Outcome, { kind: 'refused' }>;
 
 /** Raised while finding the host, connecting or shaking hands, so before any of the request was written. */
@@ -59,7 +59,7 @@ export function refusal(label: string, detail: string, fix: string): Refusal {
   return { kind: 'refused', cause: `${label} refused it: ${detail}. ${fix}` };
 }
 
-/** A read-only call posts nothing, so its unknown outcome is a post that was not sent. */
-export function asObjection(failure: Failure): Objection {
+/** A read-only call cannot post, so even when its own outcome is unknown, the post was not sent. */
+export function asPreflightFailure(failure: Failure): PreflightFailure {
   return failure.kind === 'unknown' ? { kind: 'not_sent', cause: failure.cause } : failure;
 }

@@ -1,12 +1,12 @@
 import type { Outcome } from '../../shared/outcome.ts';
 import type { Adapter, Post, Reach } from './adapter.ts';
-import { asObjection, type Failure } from './failure.ts';
+import { asPreflightFailure, type Failure } from './failure.ts';
 
 function asReach({ kind, cause }: Failure): Reach {
   return { kind: kind === 'refused' ? 'refused' : 'unchecked', cause };
 }
 
-/** Holds an adapter whose calls throw its library's errors to the contract of `Adapter`. */
+/** Wraps calls that throw their library's errors, and returns those errors as the failures that `Adapter` promises. */
 export function guarded(label: string, failureOf: (error: unknown) => Failure, calls: Adapter): Adapter {
   function explain(error: unknown, signal: AbortSignal): Failure {
     const failure = failureOf(error);
@@ -27,7 +27,8 @@ export function guarded(label: string, failureOf: (error: unknown) => Failure, c
     ...calls,
     send,
     objection:
-      objection && ((post, signal) => objection(post, signal).catch((error) => asObjection(explain(error, signal)))),
+      objection &&
+      ((post, signal) => objection(post, signal).catch((error) => asPreflightFailure(explain(error, signal)))),
     reach: reach && ((chatId, signal) => reach(chatId, signal).catch((error) => asReach(explain(error, signal)))),
     identify: (signal) =>
       calls.identify(signal).catch((error) => {

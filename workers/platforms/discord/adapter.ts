@@ -1,37 +1,18 @@
 import { createHash } from 'node:crypto';
-import { DiscordAPIError, HTTPError, RateLimitError, REST, type RESTOptions } from '@discordjs/rest';
+import { DiscordAPIError, REST, type RESTOptions } from '@discordjs/rest';
 import type { Credentials } from '../../../shared/config/config.ts';
-import { WINDOWS } from '../../../shared/limits.ts';
 import type { PartRef } from '../../../shared/outcome.ts';
 import { proxyDispatcher } from '../../network.ts';
-import type { Adapter } from '../adapter.ts';
-import { badToken, type Failure, refusal, serverFailure, throttled, transportFailure, unreadable } from '../failure.ts';
+import { type Adapter, NO_TIMEOUT_MS } from '../adapter.ts';
+import { readsDifferently } from '../echo.ts';
+import { unreadable } from '../failure.ts';
 import { guarded } from '../guarded.ts';
+import { discordFailure, LABEL } from './errors.ts';
 
-const LABEL = 'Discord';
 const SUPPRESS_EMBEDS = 4;
 const UNKNOWN_MESSAGE = 10008;
-const SLOW_DOWN = [20016, 20028];
 const THREAD_TYPES = [10, 11, 12];
 const THREADS_REMEMBERED = 1000;
-
-const NO_DM = ['the person takes no messages from this bot', 'They must share a server with it and allow it.'] as const;
-const NO_TEXT = ['the channel takes no messages', 'Choose a text channel, or a thread in a forum.'] as const;
-const REFUSALS: Record<number, readonly [what: string, fix: string]> = {
-  10003: ['unknown channel', "Check the id: it must be a channel's, not a server's or a person's."],
-  40058: NO_TEXT,
-  50001: ['missing access', 'Add the bot to the server and let it view the channel.'],
-  50006: ['empty message', 'Edit the text.'],
-  50007: NO_DM,
-  50008: NO_TEXT,
-  50013: ['missing permissions', 'Give the bot Send Messages, and Send Messages in Threads for a thread.'],
-  50035: ['invalid message', 'Check the target, or edit the text.'],
-  50083: ['archived thread', 'Reopen the thread, then retry.'],
-  50278: NO_DM,
-  160005: ['locked thread', 'Unlock the thread, then retry.'],
-  200000: ['blocked by AutoMod', "Edit the text, or exempt the bot from the server's rule."],
-  240000: ['blocked as a harmful link', 'Edit the text.'],
-};
 
 interface Message {
   id?: unknown;
@@ -49,18 +30,6 @@ function nonceOf({ itemId, revision, part }: PartRef): string {
   return createHash('sha256').update(`${itemId} ${revision} ${part}`).digest('base64url').slice(0, 25);
 }
 
-function discordFailure(error: unknown): Failure {
-  if (error instanceof RateLimitError) return throttled(LABEL, Math.max(error.retryAfter, error.timeToReset));
-  if (error instanceof HTTPError) return serverFailure(LABEL, `HTTP ${error.status}`);
-  if (!(error instanceof DiscordAPIError)) return transportFailure(LABEL, error);
-  const { status, code } = error;
-  if (status === 401) return badToken(LABEL, 'HTTP 401', 'Reset its token in the Developer Portal.');
-  if (typeof code !== 'number') return serverFailure(LABEL, `HTTP ${status}`);
-  if (SLOW_DOWN.includes(code)) return throttled(LABEL);
-  const known = REFUSALS[code];
-  return known ? refusal(LABEL, `${known[0]} (${code})`, known[1]) : serverFailure(LABEL, `code ${code}`);
-}
-
 export function openDiscord({ token, apiUrl }: Credentials['discord']): Adapter {
   const rest = new REST({
     ...(apiUrl && { api: apiUrl.replace(/\/+$/, '') }),
@@ -70,7 +39,7 @@ export function openDiscord({ token, apiUrl }: Credentials['discord']): Adapter 
     rejectOnRateLimit: () => true,
     // The publisher paces each bot across all hosts.
     globalRequestsPerSecond: Number.POSITIVE_INFINITY,
-    timeout: WINDOWS.platformCallMs,
+    timeout: NO_TIMEOUT_MS,
   });
   // A 401 makes the library forget the token.
   const client = () => rest.setToken(token);
@@ -93,7 +62,7 @@ export function openDiscord({ token, apiUrl }: Credentials['discord']): Adapter 
         if (typeof id !== 'string') return unreadable(LABEL);
         const guild = threads.get(channelId)?.guild_id;
         const link = guild && { url: `https://discord.com/channels/${guild}/${channelId}/${id}` };
-        const altered = content !== undefined && content !== post.text && { altered: true };
+        const altered = readsDifferently(post.text, content) && { altered: true };
         return { kind: 'sent', receipt: { messageId: id, ...link, ...altered } };
       } catch (error) {
         if (!(error instanceof DiscordAPIError) || error.code !== UNKNOWN_MESSAGE) throw error;

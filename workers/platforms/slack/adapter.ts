@@ -6,9 +6,11 @@ import type { PartRef } from '../../../shared/outcome.ts';
 import type { Address } from '../../../shared/platforms/platform.ts';
 import { escapeForSlack } from '../../../shared/platforms/slack.ts';
 import type { Adapter, ReadBack } from '../adapter.ts';
-import { type Objection, unreadable } from '../failure.ts';
+import { type PreflightFailure, unreadable } from '../failure.ts';
 import { guarded } from '../guarded.ts';
-import { slackClient, slackErrorName, slackFailure } from './client.ts';
+import { slackClient } from './client.ts';
+import { slackAltered } from './echo.ts';
+import { slackErrorName, slackFailure } from './errors.ts';
 
 const EVENT_TYPE = 'ethos_outbox_post';
 /** Slack's clock is not ours. Looking too far back is harmless, since the metadata names the part. */
@@ -31,11 +33,6 @@ function carries({ metadata }: HistoryMessage, ref: PartRef): boolean {
   );
 }
 
-/** Slack echoes a bare address as `<url>` or `<url|as written>`, which reads the same. */
-function withoutLinks(echo: string): string {
-  return echo.replace(/<(?:[^<>|]*\|)?([^<>]*)>/g, '$1');
-}
-
 /** History is kept by channel, and a member's id is not that of the direct-message channel. */
 async function channelOf(client: WebClient, chatId: string): Promise<string> {
   if (!/^[UW]/.test(chatId)) return chatId;
@@ -55,10 +52,10 @@ async function* history(client: WebClient, channel: string, threadId: string | u
   } while (cursor);
 }
 
-function whyUnread(error: unknown): Extract<ReadBack, { cause: string }> {
+function historyFailure(error: unknown): Extract<ReadBack, { cause: string }> {
   const name = slackErrorName(error);
   const failure = slackFailure(error);
-  if (failure.kind === 'refused' || name === 'missing_scope' || name === 'no_permission' || name === 'access_denied') {
+  if (failure.kind === 'refused' || name === 'missing_scope') {
     const fix = 'Invite it to the channel, and give it the history scopes and im:write.';
     return { kind: 'forbidden', cause: `This bot cannot read that Slack history (${name}). ${fix}` };
   }
@@ -67,7 +64,7 @@ function whyUnread(error: unknown): Extract<ReadBack, { cause: string }> {
 }
 
 /** Slack puts a reply to a thread that it cannot find in the channel itself. */
-async function threadObjection(client: WebClient, chatId: string, ts: string): Promise<Objection | undefined> {
+async function checkThread(client: WebClient, chatId: string, ts: string): Promise<PreflightFailure | undefined> {
   const refuse = (why: string) => ({ kind: 'refused', cause: `Slack thread ${ts} ${why}` }) as const;
   try {
     const channel = await channelOf(client, chatId);
@@ -75,7 +72,7 @@ async function threadObjection(client: WebClient, chatId: string, ts: string): P
     return parent === ts ? undefined : refuse(`is itself a reply. Propose the post to the thread ${parent}.`);
   } catch (error) {
     if (slackErrorName(error) === 'thread_not_found') return refuse(`is not in ${chatId}. Check its timestamp.`);
-    const { kind, cause } = whyUnread(error);
+    const { kind, cause } = historyFailure(error);
     if (kind === 'forbidden') return refuse(`could not be checked. ${cause}`);
     throw error;
   }
@@ -105,12 +102,12 @@ export function openSlack(credentials: Credentials['slack']): Adapter {
         metadata: { event_type: EVENT_TYPE, event_payload: payloadOf(post) },
       });
       if (typeof ts !== 'string') return unreadable('Slack');
-      const altered = message?.text !== undefined && withoutLinks(message.text) !== text && { altered: true };
+      const altered = slackAltered(text, message?.text) && { altered: true };
       return { kind: 'sent', receipt: { ...receiptOf(channel ?? post.chatId, ts, post), ...altered } };
     },
 
     async objection({ chatId, threadId }, signal) {
-      return threadId === undefined ? undefined : threadObjection(slackClient(credentials, signal), chatId, threadId);
+      return threadId === undefined ? undefined : checkThread(slackClient(credentials, signal), chatId, threadId);
     },
 
     async readBack(post, { startedAt }, signal) {
@@ -126,7 +123,7 @@ export function openSlack(credentials: Credentials['slack']): Adapter {
         }
         return { kind: 'absent' };
       } catch (error) {
-        return whyUnread(error);
+        return historyFailure(error);
       }
     },
 
@@ -138,7 +135,7 @@ export function openSlack(credentials: Credentials['slack']): Adapter {
       } catch (error) {
         // With chat:write.public a bot can post where it may not read, so only a missing chat is a refusal.
         if (/^(?:channel|user)_not_found$/.test(slackErrorName(error) ?? '')) throw error;
-        return { kind: 'unchecked', cause: whyUnread(error).cause };
+        return { kind: 'unchecked', cause: historyFailure(error).cause };
       }
     },
 

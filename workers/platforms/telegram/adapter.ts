@@ -1,5 +1,5 @@
 import type { Credentials } from '../../../shared/config/config.ts';
-import type { Adapter } from '../adapter.ts';
+import { type Adapter, NO_TIMEOUT_MS } from '../adapter.ts';
 import { unreadable } from '../failure.ts';
 import { guarded } from '../guarded.ts';
 import { grammySignal, LABEL, telegramClient, telegramFailure } from './client.ts';
@@ -9,7 +9,7 @@ import { receiptFor } from './receipt.ts';
 const GENERAL_TOPIC = '1';
 
 export function openTelegram(credentials: Credentials['telegram']): Adapter {
-  const { api, close } = telegramClient(credentials);
+  const { api, close } = telegramClient(credentials, NO_TIMEOUT_MS);
   return guarded(LABEL, telegramFailure, {
     async send({ chatId, threadId, text }, signal) {
       // The General topic is addressed by naming no topic; its id is refused.
@@ -22,17 +22,20 @@ export function openTelegram(credentials: Credentials['telegram']): Adapter {
 
     readBack: (post, query, signal) => readBackChannel(api, post, query, signal),
 
-    // Outside a forum Telegram ignores the topic and posts to the main chat. Topics can be switched off at any time,
-    // so the answer is not remembered.
+    // In a chat without topics Telegram ignores the topic and posts to the main chat. Topics can be switched off at any
+    // time, so the answer is not remembered.
     async objection({ chatId, threadId }, signal) {
       if (threadId === undefined) return undefined;
       const chat = await api.getChat(chatId, grammySignal(signal));
-      if (chat.is_forum) return undefined;
+      // A private chat never reports `is_forum`. It has topics when the bot does.
+      const isPrivate = chat.type === 'private';
+      if (isPrivate ? (await api.getMe(grammySignal(signal))).has_topics_enabled : chat.is_forum) return undefined;
+      const fix = isPrivate ? 'Threaded Mode for the bot in @BotFather' : 'Topics in the group';
       return {
         kind: 'refused',
         cause:
           `Telegram chat ${chatId} is not a forum, so a post to topic ${threadId} would land in the main chat. ` +
-          'Turn on Topics in the group, or propose the post without a thread.',
+          `Turn on ${fix}, or propose the post without a thread.`,
       };
     },
 

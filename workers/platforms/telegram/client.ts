@@ -10,6 +10,8 @@ import { badToken, type Failure, refusal, serverFailure, throttled, transportFai
 export const LABEL = 'Telegram';
 /** A reset on a socket that the server has just retired looks like a lost reply, so idle ones are closed here first. */
 const IDLE_SOCKET_MS = 15 * SECOND;
+/** Above the 50 s that a long poll can last. */
+const POLL_TIMEOUT_MS = 60 * SECOND;
 
 const FIXES: readonly [RegExp, string][] = [
   [/chat not found/, 'Check the chat id and add the bot to that chat; a person must first press Start in the bot.'],
@@ -35,13 +37,15 @@ function fetchForGrammy(url: string, init: RequestInit): Promise<Response> {
 }
 
 /** A client that neither retries nor follows redirects. Callers bound each call with a signal. */
-export function telegramClient({ token, apiRoot }: Credentials['telegram']): { api: Api; close(): void } {
+export function telegramClient(
+  { token, apiRoot }: Credentials['telegram'],
+  timeoutMs = POLL_TIMEOUT_MS,
+): { api: Api; close(): void } {
   const Agent = apiRoot?.toLowerCase().startsWith('http:') ? HttpAgent : HttpsAgent;
   const agent = new Agent({ keepAlive: true, timeout: IDLE_SOCKET_MS });
   const api = new Api(token, {
     apiRoot: apiRoot?.replace(/\/+$/, ''),
-    // Above the 50 s that a long poll can last.
-    timeoutSeconds: 60,
+    timeoutSeconds: timeoutMs / SECOND,
     baseFetchConfig: { agent, redirect: 'error' },
     ...(proxyDispatcher() && { fetch: fetchForGrammy as unknown as ApiClientOptions['fetch'] }),
   });

@@ -47,7 +47,8 @@ async function receiptsIn(chatIds: string[], { records, startedAt }: ReadBackQue
   const sightings: Sightings = new Map();
   let completeFrom = 0;
   for (const { receipts, complete } of lists) {
-    for (const { id, attemptedAt } of receipts) sightings.set(id, { kind: attemptedAt < startedAt ? 'earlier' : 'later' });
+    for (const { id, attemptedAt } of receipts)
+      sightings.set(id, { kind: attemptedAt < startedAt ? 'earlier' : 'later' });
     if (!complete) completeFrom = Math.max(completeFrom, receipts[0]?.id ?? 0);
   }
   return { sightings, completeFrom };

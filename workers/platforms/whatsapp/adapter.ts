@@ -15,13 +15,14 @@ interface GraphReply {
   error?: { code?: unknown };
 }
 
-/** WhatsApp answered, and said no. */
+/** An answer with an error status. */
 class GraphError extends Error {
   readonly failure: Failure;
 
   constructor(status: number, code: unknown) {
     super(`HTTP ${status}`);
-    if (status < 500 && typeof code === 'number') this.failure = whatsAppFailure(code);
+    // WhatsApp's own codes have six digits, and some definite refusals among them come with a 500.
+    if (typeof code === 'number' && (status < 500 || code >= 100_000)) this.failure = whatsAppFailure(code);
     else this.failure = status === 429 ? throttled(LABEL) : serverFailure(LABEL, this.message);
   }
 }
@@ -45,7 +46,8 @@ export function openWhatsApp({ token, phoneNumberId, apiUrl = GRAPH_API }: Crede
     async send(post, signal) {
       const body = JSON.stringify({
         messaging_product: 'whatsapp',
-        to: post.chatId,
+        // Without the plus sign, WhatsApp puts the sender's own country code in front of the number.
+        to: post.chatId.replace(/^\+?/, '+'),
         type: 'text',
         text: { body: post.text, preview_url: false },
         biz_opaque_callback_data: callbackDataOf(post),

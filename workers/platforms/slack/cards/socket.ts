@@ -9,7 +9,8 @@ import { backgroundTasks } from '../../../background-tasks.ts';
 import { cardCallMs, type Listener } from '../../../cards/messenger.ts';
 import { withDeadline } from '../../../deadline.ts';
 import { proxyDispatcher } from '../../../network.ts';
-import { SILENT_SLACK_LOGGER, slackErrorName, slackFailure } from '../client.ts';
+import { SILENT_SLACK_LOGGER } from '../client.ts';
+import { slackErrorName, slackFailure } from '../errors.ts';
 import { type Envelope, handleEnvelope, type SlackContext } from './interactions.ts';
 
 const APP_TOKEN = 'Give the app an appToken (xapp-…) with the scope connections:write, and turn on Socket Mode.';
