@@ -41,6 +41,19 @@ export function openReadBackRecords(
   return {
     now: () => store.now(),
 
+    /** Waits for any other look at this attempt to end, since two at once would spend calls on the same ids. */
+    async inTurn<Result>(signal: AbortSignal, look: () => Promise<Result>): Promise<Result> {
+      const key = `${notesKey}:looking`;
+      while (!(await store.read((redis) => redis.set(key, 1, 'PX', store.windows.platformCallMs, 'NX')))) {
+        await sleep(POLL_MS, undefined, { signal });
+      }
+      try {
+        return await look();
+      } finally {
+        await store.read((redis) => redis.del(key));
+      }
+    },
+
     /** The chat's latest receipts. Unless `complete`, there were earlier ones too. */
     async receiptsIn(chatId: string) {
       const receipts = await recentMessageIds(store, targetOf(chatId));

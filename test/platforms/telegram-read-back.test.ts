@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { recordTold } from '../../queues/ledger.ts';
 import { visitDueItems } from '../../queues/sweep.ts';
 import { HOUR, MINUTE } from '../../shared/limits.ts';
 import { CHAT, eventually, startWorld } from '../support/world.ts';
@@ -37,13 +38,14 @@ async function startChannel({ channel = {}, skewMs = 0, settings = () => ({}), .
       await posted;
       return item;
     },
-    /** Waits out the time before a resend. Nothing was found, so the item goes again. */
+    /** Tells a person of the unconfirmed item, and waits out the time before its resend. */
+    async reachResend(item) {
+      await recordTold(world.store, await world.until(item, 'unconfirmed'));
+      await world.later(11 * MINUTE);
+    },
     async expectResend(item) {
-      await world.until(item, 'unconfirmed');
-      await eventually(async () => {
-        await world.later(11 * MINUTE);
-        expect(await world.item(item)).toMatchObject({ state: 'sent' });
-      });
+      await world.reachResend(item);
+      await world.until(item, 'sent');
       expect((await world.attempts(item)).map(({ outcome }) => outcome).slice(-2)).toEqual(['unknown', 'sent']);
     },
     async expectFound(item, text) {
@@ -71,10 +73,7 @@ test.each([0, 7, 900])('a first post is found in a channel that has %i messages 
   world.byHand({ text: 'old' }, count);
   await world.later(HOUR);
   const item = await world.send(LOST_ANSWER, 'news');
-  await eventually(async () => {
-    await world.later(11 * MINUTE);
-    expect((await world.item(item)).state).toBe('sent');
-  });
+  if (count > 100) await world.reachResend(item);
   await world.expectFound(item, 'news');
 });
 
@@ -85,6 +84,8 @@ test.each(['a later receipt', 'the pinned message'])('%s shows where to look in 
   const item = await world.send(LOST_ANSWER, 'news');
   if (!pinned) {
     await world.sent('next');
+    // The first look may have used up its share before there was a later receipt.
+    await recordTold(world.store, await world.item(item));
     await world.later(11 * MINUTE);
   }
   await world.expectFound(item, 'news');
@@ -102,7 +103,7 @@ test('a run of deleted ids is crossed before any resend', async () => {
   await world.sent('before');
   world.byHand('deleted', 5);
   const item = await world.until(await world.send(LOST_ANSWER, 'news'), 'unconfirmed');
-  await world.later(11 * MINUTE);
+  await world.reachResend(item);
   await world.expectFound(item, 'news');
 });
 
@@ -151,7 +152,7 @@ test("another item's message is not taken while its answer is on the way, under 
     answer = resolve;
   });
   const other = await world.send({ kind: 'delay', until, stored: true }, 'news', { target: '@example_news' });
-  await world.later(MINUTE);
+  await world.later(20_000);
   await eventually(() => expect(world.telegram.forwards).toMatchObject([{ text: 'news', deleted: true }]));
   answer();
   await world.until(other, 'sent');
@@ -166,7 +167,7 @@ test('one message settles only one of two unknown items with its text', async ()
     await world.send(LOST_REQUEST, 'news'),
     await world.send(LOST_ANSWER, 'news', { target: '@example_news' }),
   ];
-  for (const item of items) await world.until(item, 'unconfirmed');
+  for (const item of items) await recordTold(world.store, await world.until(item, 'unconfirmed'));
   world.telegram.failWith();
   await world.later(11 * MINUTE);
   for (const item of items) await world.until(item, 'sent');
@@ -181,6 +182,7 @@ test('a post that lands after a later one is found', async () => {
   });
   const item = await world.until(await world.send({ kind: 'delay', until }, 'slow'), 'unconfirmed');
   await world.sent('next');
+  await recordTold(world.store, item);
   land();
   await world.telegram.waitForPosts(2);
   await world.later(11 * MINUTE);
@@ -212,7 +214,7 @@ test.each([
   await world.sent('before');
   world.telegram.failWith(({ method }) => (method === failing ? fault : undefined));
   const item = await world.until(await world.send(LOST_ANSWER, 'news'), 'unconfirmed');
-  await world.later(11 * MINUTE);
+  await world.reachResend(item);
   await world.until(item, { delayReason: expect.stringContaining('history') });
   await world.sent('next');
   world.telegram.failWith();

@@ -208,7 +208,7 @@ export async function readBackChannel(
     // A group's messages are other people's, and are not the outbox's to copy.
     if (channel.type !== 'channel') return { kind: 'unsupported' };
     if (channel.has_protected_content) return forbidden('it restricts saving content, so nothing can be forwarded.');
-    return await search({ ...query, api, post, channel, owner, signal });
+    return await query.records.inTurn(signal, () => search({ ...query, api, post, channel, owner, signal }));
   } catch (error) {
     const failure = telegramFailure(error);
     if (failure.kind === 'refused') return forbidden(failure.cause);
