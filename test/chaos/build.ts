@@ -5,11 +5,12 @@ import { packagePath } from '../../shared/package-path.ts';
 
 const COPIED = ['package.json', 'tsconfig.json', 'shared', 'queues', 'workers', 'infra', 'surfaces', 'test/chaos'];
 
-const TRIPWIRE = {
-  file: 'workers/publisher/index.ts',
+/** These roles reach their platforms through the run's own files. */
+const SWAPS = Object.entries({ publisher: 'tripwire', cards: 'scaled-pace' }).map(([role, ours]) => ({
+  file: `workers/${role}/index.ts`,
   text: '../platforms/open-adapter.ts',
-  becomes: '../../test/chaos/tripwire.ts',
-};
+  becomes: `../../test/chaos/${ours}.ts`,
+}));
 
 /** Inside the checkout, so that the build finds the libraries. */
 export function runFolder() {
@@ -20,7 +21,7 @@ export function runFolder() {
 /** Builds the gateway from a copy of the source, without `guard` if there is one. Returns the file to run. */
 export async function buildGateway(folder, guard) {
   for (const path of COPIED) cpSync(packagePath(path), join(folder, path), { recursive: true });
-  for (const { file, text, becomes } of guard ? [TRIPWIRE, guard] : [TRIPWIRE]) {
+  for (const { file, text, becomes } of guard ? [...SWAPS, guard] : SWAPS) {
     const pieces = readFileSync(join(folder, file), 'utf8').split(text);
     if (pieces.length !== 2) throw new Error(`${file} must hold this exactly once: ${text}`);
     writeFileSync(join(folder, file), pieces.join(becomes));

@@ -5,6 +5,7 @@ import { packagePath } from '../../shared/package-path.ts';
 import { check } from './check.ts';
 import { GUARDS } from './guards.ts';
 import { textOf } from './texts.ts';
+import { SCALED } from './windows.ts';
 
 const did = (action, start, end, more = {}) => ({ action, start, end, revision: 1, result: 'acknowledged', ...more });
 const APPROVED = [did('approve', 10, 20)];
@@ -12,24 +13,53 @@ const UNANSWERED = { result: 'unknown' };
 const FLAGGED = { attempts: [25], unknown: [40], item: { possibleDuplicate: true } };
 
 /** Each draft is approved at 10–20, posted at 30 and ends "sent", unless it says otherwise. */
-function kindsFound(drafts, { platform = 'telegram', ...more } = {}) {
+function kindsFound(drafts, { platform = 'email', inbox, ...more } = {}) {
   const standIn = { requests: [], posts: [] };
-  const records = { drafts: [], items: [], ledger: [], faults: [], freezes: [], pauses: [], stuck: [], crashes: [] };
+  const lists = ['drafts', 'items', 'rows', 'replies', 'toolCalls', 'faults', 'freezes', 'pauses', 'stuck', 'crashes'];
+  const records = Object.fromEntries(lists.map((name) => [name, []]));
   for (const [number, draft] of drafts.entries()) {
-    const { actions = APPROVED, posts = [30], attempts = [], unknown = [], token = 'own', wording = 0, item } = draft;
+    const { posts = [30], attempts = [], unknown = [], rows = [], token = 'own', wording = 0, item, ...rest } = draft;
     const [id, text] = [`obx_${number}`, textOf(number, wording, 3)];
-    records.drafts.push({ id, number, platform, bot: 'bot', token: 'own', chat: 'chat', words: 3, actions });
+    const usual = { platform, bot: 'bot', token: 'own', chat: 'chat', words: 3, actions: APPROVED, taps: [] };
+    records.drafts.push({ id, number, ...usual, ...rest });
     if (item !== null) records.items.push({ id, text, state: 'sent', revision: 1, ...item });
-    for (const at of attempts) records.ledger.push({ itemId: id, code: 'delivery.attempt', cause: 'attempt 1', at });
-    for (const at of unknown) records.ledger.push({ itemId: id, code: 'delivery.unknown', at });
+    const ownRows = [
+      ...attempts.map((at) => ({ code: 'delivery.attempt', cause: 'attempt 1', at })),
+      ...unknown.map((at) => ({ code: 'delivery.unknown', at })),
+      ...rows,
+    ];
+    records.rows.push(...ownRows.map((row) => ({ itemId: id, ...row })));
     for (const time of posts) {
       const request = { posting: true, token, chatId: 'chat', time };
       standIn.requests.push(request);
       standIn.posts.push({ request, text, time });
     }
   }
-  return check({ ...records, standIns: { [platform]: standIn }, ...more }).findings.map(({ kind }) => kind);
+  const standIns = { [platform]: standIn };
+  const { findings } = check({ ...records, standIns, inbox: { cards: new Map(), notices: [], ...inbox }, ...more });
+  return findings.map(({ kind }) => kind);
 }
+
+const resentAt = (...times) => ({
+  ...FLAGGED,
+  posts: [],
+  item: { state: 'unconfirmed' },
+  rows: times.map((at, n) => ({ code: 'delivery.attempt', cause: `attempt ${n + 2}, a possible duplicate`, at })),
+});
+const toldAt = (time) => ({ inbox: { notices: [{ topic: 'Unconfirmed', ids: ['obx_0'], time }] } });
+const DUE = 50 + SCALED.silenceMs;
+
+const tapped = (approvals, ...taps) => ({
+  taps: taps.map((tap) => ({ revision: 1, round: 1, ...tap })),
+  rows: Array(approvals).fill({ code: 'outbox.approve', decidedBy: 'slack:U1001', revision: 1 }),
+});
+const PASSED = { reviewed: true, item: { review: { verdict: 'pass' } } };
+const replied = (kind) => ({ replies: [{ draft: 0, kind }] });
+
+const toolCall = (actions, ...starts) => {
+  const runs = starts.map((start) => ({ start, end: start + 1, arguments: { number: 0 } }));
+  return { toolCalls: [{ number: 0, personality: 'clerk', actions, runs }] };
+};
 
 const later = { actions: [did('approve', 21, 22)] };
 const frozenOnSlack = (id) => ({ platform: 'slack', freezes: [{ calling: [id], thawedAt: 55 }] });
@@ -50,6 +80,12 @@ test.each([
   ],
   ['a call that the pause listed', [{ attempts: [25] }], pause(['obx_0'])],
   ["Slack's duplicate from a thawed host", [{ ...FLAGGED, posts: [50, 71] }], frozenOnSlack('obx_0')],
+  ['one resend, once a person has had time to answer', [resentAt(DUE)], toldAt(50)],
+  ['one approval from a card that was tapped twice', [tapped(1, {}, {})]],
+  ['a verdict that the model gave', [PASSED], replied('pass')],
+  ['posts that keep to the rate', [{}, { ...later, posts: [80] }], { platform: 'slack' }],
+  ['an approved tool call that runs once', [], toolCall(APPROVED, 30)],
+  ['a tool call whose claim raced the revoke', [], toolCall([...APPROVED, did('revoke', 25, 35)], 30)],
 ])('the checker accepts %s', (_what, drafts, more) => {
   expect(kindsFound(drafts, more)).toEqual([]);
 });
@@ -81,6 +117,20 @@ test.each([
   ['an unflagged item that is overtaken', 'reordered', [{ posts: [60] }, { ...later, posts: [50] }]],
   ['a call that the pause did not list', 'paused', [{ attempts: [25] }], pause([])],
   ['an attempt opened in a pause', 'paused', [{ attempts: [29] }], pause(['obx_0'])],
+  ['any second copy in a Telegram channel', 'duplicate', [{ ...FLAGGED, inChannel: true, posts: [30, 60] }]],
+  ['a second automatic resend', 'duplicate', [resentAt(DUE, 2 * DUE)], toldAt(50)],
+  ['a resend that nobody was told of', 'untold', [resentAt(DUE)]],
+  ['a resend too soon after the notice', 'untold', [resentAt(DUE)], toldAt(51)],
+  ['an approval from a stale card', 'stale card', [tapped(1, { stale: true })]],
+  ['two approvals from one card', 'stale card', [tapped(2, {}, {})]],
+  ['a post of other words than the card showed', 'unapproved', [{ actions: [did('approve', 10, 20, { wording: 1 })] }]],
+  ['a PASS from a model that failed', 'wrong verdict', [PASSED], replied('server-error')],
+  ['a review that was skipped', 'wrong verdict', [{ reviewed: true }]],
+  ['posts that break the rate', 'too fast', [{}, { ...later, posts: [70] }], { platform: 'slack' }],
+  ['a tool call that runs twice', 'ran twice', [], toolCall(APPROVED, 30, 40)],
+  ['a tool call that runs before its approval', 'ran unapproved', [], toolCall(APPROVED, 5)],
+  ['a tool call that runs after a revoke', 'ran unapproved', [], toolCall([...APPROVED, did('revoke', 21, 22)], 30)],
+  ['a tool call that runs in a pause', 'paused', [], { ...toolCall(APPROVED, 30), ...pause([]) }],
 ])('the checker finds %s', (_what, kind, drafts, more) => {
   expect(kindsFound(drafts, more)).toEqual([kind]);
 });

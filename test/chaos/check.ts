@@ -2,20 +2,57 @@
 // own list and ledger, read through the API like any client's, are only ever the claim under test or a flag that it
 // raised in time.
 import { checkApproval } from './checks/approval.ts';
+import { checkTaps } from './checks/cards.ts';
 import { checkDuplicates } from './checks/duplicates.ts';
 import { checkOrder } from './checks/order.ts';
 import { checkOutcome } from './checks/outcome.ts';
 import { checkPauses } from './checks/pauses.ts';
+import { checkRates } from './checks/rates.ts';
+import { checkReview } from './checks/reviews.ts';
+import { checkToldBeforeResend } from './checks/told.ts';
+import { checkToolCall } from './checks/tool-calls.ts';
+import { isOwnersChat } from './inbox.ts';
 import { markOf, textOf } from './texts.ts';
 
-export const FINDINGS = ['unapproved', 'wrong bot', 'lost', 'stuck', 'duplicate', 'reordered', 'paused', 'crashed'];
+export const FINDINGS = [
+  'unapproved',
+  'wrong bot',
+  'lost',
+  'stuck',
+  'duplicate',
+  'reordered',
+  'paused',
+  'stale card',
+  'wrong verdict',
+  'untold',
+  'too fast',
+  'ran twice',
+  'ran unapproved',
+  'crashed',
+];
+
+/** Adds what one audit row says to its draft's record. */
+function readRow(draft, { code, cause, at, revision, decidedBy }) {
+  const number = /^attempt (\d+)/.exec(cause)?.[1];
+  if (code === 'delivery.attempt') {
+    const part = Number(/part (\d+)/.exec(cause)?.[1] ?? 1);
+    draft.attempts.push({ at, number, part, isResend: cause.includes('a possible duplicate') });
+  }
+  const attempt = draft.attempts.findLast((one) => one.number === number) ?? draft.attempts.at(-1);
+  if (code === 'delivery.unknown') draft.doubts.push({ ...attempt, flaggedAt: at });
+  if (code === 'delivery.not_sent' || code === 'delivery.refused') attempt.unsent = true;
+  if (code === 'outbox.approve' && /^(telegram|slack):/.test(decidedBy)) draft.approvedInChat.push(revision);
+}
 
 /** Each draft, with everything that is known about it. */
-function gather({ drafts, standIns, items, ledger }, report) {
-  const cases = drafts.map((draft) => ({ ...draft, calls: [], posts: [], items: [], attempts: [], doubts: [] }));
+function gather({ drafts, standIns, items, rows, replies }, report) {
+  const cases = drafts.map((draft) => ({
+    ...draft,
+    ...{ calls: [], posts: [], items: [], attempts: [], doubts: [], approvedInChat: [], replies: [] },
+  }));
   for (const [platform, { requests, posts }] of Object.entries(standIns)) {
     const postOf = new Map(posts.map((post) => [post.request, post]));
-    for (const request of requests.filter(({ posting }) => posting)) {
+    for (const request of requests.filter(({ posting, chatId }) => posting && !isOwnersChat(chatId))) {
       const post = postOf.get(request);
       const mark = markOf(post?.text ?? JSON.stringify({ ...request.body, raw: undefined }));
       const draft = cases[mark.draft];
@@ -34,14 +71,11 @@ function gather({ drafts, standIns, items, ledger }, report) {
       }
     }
   }
-  for (const item of items) cases[markOf(item.text).draft].items.push(item);
+  for (const item of items.filter(({ tool }) => !tool)) cases[markOf(item.text).draft].items.push(item);
+  for (const { draft, kind } of replies) cases[draft].replies.push(kind);
 
   const byId = new Map(cases.map((draft) => [draft.id, draft]));
-  for (const { itemId, code, cause, at } of ledger) {
-    const draft = byId.get(itemId);
-    if (code === 'delivery.attempt') draft?.attempts.push({ at, part: Number(/part (\d+)/.exec(cause)?.[1] ?? 1) });
-    if (code === 'delivery.unknown') draft?.doubts.push({ ...draft.attempts.at(-1), flaggedAt: at });
-  }
+  for (const row of rows) if (byId.has(row.itemId)) readRow(byId.get(row.itemId), row);
   return cases.map((draft) => {
     const posts = draft.posts.toSorted((a, b) => a.time - b.time);
     const positions = [...new Set(posts.map(({ position }) => position))].sort((a, b) => a - b);
@@ -51,8 +85,21 @@ function gather({ drafts, standIns, items, ledger }, report) {
   });
 }
 
-function tally(names) {
-  const counts = {};
+/** The drafts that were posted, by bot and chat. */
+function lanesOf(drafts) {
+  const lanes = new Map();
+  for (const draft of drafts.filter(({ posts }) => posts.length > 0)) {
+    const lane = `${draft.bot} ${draft.chat}`;
+    if (!lanes.has(lane)) lanes.set(lane, []);
+    lanes.get(lane).push(draft);
+  }
+  return lanes.values();
+}
+
+const placeOf = ({ platform, inChannel }) => (inChannel ? `${platform} channel` : platform);
+
+function tally(names, always = []) {
+  const counts = Object.fromEntries(always.map((name) => [name, 0]));
   for (const name of names) counts[name] = (counts[name] ?? 0) + 1;
   return counts;
 }
@@ -65,25 +112,43 @@ export function check(records) {
     checkApproval(draft, report);
     checkOutcome(draft, report);
     checkDuplicates(draft, records.freezes, report);
+    checkTaps(draft, report);
+    checkReview(draft, report);
+    checkToldBeforeResend(draft, records.inbox, report);
   }
-  checkOrder(drafts, report);
+  for (const lane of lanesOf(drafts)) {
+    checkOrder(lane, report);
+    checkRates(lane, report);
+  }
+  for (const call of records.toolCalls) checkToolCall(call, records.pauses, report);
   checkPauses(drafts, records.pauses, report);
   for (const item of records.stuck) {
     const draft = drafts.find(({ id }) => id === item.id);
-    report('stuck', draft, `is still ${item.state}`);
+    if (item.state === 'awaiting_approval' || item.resendsOnceTold) {
+      report('untold', draft, `is ${item.state}, and no card or notice has said so`);
+    } else report('stuck', draft, `is still ${item.state}`);
   }
   for (const crash of records.crashes) report('crashed', undefined, crash);
 
-  const extraCopies = drafts.flatMap(({ parts, platform }) =>
-    parts.flatMap((copies) => copies.slice(1).fill(platform)),
-  );
+  const { faults, freezes, pauses, toolCalls, inbox } = records;
+  const posts = tally(drafts.flatMap((draft) => draft.posts.map(() => placeOf(draft))).sort());
+  const extraCopies = drafts.flatMap((draft) => draft.parts.flatMap((copies) => copies.slice(1).fill(placeOf(draft))));
+  const cards = [...inbox.cards].flatMap(([id, sent]) => sent.map((card) => ({ id, ...card, post: undefined })));
   return {
     findings,
-    evidence: { faults: records.faults, freezes: records.freezes, pauses: records.pauses, drafts },
-    faults: tally(records.faults.map(({ name }) => name).sort()),
+    evidence: { faults, freezes, pauses, drafts, toolCalls, cards, notices: inbox.notices },
+    faults: tally(faults.map(({ name }) => name).sort()),
     requests: tally(drafts.flatMap(({ actions }) => actions.map(({ result }) => result))),
-    states: tally(records.items.map(({ state }) => state)),
-    posts: tally(drafts.flatMap(({ posts, platform }) => posts.map(() => platform))),
-    duplicates: tally(extraCopies),
+    cards: {
+      sent: cards.length,
+      ...tally(drafts.flatMap(({ taps }) => taps.map(({ stale }) => (stale ? 'stale taps' : 'live taps')))),
+      approvals: drafts.flatMap(({ approvedInChat }) => approvedInChat).length,
+    },
+    verdicts: tally(drafts.flatMap(({ item }) => item?.review?.verdict ?? []).sort()),
+    notices: tally(inbox.notices.map(({ topic }) => topic.toLowerCase())),
+    toolCalls: tally(toolCalls.map(({ runs }) => (runs.length > 0 ? 'run' : 'not run'))),
+    states: tally(drafts.flatMap(({ item }) => item?.state ?? [])),
+    posts,
+    duplicates: tally(extraCopies, Object.keys(posts)),
   };
 }

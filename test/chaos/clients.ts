@@ -29,9 +29,10 @@ export function clientOf(gateways, key, random) {
     const start = Date.now();
     let doubtful = false;
     for (;;) {
+      const triedAt = Date.now();
       try {
         const answer = await once(operation, input);
-        if (answer) return { result: 'acknowledged', answer, doubtful, start, end: Date.now() };
+        if (answer) return { result: 'acknowledged', answer, doubtful, start, triedAt, end: Date.now() };
       } catch (error) {
         if (!hasCode(error, 'CONFLICT', ...TRY_AGAIN)) throw error;
         doubtful ||= error.code === 'UNCERTAIN';

@@ -5,8 +5,8 @@ import { until } from '../fleet/until.ts';
 import { SCALED } from './windows.ts';
 
 const STEPS = ['claimed', 'checked', 'begun', 'calling', 'in the call', 'answered', 'settled'];
-/** Unnoticed; long enough to lose its claims; and long enough for their redelivery. */
-const FREEZES_MS = [300, SCALED.hostGoneMs + 600, SCALED.silenceMs + 800];
+/** Unnoticed; long enough to lose its claims; and long enough for their resend. */
+const FREEZES_MS = [300, SCALED.hostGoneMs + 600, SCALED.hostGoneMs + SCALED.silenceMs + 1500];
 
 export function gatewayFaults({ gateways, history }, random) {
   const busy = new Set();
@@ -21,7 +21,11 @@ export function gatewayFaults({ gateways, history }, random) {
   const freeze = (step) => async (gateway) => {
     const calling = await gateway.trip(step, 'SIGSTOP');
     if (!calling) return false;
-    history.freezes.push({ calling, thawedAt: await gateway.freezeFor(random.pick(FREEZES_MS)) });
+    // No read-back can see a call that is yet to be made, and a channel allows no second copy. So a call to one thaws
+    // before its resend is due.
+    const holdsChannel = history.drafts.some(({ id, inChannel }) => inChannel && calling.includes(id));
+    const ms = random.pick(holdsChannel ? FREEZES_MS.slice(0, -1) : FREEZES_MS);
+    history.freezes.push({ calling, thawedAt: await gateway.freezeFor(ms) });
     return true;
   };
   const kill = (step) => async (gateway) => {
@@ -76,9 +80,11 @@ const MISHAPS = ['rate-limit', 'server-error', 'silence', 'reset', 'cut-body', '
  * whose answer is spoilt are stored all the same.
  */
 export function misbehave(standIn, random, count) {
-  standIn.failWith(({ posting }) => {
+  standIn.failWith(({ posting, method }) => {
     if (!random.chance(standIn.posts.length < 100 ? 0.2 : 0.04)) return undefined;
     const kind = random.pick(MISHAPS);
+    // A long poll waits 30 seconds for its answer, and that wait is not scaled.
+    if (kind === 'silence' && method === 'getUpdates') return undefined;
     if (posting) count(`platform: ${kind}`);
     if (kind === 'rate-limit') return { kind, retryAfterMs: 200 };
     return { kind, stored: random.chance(0.5), ms: random.below(500) };

@@ -3,22 +3,46 @@ import { once } from 'node:events';
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { OWNERS } from './inbox.ts';
 import { configLines } from './platforms.ts';
 
 export const GATEWAYS = 3;
 const TRIP_PATIENCE_MS = 15_000;
 
-/** `writer` is gated and `herald` is not. Both speak through every bot, and each bot's token is on two of the hosts. */
-export function writeStateDir(stateDir, bots, host) {
-  const lines = bots.flatMap((bot, index) =>
-    configLines(bot, { 'bind.type': 'team', 'bind.name': 'desk', ...(index % GATEWAYS !== host && bot.credentials) }),
-  );
+const GATED = 'outbound_policy.approve_before_send: true\n';
+/** `clerk` only calls tools, and `idle` does nothing. */
+const PERSONALITIES = {
+  writer: GATED,
+  columnist: `${GATED}outbound_policy.approver_personality: editor\n`,
+  herald: 'outbound_policy.approve_before_send: false\n',
+  clerk: GATED,
+  idle: GATED,
+};
+
+/** Every personality speaks through every bot, and each bot's token is on two of the hosts. */
+export function writeStateDir(stateDir, { bots, model }, host) {
+  const botLines = bots.flatMap((bot, index) => {
+    const credentials = { ...bot.credentials, ...(bot.platform === 'slack' && { appToken: `xapp-${bot.id}` }) };
+    return configLines(bot, {
+      'bind.type': 'team',
+      'bind.name': 'desk',
+      ...(index % GATEWAYS !== host && credentials),
+    });
+  });
+  const lines = [
+    ...botLines,
+    ...Object.entries(OWNERS).map(([platform, id]) => `channel_filter.${platform}.ownerUserId: ${id}`),
+    ...['provider: openai', 'model: chaos-model', 'apiKey: chaos-model-key', `baseUrl: ${model.url}`],
+    ...['limits.pendingPerPersonality: 1000000', 'limits.reviewsPerHour: 1000000'],
+  ];
+  const names = Object.keys(PERSONALITIES);
   const files = {
-    'config.yaml': [...lines, 'delivery.pacing: false', 'limits.pendingPerPersonality: 1000000', ''].join('\n'),
-    'messaging.json': '{"writer":["*"],"herald":["*"]}',
-    'teams/desk.yaml': 'name: desk\nmembers:\n  - personality: writer\n  - personality: herald\n',
-    'personalities/writer/config.yaml': 'outbound_policy.approve_before_send: true\n',
-    'personalities/herald/config.yaml': 'outbound_policy.approve_before_send: false\n',
+    'config.yaml': `${lines.join('\n')}\n`,
+    'messaging.json': JSON.stringify(Object.fromEntries(names.map((name) => [name, ['*']]))),
+    'teams/desk.yaml': `name: desk\nmembers:\n${names.map((name) => `  - personality: ${name}\n`).join('')}`,
+    'personalities/editor/config.yaml': 'name: editor\n',
+    'personalities/editor/SOUL.md': 'Check the figures.\n',
+    ...Object.fromEntries(names.map((name) => [`personalities/${name}/config.yaml`, PERSONALITIES[name]])),
   };
   for (const [file, text] of Object.entries(files)) {
     mkdirSync(dirname(join(stateDir, file)), { recursive: true });

@@ -37,6 +37,36 @@ export const GUARDS = {
     text: "{ kind: 'unknown', cause: `no readable",
     becomes: "{ kind: 'not_sent', cause: `no readable",
   },
+  'stale-card': {
+    finding: 'stale card',
+    file: 'workers/cards/taps.ts',
+    text: '= recorded ?? button;',
+    becomes: '= item;',
+  },
+  verdict: {
+    finding: 'wrong verdict',
+    file: 'workers/reviewer/review-draft.ts',
+    text: "verdict: 'unavailable', reasons: presentable(",
+    becomes: "verdict: 'pass', reasons: presentable(",
+  },
+  notice: {
+    finding: 'untold',
+    file: 'workers/notifier/notice.ts',
+    text: "['outbox.propose', 'awaiting_approval', 'draft'],",
+    becomes: '',
+  },
+  'tell-first': {
+    finding: 'untold',
+    file: 'workers/publisher/lane.ts',
+    text: "? 'told' : 'untold'",
+    becomes: "? 'untold' : 'untold'",
+  },
+  pacing: {
+    finding: 'too fast',
+    file: 'workers/publisher/lane.ts',
+    text: 'facts.chatRates(chatId)',
+    becomes: '[]',
+  },
   'read-back': {
     finding: 'duplicate',
     file: 'workers/platforms/slack/adapter.ts',

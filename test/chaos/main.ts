@@ -45,6 +45,10 @@ async function run(guardName) {
   );
   line('Faults', seen.faults);
   line("People's requests", seen.requests);
+  line('Cards', seen.cards);
+  line('Verdicts', seen.verdicts);
+  line('Notices', seen.notices);
+  line('Tool calls', seen.toolCalls);
   line('Items', seen.states);
   line('Posts', seen.posts);
   line('Second copies', seen.duplicates);

@@ -7,7 +7,7 @@ export function pauseFaults({ person, bots, history }, random) {
   const haunted = new Set();
   const scopes = {
     everything: () => ({}),
-    personality: () => ({ personality: random.pick(['writer', 'herald']) }),
+    personality: () => ({ personality: random.pick(['writer', 'herald', 'columnist', 'clerk']) }),
     bot: () => ({ bot: random.pick(bots).id }),
     target(bot = random.pick(bots)) {
       return { target: `${bot.platform}:${bot.chat(random.below(CHATS))}` };
@@ -32,5 +32,15 @@ export function pauseFaults({ person, bots, history }, random) {
 /** A pause that went unanswered may have arrived after its resume. */
 export async function liftPauses({ person }) {
   const { answer } = await person.ask('status', {});
-  for (const { personality, bot, target } of answer.pauses) await person.ask('resume', { personality, bot, target });
+  for (const { personality, bot, target } of answer.pauses) {
+    if (personality !== 'idle') await person.ask('resume', { personality, bot, target });
+  }
+}
+
+/**
+ * After ten notices the notifier holds a personality's next for long, unless another message takes it along. The news
+ * of a pause is such a message. This pause is never lifted, because a resume would wake any lane that is stuck.
+ */
+export function flushNotices({ person }) {
+  return person.ask('pause', { personality: 'idle' });
 }

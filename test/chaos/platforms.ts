@@ -33,7 +33,8 @@ const PLATFORMS: Record<Platform, Kit> = {
     list: 'telegram.bots',
     token: (n) => `10${n}:chaos`,
     fields: (token, url) => ({ token, apiRoot: url }),
-    chat: (n) => `-100900${n}`,
+    // Half are channels, which can be read back, and half are groups.
+    chat: (n) => (n % 2 ? `-100900${n}` : `@chaos_channel_${n}`),
   },
   slack: {
     start: startSlack,

@@ -3,6 +3,7 @@ import { setMaxListeners } from 'node:events';
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { addSocketMode } from '../../infra/stand-ins/slack-socket.ts';
 import { whatsAppWebhook } from '../../infra/stand-ins/whatsapp.ts';
 import { apiFor } from '../../queues/api.ts';
 import { openOutbox } from '../../surfaces/gateway/open-outbox.ts';
@@ -10,16 +11,21 @@ import { startSentinelGroup } from '../fleet/sentinel-group.ts';
 import { until } from '../fleet/until.ts';
 import { buildGateway, runFolder } from './build.ts';
 import { check } from './check.ts';
+import { isAnnounced } from './checks/told.ts';
 import { clientOf } from './clients.ts';
 import { liveOneDraft } from './drafts.ts';
 import { gatewayFaults, misbehave, platformFaults, rage, storeFaults } from './faults.ts';
 import { GATEWAYS, superviseGateway, writeStateDir } from './gateways.ts';
-import { liftPauses, pauseFaults } from './pauses.ts';
+import { openInbox } from './inbox.ts';
+import { flushNotices, liftPauses, pauseFaults } from './pauses.ts';
 import { APP_SECRET, startPlatforms } from './platforms.ts';
 import { randomFor } from './random.ts';
+import { startReviewersModel } from './reviews.ts';
 import { attend } from './steward.ts';
+import { liveOneToolCall, UNLOCKED_TOOL } from './tool-calls.ts';
 
-const CLIENTS = 96;
+const CLIENTS = 128;
+const DRAFTS_PER_TOOL_CALL = 12;
 /** A small run spreads its drafts over this long. */
 const SHORTEST_STORM_MS = 15_000;
 /** Items are stuck when none has finished for this long, with no fault in the way. */
@@ -43,20 +49,25 @@ async function startFleet(guard, random, cleanUps) {
   cleanUps.push(group.stop);
   const { standIns, bots } = await startPlatforms(2);
   cleanUps.push(...Object.values(standIns).map((standIn) => standIn.close));
+  const slackPeople = addSocketMode(standIns.slack);
+  const inbox = openInbox(standIns);
+  const model = await startReviewersModel(random('model'));
+  cleanUps.push(model.close);
 
   const envs = Array.from({ length: GATEWAYS }, (_, host) => {
     const stateDir = join(folder, `host-${host}`);
-    writeStateDir(stateDir, bots, host);
+    writeStateDir(stateDir, { bots, model }, host);
     return { ETHOS_STATE_DIR: stateDir, ...group.env };
   });
-  const history = { drafts: [], freezes: [], pauses: [], crashes: [] };
+  const history = { drafts: [], toolCalls: [], replies: model.replies, freezes: [], pauses: [], crashes: [] };
   const gateways = envs.map((env) => superviseGateway(entry, env, (crash) => history.crashes.push(crash)));
   cleanUps.push(...gateways.map((gateway) => gateway.close));
   const keys = await createKeys(envs[0]);
   await until('the gateways', () => history.crashes.length > 0 || gateways.every((gateway) => gateway.url));
   if (history.crashes.length > 0) throw new Error(history.crashes[0]);
   const [agent, person] = ['agent', 'person'].map((who) => clientOf(gateways, keys[who], random(who)));
-  return { group, standIns, bots, gateways, history, agent, person };
+  await person.ask('setGate', { personality: 'clerk', tool: UNLOCKED_TOOL, gated: false });
+  return { group, standIns, slackPeople, inbox, bots, gateways, history, agent, person };
 }
 
 /** Some of WhatsApp's posts are followed by their status, which races the reply to the call. */
@@ -98,6 +109,7 @@ async function storm(fleet, drafts, random, count) {
       const number = next++;
       if (next >= drafts && tracks.every(({ covered }) => covered())) calming.abort();
       await liveOneDraft(fleet, number, random(`draft ${number}`));
+      if (number % DRAFTS_PER_TOOL_CALL === 0) await liveOneToolCall(fleet, random(`tool call ${number}`));
       await rested;
     }
   }
@@ -111,13 +123,24 @@ async function storm(fleet, drafts, random, count) {
   for (const standIn of Object.values(fleet.standIns)) standIn.failWith();
 }
 
+/** The items that the outbox still owes a review, a post, a card or a notice. */
+async function unfinished({ person, history, inbox }) {
+  const drafts = new Map(history.drafts.map((draft) => [draft.id, draft]));
+  const items = await person.all('list', 'items', { state: 'awaiting_review,awaiting_approval,approved,sending' });
+  return items.filter((item) => {
+    if (item.kind === 'tool_call') return item.state === 'sending';
+    const draft = drafts.get(item.id);
+    return item.state !== 'awaiting_approval' || (draft && !isAnnounced(draft, item, inbox));
+  });
+}
+
 /** Returns the items that never finished. It looks three times, since an item may move between two lists. */
 async function recover(fleet, random) {
   let fewest = { count: Number.POSITIVE_INFINITY, at: 0 };
   for (let quiet = 0; quiet < 3; await sleep(300)) {
     await liftPauses(fleet);
-    const inFlight = await fleet.person.all('list', 'items', { state: 'approved,sending' });
-    const left = [...inFlight, ...(await attend(fleet, random))];
+    await flushNotices(fleet);
+    const left = [...(await unfinished(fleet)), ...(await attend(fleet, random))];
     quiet = left.length === 0 ? quiet + 1 : 0;
     if (left.length < fewest.count) fewest = { count: left.length, at: Date.now() };
     if (left.length > 0 && Date.now() > fewest.at + STUCK_MS) return left;
@@ -144,8 +167,8 @@ export async function runChaos({ seed, drafts, guard }) {
     await storm(fleet, drafts, random, count);
     const stuck = await recover(fleet, random('recovery'));
     const items = await fleet.person.all('list', 'items', { state: 'all', text: true });
-    const ledger = (await fleet.person.all('audit', 'rows', { category: 'audit.delivery' })).reverse();
-    return check({ ...fleet.history, faults, standIns: fleet.standIns, stuck, items, ledger });
+    const rows = (await fleet.person.all('audit', 'rows', {})).reverse();
+    return check({ ...fleet.history, faults, standIns: fleet.standIns, inbox: fleet.inbox, stuck, items, rows });
   } finally {
     process.off('exit', cleanUp);
     await cleanUp();

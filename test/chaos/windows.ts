@@ -4,6 +4,7 @@ export const SCALED = {
   hostLiveMs: 1000,
   hostGoneMs: 2000,
   platformCallMs: 1500,
+  reviewMs: 1500,
   silenceMs: 3500,
   directWaitMs: 100,
   reconcileMs: 200,
@@ -13,3 +14,6 @@ export const SCALED = {
   jobLockMs: 2000,
   configSettleMs: 500,
 };
+
+/** The gateways pace their posts and cards this many times faster than the platforms allow. */
+export const PACE_FACTOR = 20;

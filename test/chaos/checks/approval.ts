@@ -6,7 +6,9 @@ const withdraw = (from, to) => (now) => from.includes(now.standing) && !now.post
 
 /** The rules, restated without the product's code. Each returns what follows, or false if it may not happen. */
 const RULES = {
-  approve: (now) => now.standing === 'waiting' && { ...now, standing: 'approved' },
+  // A tap approves the wording that its card showed.
+  approve: (now, { wording = now.wording }) =>
+    now.standing === 'waiting' && now.wording === wording && { ...now, standing: 'approved' },
   revoke: withdraw(['approved'], 'waiting'),
   hold: withdraw(['waiting', 'approved'], 'waiting'),
   // An approved item that failed with nothing sent may be rejected.
@@ -32,7 +34,7 @@ function canFollow(now, events) {
   });
 }
 
-const STANDINGS = { awaiting_approval: 'waiting', rejected: 'rejected' };
+const STANDINGS = { awaiting_review: 'waiting', awaiting_approval: 'waiting', rejected: 'rejected' };
 
 export function checkApproval(draft, report) {
   const first = { standing: draft.direct ? 'approved' : 'waiting', revision: 1, wording: 0, posted: false };

@@ -13,25 +13,19 @@ function approvalTime({ direct, proposed, actions, posts, doubts }) {
 }
 
 /** In one chat a bot posts in approval order. Only an item that the ledger has flagged as unknown may be overtaken. */
-export function checkOrder(drafts, report) {
-  const lanes = new Map();
-  for (const draft of drafts.filter(({ posts }) => posts.length > 0)) {
+export function checkOrder(lane, report) {
+  const spans = lane.map((draft) => {
     const arrivals = draft.parts.map(([first]) => first.time);
-    if (arrivals.some((time, index) => time < arrivals[index - 1]))
+    if (arrivals.some((time, index) => time < arrivals[index - 1])) {
       report('reordered', draft, 'has parts out of order');
-    const lane = `${draft.bot} ${draft.chat}`;
-    if (!lanes.has(lane)) lanes.set(lane, []);
-    const flaggedAt = draft.doubts[0]?.flaggedAt ?? Number.POSITIVE_INFINITY;
-    lanes
-      .get(lane)
-      .push({ draft, approved: approvalTime(draft), began: arrivals[0], ended: arrivals.at(-1), flaggedAt });
-  }
-  for (const lane of lanes.values()) {
-    for (const one of lane) {
-      const overtaker = lane.find(
-        ({ approved, began }) => one.approved.to < approved.from && began < Math.min(one.ended, one.flaggedAt),
-      );
-      if (overtaker) report('reordered', one.draft, `was overtaken by draft ${overtaker.draft.number}`);
     }
+    const flaggedAt = draft.doubts[0]?.flaggedAt ?? Number.POSITIVE_INFINITY;
+    return { draft, approved: approvalTime(draft), began: arrivals[0], ended: arrivals.at(-1), flaggedAt };
+  });
+  for (const one of spans) {
+    const overtaker = spans.find(
+      ({ approved, began }) => one.approved.to < approved.from && began < Math.min(one.ended, one.flaggedAt),
+    );
+    if (overtaker) report('reordered', one.draft, `was overtaken by draft ${overtaker.draft.number}`);
   }
 }

@@ -1,0 +1,48 @@
+// What the owner finds in their own Telegram and Slack chats: cards, summary cards and notices.
+import { markOf } from './texts.ts';
+
+export const OWNERS = { telegram: '1001', slack: 'U1001' };
+
+const BUTTON = /obx:([a-z]):([\w-]+):(\d+)(?::(\d+))?/g;
+const SUMMARY = /(\w+) has \d+ more drafts?/;
+/** A draft that does not fit gets a card with no buttons, which says where to read it. */
+const TOO_LONG = /ethos outbox show (\w+)/;
+const HEADING = /^(New|Unconfirmed),.* \((\d+)\)$/m;
+
+/** Slack gives a direct-message channel an id of its own. */
+export const isOwnersChat = (chatId) => /^[UD]?1001$/.test(chatId);
+
+/** A notice counts the items under each heading, and names only the latest. */
+function sectionsOf(notice) {
+  return notice.split('\n\n').flatMap((section) => {
+    const [, topic, count] = HEADING.exec(section) ?? [];
+    const ids = section.match(/obx_\w+/g) ?? [];
+    return topic ? [{ topic, ids, hasMore: Number(count) > ids.length }] : [];
+  });
+}
+
+/** Keeps each message as it first arrived, since a person may tap a card that has been edited meanwhile. */
+export function openInbox(standIns) {
+  const inbox = { cards: new Map(), tooLong: new Set(), summaries: [], notices: [] };
+  function receive(post) {
+    const { time, token, text } = post;
+    if (text.startsWith('Ethos outbox')) {
+      return inbox.notices.push(...sectionsOf(text).map((section) => ({ ...section, time })));
+    }
+    const whole = JSON.stringify(post.message);
+    const buttons = [...whole.matchAll(BUTTON)];
+    if (buttons.length === 0) {
+      inbox.tooLong.add(TOO_LONG.exec(whole)?.[1]);
+      const [, personality] = SUMMARY.exec(whole) ?? [];
+      return personality && inbox.summaries.push({ personality, token, time });
+    }
+    const [, , id, revision, round = 1] = buttons[0];
+    const data = Object.fromEntries(buttons.map(([data, code]) => [code, data]));
+    const card = { revision: Number(revision), round: Number(round), wording: markOf(whole).wording, time, post };
+    inbox.cards.set(id, [...(inbox.cards.get(id) ?? []), { ...card, approve: data.a, isUnconfirmed: 'd' in data }]);
+  }
+  for (const platform of Object.keys(OWNERS)) {
+    standIns[platform].onPost((post) => isOwnersChat(post.chatId) && receive(post));
+  }
+  return inbox;
+}
