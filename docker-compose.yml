@@ -49,6 +49,7 @@ services:
     volumes:
       - redis-data:/data
 
+  # Meta's webhook arrives here, so a WhatsApp entry in this directory has appSecret and verifyToken, but no token.
   api:
     <<: *host
     command: [serve, --host, 0.0.0.0]

@@ -1,3 +1,4 @@
+import type { ZodObject } from 'zod';
 import { sha256 } from '../content-hash.ts';
 import { messageOf } from '../errors.ts';
 import { ROSTERS } from '../platforms/facts.ts';
@@ -55,10 +56,17 @@ function readBot(platform: Platform, entry: Settings, { files, secrets }: Source
     const cause = `there is no team "${bind.name}". Put its manifest in teams/${bind.name}.yaml.`;
     fail(entry.get('bind.name') ?? entry.place, cause);
   }
-  if (id !== undefined && !entry.get(ROSTERS[platform].secret)) return { key: id, platform, bind, speaksFor };
-  const credentials: unknown = parseSettings(configSchema().credentials[platform], entry, {
-    textOf: (line) => secrets.resolve(line),
-  });
+  const roster = ROSTERS[platform];
+  const schema: ZodObject = configSchema().credentials[platform];
+  const read = (fields: ZodObject): unknown =>
+    parseSettings(fields, entry, { textOf: (line) => secrets.resolve(line) });
+  if (id !== undefined && !entry.get(roster.secret)) {
+    const given = (roster.webhook ?? []).filter((field) => entry.get(field));
+    const mask: Record<never, true> = Object.fromEntries(given.map((field) => [field, true]));
+    const webhook = given.length > 0 && { webhook: read(schema.pick(mask)) };
+    return { key: id, platform, bind, speaksFor, ...webhook } as Bot;
+  }
+  const credentials = read(schema);
   // These are the credentials that this platform declares, which the compiler cannot follow through the union.
   return { key: id ?? derivedKey(platform, entry, secrets), platform, bind, speaksFor, credentials } as Bot;
 }

@@ -16,8 +16,10 @@ interface BotEntry {
   speaksFor: readonly string[];
 }
 
-/** A bot without credentials is known here and held by another host. */
-export type Bot = { [P in Platform]: BotEntry & { platform: P; credentials?: Credentials[P] } }[Platform];
+/** A bot without credentials is known here and held by another host. `webhook` is then what checks its webhooks. */
+export type Bot = {
+  [P in Platform]: BotEntry & { platform: P; credentials?: Credentials[P]; webhook?: Partial<Credentials[P]> };
+}[Platform];
 
 export type HeldBot<Of extends Platform = Platform> = {
   [P in Of]: BotEntry & { platform: P; credentials: Credentials[P] };

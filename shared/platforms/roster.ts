@@ -9,6 +9,8 @@ export interface Roster<Credentials> {
   secret: keyof Credentials & string;
   /** The field from which the key of a bot with no `id` is derived. */
   keyFrom: keyof Credentials & string;
+  /** The fields that a host without `secret` may hold, to serve the platform's webhook. */
+  webhook?: readonly (keyof Credentials & string)[];
   /** The keys of an entry, besides `id` and `bind`. Each may hold `${secrets:…}`. */
   credentials(kinds: FieldKinds): z.ZodObject;
 }

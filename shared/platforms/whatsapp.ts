@@ -46,6 +46,7 @@ export const whatsappRoster = {
   list: 'whatsapp',
   secret: 'token',
   keyFrom: 'phoneNumberId',
+  webhook: ['phoneNumberId', 'appSecret', 'verifyToken'],
   credentials: ({ z, text, token, httpUrl }: FieldKinds) =>
     z.object({
       token,

@@ -17,13 +17,13 @@ import { openApiRoute } from './openapi.ts';
 import { paneFiles } from './pane-files.ts';
 import { sessionRoutes } from './session-routes.ts';
 import { limitAnonymousUploads } from './uploads.ts';
-import { whatsAppWebhook } from './whatsapp-webhook.ts';
+import { platformWebhooks } from './webhooks.ts';
 
 const ROUTE_GROUPS: Routes[] = [
   apiRoutes,
   healthRoutes,
   openApiRoute,
-  whatsAppWebhook,
+  platformWebhooks,
   metricsRoute,
   bullBoardRoutes,
   mcpRoute,

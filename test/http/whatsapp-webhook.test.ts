@@ -86,3 +86,31 @@ test("Meta's handshake is answered only with the verify token", async () => {
   expect(await (await shake('verify')).text()).toBe('42');
   expect((await shake('wrong')).status).toBe(403);
 });
+
+test('a host with no sending token, like the published one in Compose, takes the webhooks of every number of the app', async () => {
+  const { world, whatsapp } = await withWhatsApp();
+  const secrets = { token: undefined, phoneNumberId: undefined, apiUrl: undefined, appSecret: 'app-secret' };
+  const api = await world.addHost({
+    roles: ['api'],
+    settings: {
+      ...bot('whatsapp.0', 'wa', 'writer', secrets),
+      ...bot('whatsapp.1', 'second', 'other', { ...secrets, phoneNumberId: '1056' }),
+      ...bot('whatsapp.2', 'bare', 'another', {}),
+    },
+  });
+  expect(api.outbox.config.current().bots.get('wa').credentials).toBeUndefined();
+  const url = `${api.url}/webhooks/whatsapp`;
+  expect(await (await fetch(`${url}/wa?hub.challenge=42&hub.verify_token=verify`)).text()).toBe('42');
+
+  whatsapp.failNext({ kind: 'reset', stored: true });
+  const item = await world.until(await world.approved('hello', to), 'unconfirmed');
+  const tell = (id, secret) => {
+    const { body, signature } = whatsAppWebhook(whatsapp.posts[0], secret);
+    return fetch(`${url}/${id}`, { method: 'POST', body, headers: { 'x-hub-signature-256': signature } });
+  };
+  expect((await tell('second', 'wrong')).status).toBe(401);
+  expect(await (await tell('bare', '')).text()).toContain('appSecret and verifyToken');
+  expect((await world.item(item)).state).toBe('unconfirmed');
+  expect((await tell('second', 'app-secret')).status).toBe(200);
+  expect((await world.item(item)).state).toBe('sent');
+});

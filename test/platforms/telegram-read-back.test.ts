@@ -189,6 +189,17 @@ test('a post that lands after a later one is found', async () => {
   await world.expectFound(item, 'slow');
 });
 
+test('a post that overtook an earlier attempt is found below the receipt of that one', async () => {
+  const world = await startChannel({ channel: { username: 'example_news' } });
+  world.telegram.failWith(({ method }) => (method === 'getChat' ? { kind: 'server-error' } : undefined));
+  const until = world.telegram.nextPost();
+  const slow = await world.send({ kind: 'delay', until }, 'slow', { target: '@example_news' });
+  const item = await world.send(LOST_ANSWER, 'news');
+  await world.until(slow, 'sent');
+  world.telegram.failWith();
+  expect(await world.expectFound(item, 'news')).toMatchObject({ messageId: '2' });
+});
+
 test('all looks, hosts and restarts together make at most 20 forwards, and not finding it proves nothing', async () => {
   const world = await startChannel();
   await world.addHost({ roles: ['publisher'] });

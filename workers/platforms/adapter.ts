@@ -1,4 +1,6 @@
+import type { IncomingHttpHeaders } from 'node:http';
 import type { ReadBackRecords } from '../../queues/read-back.ts';
+import type { Config } from '../../shared/config/config.ts';
 import type { Receipt } from '../../shared/item.ts';
 import type { Outcome, PartRef } from '../../shared/outcome.ts';
 import type { Address } from '../../shared/platforms/platform.ts';
@@ -56,4 +58,18 @@ export interface Adapter {
   /** Proves the credentials without posting. Throws an Error whose message is safe to show. */
   identify(signal: AbortSignal): Promise<{ handle: string }>;
   close(): void;
+}
+
+/** What a platform says, some time after the call, became of a message that `bot` sent. */
+export interface DeliveryReport {
+  bot: string;
+  ref: PartRef;
+  outcome: Extract<Outcome, { kind: 'sent' | 'refused' }> & { receipt: Receipt };
+}
+
+/** Reads the requests to `/webhooks/<platform>/<bot>`. Each method throws an OutboxError unless the platform sent it. */
+export interface Webhook {
+  /** The answer to the GET by which the platform checks the address. */
+  handshake(config: Config, bot: string, query: Record<string, unknown>): string;
+  reports(config: Config, bot: string, request: { headers: IncomingHttpHeaders; body: Buffer }): DeliveryReport[];
 }

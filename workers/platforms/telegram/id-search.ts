@@ -29,6 +29,8 @@ export interface SearchBounds {
   start: number;
   /** The lowest id known to be later without a look, if any. */
   end: number | undefined;
+  /** Ids just below `start` that the post may have, if an attempt that began before it landed after it. */
+  below: number[];
   /** How many ids to try above the highest that is known to exist. */
   pastEnd: number;
   /** Whether an id that was unused is worth another look. */
@@ -41,7 +43,10 @@ function firstIn(from: number, to: number, matches: (id: number) => boolean): nu
 }
 
 /** Nothing means that no id is worth a look for now. */
-export function nextId(sightings: Sightings, { start, end, pastEnd, isStale }: SearchBounds): number | undefined {
+export function nextId(
+  sightings: Sightings,
+  { start, end, below, pastEnd, isStale }: SearchBounds,
+): number | undefined {
   const isUnseen = (id: number) => (sightings.get(id)?.kind ?? 'unanswered') === 'unanswered';
   const floor = idsOf(sightings, 'earlier').at(-1) ?? 0;
   const ceiling = idsOf(sightings, 'later', 'match', 'unused').find((id) => id > floor);
@@ -54,11 +59,12 @@ export function nextId(sightings: Sightings, { start, end, pastEnd, isStale }: S
 
   // The post is most often next to a receipt. Failing that, each look halves the range.
   const middle = Math.floor((floor + ceiling) / 2);
-  const between =
+  const likely =
     [start + 1, (end ?? 0) - 1].find((id) => id > floor && id < ceiling && isUnseen(id)) ??
     firstIn(middle, ceiling - 1, isUnseen) ??
-    firstIn(floor + 1, middle, isUnseen);
-  if (between !== undefined) return between;
+    firstIn(floor + 1, middle, isUnseen) ??
+    below.find(isUnseen);
+  if (likely !== undefined) return likely;
 
   // What is left: ids that were unused before, and those that a slow post may have taken after later messages.
   return firstIn(floor + 1, highestExisting(sightings) + pastEnd, (id) => {

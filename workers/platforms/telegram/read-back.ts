@@ -14,6 +14,7 @@ const MAX_FORWARDS = 20;
 /** The rest are kept for the look before a resend. */
 const MAX_EARLY_FORWARDS = 14;
 const EARLY_IDS_PAST_END = 2;
+const IDS_BELOW_START = 3;
 /** A forward that takes longer to answer cannot date its original closely enough. */
 const PROMPT_ANSWER_MS = 2 * SECOND;
 const FIRST_RETRY_MS = 250;
@@ -75,9 +76,15 @@ async function recall(look: Look) {
   const seen = Object.entries(notes).flatMap(([id, note]) =>
     Number(id) ? [[Number(id), note as Sighting] as const] : [],
   );
+  const start = idsOf(known, 'earlier').at(-1) ?? 0;
+  // A receipt dates its attempt and not its message, so only a message that was looked at rules out all lower ids.
+  const ruledOut = Math.max(receipts.completeFrom, ...idsOf(new Map(seen), 'earlier'));
+  const below: number[] = [];
+  for (let id = start - 1; id > ruledOut && below.length < IDS_BELOW_START; id--) if (!known.has(id)) below.push(id);
   return {
     sightings: new Map([...seen, ...known]),
-    start: idsOf(known, 'earlier').at(-1) ?? 0,
+    start,
+    below,
     end: idsOf(known, 'later')[0],
     /** Whether a receipt for this id, if there had been one, would be among these. */
     covers: (id: number) => id >= receipts.completeFrom || id < (later ?? 0),
@@ -165,7 +172,7 @@ async function search(look: Look): Promise<ReadBack> {
   const { records, startedAt, beforeResend } = look;
   const began = await records.now();
   for (;;) {
-    const { sightings, start, end } = await recall(look);
+    const { sightings, start, end, below } = await recall(look);
     for (const [id, sighting] of sightings) {
       const confirmed = sighting.kind === 'match' && (await confirm(look, id, sighting.postedBy));
       if (confirmed) return confirmed;
@@ -173,6 +180,7 @@ async function search(look: Look): Promise<ReadBack> {
     const id = nextId(sightings, {
       start,
       end,
+      below,
       pastEnd: beforeResend ? MAX_FORWARDS : EARLY_IDS_PAST_END,
       // Early looks ask again each time that the attempt has grown four times as old.
       isStale: (unused) => (beforeResend ? !unused.beforeResend : began - startedAt > 4 * (unused.at - startedAt)),
