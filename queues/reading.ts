@@ -4,6 +4,7 @@ import { endsWait, STATES, type State, WAITING_STATES } from '../shared/life-cyc
 import { LIMITS, SECOND } from '../shared/limits.ts';
 import { visiblePersonalities } from '../shared/principal.ts';
 import { sentenceFor } from '../shared/sentence.ts';
+import { parseJson } from '../shared/text/exact-json.ts';
 import { readAuditRows } from './audit/log.ts';
 import { awaitItem, present, readRevision, readRevisions, readVisibleItem, type StoredItem } from './items.ts';
 import { cursorAfter, listItems } from './listing.ts';
@@ -24,7 +25,7 @@ function parseStates(list: string | undefined): readonly State[] {
 
 /** Nobody can judge a tool call without its arguments. */
 function addArguments(item: Item, { text }: Revision): Item {
-  if (item.kind === 'tool_call') item.arguments = JSON.parse(text);
+  if (item.kind === 'tool_call') item.arguments = parseJson(text);
   return item;
 }
 

@@ -8,6 +8,7 @@ import { LIMITS } from '../shared/limits.ts';
 import { actorOf, producerOf } from '../shared/principal.ts';
 import { sentenceFor } from '../shared/sentence.ts';
 import { canonicalJson } from '../shared/text/canonical-json.ts';
+import { parseJson } from '../shared/text/exact-json.ts';
 import { draftWarnings } from '../shared/text/warnings.ts';
 import { present, readRevision, readVisibleItem, type StoredItem } from './items.ts';
 import type { Handler, Request } from './outbox.ts';
@@ -95,7 +96,7 @@ export const claim: Handler<'claim'> = async (request, { id, claimToken }) => {
     { token: tokenOf(claimToken) },
     { script: 'claim-tool-call' },
   );
-  return { item: present(item, request.principal), arguments: JSON.parse(text) };
+  return { item: present(item, request.principal), arguments: parseJson(text) };
 };
 
 export const result: Handler<'result'> = async (request, { id, error }) => {

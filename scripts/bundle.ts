@@ -4,7 +4,7 @@ import { type BuildOptions, build } from 'rolldown';
 import { packagePath, VERSION } from '../shared/package-path.ts';
 
 /** Nearly every command loads these, and one file loads several times faster than their hundred. */
-const BUILT_IN = ['commander', 'ioredis'];
+const BUILT_IN = ['commander', 'ioredis', 'lossless-json'];
 
 /** Writes a bundle, and beside it the licence of each library that it holds. */
 async function bundle(dir: string, options: Omit<BuildOptions, 'output'>, output: BuildOptions['output'] = {}) {

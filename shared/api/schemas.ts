@@ -9,7 +9,8 @@ import { activitySchema, pauseSchema, statusSchema } from '../fleet.ts';
 import { attemptSchema, itemSchema, revisionSchema, ruleSchema } from '../item.ts';
 import { LIMITS, SLUG, SLUG_RULE } from '../limits.ts';
 import { KEY_ROLES } from '../principal.ts';
-import type { Operation } from './routes.ts';
+import { lenient, lenientForAgents } from './lenient-input.ts';
+import { type Operation, ROUTES } from './routes.ts';
 
 const wellFormed = z.string().refine((text) => text.isWellFormed(), 'holds a lone surrogate');
 const name = wellFormed.min(1).max(LIMITS.nameLength);
@@ -239,9 +240,19 @@ export type OutboxApi = {
   [Name in Operation]: (input: Input<Name>, signal?: AbortSignal) => Promise<Output<Name>>;
 };
 
+const PARSERS = new Map<Operation, z.ZodType>();
+
+function parserOf(operation: Operation): z.ZodType {
+  const { input } = SCHEMAS[operation];
+  const forAgents = !ROUTES[operation].roles.includes('admin');
+  const parser = PARSERS.get(operation) ?? (forAgents ? lenientForAgents(input) : lenient(input));
+  PARSERS.set(operation, parser);
+  return parser;
+}
+
 /** Checks an input's shape. Throws INVALID_INPUT, naming each field that is wrong. */
 export function parseInput<Name extends Operation>(operation: Name, input: unknown): Input<Name> {
-  const parsed = SCHEMAS[operation].input.safeParse(input);
+  const parsed = parserOf(operation).safeParse(input);
   if (parsed.success) return parsed.data as Input<Name>;
   const faults = parsed.error.issues
     .slice(0, 5)

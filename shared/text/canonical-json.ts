@@ -1,7 +1,11 @@
 import { OutboxError } from '../errors.ts';
 import { LIMITS } from '../limits.ts';
+import { isLosslessNumber, mayBeRoundedInteger } from './exact-json.ts';
 
-/** A tool call's arguments as the one text that is shown, hashed and approved: compact, with sorted keys. */
+/**
+ * A tool call's arguments as the one text that is shown, hashed and approved: compact, with sorted keys, and with each
+ * number in the digits that it came in.
+ */
 export function canonicalJson(value: unknown): string {
   let json = '';
 
@@ -42,9 +46,10 @@ export function canonicalJson(value: unknown): string {
   function write(node: unknown, depth: number): void {
     needRoom(1);
     if (typeof node === 'string') writeString(node);
+    else if (isLosslessNumber(node)) json += node.toString();
     // A 64-bit id has already been rounded by the time it is here, and the tool would run on another one.
-    else if (Number.isInteger(node) && !Number.isSafeInteger(node))
-      throw invalid('an integer beyond 2^53, which JSON parsers round', 'Send it as a string');
+    else if (typeof node === 'number' && mayBeRoundedInteger(node))
+      throw invalid('an integer beyond 2^53, which JavaScript has rounded', 'Send it as a string');
     else if (node === null || typeof node === 'boolean' || Number.isFinite(node)) json += JSON.stringify(node);
     else if (Array.isArray(node)) writeArray(node, deeper(depth));
     else if (isPlainObject(node)) writeObject(node, deeper(depth));

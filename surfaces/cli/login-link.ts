@@ -4,7 +4,7 @@ import { readErrorBody } from '../../shared/api/error-body.ts';
 import { OutboxError } from '../../shared/errors.ts';
 import { bareKey, baseUrl } from '../client/connection.ts';
 import { exchangeWith } from '../client/exchange.ts';
-import { parsed } from '../client/reply.ts';
+import { fieldsOf } from '../client/reply.ts';
 import { LOGIN_CODES_PATH, LOGIN_PATH, type LoginCode } from '../web/server-paths.ts';
 import { operator } from './reach.ts';
 
@@ -40,7 +40,7 @@ export async function keyCode(url: string, key: string): Promise<LoginCode> {
     signal: undefined,
   });
   if (reply.kind === 'reply') {
-    const answer: Partial<LoginCode> = parsed(reply.text);
+    const answer: Partial<LoginCode> = fieldsOf(reply.text, JSON.parse);
     const refusal = readErrorBody(reply.status, answer);
     if (refusal) throw refusal;
     if (answer.name && answer.code) return answer as LoginCode;

@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import { messageOf, OutboxError } from '../../shared/errors.ts';
+import { stringifyJson } from '../../shared/text/exact-json.ts';
 import { reveal, revealLine } from '../../shared/text/invisible.ts';
 
 export interface Result {
@@ -10,7 +11,7 @@ export interface Result {
 
 /** JSON leaves DEL and the C1 controls raw, and a terminal may execute those. */
 function printJson(value: object): void {
-  const line = JSON.stringify(value).replace(
+  const line = stringifyJson(value).replace(
     /[\u007f-\u009f]/g,
     (control) => `\\u00${control.charCodeAt(0).toString(16)}`,
   );

@@ -1,5 +1,6 @@
 // The tools that a model is given, the same through MCP, the AI SDK and OpenClaw. None of them decides anything.
 import { z } from 'zod';
+import { lenientForAgents } from '../../shared/api/lenient-input.ts';
 import { type Output, SCHEMAS } from '../../shared/api/schemas.ts';
 import { clip, destinationOf } from '../../shared/describe.ts';
 import { OutboxError } from '../../shared/errors.ts';
@@ -10,7 +11,8 @@ import { TOOL_WAIT_SECONDS, waitFor } from './wait-for.ts';
 
 export interface AgentTool {
   description: string;
-  inputSchema: z.ZodObject;
+  /** The AI SDK checks a call against this before `run` sees it, so the leniency is part of the schema. */
+  inputSchema: z.ZodType;
   readOnly: boolean;
   /** Checks the input, and answers with text for the model. A refusal is thrown. */
   run(api: AgentApi, input: unknown, signal?: AbortSignal): Promise<string>;
@@ -22,13 +24,13 @@ function tool<Schema extends z.ZodObject>(
   about: { description: string; inputSchema: Schema; readOnly?: boolean },
   act: (api: AgentApi, input: z.output<Schema>, signal?: AbortSignal) => Promise<string>,
 ): AgentTool {
+  const inputSchema = lenientForAgents(about.inputSchema);
   return {
     readOnly: false,
     ...about,
+    inputSchema,
     async run(api, input, signal) {
-      // Models write an optional field that they do not mean as null, or as an empty string.
-      const given = Object.entries(Object(input)).filter(([, value]) => value !== null && value !== '');
-      const parsed = about.inputSchema.safeParse(Object.fromEntries(given));
+      const parsed = inputSchema.safeParse(input);
       if (parsed.success) return act(api, parsed.data, signal);
       throw new OutboxError('INVALID_INPUT', `Nothing was queued or sent.\n${clip(z.prettifyError(parsed.error))}`);
     },

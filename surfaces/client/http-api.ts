@@ -5,6 +5,7 @@ import type { Input, OutboxApi } from '../../shared/api/schemas.ts';
 import { ERROR_STATUS, gatewayNotActive, OutboxError } from '../../shared/errors.ts';
 import { LIMITS, SECOND } from '../../shared/limits.ts';
 import { KEY_SHAPE } from '../../shared/principal.ts';
+import { parseJson, stringifyJson } from '../../shared/text/exact-json.ts';
 import { bareKey, baseUrl, type Connection } from './connection.ts';
 import { type Exchange, exchangeWith, type Outgoing } from './exchange.ts';
 import { readReply } from './reply.ts';
@@ -29,7 +30,10 @@ const A_KEY = new RegExp(KEY_SHAPE, 'g');
 const changesNothing = (operation: Operation) => ROUTES[operation].method === 'GET' || operation === 'check';
 
 /** The outbox's operations over HTTP. Every failure is an OutboxError that says whether the request may have applied. */
-export function httpApi({ url, key: givenKey, timeoutMs = 20 * SECOND, retryMs = 5 * SECOND }: Connection): OutboxApi {
+export function httpApi(
+  { url, key: givenKey, timeoutMs = 20 * SECOND, retryMs = 5 * SECOND }: Connection,
+  parse: (json: string) => unknown = parseJson,
+): OutboxApi {
   const base = baseUrl(url);
   const key = bareKey(givenKey);
   const root = base.pathname.slice(0, -1) + API_PREFIX;
@@ -47,7 +51,7 @@ export function httpApi({ url, key: givenKey, timeoutMs = 20 * SECOND, retryMs =
 
     let doubt: { cause: string; until: number } | undefined;
     for (let pauseMs = 25; ; pauseMs *= 2) {
-      const reading = readReply(operation, await exchange(outgoing));
+      const reading = readReply(operation, await exchange(outgoing), parse);
       if (reading.kind === 'answer') return reading.answer;
       // After a lost reply, a refusal that comes before the key is looked up says nothing about the first try.
       if (reading.kind === 'refusal' && !(doubt && [401, 503].includes(ERROR_STATUS[reading.code])))
@@ -57,8 +61,8 @@ export function httpApi({ url, key: givenKey, timeoutMs = 20 * SECOND, retryMs =
       if (reading.kind === 'absent' && (!doubt || changesNothing(operation)))
         throw notActive(operation, base, reading.cause);
 
-      const hopeless = !outgoing.repeatable || signal?.aborted || (reading.kind === 'unknown' && !reading.passing);
-      if (doubt && (hopeless || Date.now() + pauseMs > doubt.until)) throw unanswered(operation, base, doubt.cause);
+      const giveUp = !outgoing.repeatable || signal?.aborted || (reading.kind === 'unknown' && !reading.retryable);
+      if (doubt && (giveUp || Date.now() + pauseMs > doubt.until)) throw unanswered(operation, base, doubt.cause);
       await sleep(pauseMs);
     }
   }
@@ -91,7 +95,7 @@ function encode(operation: Operation, { id, ...fields }: Fields, root: string, k
     headers['idempotency-key'] = idempotencyKey;
     fields.idempotencyKey = undefined;
   }
-  const body = JSON.stringify(fields);
+  const body = stringifyJson(fields);
   // The outbox would hang up in mid-upload, which reads as a lost reply.
   if (Buffer.byteLength(body) > LIMITS.requestBytes) {
     const limit = `${LIMITS.requestBytes} bytes (1 MiB), and its text ${LIMITS.textBytes}`;

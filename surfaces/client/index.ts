@@ -1,5 +1,6 @@
 // `ethos-outbox/client`: the outbox for an agent's own process. It speaks HTTP only.
 import type { OutboxApi, Output } from '../../shared/api/schemas.ts';
+import { parseJsonValues } from '../../shared/text/exact-json.ts';
 import { agentApi, type Stated } from './agent-api.ts';
 import type { AGENT_TOOLS, AgentTool } from './agent-tools.ts';
 import { type Connection, connectionOf } from './connection.ts';
@@ -34,7 +35,7 @@ export interface Client extends OutboxApi {
 
 /** `url` and `key` default to ETHOS_URL and ETHOS_KEY. Nothing is contacted until the first call. */
 export function createClient(options: Partial<Connection> = {}): Client {
-  const api = httpApi(connectionOf(options, process.env));
+  const api = httpApi(connectionOf(options, process.env), parseJsonValues);
   return {
     ...api,
     waitFor: (id, waiting) => waitFor(api, id, waiting),

@@ -22,32 +22,34 @@ export type Reading =
   | { kind: 'refusal'; code: ErrorCode; message: string }
   /** The request did not reach an outbox. */
   | { kind: 'absent'; cause: string }
-  /** It may have. `passing`: asking again may settle it. */
-  | { kind: 'unknown'; cause: string; passing: boolean };
+  /** It may have. `retryable`: asking again may settle it. */
+  | { kind: 'unknown'; cause: string; retryable: boolean };
 
-export function parsed(text: string): Record<string, unknown> {
+export function fieldsOf(text: string, parse: (json: string) => unknown): Record<string, unknown> {
   try {
-    return Object(JSON.parse(text));
+    return Object(parse(text));
   } catch {
     return {};
   }
 }
 
-export function readReply(operation: Operation, exchanged: Exchanged): Reading {
+export function readReply(operation: Operation, exchanged: Exchanged, parse: (json: string) => unknown): Reading {
   if (exchanged.kind === 'unsent') return { kind: 'absent', cause: exchanged.cause };
-  if (exchanged.kind === 'lost') return { kind: 'unknown', cause: exchanged.cause, passing: true };
+  if (exchanged.kind === 'lost') return { kind: 'unknown', cause: exchanged.cause, retryable: true };
 
   const { status } = exchanged;
-  const answer = parsed(exchanged.text);
+  const answer = fieldsOf(exchanged.text, parse);
   if (status >= 200 && status < 300 && ANSWER_FIELDS[operation] in answer) return { kind: 'answer', answer };
   const refusal = readErrorBody(status, answer);
   if (refusal?.code === 'UNCERTAIN')
-    return { kind: 'unknown', cause: 'its store did not confirm the request', passing: true };
+    return { kind: 'unknown', cause: 'its store did not confirm the request', retryable: true };
   if (refusal) return { kind: 'refusal', code: refusal.code, message: refusal.message };
 
   if (status >= 300 && status < 400)
     return { kind: 'absent', cause: `HTTP ${status}, a redirect, which is not followed` };
   const cause = `HTTP ${status} with a reply that is not the outbox's`;
   // A proxy that answers 5xx may have passed the request on first.
-  return status >= 400 && status < 500 ? { kind: 'absent', cause } : { kind: 'unknown', cause, passing: status >= 500 };
+  return status >= 400 && status < 500
+    ? { kind: 'absent', cause }
+    : { kind: 'unknown', cause, retryable: status >= 500 };
 }

@@ -5,6 +5,7 @@ import { hasCode, messageOf } from '../../shared/errors.ts';
 import type { Item } from '../../shared/item.ts';
 import { isUndecided } from '../../shared/life-cycle.ts';
 import { canonicalJson } from '../../shared/text/canonical-json.ts';
+import { parseJson, stringifyJson } from '../../shared/text/exact-json.ts';
 import { waitFor } from './wait-for.ts';
 
 /** A tool's own error text is not reported: it may quote the arguments or a credential. */
@@ -29,8 +30,42 @@ export interface Withheld {
   cause?: unknown;
 }
 
-/** Asks for leave to run a call. An ungated call costs one request. Whatever goes wrong, the answer is not to run. */
+/** Asks whether a call may run. An ungated call costs one request. Whatever goes wrong, the answer is not to run. */
 export async function askToRun(
+  api: OutboxApi,
+  call: ToolCall,
+  waitSeconds: number | undefined,
+  signal?: AbortSignal,
+): Promise<Cleared | Withheld> {
+  const decision = await proposeAndClaim(api, call, waitSeconds, signal);
+  if (decision.kind !== 'cleared' || !signal?.aborted) return decision;
+  // The caller gave up while the claim was on its way. Without a report, the call would show as unconfirmed.
+  await reportRun(api, decision.item, 'cancelled by its caller before the tool was started');
+  return notRun(call.tool, decision.item, signal.reason);
+}
+
+/** Asks whether a call that stopped for input may go on: it may while its claim stands and nothing is paused. */
+export async function askToResume(api: OutboxApi, call: Cleared, signal?: AbortSignal): Promise<Cleared | Withheld> {
+  const { item, claimToken } = call;
+  try {
+    await api.claim({ id: item.id, claimToken });
+    signal?.throwIfAborted();
+    return call;
+  } catch (cause) {
+    return {
+      kind: 'refused',
+      item,
+      cause,
+      message: `This call of ${item.tool} has NOT been continued. ${messageOf(cause)}`,
+    };
+  }
+}
+
+function notRun(tool: string, item: Item | undefined, cause: unknown): Withheld {
+  return { kind: 'refused', item, cause, message: `This call of ${tool} has NOT run. ${messageOf(cause)}` };
+}
+
+async function proposeAndClaim(
   api: OutboxApi,
   call: ToolCall,
   waitSeconds: number | undefined,
@@ -46,40 +81,59 @@ export async function askToRun(
     if (proposal.claimed) return { kind: 'cleared', item: proposal.item, arguments: args, claimToken };
 
     item = proposal.item;
-    let standing: { item: Item; message: string } = proposal;
+    let latest: { item: Item; message: string } = proposal;
     if (isUndecided(item.state) && waitSeconds !== 0) {
-      standing = await waitFor(api, item.id, { seconds: waitSeconds, until: 'decided', signal }).catch((error) => {
-        if (hasCode(error, 'GATEWAY_NOT_ACTIVE', 'UNAVAILABLE')) return proposal;
+      latest = await waitFor(api, item.id, { seconds: waitSeconds, until: 'decided', signal }).catch((error) => {
+        if (signal?.aborted || hasCode(error, 'GATEWAY_NOT_ACTIVE', 'UNAVAILABLE')) return proposal;
         throw error;
       });
-      item = standing.item;
+      item = latest.item;
     }
     if (isUndecided(item.state)) {
       const next = 'Make the identical call again later to pick up the decision.';
-      return { kind: 'waiting', item, message: `${standing.message} ${next}` };
+      return { kind: 'waiting', item, message: `${latest.message} ${next}` };
     }
-    if (item.state !== 'approved') return { kind: 'refused', item, message: standing.message };
+    if (item.state !== 'approved') return { kind: 'refused', item, message: latest.message };
     signal?.throwIfAborted();
     return { kind: 'cleared', ...(await api.claim({ id: item.id, claimToken })), claimToken };
   } catch (cause) {
-    return { kind: 'refused', item, cause, message: `This call of ${call.tool} has NOT run. ${messageOf(cause)}` };
+    return notRun(call.tool, item, cause);
   }
 }
 
 /** A copy that the caller cannot change during the wait. A Date or a NaN is refused, since JSON would alter it. */
 function snapshotOf(args: unknown): unknown {
-  const json = JSON.stringify(args, function (this: Record<string, unknown>, key, value) {
-    const given = this[key];
-    const isContainer = Array.isArray(given) || Object.getPrototypeOf(given ?? {}) === Object.prototype;
-    if (!isContainer) canonicalJson(given);
+  const json = stringifyJson(args, 0, (_key, value) => {
+    const isContainer = Array.isArray(value) || Object.getPrototypeOf(value ?? {}) === Object.prototype;
+    if (!isContainer) canonicalJson(value);
     return value;
   });
-  return JSON.parse(json);
+  return parseJson(json);
 }
 
 /** Never throws: the tool has run either way, and a call with no report shows as unconfirmed and is not repeated. */
 export async function reportRun(api: OutboxApi, { id }: Item, failure?: string): Promise<void> {
   await api.result({ id, error: failure }).catch(() => {});
+}
+
+/**
+ * For a call that is cancelled after it has started, whose result may never come. An ungated one ends here, since nobody
+ * was asked about it. An approved one is left to show as unconfirmed: its approver has to know that it may have run.
+ */
+export async function reportCancelled(api: OutboxApi, item: Item): Promise<void> {
+  if (item.rule !== 'gated') await reportRun(api, item, 'cancelled by its caller after the tool was started');
+}
+
+export type FinishRun = (failure?: string) => Promise<void>;
+
+/** Reports a cancellation through `signal`, until the returned function reports the end of the run. */
+export function startRun(api: OutboxApi, item: Item, signal: AbortSignal | undefined): FinishRun {
+  const onAbort = () => void reportCancelled(api, item);
+  signal?.addEventListener('abort', onAbort, { once: true });
+  return (failure) => {
+    signal?.removeEventListener('abort', onAbort);
+    return reportRun(api, item, failure);
+  };
 }
 
 /** The gated function was not called. The message is written for a model to read. */
@@ -121,14 +175,15 @@ export function gate<Args, Rest extends unknown[], Result>(
       throw new NotRunError({ kind: 'refused', message: `This call of ${tool} has NOT run. ${fix}` });
     }
     const { abortSignal } = Object(context) as { abortSignal?: AbortSignal };
-    const leave = await askToRun(api, { ...terms, tool, arguments: args }, waitSeconds, abortSignal);
-    if (leave.kind !== 'cleared') throw new NotRunError(leave);
+    const decision = await askToRun(api, { ...terms, tool, arguments: args }, waitSeconds, abortSignal);
+    if (decision.kind !== 'cleared') throw new NotRunError(decision);
+    const finish = startRun(api, decision.item, abortSignal);
     try {
-      const result = await run(leave.arguments as Args, ...rest);
-      await reportRun(api, leave.item);
+      const result = await run(decision.arguments as Args, ...rest);
+      await finish();
       return result;
     } catch (error) {
-      await reportRun(api, leave.item, TOOL_FAILED);
+      await finish(TOOL_FAILED);
       throw error;
     }
   };

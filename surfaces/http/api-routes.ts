@@ -12,7 +12,7 @@ function inputOf(request: FastifyRequest, operation: Operation): object {
   if (request.method !== 'POST') return { ...Object.fromEntries(query), ...(request.params as object) };
 
   const body = request.body ?? {};
-  if (typeof body !== 'object' || Array.isArray(body))
+  if (Object.getPrototypeOf(body) !== Object.prototype)
     throw new OutboxError('INVALID_INPUT', 'The body must be a JSON object.');
   // `POST /pause?bot=x` must not pause everything.
   if (query.length > 0)

@@ -5,7 +5,7 @@ import { apiFor } from '../../queues/api.ts';
 import { OutboxError } from '../../shared/errors.ts';
 import { producerOf } from '../../shared/principal.ts';
 import { type AgentApi, agentApi } from '../client/agent-api.ts';
-import { answerTo, isObject, isRequestId, type Message, revisionOf } from '../mcp/json-rpc.ts';
+import { answerTo, idKey, isObject, type Message, revisionOf } from '../mcp/json-rpc.ts';
 import { callTool } from '../mcp/tool-calls.ts';
 import { authorize, bearerKey, missingKey } from './authenticate.ts';
 import type { HttpContext, Routes } from './context.ts';
@@ -35,7 +35,7 @@ async function agentOf(context: HttpContext, request: FastifyRequest): Promise<A
 /** A well-formed `send_message`. The SDK's server, web request and stream for it would cost more than the proposal. */
 function isPlainSend(message: Message, { headers }: FastifyRequest): boolean {
   const { jsonrpc, id, method, params } = message;
-  if (jsonrpc !== '2.0' || !isRequestId(id) || method !== 'tools/call') return false;
+  if (jsonrpc !== '2.0' || idKey(id) === undefined || method !== 'tools/call') return false;
   if (params?.name !== 'send_message' || !isObject(params.arguments) || params.task) return false;
   const named = revisionOf(message);
   const stated = headers['mcp-protocol-version'];

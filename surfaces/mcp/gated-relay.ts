@@ -1,21 +1,21 @@
 // The proxy relays JSON-RPC and steps in only at a tool call. So paging, resources, prompts, progress, sampling and
 // whatever a later revision adds pass through, and the two ends agree on a revision between themselves.
 import type { OutboxApi } from '../../shared/api/schemas.ts';
-import type { Item } from '../../shared/item.ts';
-import { canonicalJson } from '../../shared/text/canonical-json.ts';
-import { askToRun, type Cleared, reportRun, TOOL_FAILED, type Withheld } from '../client/tool-gate.ts';
+import { parseJson, stringifyJson } from '../../shared/text/exact-json.ts';
 import {
-  answerTo,
-  errorFor,
-  isObject,
-  isRequestId,
-  type Message,
-  type RequestId,
-  RPC_ERRORS,
-  textResult,
-} from './json-rpc.ts';
+  askToResume,
+  askToRun,
+  type Cleared,
+  reportCancelled,
+  reportRun,
+  TOOL_FAILED,
+  type Withheld,
+} from '../client/tool-gate.ts';
+import { callsAwaitingInput } from './awaiting-input.ts';
+import { answerTo, errorFor, idKey, isObject, type Message, RPC_ERRORS, textResult } from './json-rpc.ts';
+import { type CallEnd, followTasks, taskIn } from './tasks.ts';
 
-export interface GateTerms {
+export interface ProxyOptions {
   /** Put before each tool's name, to tell this server's gates from another's. */
   name?: string | undefined;
   personality?: string | undefined;
@@ -23,137 +23,174 @@ export interface GateTerms {
   waitSeconds: number;
 }
 
-export interface Ends {
+export interface Outputs {
   toClient(line: string): void;
   toUpstream(line: string): void;
   /** For a line of the upstream's that is not JSON-RPC. */
   toLog(line: string): void;
 }
 
-function parse(line: string): unknown {
+/** A request sent upstream whose answer the proxy has to read. */
+interface Forwarded {
+  request: Message;
+  /** Set for a tool call. */
+  call?: Cleared;
+  /** The proxy's own request, whose answer is not for the client. */
+  own?: boolean;
+}
+
+/** The reason of an abort after which the client expects no answer. */
+const CANCELLED = new Error('Its caller cancelled it.');
+
+export function gatedRelay(api: OutboxApi, { name, waitSeconds, ...terms }: ProxyOptions, outputs: Outputs) {
+  const atGate = new Map<unknown, AbortController>();
+  const forwarded = new Map<unknown, Forwarded>();
+  const awaitingInput = callsAwaitingInput(api);
+  const tasks = followTasks(
+    (request) => forward(request, { own: true }),
+    (call) => track(askToResume(api, call)),
+  );
+  const inFlight = new Set<Promise<unknown>>();
+
+  const answer = (message: Message) => outputs.toClient(stringifyJson(message));
+
+  /** Serialised again, so that the upstream reads what was checked here, whatever its parser makes of a repeated key. */
+  function forward(message: Message, watch?: Omit<Forwarded, 'request'>): void {
+    if (watch && idKey(message.id) !== undefined) forwarded.set(idKey(message.id), { request: message, ...watch });
+    outputs.toUpstream(stringifyJson(message));
+  }
+
+  function track(work: Promise<unknown>): void {
+    inFlight.add(work);
+    void work.finally(() => inFlight.delete(work));
+  }
+
+  function fromClient(line: string) {
+    const parsed = tryParse(parseJson, line);
+    if (parsed === undefined) return answer(errorFor(null, RPC_ERRORS.parse, 'The line is not JSON.'));
+    if (!isObject(parsed))
+      return answer(errorFor(null, RPC_ERRORS.invalidRequest, 'Send one message a line: batches are not relayed.'));
+    const message = parsed as unknown as Message;
+    const { id, method, params } = message;
+
+    if (hasMiscasedKey(parsed, 'method', 'params') || hasMiscasedKey(params, 'name', 'arguments'))
+      return answer(errorFor(id, RPC_ERRORS.invalidRequest, 'A field is named in the wrong case. Nothing has run.'));
+    if (method === 'tools/call') return track(callTool(message));
+    if (method === 'tasks/update') return track(updateTask(message));
+    if (method === 'notifications/cancelled') return cancel(message);
+    forward(message, /^(tools\/list$|tasks\/)/.test(String(method)) ? {} : undefined);
+  }
+
+  async function callTool(request: Message): Promise<void> {
+    const { id, params = {} } = request;
+    const key = idKey(id);
+    if (key === undefined || atGate.has(key) || forwarded.has(key))
+      return answer(errorFor(null, RPC_ERRORS.invalidRequest, 'A tool call needs an id of its own. It has NOT run.'));
+    if (typeof params?.name !== 'string' || !isObject(params.arguments ?? {}))
+      return answer(errorFor(id, RPC_ERRORS.invalidParams, 'A tool call takes a name and an object of arguments.'));
+
+    const abort = new AbortController();
+    atGate.set(key, abort);
+    const call = { ...terms, tool: name ? `${name}.${params.name}` : params.name, arguments: params.arguments };
+    const decision = await (awaitingInput.resume(params, abort.signal) ??
+      askToRun(api, call, waitSeconds, abort.signal));
+    atGate.delete(key);
+
+    if (decision.kind === 'cleared')
+      forward(
+        { ...request, params: { ...params, arguments: params.arguments && decision.arguments } },
+        { call: decision },
+      );
+    else if (abort.signal.reason !== CANCELLED) answer(refusal(request, decision));
+  }
+
+  /** Input lets a waiting task go on, so it meets the pause as a resumed call does. */
+  async function updateTask(request: Message): Promise<void> {
+    const call = tasks.callOf(request.params?.taskId);
+    const decision = call && (await askToResume(api, call));
+    if (decision && decision.kind !== 'cleared') answer(errorFor(request.id, RPC_ERRORS.internal, decision.message));
+    else forward(request);
+  }
+
+  function cancel(notification: Message): void {
+    const key = idKey(notification.params?.requestId);
+    const waiting = atGate.get(key);
+    if (waiting) {
+      waiting.abort(CANCELLED);
+      return;
+    }
+    // A server does not answer a cancelled request, so no result will come to report.
+    const call = forwarded.get(key)?.call;
+    if (call) track(reportCancelled(api, call.item));
+    if (call && call.item.rule !== 'gated') forwarded.delete(key);
+    forward(notification);
+  }
+
+  /** The upstream's lines are passed on as they are, but for the list of tools. */
+  function fromUpstream(line: string) {
+    const message = tryParse(JSON.parse, line) as Message | undefined;
+    if (message?.jsonrpc !== '2.0') return outputs.toLog(line);
+    const key = message.method === undefined ? idKey(message.id) : undefined;
+    const { request, call, own } = forwarded.get(key) ?? {};
+    forwarded.delete(key);
+    if (request?.method === 'tools/list') return answer(withoutOutputSchemas(parseJson(line) as Message));
+
+    const ended = request && call ? readCallAnswer(call, request, message) : tasks.observe(message, request);
+    const passOn = () => (own ? undefined : outputs.toClient(line));
+    if (!ended) return passOn();
+    const reported = reportRun(api, ended.call.item, ended.failure);
+    // A gated call is reported first: until then, the outbox would take the next identical call for this one.
+    if (ended.call.item.rule === 'gated') return track(reported.then(passOn));
+    track(reported);
+    passOn();
+  }
+
+  /** Undefined if the answer leaves the call running. */
+  function readCallAnswer(call: Cleared, request: Message, { result, error }: Message): CallEnd | undefined {
+    const task = taskIn(result);
+    if (task) return tasks.start(call, request, task);
+    if (result?.resultType !== 'input_required')
+      return { call, failure: error || result?.isError ? TOOL_FAILED : undefined };
+    awaitingInput.add(call, request.params ?? {}, result.requestState);
+    return undefined;
+  }
+
+  /** No call that is still at the gate will run. */
+  function closeGate(): void {
+    for (const abort of atGate.values()) abort.abort(new Error('The proxy is stopping.'));
+  }
+
+  /**
+   * Call once the upstream has gone. A client that hung up has cancelled its calls. Those of a server that died by itself
+   * get no report, and so show as unconfirmed.
+   */
+  async function end(clientHungUp: boolean): Promise<void> {
+    const unfinished = [...awaitingInput.calls(), ...tasks.calls()];
+    for (const { request, call } of forwarded.values()) {
+      if (!call) continue;
+      unfinished.push(call);
+      const doubt = `The server ended before it answered, so ${call.item.tool} may have run (${call.item.id}).`;
+      answer(errorFor(request.id, RPC_ERRORS.internal, `${doubt} It will not be repeated.`));
+    }
+    if (clientHungUp) for (const { item } of unfinished) track(reportCancelled(api, item));
+    await Promise.all(inFlight);
+  }
+
+  return { fromClient, fromUpstream, closeGate, end };
+}
+
+function tryParse(parse: (text: string) => unknown, line: string): unknown {
   try {
-    return JSON.parse(line);
+    return parse(line);
   } catch {
     return undefined;
   }
 }
 
 /** Go's JSON parser ignores the case of a key, so an upstream could read `Method` where the gate saw no method. */
-function hasLookalike(value: unknown, ...names: string[]): boolean {
+function hasMiscasedKey(value: unknown, ...names: string[]): boolean {
   const keys = isObject(value) ? Object.keys(value) : [];
   return keys.some((key) => !names.includes(key) && names.includes(key.toUpperCase().toLowerCase()));
-}
-
-export function gatedRelay(api: OutboxApi, { name, waitSeconds, ...terms }: GateTerms, ends: Ends) {
-  const listings = new Set<RequestId>();
-  const atGate = new Map<RequestId, AbortController>();
-  const running = new Map<RequestId, { request: Message; leave: Cleared }>();
-  /** Calls that the upstream has sent back to the client for more input. Each goes on under its first approval. */
-  const awaitingInput = new Map<string, Cleared>();
-  const unfinished = new Set<Promise<void>>();
-
-  const tell = (message: Message) => ends.toClient(JSON.stringify(message));
-  // Written anew, so that the upstream reads what was checked here, whatever its parser makes of a repeated key.
-  const forward = (message: Message) => ends.toUpstream(JSON.stringify(message));
-
-  function track(work: Promise<void>): void {
-    unfinished.add(work);
-    void work.finally(() => unfinished.delete(work));
-  }
-
-  function fromClient(line: string) {
-    const parsed = parse(line);
-    if (parsed === undefined) return tell(errorFor(null, RPC_ERRORS.parse, 'The line is not JSON.'));
-    if (!isObject(parsed))
-      return tell(errorFor(null, RPC_ERRORS.invalidRequest, 'Send one message a line: batches are not relayed.'));
-    const message = parsed as unknown as Message;
-    const { id, method, params } = message;
-
-    if (hasLookalike(parsed, 'method', 'params') || hasLookalike(params, 'name', 'arguments'))
-      return tell(errorFor(id, RPC_ERRORS.invalidRequest, 'A field is named in the wrong case. Nothing has run.'));
-    if (method === 'tools/call') return track(callTool(message));
-    if (method === 'tools/list' && isRequestId(id)) listings.add(id);
-    const cancelled = method === 'notifications/cancelled' && atGate.get(params?.requestId as RequestId);
-    if (cancelled) cancelled.abort();
-    else forward(message);
-  }
-
-  async function callTool(request: Message): Promise<void> {
-    const { id, params = {} } = request;
-    if (!isRequestId(id) || atGate.has(id) || running.has(id))
-      return tell(errorFor(null, RPC_ERRORS.invalidRequest, 'A tool call needs an id of its own. It has NOT run.'));
-    if (typeof params?.name !== 'string' || !isObject(params.arguments ?? {}))
-      return tell(errorFor(id, RPC_ERRORS.invalidParams, 'A tool call takes a name and an object of arguments.'));
-
-    const cancel = new AbortController();
-    atGate.set(id, cancel);
-    const call = { ...terms, tool: name ? `${name}.${params.name}` : params.name, arguments: params.arguments };
-    const leave = resume(params) ?? (await askToRun(api, call, waitSeconds, cancel.signal));
-    atGate.delete(id);
-
-    if (leave.kind !== 'cleared') return cancel.signal.aborted ? undefined : tell(refusal(request, leave));
-    if (cancel.signal.aborted) return reportRun(api, leave.item, 'cancelled by its caller before the tool was started');
-    running.set(id, { request, leave });
-    forward({ ...request, params: { ...params, arguments: params.arguments && leave.arguments } });
-  }
-
-  function resume(params: Record<string, unknown>): Cleared | undefined {
-    if (params.inputResponses === undefined && params.requestState === undefined) return undefined;
-    const key = callKey(params, params.requestState);
-    const leave = awaitingInput.get(key);
-    awaitingInput.delete(key);
-    return leave;
-  }
-
-  function fromUpstream(line: string) {
-    const message = parse(line) as Message | undefined;
-    if (message?.jsonrpc !== '2.0') return ends.toLog(line);
-    const { id, method, result, error } = message;
-    if (method !== undefined || !isRequestId(id)) return ends.toClient(line);
-    if (listings.delete(id) && result) return tell({ ...message, result: withoutOutputSchemas(result) });
-
-    const call = running.get(id);
-    if (!call) return ends.toClient(line);
-    running.delete(id);
-    if (result?.resultType !== 'input_required')
-      return track(finish(call.leave.item, line, Boolean(error || result?.isError)));
-    awaitingInput.set(callKey(call.request.params ?? {}, result.requestState), call.leave);
-    ends.toClient(line);
-  }
-
-  /** A gated call is reported first: until then, the outbox would take the next identical call for this one. */
-  async function finish(item: Item, line: string, failed: boolean): Promise<void> {
-    const gated = item.rule === 'gated';
-    if (!gated) ends.toClient(line);
-    await reportRun(api, item, failed ? TOOL_FAILED : undefined);
-    if (gated) ends.toClient(line);
-  }
-
-  /** No call that is still at the gate will run. */
-  function closeGate(): void {
-    for (const cancel of atGate.values()) cancel.abort();
-  }
-
-  /** Once the upstream has gone. A call that it never answered gets no report, so it shows as unconfirmed. */
-  async function end(): Promise<void> {
-    closeGate();
-    for (const [id, { leave }] of running) {
-      const doubt = `The server ended before it answered, so ${leave.item.tool} may have run (${leave.item.id}).`;
-      tell(errorFor(id, RPC_ERRORS.internal, `${doubt} It will not be repeated.`));
-    }
-    await Promise.all(unfinished);
-  }
-
-  return { fromClient, fromUpstream, closeGate, end };
-}
-
-/** Empty for arguments that cannot have been approved. */
-function callKey(params: Record<string, unknown>, requestState: unknown): string {
-  try {
-    return JSON.stringify([params.name, canonicalJson(params.arguments ?? {}), requestState]);
-  } catch {
-    return '';
-  }
 }
 
 /** "Queued" is no error, which would invite a retry. But a caller that asked for a task can read no plain result. */
@@ -163,7 +200,11 @@ function refusal(request: Message, { kind, message }: Withheld): Message {
 }
 
 /** Clients throw on a "has NOT run" that does not fit the schema, and any tool can be gated at any moment. */
-function withoutOutputSchemas(result: Record<string, unknown>): Record<string, unknown> {
-  if (!Array.isArray(result.tools)) return result;
-  return { ...result, tools: result.tools.map((tool) => ({ ...tool, outputSchema: undefined })) };
+function withoutOutputSchemas(message: Message): Message {
+  const { result } = message;
+  if (!Array.isArray(result?.tools)) return message;
+  return {
+    ...message,
+    result: { ...result, tools: result.tools.map((tool) => ({ ...tool, outputSchema: undefined })) },
+  };
 }

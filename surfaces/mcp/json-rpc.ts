@@ -1,10 +1,9 @@
 // The little of MCP's wire format that is handled without the SDK.
-
-export type RequestId = string | number;
+import { isLosslessNumber, type LosslessNumber } from '../../shared/text/exact-json.ts';
 
 export interface Message {
   jsonrpc: '2.0';
-  id?: RequestId | null;
+  id?: string | number | LosslessNumber | null;
   method?: string;
   params?: Record<string, unknown>;
   result?: Record<string, unknown>;
@@ -14,11 +13,13 @@ export interface Message {
 export const RPC_ERRORS = { parse: -32700, invalidRequest: -32600, invalidParams: -32602, internal: -32603 };
 
 export function isObject(value: unknown): value is Record<string, unknown> {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
+  return typeof value === 'object' && value !== null && !Array.isArray(value) && !isLosslessNumber(value);
 }
 
-export function isRequestId(id: unknown): id is RequestId {
-  return typeof id === 'string' || typeof id === 'number';
+/** What matches an answer to its request; undefined if `id` is none. A server may echo the id `1.0` as `1`. */
+export function idKey(id: unknown): string | number | undefined {
+  if (isLosslessNumber(id)) return Number(id.toString());
+  return typeof id === 'string' || typeof id === 'number' ? id : undefined;
 }
 
 export function textResult(text: string, isError: boolean) {

@@ -1,38 +1,26 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import type { Readable } from 'node:stream';
-import { finished } from 'node:stream/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { STORE_VARIABLES } from '../../infra/redis/variables.ts';
 import type { OutboxApi } from '../../shared/api/schemas.ts';
 import { messageOf, OutboxError } from '../../shared/errors.ts';
-import { type GateTerms, gatedRelay } from './gated-relay.ts';
+import { gatedRelay, type ProxyOptions } from './gated-relay.ts';
+import { readLines } from './read-lines.ts';
 
-/** Whatever leads to the outbox or its store. */
-const OURS = /^(ETHOS|REDIS)_/i;
+/** The variables that lead to the outbox or its store. The server gets all others, such as a REDIS_HOST of its own. */
+const WITHHELD: readonly string[] = ['ETHOS_URL', 'ETHOS_KEY', 'ETHOS_STATE_DIR', 'ETHOS_ENV_FILE', ...STORE_VARIABLES];
 
 /** Clients themselves wait 2 s between closing the pipe and each signal. */
 const GRACE_MS = 1500;
 
-/** Resolves when the input ends. Not readline, which also breaks at U+2028: JSON may hold that raw inside a string. */
-function readLines(input: Readable, onLine: (line: string) => void): Promise<void> {
-  let unfinished = '';
-  input.setEncoding('utf8').on('data', (chunk: string) => {
-    const lines = chunk.split('\n');
-    lines[0] = unfinished + lines[0];
-    unfinished = lines.pop() ?? '';
-    for (const line of lines) if (line.trim()) onLine(line);
-  });
-  return finished(input).catch(() => {});
-}
-
 /** Serves the command's MCP server on our stdio until either end hangs up. Answers with the exit code to use. */
 export async function runProxy(
   api: OutboxApi,
-  terms: GateTerms,
+  options: ProxyOptions,
   [command = '', ...args]: string[],
   stopRequested: Promise<void>,
 ): Promise<number> {
-  const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !OURS.test(name)));
+  const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !WITHHELD.includes(name)));
   const upstream = spawn(command, args, { env, stdio: ['pipe', 'pipe', 'inherit'] });
   await once(upstream, 'spawn').catch((error) => {
     throw new OutboxError(
@@ -40,11 +28,13 @@ export async function runProxy(
       `Cannot start "${command}" (${messageOf(error)}). Check the command after --.`,
     );
   });
+  const withheld = WITHHELD.filter((name) => name in process.env).join(', ');
+  process.stderr.write(`Withheld from the server: ${withheld}. To give it one, start it with \`env NAME=value\`.\n`);
   // A write to an upstream that has died fails, and its exit says so.
   upstream.stdin.on('error', () => {});
   const exited = once(upstream, 'exit');
 
-  const relay = gatedRelay(api, terms, {
+  const relay = gatedRelay(api, options, {
     toClient: (line) => process.stdout.write(`${line}\n`),
     toUpstream: (line) => upstream.stdin.write(`${line}\n`),
     toLog: (line) => process.stderr.write(`${line}\n`),
@@ -54,7 +44,7 @@ export async function runProxy(
   const inTime = (work: Promise<unknown>) =>
     Promise.race([work.then(() => true), sleep(GRACE_MS, false, { ref: false })]);
 
-  const asked = await Promise.race([hungUp, exited.then(() => false)]);
+  const clientHungUp = await Promise.race([hungUp, exited.then(() => false)]);
   process.stdin.destroy();
   relay.closeGate();
   upstream.stdin.end();
@@ -62,6 +52,6 @@ export async function runProxy(
   // A child of the upstream may keep the pipe open.
   await inTime(drained);
   upstream.stdout.destroy();
-  await relay.end();
-  return asked ? 0 : (upstream.exitCode ?? 1);
+  await relay.end(clientHungUp);
+  return clientHungUp ? 0 : (upstream.exitCode ?? 1);
 }

@@ -12,8 +12,8 @@ const MAX_RECIPIENTS = 100;
 const ADDRESSES = ['target', 'targets', 'to', 'channelId', 'chatId'];
 const TEXTS = ['message', 'text', 'content'];
 /** These say how OpenClaw would have gone about it, and change nothing that a reader sees. */
-const MANNER = ['action', 'accountId', 'dryRun', 'bestEffort', 'final', 'timeoutMs', 'idempotencyKey'];
-const CARRIED = new Set([...ADDRESSES, ...TEXTS, ...MANNER, 'channel', 'threadId']);
+const DELIVERY_OPTIONS = ['action', 'accountId', 'dryRun', 'bestEffort', 'final', 'timeoutMs', 'idempotencyKey'];
+const CARRIED = new Set([...ADDRESSES, ...TEXTS, ...DELIVERY_OPTIONS, 'channel', 'threadId']);
 
 /** Models fill the fields that they do not mean with blanks. */
 export function withoutBlanks(params: Params): Params {
@@ -68,7 +68,10 @@ export function draftsOf(params: Params, recipients: Chat[], personality: string
       `NOT sent, and nothing was queued: it has ${recipients.length} recipients. ${fix}`,
     );
   }
-  return recipients.map((chat) => draftFor({ ...chat, thread: chat.thread ?? replyTo?.toString() }, body, personality));
+  return recipients.map((chat) => ({
+    ...draftFor({ ...chat, thread: chat.thread ?? replyTo?.toString() }, body, personality),
+    source: 'tool',
+  }));
 }
 
 const labelled = (drafts: Draft[], lines: string[]) =>

@@ -16,8 +16,8 @@ export interface PluginConfig {
   autoPromoteAfter?: number | null;
 }
 
-/** The message tool has many ways to publish. Gating `send` or `reply` gates their kin as well. */
-const KIN: Record<string, string[]> = {
+/** The message tool has many ways to publish. Gating `send` or `reply` gates their related actions as well. */
+const RELATED_ACTIONS: Record<string, string[]> = {
   send: ['sendWithEffect', 'sendAttachment', 'upload-file', 'sticker', 'poll', 'edit', 'thread-create'],
   reply: ['thread-reply'],
   forward: [],
@@ -27,8 +27,8 @@ const KIN: Record<string, string[]> = {
 /** OpenClaw ignores the case of tool names and agent ids. */
 export const folded = (name: string) => name.trim().toLowerCase();
 
-const withKin = (actions: string[]) =>
-  new Set(actions.flatMap((action) => [action, ...(KIN[folded(action)] ?? [])]).map(folded));
+const withRelated = (actions: string[]) =>
+  new Set(actions.flatMap((action) => [action, ...(RELATED_ACTIONS[folded(action)] ?? [])]).map(folded));
 
 export type Settings = ReturnType<typeof settingsOf>;
 
@@ -37,8 +37,8 @@ export function settingsOf(config: PluginConfig) {
   const personalities = new Map(Object.entries(config.personalities ?? {}).map(([agent, id]) => [folded(agent), id]));
   let api: OutboxApi | undefined;
   return {
-    publishing: withKin(Object.keys(KIN)),
-    gatedActions: withKin(config.gateActions ?? Object.keys(KIN)),
+    publishing: withRelated(Object.keys(RELATED_ACTIONS)),
+    gatedActions: withRelated(config.gateActions ?? Object.keys(RELATED_ACTIONS)),
     gatedTools: new Set(['sessions_send', ...(config.extraTools ?? [])].map(folded)),
     waitSeconds: config.timeoutMs === undefined ? TOOL_WAIT_SECONDS : config.timeoutMs / SECOND,
     isExempt: (agentId: string | undefined) => agentId !== undefined && exempt.has(folded(agentId)),

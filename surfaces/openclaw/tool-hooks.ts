@@ -1,7 +1,6 @@
 // A send is queued and the call is blocked, since our bot publishes it: OpenClaw would rewrite the approved text.
 import { messageOf } from '../../shared/errors.ts';
-import type { Item } from '../../shared/item.ts';
-import { askToRun, reportRun, TOOL_FAILED } from '../client/tool-gate.ts';
+import { askToRun, type FinishRun, startRun, TOOL_FAILED } from '../client/tool-gate.ts';
 import type { Backstop } from './backstop.ts';
 import { type Chat, chatKey, chatOf } from './chats.ts';
 import { cannotCarry, draftsOf, queueDrafts, recipientsOf, withoutBlanks } from './drafts.ts';
@@ -21,16 +20,16 @@ function turnOf({ channelId, requester }: ToolContext): Chat | undefined {
 const callOf = ({ toolName, runId, toolCallId }: ToolEvent) => `${folded(toolName)} ${runId} ${toolCallId}`;
 
 export function toolHooks(settings: Settings, backstop: Backstop) {
-  const running = new Map<string, Item>();
+  const running = new Map<string, FinishRun>();
 
   async function gateCall(tool: string, event: ToolEvent, context: ToolContext): Promise<ToolVerdict> {
     const personality = settings.personalityOf(context.agentId);
     const call = { tool, arguments: event.params, runId: event.runId, personality };
-    const leave = await askToRun(settings.outbox(), call, settings.waitSeconds, context.abortSignal);
-    if (leave.kind !== 'cleared') return block(leave.message);
-    running.set(callOf(event), leave.item);
+    const decision = await askToRun(settings.outbox(), call, settings.waitSeconds, context.abortSignal);
+    if (decision.kind !== 'cleared') return block(decision.message);
+    running.set(callOf(event), startRun(settings.outbox(), decision.item, context.abortSignal));
     // The last hook's params win, so no other plugin changes what was approved.
-    return { params: leave.arguments as ToolEvent['params'] };
+    return { params: decision.arguments as ToolEvent['params'] };
   }
 
   async function holdMessage(event: ToolEvent, context: ToolContext): Promise<ToolVerdict> {
@@ -68,9 +67,9 @@ export function toolHooks(settings: Settings, backstop: Backstop) {
     async after(event: ToolEvent): Promise<void> {
       const call = callOf(event);
       backstop.endCall(call);
-      const item = running.get(call);
+      const finish = running.get(call);
       running.delete(call);
-      if (item) await reportRun(settings.outbox(), item, event.error && TOOL_FAILED);
+      await finish?.(event.error && TOOL_FAILED);
     },
   };
 }

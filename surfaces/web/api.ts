@@ -4,6 +4,7 @@ import type { Input, Output } from '../../shared/api/schemas.ts';
 import { OutboxError } from '../../shared/errors.ts';
 import type { ActionApi } from '../../shared/model/actions.ts';
 import type { Principal } from '../../shared/principal.ts';
+import { parseJson, stringifyJson } from '../../shared/text/exact-json.ts';
 import { IDENTITY_HEADER, identityOf, SESSION_PATH } from './server-paths.ts';
 
 const ANSWER_MS = 20_000;
@@ -30,10 +31,10 @@ export async function send<Answer>(method: string, path: string, body?: object):
     response = await fetch(path, {
       method,
       headers,
-      body: body ? JSON.stringify(body) : null,
+      body: body ? stringifyJson(body) : null,
       signal: AbortSignal.timeout(ANSWER_MS),
     });
-    answer = await response.json();
+    answer = parseJson(await response.text()) as Answer;
   } catch {
     throw unanswered(method);
   }

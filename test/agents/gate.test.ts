@@ -1,6 +1,7 @@
 import { expect, test, vi } from 'vitest';
 import { DAY } from '../../shared/limits.ts';
 import { createClient } from '../../surfaces/client/index.ts';
+import { eventually } from '../support/world.ts';
 import { deadUrl, lossyNetwork, runModule, snippets, startAgentWorld } from './connect.ts';
 
 async function gated(options, tool = vi.fn(async () => 'done')) {
@@ -80,6 +81,26 @@ test('a claim whose reply is lost still runs the function once', async () => {
   expect(tool).toHaveBeenCalledOnce();
   expect(paths.map((path) => path.split('/').at(-1))).toEqual(['tool-calls', 'tool-calls', 'result']);
   expect(await world.items()).toMatchObject([{ state: 'sent', approvedBy: 'policy' }]);
+});
+
+test('a call of an unlocked tool that is cancelled as it runs is recorded as cancelled', async () => {
+  const cancel = new AbortController();
+  const { world, call } = await gated({}, () => new Promise(() => cancel.abort()));
+  await world.unlock('refund');
+  void call({}, { abortSignal: cancel.signal });
+  const cancelled = { state: 'sent', failureReason: expect.stringContaining('cancelled') };
+  await eventually(async () => expect(await world.items()).toMatchObject([cancelled]));
+});
+
+test('one that is cancelled while its claim is on the way does not run', async () => {
+  const world = await startAgentWorld();
+  await world.unlock('refund');
+  const [cancel, tool] = [new AbortController(), vi.fn()];
+  const { url } = await lossyNetwork(world.url, () => cancel.abort());
+  const call = createClient({ ...world.connection, url }).gate('refund', tool);
+  await expect(call({}, { abortSignal: cancel.signal })).rejects.toThrow('has NOT run');
+  expect(tool).not.toHaveBeenCalled();
+  expect(await world.items()).toMatchObject([{ state: 'sent', failureReason: expect.stringContaining('before') }]);
 });
 
 test("a function's own error reaches its caller and not the store", async () => {

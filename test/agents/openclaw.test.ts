@@ -154,6 +154,15 @@ test.each([
   expect((await call(toolName, params)).block).toBe(true);
 });
 
+test('a call of an unlocked tool whose turn is aborted is recorded as cancelled', async () => {
+  const { world, call } = await loaded();
+  await world.unlock('sessions_send');
+  const turn = new AbortController();
+  expect(await call('sessions_send', {}, { ...TURN, abortSignal: turn.signal })).toEqual({ params: {} });
+  turn.abort();
+  await world.until((await world.items())[0], { state: 'sent', failureReason: expect.stringContaining('cancelled') });
+});
+
 describe('the backstop', () => {
   test('lets a reply through, and queues what another session sends to the same chat', async () => {
     const { world, hooks, sending, warnings } = await loaded();

@@ -2,6 +2,7 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { CreateTaskResultSchema } from '@modelcontextprotocol/sdk/types.js';
 import { describe, expect, inject, onTestFinished, test } from 'vitest';
 import { MINUTE } from '../../shared/limits.ts';
 import { packagePath } from '../../shared/package-path.ts';
@@ -69,6 +70,17 @@ describe('in front of server-everything', () => {
     };
     await client.callTool(slow, undefined, { onprogress() {} });
     expect(progress).toEqual([1, 2]);
+  });
+
+  test('a call that starts a task is finished only when the task is, though its client never asks', async () => {
+    const world = await startAgentWorld();
+    await world.unlock('simulate-research-query');
+    const client = await everything(world, 'v1');
+    const params = { name: 'simulate-research-query', arguments: { topic: 'tides' }, task: { ttl: MINUTE } };
+    const { task } = await client.request({ method: 'tools/call', params }, CreateTaskResultSchema);
+    const item = await world.until((await world.items())[0], 'sent');
+    expect(item.failureReason).toBeUndefined();
+    expect((await client.experimental.tasks.getTask(task.taskId)).status).toBe('completed');
   });
 });
 
@@ -168,9 +180,8 @@ describe('in front of a server that misbehaves', () => {
       { jsonrpc: '2.0', id: 5, Method: call.method, params: call.params },
       { ...call, id: 6, params: { name: 'note', 'argument\u017f': {} } },
     ];
-    const rounded =
-      '{"jsonrpc":"2.0","id":4,"method":"tools/call","params":{"name":"note","arguments":{"id":1234567890123456789}}}';
-    proxy.stdin.write(`${[...lines.map((line) => JSON.stringify(line)), '{"cut', rounded].join('\r\n')}\n`);
+    const illFormed = JSON.stringify({ ...call, id: 4, params: { name: 'note', arguments: { words: '\ud83d' } } });
+    proxy.stdin.write(`${[...lines.map((line) => JSON.stringify(line)), '{"cut', illFormed].join('\r\n')}\n`);
     await eventually(() =>
       expect([output.stdout.split('\n').length, output.stderr]).toEqual([9, expect.stringContaining('banner')]),
     );

@@ -122,7 +122,7 @@ test.each([
   ['bad UTF-8', Buffer.from([0x22, 0xe9, 0x22]), 400, 'not valid UTF-8'],
   ['an array', '[]', 400, 'JSON object'],
   ['a missing field', { platform: 'telegram', body: 'x' }, 400, 'target'],
-  ['a number for a target', { ...hello, target: -100 }, 400, 'target'],
+  ['a list for a target', { ...hello, target: [CHAT] }, 400, 'target'],
   ['a stated decider', { ...hello, approvedBy: 'ops' }, 400, 'approvedBy'],
   ['text past 64 KiB', { ...hello, body: 'a'.repeat(65_537) }, 413, '64 KiB'],
   ['a request past 1 MiB', { ...hello, body: 'a'.repeat(1_048_577) }, 413, '1 MiB'],

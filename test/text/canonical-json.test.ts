@@ -11,7 +11,7 @@ const reversedKeys = (_, value) =>
 const holdsRoundedInteger = (value) =>
   typeof value === 'object'
     ? Object.values(value ?? {}).some(holdsRoundedInteger)
-    : Number.isInteger(value) && !Number.isSafeInteger(value);
+    : Number.isInteger(value) && !Number.isSafeInteger(value) && Math.abs(value) < 1e21;
 
 test('a 64-bit id is refused, since it has already been rounded', () => {
   expect(() => canonicalJson(JSON.parse('{"channel":1234567890123456789}'))).toThrow('Send it as a string');

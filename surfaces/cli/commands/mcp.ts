@@ -3,7 +3,7 @@ import type { Commands } from '../command-groups.ts';
 import { remoteApi } from '../reach.ts';
 import { stopRequested } from '../shutdown.ts';
 
-interface ProxyOptions {
+interface ProxyFlags {
   personality?: string;
   name?: string;
   wait?: number;
@@ -21,9 +21,10 @@ export const mcpCommands: Commands = ({ root }) => {
     .description("Serve the outbox's tools over MCP on stdio, through ETHOS_URL and ETHOS_KEY")
     .option('--personality <id>', 'who is acting (host keys only)')
     .action(async ({ personality }: { personality?: string }) => {
-      const [{ serveStdio }, { mcpServers }, { agentApi }] = await Promise.all([
+      const [{ serveStdio }, { mcpServers }, { stdioTransport }, { agentApi }] = await Promise.all([
         import('@modelcontextprotocol/server/stdio'),
         import('../../mcp/server.ts'),
+        import('../../mcp/stdio-transport.ts'),
         import('../../client/agent-api.ts'),
       ]);
       // It serves even with no usable key: clients hide standard error, but show what a tool answers.
@@ -35,7 +36,7 @@ export const mcpCommands: Commands = ({ root }) => {
       );
       agent.catch((error) => process.stderr.write(`${messageOf(error)}\n`));
       const serverFor = mcpServers();
-      serveStdio(() => serverFor(() => agent));
+      serveStdio(() => serverFor(() => agent), { transport: stdioTransport() });
     });
 
   mcp
@@ -46,19 +47,19 @@ export const mcpCommands: Commands = ({ root }) => {
     .option('--name <server>', 'name its gates <server>.<tool>, to keep them apart from those of other servers')
     .option('--wait <seconds>', 'how long a gated call waits for a person (default: 45)', seconds)
     .action(async (command: string[], _options, proxy) => {
-      const { personality, name, wait }: ProxyOptions = proxy.optsWithGlobals();
+      const { personality, name, wait }: ProxyFlags = proxy.optsWithGlobals();
       const [api, { runProxy }, { TOOL_WAIT_SECONDS }, { randomUUID }] = await Promise.all([
         remoteApi(),
         import('../../mcp/proxy.ts'),
         import('../../client/wait-for.ts'),
         import('node:crypto'),
       ]);
-      const terms = {
+      const options = {
         personality,
         name,
         waitSeconds: wait ?? TOOL_WAIT_SECONDS,
         runId: `mcp-${randomUUID().slice(0, 8)}`,
       };
-      process.exitCode = await runProxy(api, terms, command, stopRequested());
+      process.exitCode = await runProxy(api, options, command, stopRequested());
     });
 };

@@ -1,5 +1,6 @@
 import { clip } from '../../../shared/describe.ts';
 import type { Item } from '../../../shared/item.ts';
+import { stringifyJson } from '../../../shared/text/exact-json.ts';
 import { ExactText } from '../parts/text.tsx';
 
 const BRIEF_LENGTH = 280;
@@ -7,7 +8,7 @@ const BRIEF_LENGTH = 280;
 /** Wherever a decision can be made the text is whole. Only a finished item's is cut, and only in a list. */
 export function Draft({ item, brief }: { item: Item; brief: boolean }) {
   const isTool = item.kind === 'tool_call';
-  const text = isTool ? JSON.stringify(item.arguments, null, brief ? 0 : 2) : (item.text ?? '');
+  const text = isTool ? stringifyJson(item.arguments, brief ? 0 : 2) : (item.text ?? '');
   return (
     <div className="draft">
       {item.subject && (
