@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { recordTold } from '../../queues/ledger.ts';
+import { openReadBackRecords } from '../../queues/read-back.ts';
 import { visitDueItems } from '../../queues/sweep.ts';
 import { HOUR, MINUTE } from '../../shared/limits.ts';
 import { CHAT, eventually, startWorld } from '../support/world.ts';
@@ -172,6 +173,13 @@ test('one message settles only one of two unknown items with its text', async ()
   await world.later(11 * MINUTE);
   for (const item of items) await world.until(item, 'sent');
   expect(world.copies('news')).toBe(2);
+});
+
+test('of two looks that match one message at the same moment, only one may take it', async () => {
+  const { store } = await startChannel({ roles: [] });
+  const take = (itemId) =>
+    openReadBackRecords(store, 'telegram', { itemId, revision: 1, part: 1 }, 1).takeMessage(CHAT, 7);
+  expect(await Promise.all(['obx_a', 'obx_b', 'obx_a'].map(take))).toEqual([true, false, true]);
 });
 
 test('a post that lands after a later one is found', async () => {
