@@ -1,19 +1,29 @@
-// Random histories of people, publishers, crashes and time. The model knows only what callers were told and what the
-// platform was asked to do, and holds the store to promises 1 to 3.
+// Random histories of people, publishers, crashes, status webhooks, withdrawals, voided approvals, a restore and time.
+// The model knows only what callers were told and what the platform was asked to do, and holds the store to promises
+// 1 to 3.
 import fc from 'fast-check';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
+import { startWhatsApp, whatsAppWebhook } from '../../infra/stand-ins/whatsapp.ts';
+import { storeRecords } from '../../queues/archive/read-store.ts';
+import { restoreItems } from '../../queues/archive/restore-items.ts';
 import { visitDueItems } from '../../queues/sweep.ts';
 import { DAY, HOUR, MINUTE } from '../../shared/limits.ts';
+import { callbackDataOf } from '../../workers/platforms/whatsapp/ref.ts';
 import { NOT_SENT, REFUSED, SENT, startIdleWorld, TWO_PARTS, UNKNOWN } from '../support/by-hand.ts';
+import { bot } from '../support/world.ts';
 
+const APP_SECRET = 'test-app-secret';
+const UNDELIVERABLE = 131026;
 const MEANS_NOTHING_SENT = ['awaiting_approval', 'changes_requested', 'rejected', 'expired'];
-/** What the platform does, and what the publisher hears. */
+/** What the publisher hears, and the status that follows if the platform took the message. */
 const CALLS = [
-  { lands: true, heard: SENT },
-  { lands: true, heard: UNKNOWN },
-  { lands: false, heard: UNKNOWN },
-  { lands: false, heard: NOT_SENT },
-  { lands: false, heard: REFUSED },
+  { reply: SENT, status: 'delivered' },
+  { reply: SENT, status: 'failed' },
+  { reply: UNKNOWN, status: 'delivered' },
+  { reply: UNKNOWN, status: 'failed' },
+  { reply: UNKNOWN },
+  { reply: NOT_SENT },
+  { reply: REFUSED },
 ];
 
 const DECISIONS = {
@@ -28,30 +38,42 @@ const DECISIONS = {
   abandon: (api, { id }) => api.resolve({ id, outcome: 'abandon' }),
 };
 
-const step = fc.oneof(
-  { weight: 3, arbitrary: fc.record({ decide: fc.constantFrom('approve', 'retry', 'resend'), on: fc.nat(2) }) },
-  { weight: 2, arbitrary: fc.record({ decide: fc.constantFrom(...Object.keys(DECISIONS)), on: fc.nat(2) }) },
-  // A publisher that is not stepped for a while is a frozen or a dead one.
-  { weight: 12, arbitrary: fc.record({ publisher: fc.constantFrom(0, 0, 0, 1), call: fc.constantFrom(...CALLS) }) },
-  {
-    weight: 2,
-    arbitrary: fc.record({
-      wait: fc.constantFrom(MINUTE, 11 * MINUTE, 11 * MINUTE, 13 * HOUR, 8 * DAY),
-      sweep: fc.boolean(),
-    }),
-  },
-);
+function endApprovals({ models }) {
+  for (const model of models) model.approvedAt = undefined;
+}
 
-async function play(world, target, steps, seen) {
-  let clock = 0;
-  const models = [];
-  for (const text of ['one', 'two', TWO_PARTS]) {
-    const { id } = await world.draft(text, { target });
-    models.push({ id, text, revision: 1, approvedAt: undefined, decisions: 0, calls: [], resends: 0 });
-  }
-  const publishers = [{}, {}];
+/** A part that the platform took counts as landed until its status says that it failed. */
+const hasLanded = ({ status, reported }) => status === 'delivered' || (status === 'failed' && !reported);
 
-  async function decide(name, model) {
+async function openAttempt({ world, models, clock, seen }, publisher, call) {
+  const { item, text, part } = publisher.claim;
+  publisher.attempt = await world.ledger.begin(publisher.claim, item.parts);
+  if (!publisher.attempt) return;
+  const model = models.find(({ id }) => id === item.id);
+  // Promise 1: a live approval of exactly this text.
+  expect(clock - model.approvedAt).toBeLessThan(DAY);
+  expect(text).toBe(model.text);
+  // Promise 3: never again once confirmed, and after an unknown attempt only flagged, and only once unasked.
+  const earlier = model.calls.filter((made) => made.part === part && made.revision === model.revision);
+  expect(earlier.filter((made) => hasLanded(made) && (made.heard === SENT || made.reported))).toEqual([]);
+  const unsettled = earlier.filter(({ heard = UNKNOWN, reported }) => heard === UNKNOWN && !reported);
+  expect(unsettled.length).toBeLessThanOrEqual(1 + model.resends);
+  if (unsettled.length > 0) expect((await world.item(item)).possibleDuplicate).toBe(true);
+  if (unsettled.length > 0) seen.add('a repeat');
+  publisher.made = {
+    ...call,
+    itemId: item.id,
+    revision: model.revision,
+    part,
+    messageId: `wamid.${model.calls.length}`,
+  };
+  model.calls.push(publisher.made);
+}
+
+/** Each takes the history so far, and the step's own random choices. */
+const STEPS = {
+  async decide({ world, models, clock }, { name, on }) {
+    const model = models[on];
     const answer = await DECISIONS[name](world.person, model).catch(
       (error) => void expect(error.code).toBe('CONFLICT'),
     );
@@ -61,75 +83,185 @@ async function play(world, target, steps, seen) {
     model.approvedAt = /approve|retry|resend/.test(name) ? clock : undefined;
     if (name === 'resend') model.resends++;
     if (name === 'edit') Object.assign(model, { revision: model.revision + 1, text: `${model.text}!` });
-  }
+  },
 
-  async function advance(publisher, call) {
-    if (publisher.attempt) {
-      publisher.made.heard = publisher.made.willHear;
-      await world.ledger.settle(publisher.attempt, publisher.made.heard, []);
-      publisher.attempt = undefined;
-    } else if (publisher.claim) {
-      const { item, text, part } = publisher.claim;
-      publisher.attempt = await world.ledger.begin(publisher.claim, item.parts);
+  /** One step of a delivery. A publisher that is not stepped for a while is a frozen or a dead one. */
+  async publish(history, { which, call, voids }) {
+    const { world, models, target, publishers } = history;
+    const publisher = publishers[which];
+    const { attempt, claim, made } = publisher;
+    if (attempt) {
+      made.heard = made.reply;
+      const receipt = made.reply === SENT && { receipt: { messageId: made.messageId } };
+      await world.ledger.settle(attempt, { ...made.reply, ...receipt }, []);
+      publishers[which] = {};
+    } else if (claim && voids) {
+      await world.ledger.refuse(claim, { kind: 'void', cause: 'the route changed' });
+      if (!publisher.mayHaveLostClaim) models.find(({ id }) => id === claim.item.id).approvedAt = undefined;
+      publishers[which] = {};
+    } else if (claim) {
+      await openAttempt(history, publisher, call);
       publisher.claim = undefined;
-      if (!publisher.attempt) return;
-      const model = models.find(({ id }) => id === item.id);
-      // Promise 1: a live approval of exactly this text.
-      expect(clock - model.approvedAt).toBeLessThan(DAY);
-      expect(text).toBe(model.text);
-      // Promise 3: never again once confirmed, and after an unknown attempt only flagged, and boundedly.
-      const earlier = model.calls.filter((made) => made.part === part && made.revision === model.revision);
-      expect(earlier.filter((made) => made.heard === SENT)).toEqual([]);
-      const unsettled = earlier.filter((made) => made.heard === undefined || made.heard === UNKNOWN);
-      expect(unsettled.length).toBeLessThanOrEqual(2 + model.resends);
-      if (unsettled.length > 0) expect((await world.item(item)).possibleDuplicate).toBe(true);
-      if (unsettled.length > 0) seen.add('a repeat');
-      publisher.made = { part, revision: model.revision, lands: call.lands, willHear: call.heard };
-      model.calls.push(publisher.made);
     } else {
-      const claim = await world.claim({ chatId: target });
-      publisher.claim = claim?.item && claim;
+      const next = await world.claim({ botKey: 'wa', chatId: target });
+      publishers[which] = { claim: next?.item && next };
     }
-  }
+  },
 
-  for (const next of steps) {
-    if (next.decide) await decide(next.decide, models[next.on]);
-    else if (next.call) await advance(publishers[next.publisher], next.call);
-    else {
-      clock += next.wait;
-      world.shift(next.wait);
-      if (next.sweep) await visitDueItems(world.store);
-    }
-    for (const model of models) {
-      const { state, partsSent, parts } = await world.item(model);
-      const landed = new Set(model.calls.filter((made) => made.lands).map((made) => made.part));
-      seen.add(state);
-      // Promise 3: no state hides a post, and none invents one.
-      if (landed.size > 0) expect(MEANS_NOTHING_SENT).not.toContain(state);
-      if (landed.size > 0 && state === 'failed') expect(partsSent).toBe(landed.size);
-      if (state === 'sent') expect(landed.size).toBe(parts);
-    }
-  }
+  /** A status may come before the reply to its call, long after it, and more than once. */
+  async webhook({ world, models, target }, { nth }) {
+    const taken = models.flatMap(({ calls }) => calls.filter(({ status }) => status));
+    const made = taken[nth % taken.length];
+    if (!made) return;
+    const request = { body: { biz_opaque_callback_data: callbackDataOf(made), phone_number_id: '1055' } };
+    const errorCode = made.status === 'failed' ? UNDELIVERABLE : undefined;
+    const { body, signature } = whatsAppWebhook({ ...made, chatId: target, request }, APP_SECRET, errorCode);
+    const headers = { 'content-type': 'application/json', 'x-hub-signature-256': signature };
+    const reply = await fetch(`${world.url}/webhooks/whatsapp/wa`, { method: 'POST', headers, body });
+    expect(await reply.json()).toEqual({ ok: true });
+    made.reported = true;
+  },
 
+  async withdraw(history) {
+    const scope = { target: `whatsapp:${history.target}` };
+    history.withdrawn += (await history.world.person.pause({ ...scope, revoke: true })).revoked;
+    await history.world.person.resume(scope);
+    endApprovals(history);
+  },
+
+  /** The store is lost with its publishers, and the history goes on in another that was restored from a backup. */
+  async restore(history) {
+    const { world, worlds, models } = history;
+    const spare = worlds[1];
+    if (world === spare) return;
+    await checkLog(history);
+    const records = [];
+    for await (const record of storeRecords(world.store)) {
+      if (models.some(({ id }) => id === record.item?.id)) records.push(record);
+    }
+    await restoreItems({ ...spare.outbox, principal: { name: 'restorer', role: 'admin' } }, records, 'restored');
+    Object.assign(history, { world: spare, publishers: [{}, {}], withdrawn: 0 });
+    for (const model of models) model.decisions = 0;
+    endApprovals(history);
+  },
+
+  async wait(history, { ms, sweep }) {
+    history.clock += ms;
+    for (const world of history.worlds) world.shift(ms);
+    if (sweep) await visitDueItems(history.world.store);
+  },
+};
+
+const stepOf = (weight, step, choices = {}) => ({
+  weight,
+  arbitrary: fc.record({ step: fc.constant(step), ...choices }),
+});
+const anyStep = fc.oneof(
+  stepOf(16, 'decide', { name: fc.constantFrom('approve', 'retry', 'resend'), on: fc.nat(2) }),
+  stepOf(8, 'decide', { name: fc.constantFrom(...Object.keys(DECISIONS)), on: fc.nat(2) }),
+  stepOf(64, 'publish', {
+    which: fc.constantFrom(0, 0, 1),
+    call: fc.constantFrom(...CALLS),
+    voids: fc.constantFrom(...Array(7).fill(false), true),
+  }),
+  stepOf(8, 'wait', {
+    ms: fc.constantFrom(MINUTE, ...Array(6).fill(11 * MINUTE), 13 * HOUR, 13 * HOUR, 8 * DAY),
+    sweep: fc.boolean(),
+  }),
+  stepOf(10, 'webhook', { nth: fc.nat(9) }),
+  stepOf(2, 'withdraw'),
+  stepOf(1, 'restore'),
+);
+
+/** Promise 3: no state hides a post, and none invents one. */
+async function checkStates({ world, models, seen }) {
   for (const model of models) {
-    // Promise 2: every acknowledged decision is in the log, and no other.
-    const { rows, revisions } = await world.person.history({ id: model.id });
-    expect(rows.filter((row) => row.decidedBy === 'ops')).toHaveLength(model.decisions);
-    expect(revisions.at(-1).text).toBe(model.text);
+    const { state, partsSent, parts } = await world.item(model);
+    const landed = new Set(model.calls.filter(hasLanded).map(({ part }) => part));
+    seen.add(state);
+    if (landed.size > 0) expect(MEANS_NOTHING_SENT).not.toContain(state);
+    if (state === 'failed') expect(partsSent).toBe(landed.size);
+    if (state === 'sent') expect(landed.size).toBe(parts);
   }
 }
 
+/** Promise 2: every acknowledged decision is in the log, and no other. */
+async function checkLog({ world, models, withdrawn, seen }) {
+  let withdrawals = 0;
+  for (const model of models) {
+    const { rows, revisions } = await world.person.history({ id: model.id });
+    const decisions = rows.filter(({ decidedBy, category }) => decidedBy === 'ops' && category === 'audit.approval');
+    const ofPauses = decisions.filter(({ cause }) => cause === 'the approval was withdrawn').length;
+    expect(decisions.length - ofPauses).toBe(model.decisions);
+    expect(revisions.at(-1).text).toBe(model.text);
+    withdrawals += ofPauses;
+    for (const { code } of rows) seen.add(code);
+    const { attempts } = await world.person.show({ id: model.id });
+    for (const { outcome, settledBy } of attempts) seen.add(`${outcome} by ${settledBy}`);
+  }
+  expect(withdrawals).toBe(withdrawn);
+  if (withdrawn > 0) seen.add('a withdrawal');
+}
+
+/** For a failure's message: each item's calls as the model has them, its attempts and its rows. */
+async function logOf({ world, models }) {
+  const lines = [];
+  for (const { id, calls } of models) {
+    const { rows } = await world.person.history({ id });
+    lines.push(
+      id,
+      ...calls.map((made) => `  ${JSON.stringify({ ...made, reply: undefined, heard: made.heard?.kind })}`),
+    );
+    const { attempts } = await world.person.show({ id });
+    lines.push(...attempts.map(({ startedAt, endedAt, ...attempt }) => `  ${JSON.stringify(attempt)}`));
+    lines.push(...rows.map(({ code, cause, state }) => `  ${code} (${cause}): ${state}`));
+  }
+  return lines.join('\n');
+}
+
+async function play(setting, steps) {
+  const history = { ...setting, clock: 0, withdrawn: 0, models: [], publishers: [{}, {}] };
+  for (const text of ['one', TWO_PARTS, `${TWO_PARTS}.`]) {
+    const { id } = await history.world.draft(text, { platform: 'whatsapp', target: history.target });
+    history.models.push({ id, text, revision: 1, approvedAt: undefined, decisions: 0, calls: [], resends: 0 });
+  }
+  try {
+    for (const next of [...[0, 1].map((on) => ({ step: 'decide', name: 'approve', on })), ...steps]) {
+      await STEPS[next.step](history, next);
+      if (next.step !== 'publish' && next.step !== 'decide') {
+        for (const publisher of history.publishers) publisher.mayHaveLostClaim = true;
+      }
+      await checkStates(history);
+    }
+    await checkLog(history);
+  } catch (error) {
+    error.message += `\n${await logOf(history)}`;
+    throw error;
+  }
+}
+
+/** It serves the webhook, and has no worker. */
+function startWhatsAppWorld(apiUrl) {
+  const credentials = { token: 'token', phoneNumberId: '1055', appSecret: APP_SECRET, apiUrl };
+  return startIdleWorld({ roles: ['api'], settings: bot('whatsapp.0', 'wa', 'writer', credentials) });
+}
+
 test('no history breaks promises 1 to 3', { timeout: 120_000 }, async () => {
-  const world = await startIdleWorld();
+  const whatsApp = await startWhatsApp();
+  onTestFinished(whatsApp.close);
+  const worlds = await Promise.all([whatsApp.url, whatsApp.url].map(startWhatsAppWorld));
   const seen = new Set();
-  let chat = 100;
+  let number = 15_550_100_000;
   await fc.assert(
-    fc.asyncProperty(fc.array(step, { minLength: 40, maxLength: 90 }), (steps) =>
-      play(world, String(chat++), steps, seen),
+    fc.asyncProperty(fc.array(anyStep, { minLength: 50, maxLength: 100 }), (steps) =>
+      play({ worlds, world: worlds[0], seen, target: String(number++) }, steps),
     ),
-    { seed: 20_270_102, numRuns: 100 },
+    { seed: 20_270_102, numRuns: 100, endOnFailure: true },
   );
   expect([...seen]).toEqual(
-    expect.arrayContaining(['sent', 'failed', 'unconfirmed', 'expired', 'abandoned', 'rejected', 'a repeat']),
+    expect.arrayContaining([
+      ...['sent', 'failed', 'unconfirmed', 'expired', 'abandoned', 'rejected', 'a repeat', 'a withdrawal'],
+      ...['outbox.void', 'outbox.restore', 'sent by webhook', 'refused by webhook'],
+    ]),
   );
 });
