@@ -21,7 +21,7 @@ export function runFolder() {
 /** Builds the gateway from a copy of the source, without `guard` if there is one. Returns the file to run. */
 export async function buildGateway(folder, guard) {
   for (const path of COPIED) cpSync(packagePath(path), join(folder, path), { recursive: true });
-  for (const { file, text, becomes } of guard ? [...SWAPS, guard] : SWAPS) {
+  for (const { file, text, becomes } of SWAPS.concat(guard ?? [])) {
     const pieces = readFileSync(join(folder, file), 'utf8').split(text);
     if (pieces.length !== 2) throw new Error(`${file} must hold this exactly once: ${text}`);
     writeFileSync(join(folder, file), pieces.join(becomes));

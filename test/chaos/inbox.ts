@@ -4,6 +4,9 @@ import { markOf } from './texts.ts';
 export const OWNERS = { telegram: '1001', slack: 'U1001' };
 
 const BUTTON = /obx:([a-z]):([\w-]+):(\d+)(?::(\d+))?/g;
+/** A tap on a held draft's card brings a question, whose own button approves. */
+const CONFIRM = /obx:yes:\w+/;
+const ITEM_ID = /obx_\w+/;
 const SUMMARY = /(\w+) has \d+ more drafts?/;
 /** A draft that does not fit gets a card with no buttons, which says where to read it. */
 const TOO_LONG = /ethos outbox show (\w+)/;
@@ -23,13 +26,15 @@ function sectionsOf(notice) {
 
 /** Keeps each message as it first arrived, since a person may tap a card that has been edited meanwhile. */
 export function openInbox(standIns) {
-  const inbox = { cards: new Map(), tooLong: new Set(), summaries: [], notices: [] };
+  const inbox = { cards: new Map(), questions: new Map(), tooLong: new Set(), summaries: [], notices: [] };
   function receive(post) {
     const { time, token, text } = post;
     if (text.startsWith('Ethos outbox')) {
       return inbox.notices.push(...sectionsOf(text).map((section) => ({ ...section, time })));
     }
     const whole = JSON.stringify(post.message);
+    const [confirm] = CONFIRM.exec(whole) ?? [];
+    if (confirm) return inbox.questions.set(ITEM_ID.exec(whole)[0], { post, confirm });
     const buttons = [...whole.matchAll(BUTTON)];
     if (buttons.length === 0) {
       inbox.tooLong.add(TOO_LONG.exec(whole)?.[1]);

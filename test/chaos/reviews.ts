@@ -1,4 +1,4 @@
-// The reviewer's model, which fails about one call in three.
+// The reviewer's model, which fails about one call in six.
 import { failure, startModel } from '../../infra/stand-ins/model.ts';
 import { markOf } from './texts.ts';
 
@@ -10,7 +10,7 @@ const REPLIES = {
   refusal: () => failure(401, 'The key is wrong.'),
   silence: () => new Promise(() => {}),
 };
-const KINDS = [...Object.keys(REPLIES), ...Array(3).fill(['pass', 'fail']).flat()];
+const KINDS = [...Object.keys(REPLIES), ...Array(9).fill(['pass', 'fail']).flat()];
 
 /** `replies` is the record of what it answered about each draft. */
 export async function startReviewersModel(random) {

@@ -13,18 +13,27 @@ const STORIES = [
   ['tap twice'],
   ['tap twice', 'revoke', 'replay'],
   ['tap', 'revoke', 'tap the first'],
-  ...Array(3).fill(['approve', 'revoke', 'tap the first']),
+  ['approve', 'revoke', 'tap the first'],
   ['approve', 'revoke', 'tap the first', 'tap'],
   ['edit', 'tap the first'],
   ['edit', 'tap the first', 'tap'],
   ['edit', 'edit', 'tap'],
-  ['hold', 'tap the first'],
+  ...Array(3).fill(['hold', 'tap the first']),
+  ['hold', 'tap'],
 ];
 
 const isOlder = (card, draft) => card.revision < draft.revision || card.round < draft.round;
 
+function press({ standIns, slackPeople }, platform, post, data, key) {
+  const answered =
+    platform === 'slack'
+      ? slackPeople.click({ id: OWNERS.slack }, post, data, key)
+      : standIns.telegram.tap({ id: Number(OWNERS.telegram) }, post, data, key).toast;
+  return Promise.race([answered, sleep(ANSWER_PATIENCE_MS)]);
+}
+
 /** The platform does not say what came of a tap, so it may have applied at any later time, or never. */
-function tap({ standIns, slackPeople }, draft, card, key = `tap-${draft.number}-${++draft.requests}`) {
+async function tap(fleet, draft, card, key = `tap-${draft.number}-${++draft.requests}`) {
   const { revision, round, wording } = card;
   const stale = isOlder(card, draft);
   const isRepeat = draft.taps.some((earlier) => earlier.revision === revision && earlier.round === round);
@@ -32,11 +41,10 @@ function tap({ standIns, slackPeople }, draft, card, key = `tap-${draft.number}-
   if (!stale && !isRepeat) {
     draft.actions.push({ action: 'approve', revision, wording, result: 'unknown', start: Date.now() });
   }
-  const answered =
-    draft.platform === 'slack'
-      ? slackPeople.click({ id: OWNERS.slack }, card.post, card.approve, key)
-      : standIns.telegram.tap({ id: Number(OWNERS.telegram) }, card.post, card.approve, key).toast;
-  return Promise.race([answered, sleep(ANSWER_PATIENCE_MS)]);
+  await press(fleet, draft.platform, card.post, card.approve, key);
+  const question = fleet.inbox.questions.get(draft.id);
+  if (fleet.inbox.questions.delete(draft.id))
+    await press(fleet, draft.platform, question.post, question.confirm, `${key}-yes`);
 }
 
 /** A card that is slow to come is no finding here. The checker asks at the end whether anyone was left untold. */

@@ -175,9 +175,9 @@ const anyStep = fc.oneof(
 
 /** Promise 3: no state hides a post, and none invents one. */
 async function checkStates({ world, models, seen }) {
-  for (const model of models) {
-    const { state, partsSent, parts } = await world.item(model);
-    const landed = new Set(model.calls.filter(hasLanded).map(({ part }) => part));
+  const items = await Promise.all(models.map(world.item));
+  for (const [index, { state, partsSent, parts }] of items.entries()) {
+    const landed = new Set(models[index].calls.filter(hasLanded).map(({ part }) => part));
     seen.add(state);
     if (landed.size > 0) expect(MEANS_NOTHING_SENT).not.toContain(state);
     if (state === 'failed') expect(partsSent).toBe(landed.size);
