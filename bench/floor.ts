@@ -31,7 +31,7 @@ for (const bot of [...loadConfig(stateDirOf(process.env), process.env).bots.valu
         chatId: target,
         text: body,
       };
-      return adapter.send(post, new AbortController().signal);
+      return adapter.sendNotice(post, new AbortController().signal);
     });
   }
 }

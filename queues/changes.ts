@@ -1,5 +1,5 @@
 import type { Redis, RedisOptions } from 'ioredis';
-import type { State } from '../shared/life-cycle.ts';
+import type { State } from '../shared/model/life-cycle.ts';
 import { connectPatiently } from './connection.ts';
 
 export interface Change {

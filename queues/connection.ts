@@ -3,6 +3,7 @@
 import { once } from 'node:events';
 import { Redis, type RedisOptions } from 'ioredis';
 import { messageOf, OutboxError } from '../shared/errors.ts';
+import { formatProblem } from './format.ts';
 
 const DEADLINE_MS = 1500;
 /** BullMQ waits for a job for up to 10 s, in which Redis rightly says nothing. */
@@ -41,6 +42,8 @@ export function uncertain(cause: string): OutboxError {
 /** Turns an ioredis error, which holds the command's arguments, into one that is safe to show. */
 export function explain(error: unknown, access: Access): Error {
   const message = messageOf(error);
+  const format = /WRONGFORMAT ([\d.]+)/.exec(message)?.[1];
+  if (format) return unavailable(formatProblem(format));
   if (/\bOOM\b/.test(message)) {
     return unavailable('Redis is full: raise its maxmemory, or run `ethos outbox prune`');
   }

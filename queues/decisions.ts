@@ -1,16 +1,18 @@
 import type { Input } from '../shared/api/schemas.ts';
-import { contentHash } from '../shared/content-hash.ts';
+import { NO_REASON } from '../shared/describe.ts';
 import { checkText } from '../shared/draft.ts';
 import { OutboxError } from '../shared/errors.ts';
-import { WAITING_STATES } from '../shared/life-cycle.ts';
+import { flatten } from '../shared/model/flat-item.ts';
+import type { Item } from '../shared/model/item.ts';
+import { WAITING_STATES } from '../shared/model/life-cycle.ts';
+import { newRevision } from '../shared/model/revision.ts';
 import { isPerson, visiblePersonalities } from '../shared/principal.ts';
 import { routeVersion } from '../shared/route-version.ts';
 import { sentenceFor } from '../shared/sentence.ts';
 import { offersTrust } from '../shared/trust.ts';
-import { encodeRevision, present, readVisibleItem, type StoredItem } from './items.ts';
+import { present, readVisibleItem } from './items.ts';
 import { allItems } from './listing.ts';
 import type { Handler, Request } from './outbox.ts';
-import { repeatKeyOf } from './target-key.ts';
 import { type Seen, transition, transitionAll } from './transition.ts';
 
 /** A caller that names no revision means the first, so it fails on anything edited. */
@@ -18,11 +20,11 @@ function seen(input: Seen): Seen {
   return { ...input, revision: input.revision ?? 1 };
 }
 
-function approvalTerms({ config }: Request, item: StoredItem) {
+function approvalTerms({ config }: Request, item: Item) {
   return { routeVersion: routeVersion(config.current(), item) };
 }
 
-function trustTerms({ config }: Request, item: StoredItem, always: boolean | undefined) {
+function trustTerms({ config }: Request, item: Item, always: boolean | undefined) {
   const policy = config.current().personalities.get(item.personalityId)?.policy;
   if (offersTrust(config.current(), item)) return { always, promoteAfter: policy?.autoPromoteAfter };
   if (!always) return {};
@@ -33,11 +35,11 @@ function trustTerms({ config }: Request, item: StoredItem, always: boolean | und
   throw new OutboxError('INVALID_INPUT', `${why} Nothing was approved.`);
 }
 
-function termsOf(request: Request, item: StoredItem, { decision, owner, always, ...input }: Input<'decide'>): object {
+function termsOf(request: Request, item: Item, { decision, owner, always, ...input }: Input<'decide'>): object {
   const reason = input.reason?.trim() || undefined;
   if (decision === 'approve') return { reason, ...approvalTerms(request, item), ...trustTerms(request, item, always) };
   if (always) throw new OutboxError('INVALID_INPUT', '"always" goes only with the decision "approve".');
-  if (decision === 'reject') return { reason: reason ?? 'rejected with no reason given' };
+  if (decision === 'reject') return { reason: reason ?? NO_REASON };
   if (!reason) {
     const need = decision === 'hold' ? 'what it waits for' : 'what the agent should change';
     throw new OutboxError('INVALID_INPUT', `${decision} needs a reason that says ${need}.`);
@@ -46,7 +48,7 @@ function termsOf(request: Request, item: StoredItem, { decision, owner, always, 
 }
 
 export const decide: Handler<'decide'> = async (request, input) => {
-  const terms = termsOf(request, await readVisibleItem(request, input.id), input);
+  const terms = termsOf(request, flatten(await readVisibleItem(request, input.id)), input);
   return { item: present(await transition(request, input.decision, seen(input), terms), request.principal) };
 };
 
@@ -55,7 +57,7 @@ export const rejectAll: Handler<'rejectAll'> = async (request, { personality, re
   const terms = { reason: reason?.trim() || `rejected with all that ${personality} had waiting` };
   let rejected = 0;
   for await (const items of allItems(request.store, query)) {
-    const seen = items.filter(({ createdAt }) => createdAt <= (before ?? createdAt));
+    const seen = items.map(flatten).filter(({ createdAt }) => createdAt <= (before ?? createdAt));
     rejected += await transitionAll(request, 'reject', seen, terms);
   }
   return { rejected };
@@ -63,17 +65,17 @@ export const rejectAll: Handler<'rejectAll'> = async (request, { personality, re
 
 async function addRevision(request: Request, verb: 'edit' | 'revise', input: Input<'edit'>) {
   const item = await readVisibleItem(request, input.id);
-  const { platform } = item;
-  if (platform === 'tool')
+  const { action } = item;
+  if (action.kind === 'tool') {
     throw new OutboxError('CONFLICT', `cannot ${verb} a tool call (${item.id}): approve or reject it as it is`);
-  const terms = {
-    ...checkText(input.body, { ...item, platform }),
-    newHash: contentHash(item, input.body),
-    repeatKey: repeatKeyOf(item, input.body),
-  };
-  const author = isPerson(request.principal) ? request.principal.name : 'agent';
-  const revision = encodeRevision(author, terms.newHash, input.body);
-  return present(await transition(request, verb, seen(input), terms, { revision }), request.principal);
+  }
+  const source = { text: input.body, subject: item.content.subject };
+  const next = newRevision(item, source, checkText(source, action.platform));
+  const revision = { ...next.revision, author: isPerson(request.principal) ? request.principal.name : undefined };
+  return present(
+    await transition(request, verb, seen(input), { content: next.content }, { revision }),
+    request.principal,
+  );
 }
 
 export const edit: Handler<'edit'> = async (request, input) => ({ item: await addRevision(request, 'edit', input) });
@@ -84,8 +86,10 @@ export const revise: Handler<'revise'> = async (request, input) => {
 };
 
 async function act(request: Request, verb: string, what: Seen, script = verb) {
-  const terms = approvalTerms(request, await readVisibleItem(request, what.id));
-  return { item: present(await transition(request, verb, what, terms, { script }), request.principal) };
+  const terms = approvalTerms(request, flatten(await readVisibleItem(request, what.id)));
+  return {
+    item: present(await transition(request, verb, what, terms, { script: `decisions/${script}` }), request.principal),
+  };
 }
 
 export const revoke: Handler<'revoke'> = (request, input) => act(request, 'revoke', seen(input));

@@ -1,41 +1,18 @@
-import { repeatWarning } from '../shared/describe.ts';
 import { noSuchItem, OutboxError } from '../shared/errors.ts';
-import type { Attempt, Item, Revision } from '../shared/item.ts';
-import type { State } from '../shared/life-cycle.ts';
+import { flatten } from '../shared/model/flat-item.ts';
+import type { Item } from '../shared/model/item.ts';
+import type { State } from '../shared/model/life-cycle.ts';
+import type { StoredRevision } from '../shared/model/revision.ts';
+import type { StoredItem } from '../shared/model/stored-item.ts';
 import { isPerson, maySee, type Principal } from '../shared/principal.ts';
 import type { Request } from './outbox.ts';
 import type { Store } from './store.ts';
 
 const REREAD_MS = 1000;
 
-/** An item as the Lua keeps it. */
-export interface StoredItem extends Item {
-  attempts?: (Attempt & { token?: string })[];
-  auditIds?: string[];
-  claim?: { token?: string; host?: string; part: number; attempt?: number };
-  /** The route versions that the approval covers, when there is more than `routeVersion`. */
-  boundRoutes?: string[];
-  /** The bot that carries its approval card. */
-  cardBot?: string;
-  /** Its place in the indexes. */
-  order?: string;
-  /** Only where the target is not in its canonical spelling; otherwise it is the content hash. */
-  repeatKey?: string | undefined;
-  /** What stands for large arguments once an ungated call has finished. */
-  digest?: string | undefined;
-}
-
-/** Fields that only the store's own rules read. */
-const BOOKKEEPING = new Set(
-  'attempts auditIds claim boundRoutes publisherRoutes objectedRoute cardBot carded order place repeatKey digest redelivery interruptions toldAt unconfirmedAt waitingSince reminders awaitsPerson redeliverAt lateFailure'.split(
-    ' ',
-  ),
-);
-
 /** The item as the principal may see it. A producer is told a review's verdict and not how to get past it. */
 export function present(stored: StoredItem, principal: Principal): Item {
-  const item = Object.fromEntries(Object.entries(stored).filter(([field]) => !BOOKKEEPING.has(field))) as Item;
-  if (item.repeats) item.warnings = [repeatWarning(item.repeats), ...(item.warnings ?? [])];
+  const item = flatten(stored);
   if (item.review && !isPerson(principal)) {
     const { reasons: _reasons, ...verdict } = item.review;
     item.review = verdict;
@@ -43,20 +20,20 @@ export function present(stored: StoredItem, principal: Principal): Item {
   return item;
 }
 
-export async function readItems(store: Store, ids: string[]): Promise<(StoredItem | undefined)[]> {
-  if (ids.length === 0) return [];
-  const found = await store.read((redis) => redis.mget(ids.map((id) => store.key(`item:${id}`))));
-  return found.map((json, index) => parseItem(json, ids[index]));
-}
-
-/** A malformed item reads as absent, so that it breaks no list. The reconciler reports it. */
-function parseItem(json: string | null, id: string | undefined): StoredItem | undefined {
+/** Nothing for a value that is absent or malformed, so that one bad key breaks no list. */
+export function parseStored<Value>(json: string | null | undefined, field: keyof Value): Value | undefined {
   try {
-    const item = JSON.parse(json ?? '');
-    return item.id === id && item.revision ? item : undefined;
+    const value = JSON.parse(json ?? '');
+    return value[field] ? value : undefined;
   } catch {
     return undefined;
   }
+}
+
+export async function readItems(store: Store, ids: string[]): Promise<(StoredItem | undefined)[]> {
+  if (ids.length === 0) return [];
+  const found = await store.read((redis) => redis.mget(ids.map((id) => store.key(`item:${id}`))));
+  return found.map((json) => parseStored<StoredItem>(json, 'content'));
 }
 
 export async function readItem(store: Store, id: string): Promise<StoredItem | undefined> {
@@ -66,32 +43,29 @@ export async function readItem(store: Store, id: string): Promise<StoredItem | u
 /** Another personality's item is answered like one that does not exist. */
 export async function readVisibleItem({ store, principal }: Request, id: string): Promise<StoredItem> {
   const item = await readItem(store, id);
-  if (!item || !maySee(principal, item.personalityId)) throw noSuchItem(id);
+  if (!item || !maySee(principal, item.personality)) throw noSuchItem(id);
   return item;
 }
 
 type RevisionRef = Pick<Item, 'id' | 'revision'>;
 
-/** The Lua adds `createdAt`. */
-export function encodeRevision(author: string, contentHash: string, text: string): string {
-  return JSON.stringify({ author, contentHash, text });
+export const revisionKey = ({ id, revision }: RevisionRef) => `text:${id}:${revision}`;
+
+/** An item's revisions, from the first to the current one. */
+export function revisionsOf({ id, revision }: RevisionRef): RevisionRef[] {
+  return Array.from({ length: revision }, (_, index) => ({ id, revision: index + 1 }));
 }
 
-export function decodeRevision({ id, revision }: RevisionRef, json: string | null | undefined): Revision {
-  if (!json) throw new OutboxError('NOT_FOUND', `${id} has no revision ${revision}.`);
-  return { itemId: id, revision, ...JSON.parse(json) };
-}
-
-export async function readRevisions(store: Store, refs: RevisionRef[]): Promise<Revision[]> {
+export async function findRevisions(store: Store, refs: RevisionRef[]): Promise<(StoredRevision | undefined)[]> {
   if (refs.length === 0) return [];
-  const found = await store.read((redis) =>
-    redis.mget(refs.map(({ id, revision }) => store.key(`text:${id}:${revision}`))),
-  );
-  return refs.map((ref, index) => decodeRevision(ref, found[index]));
+  const found = await store.read((redis) => redis.mget(refs.map(revisionKey).map(store.key)));
+  return found.map((json) => parseStored<StoredRevision>(json, 'source'));
 }
 
-export async function readRevision(store: Store, ref: RevisionRef): Promise<Revision> {
-  return (await readRevisions(store, [ref]))[0] as Revision;
+export async function readRevision(store: Store, ref: RevisionRef): Promise<StoredRevision> {
+  const [revision] = await findRevisions(store, [ref]);
+  if (!revision) throw new OutboxError('NOT_FOUND', `${ref.id} has no revision ${ref.revision}.`);
+  return revision;
 }
 
 /** The item once its state is `reached`, or as it stands when the time is up. */

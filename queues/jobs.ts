@@ -1,4 +1,4 @@
-// A BullMQ job is only a wake-up. It names work that the store says is owed and carries no text, so a job that is
+// A BullMQ job is only a wake-up. It names work that the store says is pending and carries no text, so a job that is
 // lost, stalled, doubled or retried from a dashboard can publish nothing by itself.
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Queue } from 'bullmq';

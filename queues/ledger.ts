@@ -1,17 +1,21 @@
 // The publisher's side of the store. Every script here can be run twice, so each call is repeated until Redis answers.
 import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { backOffMs } from '../shared/back-off.ts';
 import { clip } from '../shared/describe.ts';
 import { hasCode } from '../shared/errors.ts';
-import type { Receipt } from '../shared/item.ts';
-import type { Outcome, PartRef } from '../shared/outcome.ts';
+import type { Receipt } from '../shared/model/item.ts';
+import type { Outcome, PartRef } from '../shared/model/outcome.ts';
+import { type ApprovedPost, type Post, postOf } from '../shared/model/post.ts';
+import { hashOf, type StoredRevision } from '../shared/model/revision.ts';
+import type { Delivery, StoredItem } from '../shared/model/stored-item.ts';
+import { canonicalTarget } from '../shared/model/target.ts';
 import type { Rate } from '../shared/platforms/platform.ts';
-import type { Objection } from '../shared/recheck.ts';
+import type { RecheckFailure } from '../shared/recheck.ts';
 import { uncertain } from './connection.ts';
-import { decodeRevision, type StoredItem } from './items.ts';
+import { parseStored } from './items.ts';
 import { markerOf, type Work } from './jobs.ts';
 import type { Store } from './store.ts';
-import { targetKey } from './target-key.ts';
 
 const RETRY_MS = 200;
 
@@ -20,28 +24,35 @@ export interface Lane {
   chat: string;
 }
 
+/** The sole right to send the next part of one item. */
 export interface Claim {
   token: string;
   item: StoredItem;
-  /** Absent if the store has lost the revision. */
-  text: string | undefined;
-  part: number;
+  /** The part, and the hash of the revision that it was taken from. Absent if the store has lost or damaged that. */
+  content: { post: Post; hash: string } | undefined;
   /** For a send approved by trust: the scope is still trusted. */
   trusted: boolean;
 }
 
-export interface OpenAttempt {
+export type OpenAttempt = {
   itemId: string;
   token: string;
   number: number;
+  /** How many tries of the part in a row will have failed, if this one does. */
+  failures: number;
   /** By this host's clock, the store vouched for the claim no earlier than this. */
   checkedAt: number;
-  /** Why no call may be made after all. The attempt is then settled as not sent. */
-  veto: string | undefined;
-}
+} & (
+  | { post: ApprovedPost }
+  /** No call may be made after all, and the attempt is settled as not sent. */
+  | { veto: string }
+);
 
-/** After an unknown outcome, a part goes again: not without a person, once one has been told, or with nobody to tell. */
-export type Redelivery = 'never' | 'told' | 'untold';
+/** What this host's config says is to follow the call. */
+export interface AttemptTerms {
+  redelivery: Delivery['redelivery'];
+  rates?: readonly Rate[] | undefined;
+}
 
 export type Ledger = ReturnType<typeof openLedger>;
 
@@ -49,13 +60,19 @@ function storable<Reasoned extends object>(value: Reasoned): Reasoned {
   return 'cause' in value ? { ...value, cause: clip(String(value.cause)).toWellFormed() } : value;
 }
 
-/** A failure names its message too, so that a repeat of it is never taken for word of a later attempt. */
-type Word = Extract<Outcome, { kind: 'sent' | 'refused' }> & { receipt: Receipt };
+/** A failure carries its message id, so that a repeated webhook cannot fail a later attempt. */
+type DeliveryReport = Extract<Outcome, { kind: 'sent' | 'refused' }> & { receipt: Receipt };
 
-/** Records word of a part from a read-back or a status webhook. */
-export async function report(store: Store, bot: string, ref: PartRef, word: Word, source: 'read-back' | 'webhook') {
+/** Records a part's outcome from a read-back or a status webhook. */
+export async function report(
+  store: Store,
+  bot: string,
+  ref: PartRef,
+  outcome: DeliveryReport,
+  source: 'read-back' | 'webhook',
+) {
   const { itemId: id, revision, part } = ref;
-  await store.commit('report', { id, bot, revision, part, outcome: storable(word), source });
+  await store.commit('report', { id, bot, revision, part, outcome: storable(outcome), source });
 }
 
 /** Starts the wait after which an unconfirmed item is sent again. Call it once a card or a notice has reached a person. */
@@ -65,7 +82,9 @@ export async function recordTold(store: Store, { id, round }: { id: string; roun
 
 /** The latest message ids that the ledger has receipts for in a chat, by any bot, lowest first. */
 export async function recentMessageIds(store: Store, target: string): Promise<{ id: number; attemptedAt: number }[]> {
-  const entries = await store.read((redis) => redis.zrange(store.key(`message-ids:${targetKey(target)}`), 0, '-1'));
+  const entries = await store.read((redis) =>
+    redis.zrange(store.key(`message-ids:${canonicalTarget(target)}`), 0, '-1'),
+  );
   return entries.map((entry) => entry.split(':').map(Number)).map(([id = 0, attemptedAt = 0]) => ({ id, attemptedAt }));
 }
 
@@ -85,7 +104,7 @@ export function openLedger(store: Store, host: string, stopping: AbortSignal, gi
   /** The job that is running comes back to its own lane, so it needs no wake-up. */
   async function inLane<Result>(script: string, args: object) {
     const reply = await store.evaluate<Result>(script, args);
-    store.jobs.wake(reply.owed.filter((marker) => !marker.startsWith('lane:')));
+    store.jobs.wake(reply.pending.filter((marker) => !marker.startsWith('lane:')));
     return reply;
   }
 
@@ -108,43 +127,43 @@ export function openLedger(store: Store, host: string, stopping: AbortSignal, gi
         stopping,
       );
       const { item, trusted, waitMs } = result;
-      if (!item?.claim) return waitMs === undefined ? undefined : { waitMs };
-      return {
-        token,
-        item,
-        trusted,
-        part: item.claim.part,
-        text: attachment ? decodeRevision(item, attachment).text : undefined,
-      };
+      if (!item?.delivery?.claim) return waitMs === undefined ? undefined : { waitMs };
+      const revision = parseStored<StoredRevision>(attachment, 'source');
+      const post = revision && postOf(item, revision, item.delivery.claim.part);
+      return { token, item, trusted, content: post && { post, hash: hashOf(item, revision) } };
     },
 
-    async refuse({ item, token }: Claim, objection: Objection): Promise<void> {
-      await endClaim('stop', { id: item.id, token, objection: storable(objection) });
+    async refuse({ item, token }: Claim, failure: RecheckFailure): Promise<void> {
+      await endClaim('stop', { id: item.id, token, failure: storable(failure) });
     },
 
-    /** Nothing means: make no call. */
-    begin({ item, token }: Claim, parts: number, redelivery: Redelivery = 'untold'): Promise<OpenAttempt | undefined> {
-      return persist(async () => {
+    /** Has the store check the claimed content against the approval, and open an attempt. Nothing means: make no call. */
+    begin({ item, token, content }: Claim, terms: AttemptTerms = { redelivery: 'untold' }) {
+      return persist(async (): Promise<OpenAttempt | undefined> => {
         const checkedAt = Date.now();
-        const { result, replicated } = await inLane<{ attempt?: number; stopped?: true }>('begin', {
-          id: item.id,
-          token,
-          parts,
-          redelivery,
-        });
+        const args = { ...terms, id: item.id, token, hash: content?.hash };
+        const { result, replicated } = await inLane<{ attempt?: number; failures: number; stopped?: true }>(
+          'begin',
+          args,
+        );
         if (!result.attempt) return undefined;
-        const attempt = { itemId: item.id, token, number: result.attempt, checkedAt };
-        if (result.stopped) return { ...attempt, veto: 'stopped before the platform call' };
-        return {
-          ...attempt,
-          veto: (await replicated()) ? undefined : 'too few replicas acknowledged the attempt, so no call was made',
-        };
+        const attempt = { itemId: item.id, token, number: result.attempt, failures: result.failures, checkedAt };
+        if (result.stopped || !content) return { ...attempt, veto: 'stopped before the platform call' };
+        if (!(await replicated()))
+          return { ...attempt, veto: 'too few replicas acknowledged the attempt, so no call was made' };
+        // The only place where a post becomes an approved one.
+        return { ...attempt, post: content.post as ApprovedPost };
       });
     },
 
-    settle({ itemId, token, number }: OpenAttempt, outcome: Outcome, rates: readonly Rate[]) {
-      const args = { id: itemId, token, attempt: number, outcome: storable(outcome) };
-      return endClaim<{ more: boolean }>('settle', { ...args, rates: rates.length > 0 ? rates : undefined });
+    settle({ itemId, token, number, failures }: OpenAttempt, outcome: Outcome) {
+      return endClaim<{ more: boolean }>('settle', {
+        id: itemId,
+        token,
+        attempt: number,
+        outcome: storable(outcome),
+        backOffMs: backOffMs(failures, store.windows),
+      });
     },
 
     found: (bot: string, ref: PartRef, receipt: Receipt) =>
@@ -152,7 +171,7 @@ export function openLedger(store: Store, host: string, stopping: AbortSignal, gi
 
     /** Says that the work cannot be done, so that its job is not added again. */
     async drop(work: Work): Promise<void> {
-      await store.read((redis) => redis.zrem(store.key('owed'), markerOf(work)));
+      await store.read((redis) => redis.zrem(store.key('pending'), markerOf(work)));
     },
   };
 }

@@ -2,20 +2,25 @@
 
 import { badCursor, pagesOf } from '../shared/api/pages.ts';
 import { destinationOf } from '../shared/describe.ts';
-import { STATES, type State, WAITING_STATES } from '../shared/life-cycle.ts';
 import { LIMITS } from '../shared/limits.ts';
-import { readItems, type StoredItem } from './items.ts';
+import { envelopeOf } from '../shared/model/flat-item.ts';
+import { STATES, type State, WAITING_STATES } from '../shared/model/life-cycle.ts';
+import type { StoredItem } from '../shared/model/stored-item.ts';
+import { canonicalTarget } from '../shared/model/target.ts';
+import { readItems } from './items.ts';
 import type { Store } from './store.ts';
-import { targetKey } from './target-key.ts';
 
 /** With several filters only one has an index. After this many batches the page is returned short, with a cursor. */
 const MAX_BATCHES = 10;
 
-export interface Query {
+export interface Filter {
   states: readonly State[];
   personalities?: readonly string[] | undefined;
   bot?: string | undefined;
   target?: string | undefined;
+}
+
+export interface Query extends Filter {
   limit: number;
   cursor?: string | undefined;
 }
@@ -26,6 +31,8 @@ interface Place {
   order: number;
   id: string;
 }
+
+const rankOf = (state: State) => (WAITING_STATES.includes(state) ? 1 : 0);
 
 const comesFirst = (a: Place, b: Place) =>
   b.rank - a.rank || b.order - a.order || (a.id < b.id ? 1 : a.id > b.id ? -1 : 0);
@@ -38,36 +45,34 @@ function parseCursor(cursor: string): Place {
 
 /** Names the place after the item. */
 export function cursorAfter({ state, order, id }: StoredItem): string {
-  return `${WAITING_STATES.includes(state) ? 1 : 0}.${order}.${id}`;
+  return `${rankOf(state)}.${order}.${id}`;
 }
 
-/** Personalities come first: a cursor names an item of the index, and must not name one that the caller may not see. */
-function facetsOf({ personalities, bot, target }: Query): string[] {
-  if (personalities) return personalities.map((id) => `:personality:${id}`);
-  if (target) return [`:target:${targetKey(target)}`];
-  return [bot ? `:bot:${bot}` : ''];
-}
-
-function matches(item: StoredItem, { states, personalities, bot, target }: Query): boolean {
+function matches(item: StoredItem, { states, personalities, bot, target }: Filter): boolean {
+  const envelope = envelopeOf(item);
   return (
     states.includes(item.state) &&
-    (!personalities || personalities.includes(item.personalityId)) &&
-    (!bot || item.botKey === bot) &&
-    (!target || targetKey(destinationOf(item)) === targetKey(target))
+    (!personalities || personalities.includes(item.personality)) &&
+    (!bot || envelope.botKey === bot) &&
+    (!target || canonicalTarget(destinationOf(envelope)) === canonicalTarget(target))
   );
 }
 
-async function nextPlaces(store: Store, query: Query, after: Place | undefined, count: number): Promise<Place[]> {
-  const indexes = query.states.flatMap((state) => {
-    const rank = WAITING_STATES.includes(state) ? 1 : 0;
-    if (after && rank > after.rank) return [];
-    const from = after?.rank === rank ? String(after.order) : '+inf';
-    return facetsOf(query).map((facet) => ({ name: `ix:${state}${facet}`, from, rank }));
-  });
-  if (indexes.length === 0) return [];
-  const ranges = await store.query<string[]>('page', { indexes, count });
-  const places = indexes.flatMap(({ rank }, position) =>
-    [...(ranges[position] ?? '').matchAll(/(\S+) (\S+)/g)].map(([, id = '', order]) => ({
+function forScript({ states, personalities, bot, target }: Filter): Filter {
+  return { states, personalities, bot: bot || undefined, target: target ? canonicalTarget(target) : undefined };
+}
+
+async function nextPlaces(store: Store, filter: Filter, after: Place | undefined, count: number): Promise<Place[]> {
+  const groups = [1, 0]
+    .filter((rank) => rank <= (after?.rank ?? 1))
+    .map((rank) => ({
+      rank,
+      states: filter.states.filter((state) => rankOf(state) === rank),
+      from: after?.rank === rank ? String(after.order) : undefined,
+    }));
+  const lines = await store.query<string[]>('page', { filter: forScript(filter), groups, count });
+  const places = groups.flatMap(({ rank }, position) =>
+    [...(lines[position] ?? '').matchAll(/(\S+) (\S+)/g)].map(([, id = '', order]) => ({
       rank,
       order: Number(order),
       id,
@@ -101,13 +106,25 @@ export async function listItems(
 }
 
 /** Every match, a page at a time. */
-export async function* allItems(store: Store, query: Omit<Query, 'limit' | 'cursor'>): AsyncGenerator<StoredItem[]> {
+export async function* allItems(store: Store, query: Filter): AsyncGenerator<StoredItem[]> {
   const pages = pagesOf((cursor) => listItems(store, { ...query, limit: LIMITS.pageItems, cursor }));
   for await (const { items } of pages) yield items;
 }
 
-/** How many items the indexes hold together. An index is a state, with or without a facet. */
-export async function countItems(store: Store, indexes: readonly string[] = STATES): Promise<number> {
-  const sizes = await store.read((redis) => Promise.all(indexes.map((index) => redis.zcard(store.key(`ix:${index}`)))));
-  return sizes.reduce((sum, size) => sum + size, 0);
+/** How many items each filter matches, at one instant. A filter by target takes no bot unless it has personalities. */
+export async function countEach(store: Store, filters: Filter[]): Promise<number[]> {
+  if (filters.length === 0) return [];
+  return (await store.query<{ counts: number[] }>('count', { filters: filters.map(forScript) })).counts;
+}
+
+export async function countItems(store: Store, filter: Filter = { states: STATES }): Promise<number> {
+  return (await countEach(store, [filter]))[0] ?? 0;
+}
+
+/** When the oldest match was created. */
+export async function oldestCreatedAt(store: Store, filter: Filter): Promise<number | undefined> {
+  const args = { filter: forScript(filter), groups: [{ states: filter.states }], count: 1, ascending: true };
+  const [line = ''] = await store.query<string[]>('page', args);
+  const orders = [...line.matchAll(/\S+ (\S+)/g)].map(([, order]) => Number(order));
+  return orders.length > 0 ? Math.floor(Math.min(...orders) / 1000) : undefined;
 }

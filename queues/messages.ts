@@ -1,35 +1,36 @@
 import type { Input } from '../shared/api/schemas.ts';
-import { cardBotFor, ownerOf } from '../shared/approvers.ts';
-import { contentHash } from '../shared/content-hash.ts';
 import { destinationOf } from '../shared/describe.ts';
 import { checkAddress, checkText } from '../shared/draft.ts';
 import { hasCode, OutboxError } from '../shared/errors.ts';
 import { chooseSender, gateToRemember, refuseIfBroken, refuseUnlessAllowed, ruleFor } from '../shared/gate.ts';
-import type { Rule } from '../shared/item.ts';
-import { isInFlight } from '../shared/life-cycle.ts';
+import { envelopeOf } from '../shared/model/flat-item.ts';
+import type { Rule } from '../shared/model/item.ts';
+import { isInFlight } from '../shared/model/life-cycle.ts';
+import { newRevision } from '../shared/model/revision.ts';
+import type { Content, StoredItem } from '../shared/model/stored-item.ts';
+import { postAction } from '../shared/model/target.ts';
 import { producerOf } from '../shared/principal.ts';
 import { routeVersion } from '../shared/route-version.ts';
 import { sentenceFor } from '../shared/sentence.ts';
 import { isHeldByLiveHost } from './fleet/hosts.ts';
-import { awaitItem, present, type StoredItem } from './items.ts';
+import { awaitItem, present } from './items.ts';
 import type { Handler, Request } from './outbox.ts';
 import { policyInForce } from './policy.ts';
 import {
   idempotencyOf,
-  newItemId,
+  newItem,
   noLiveHost,
   recallProposal,
   recentlyRejected,
   shorterDeadline,
   storeProposal,
 } from './proposals.ts';
-import { repeatKeyOf } from './target-key.ts';
 
 /** Takes a draft through the gate, in order: arguments, allowlist, policy, exemptions, sender. Stores nothing. */
 async function admit(request: Request, personalityId: string, input: Input<'check'>) {
   const address = checkAddress(input);
-  const { parts, warnings } =
-    input.body === undefined ? { parts: 1, warnings: undefined } : checkText(input.body, address);
+  const source = { text: input.body ?? '', subject: address.subject };
+  const checked = input.body === undefined ? {} : checkText(source, address.platform);
   const expiresInMs = shorterDeadline(input.expiresInSeconds, request.store.windows.waitingMs);
 
   const config = request.config.current();
@@ -45,44 +46,45 @@ async function admit(request: Request, personalityId: string, input: Input<'chec
       `${cause}, and nobody is present to ask for it. Use wake instead, so that the agent drafts the post.`,
     );
   }
-  const envelope = { ...send, botKey: chooseSender(config, send, input.bot).key };
+  const botKey = chooseSender(config, send, input.bot).key;
 
-  const item = {
-    ...envelope,
-    id: newItemId(),
-    kind: 'message' as const,
-    contentHash: contentHash(envelope, input.body ?? ''),
-    repeatKey: repeatKeyOf(envelope, input.body ?? ''),
-    parts,
-    warnings,
-    rule,
-    destinationClass,
-    routeVersion: routeVersion(config, envelope),
-    approverPersonality: policy?.reviewer,
-    owner: ownerOf(config, envelope),
-    cardBot: cardBotFor(config, envelope),
-    note: input.note,
-    uncertainty: input.uncertainty,
-    eventId: input.eventId,
-  };
+  const action = postAction({ bot: botKey, platform: send.platform, chat: send.chatId, thread: send.threadId });
+  const sender = { personality: personalityId, action };
+  const { revision, content } = newRevision(sender, source, checked);
+  const { note, uncertainty, dataClass, eventId, origin: originSessionKey } = input;
+  const item = newItem(config, {
+    ...sender,
+    content,
+    gate: {
+      rule,
+      destinationClass: destinationClass === 'third-party' ? undefined : destinationClass,
+      route: routeVersion(config, { ...send, botKey }),
+      reviewer: policy?.reviewer,
+    },
+    agent: { note, uncertainty, dataClass, eventId, originSessionKey },
+  });
   const gateSeen = gateToRemember(config.personalities.get(personalityId)) || undefined;
   const terms = {
     expiresInMs,
     gateSeen,
-    mayBeTrusted: Boolean(policy?.trustLadder) && !warnings,
+    mayBeTrusted: Boolean(policy?.trustLadder) && !content.warnings,
     trustedSendsPerHour: config.limits.trustedSendsPerHour,
     fromTool: input.source === 'tool',
   };
-  return { item, terms };
+  return { item, revision, terms };
 }
+
+const repeatKey = (content: Content) => content.repeatKey ?? content.hash;
 
 export const propose: Handler<'propose'> = async (request, { idempotencyKey, ...input }) => {
   const personalityId = producerOf(request.principal, input);
   const idempotency = idempotencyOf(personalityId, idempotencyKey, input);
   let stored: StoredItem;
+  let replaced = false;
   try {
-    const { item, terms } = await admit(request, personalityId, input);
-    stored = await storeProposal(request, item, input.body, { ...terms, idempotency });
+    const { item, revision, terms } = await admit(request, personalityId, input);
+    stored = await storeProposal(request, item, revision, { ...terms, idempotency });
+    replaced = repeatKey(stored.content) !== repeatKey(item.content);
   } catch (error) {
     // The config may have changed since the first try. Its retry must not be told that nothing was sent.
     const gateRefused = hasCode(error, 'CONFIG_BROKEN', 'TARGET_NOT_ALLOWED', 'INVALID_INPUT', 'FORBIDDEN');
@@ -90,7 +92,7 @@ export const propose: Handler<'propose'> = async (request, { idempotencyKey, ...
     if (!earlier) throw error;
     stored = earlier;
   }
-  if (stored.approvedBy === 'policy' && isInFlight(stored.state)) {
+  if (stored.approval?.by === 'policy' && isInFlight(stored.state)) {
     const accepted = stored;
     // It is stored and will be sent, so losing Redis during the wait is no reason to answer with an error.
     stored = await awaitItem(
@@ -101,8 +103,6 @@ export const propose: Handler<'propose'> = async (request, { idempotencyKey, ...
     ).catch(() => accepted);
   }
   const item = present(stored, request.principal);
-  const replaced =
-    (stored.repeatKey ?? stored.contentHash) !== (repeatKeyOf(stored, input.body) ?? contentHash(stored, input.body));
   const preface = `This text was replaced by revision ${item.revision} of ${item.id}, and was NOT queued again. As for that revision: `;
   return { item, message: (replaced ? preface : '') + sentenceFor(item) };
 };
@@ -116,25 +116,27 @@ export const check: Handler<'check'> = async (request, input) => {
       existing?: StoredItem;
       rule: Rule;
     }>('check', { ...terms, item });
+    const envelope = envelopeOf(item);
+    const { botKey } = envelope;
     if (rejection) throw recentlyRejected(rejection);
     if (existing) {
       const message = `It repeats ${existing.id}, which is ${existing.state}, so nothing new would be queued or sent.`;
-      return { action: 'queue', rule: existing.rule, botKey: item.botKey, message };
+      return { action: 'queue', rule: existing.gate.rule, botKey, message };
     }
-    const route = `${destinationOf(item)} as ${item.botKey}`;
+    const route = `${destinationOf(envelope)} as ${botKey}`;
     if (rule === 'gated') {
       return {
         action: 'queue',
         rule,
-        botKey: item.botKey,
+        botKey,
         message: `It would wait for a person's approval, then go to ${route}.`,
       };
     }
-    if (!(await isHeldByLiveHost(request.store, item.botKey))) throw noLiveHost(item.botKey);
+    if (!(await isHeldByLiveHost(request.store, botKey))) throw noLiveHost(botKey);
     return {
       action: 'direct',
       rule,
-      botKey: item.botKey,
+      botKey,
       message: `It would go straight to ${route}, with no approval.`,
     };
   } catch (error) {

@@ -2,7 +2,7 @@
 // notice, and a contact that cannot be reached holds up only itself.
 import type { AuditCode } from '../shared/audit/codes.ts';
 import type { AuditRow } from '../shared/audit/row.ts';
-import type { State } from '../shared/life-cycle.ts';
+import type { State } from '../shared/model/life-cycle.ts';
 import type { AuditEntry } from './audit/entry.ts';
 import { decodeRow } from './audit/log.ts';
 import type { Store } from './store.ts';

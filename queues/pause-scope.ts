@@ -4,24 +4,20 @@ import { didYouMean, nearest } from '../shared/config/spelling.ts';
 import { destinationOf } from '../shared/describe.ts';
 import { OutboxError } from '../shared/errors.ts';
 import type { PauseScope } from '../shared/fleet.ts';
-import { STATES } from '../shared/life-cycle.ts';
 import { LIMITS } from '../shared/limits.ts';
-import { countItems, listItems } from './listing.ts';
+import { envelopeOf } from '../shared/model/flat-item.ts';
+import { STATES } from '../shared/model/life-cycle.ts';
+import { canonicalTarget } from '../shared/model/target.ts';
+import { countItems, type Filter, listItems } from './listing.ts';
 import type { Outbox } from './outbox.ts';
 import { readTable } from './tables.ts';
-import { targetKey } from './target-key.ts';
 
-async function hasItems({ store }: Outbox, facet: string): Promise<boolean> {
-  return (
-    (await countItems(
-      store,
-      STATES.map((state) => `${state}:${facet}`),
-    )) > 0
-  );
+async function hasItems({ store }: Outbox, filter: Omit<Filter, 'states'>): Promise<boolean> {
+  return (await countItems(store, { ...filter, states: STATES })) > 0;
 }
 
 async function recentItems({ store }: Outbox) {
-  return (await listItems(store, { states: STATES, limit: LIMITS.pageItems })).items;
+  return (await listItems(store, { states: STATES, limit: LIMITS.pageItems })).items.map(envelopeOf);
 }
 
 function unknown(what: string, name: string, known: string[]): OutboxError {
@@ -46,7 +42,7 @@ async function checkPersonality(outbox: Outbox, personality: string): Promise<un
     ...allowlist.keys(),
     ...problems.flatMap((problem) => problem.personality ?? []),
   ];
-  if (known.includes(personality) || (await hasItems(outbox, `personality:${personality}`))) return;
+  if (known.includes(personality) || (await hasItems(outbox, { personalities: [personality] }))) return;
   throw unknown('personality', personality, [
     ...known,
     ...(await recentItems(outbox)).map((item) => item.personalityId),
@@ -60,8 +56,7 @@ async function checkTarget(outbox: Outbox, target: string): Promise<string | und
     ...allowed.filter((entry) => !entry.endsWith('*')),
     ...tools.map(([gate]) => gate.replace(/^[^|]*\|/, 'tool:')),
   ];
-  if (named.map(targetKey).includes(targetKey(target)) || (await hasItems(outbox, `target:${targetKey(target)}`)))
-    return;
+  if (named.map(canonicalTarget).includes(canonicalTarget(target)) || (await hasItems(outbox, { target }))) return;
 
   const known = [...named, ...(await recentItems(outbox)).map(destinationOf)];
   const [platform] = target.split(':');

@@ -2,7 +2,9 @@ import { describeScope } from '../shared/describe.ts';
 import { checkAddress } from '../shared/draft.ts';
 import { hasCode, OutboxError } from '../shared/errors.ts';
 import type { Pause, PauseScope } from '../shared/fleet.ts';
-import type { State } from '../shared/life-cycle.ts';
+import type { State } from '../shared/model/life-cycle.ts';
+import type { StoredItem } from '../shared/model/stored-item.ts';
+import { canonicalTarget } from '../shared/model/target.ts';
 import { isPlatform } from '../shared/platforms/platform.ts';
 import { actorOf } from '../shared/principal.ts';
 import { uncertain } from './connection.ts';
@@ -12,7 +14,6 @@ import type { Handler, Request } from './outbox.ts';
 import { checkPauseScope } from './pause-scope.ts';
 import type { Store } from './store.ts';
 import { readTable } from './tables.ts';
-import { targetKey } from './target-key.ts';
 import { transitionAll } from './transition.ts';
 
 export async function readPauses(store: Store): Promise<Pause[]> {
@@ -21,7 +22,7 @@ export async function readPauses(store: Store): Promise<Pause[]> {
 
 /** The entry that `is_paused` looks for, and what its audit row is about. */
 function entryFor({ personality, bot, target }: PauseScope) {
-  const named = Object.entries({ personality, bot, target: target && targetKey(target) }).filter(
+  const named = Object.entries({ personality, bot, target: target && canonicalTarget(target) }).filter(
     ([, value]) => value !== undefined,
   );
   if (named.length > 1)
@@ -57,14 +58,12 @@ async function afterWriting<Result>(rest: () => Promise<Result>): Promise<Result
   }
 }
 
-/** A paused lane's job has ended, and its marker remains. */
-async function wakeLanes(store: Store): Promise<void> {
+/** The job of a paused lane or review queue has ended, and its marker remains. */
+async function wakePausedWork(store: Store): Promise<void> {
   let cursor = '0';
   do {
-    const [next, entries] = await store.read((redis) =>
-      redis.zscan(store.key('owed'), cursor, 'MATCH', 'lane:*', 'COUNT', 500),
-    );
-    store.jobs.wake(entries.filter((_, index) => index % 2 === 0));
+    const [next, entries] = await store.read((redis) => redis.zscan(store.key('pending'), cursor, 'COUNT', 500));
+    store.jobs.wake(entries.filter((entry) => /^(lane|review):/.test(entry)));
     cursor = next;
   } while (cursor !== '0');
 }
@@ -84,11 +83,14 @@ export const pause: Handler<'pause'> = async (request, { reason: given, revoke, 
   return afterWriting(async () => {
     const open = [];
     for await (const items of itemsIn(store, scope, ['sending'])) {
-      open.push(...items.filter((item) => item.claim?.attempt).map((item) => present(item, principal)));
+      const isOpen = ({ delivery }: StoredItem) => delivery?.claim?.attempt !== undefined;
+      open.push(...items.filter(isOpen).map((item) => present(item, principal)));
       // A claim with no attempt can no longer open one. Ending it now lets its approval be revoked.
-      const unopened = items.filter((item) => !item.claim?.attempt);
-      const objection = { kind: 'defer', cause: 'paused', retryAfterMs: 0 };
-      await Promise.all(unopened.map(({ id, claim }) => store.run('stop', { id, token: claim?.token, objection })));
+      const failure = { kind: 'defer', cause: 'paused', retryAfterMs: 0 };
+      const unopened = items.filter((item) => !isOpen(item));
+      await Promise.all(
+        unopened.map(({ id, delivery }) => store.run('stop', { id, token: delivery?.claim?.token, failure })),
+      );
     }
     const revoked = revoke ? await revokeApprovals(request, scope) : 0;
     return { pauses: await readPauses(store), open, revoked, note };
@@ -116,6 +118,6 @@ export const resume: Handler<'resume'> = async ({ store, principal }, { at, ...s
     );
   }
   // Should this fail, the reconciler wakes them a little later.
-  await wakeLanes(store).catch(() => {});
+  await wakePausedWork(store).catch(() => {});
   return { pauses };
 };

@@ -1,14 +1,17 @@
 // What messages and tool calls share on their way into the store.
 import { randomBytes } from 'node:crypto';
+import { cardBotFor, ownerOf } from '../shared/approvers.ts';
 import type { Config } from '../shared/config/config.ts';
 import { sha256 } from '../shared/content-hash.ts';
 import { gatewayNotActive, OutboxError } from '../shared/errors.ts';
 import { SECOND } from '../shared/limits.ts';
+import { envelopeOf } from '../shared/model/flat-item.ts';
+import type { NewRevision } from '../shared/model/revision.ts';
+import { type StoredItem, unlessEmpty } from '../shared/model/stored-item.ts';
 import { actorOf } from '../shared/principal.ts';
-import { encodeRevision, type StoredItem } from './items.ts';
 import type { Request } from './outbox.ts';
 
-export type NewItem = Omit<StoredItem, 'revision' | 'state' | 'round' | 'createdAt' | 'updatedAt' | 'partsSent'>;
+export type NewItem = Pick<StoredItem, 'id' | 'personality' | 'action' | 'content' | 'gate' | 'agent' | 'card'>;
 
 export interface Idempotency {
   key: string;
@@ -72,7 +75,18 @@ function itemOf(answer: Answer, config: Config, botKey = ''): StoredItem {
   }
 }
 
-export const newItemId = () => `obx_${randomBytes(8).toString('hex')}`;
+/** Gives a draft its id, and says who is asked about it. */
+export function newItem(config: Config, draft: Omit<NewItem, 'id' | 'card'>): NewItem {
+  const envelope = envelopeOf(draft);
+  const cardBot = cardBotFor(config, envelope);
+  return {
+    ...draft,
+    id: `obx_${randomBytes(8).toString('hex')}`,
+    gate: { ...draft.gate, owner: ownerOf(config, envelope) },
+    agent: draft.agent && unlessEmpty(draft.agent),
+    card: cardBot ? { bot: cardBot } : undefined,
+  };
+}
 
 interface Terms {
   /** Claims an ungated tool call in the same write. */
@@ -85,7 +99,12 @@ interface Terms {
   gateSeen?: string | undefined;
 }
 
-export async function storeProposal(request: Request, item: NewItem, text: string, terms: Terms): Promise<StoredItem> {
+export async function storeProposal(
+  request: Request,
+  item: NewItem,
+  revision: NewRevision['revision'],
+  terms: Terms,
+): Promise<StoredItem> {
   const config = request.config.current();
   const args = {
     ...terms,
@@ -93,8 +112,8 @@ export async function storeProposal(request: Request, item: NewItem, text: strin
     actor: actorOf(request.principal),
     pendingLimit: config.limits.pendingPerPersonality,
   };
-  const answer = await request.store.commit<Answer>('propose', args, encodeRevision('agent', item.contentHash, text));
-  return itemOf(answer, config, item.botKey);
+  const answer = await request.store.commit<Answer>('propose', args, revision);
+  return itemOf(answer, config, envelopeOf(item).botKey);
 }
 
 /** The item that an earlier request with this key made, if there was one. */

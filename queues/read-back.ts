@@ -1,12 +1,12 @@
 // What a read-back needs from the store, on a platform whose messages carry no mark of the item that posted them.
 import { setTimeout as sleep } from 'node:timers/promises';
 import { DAY } from '../shared/limits.ts';
-import type { PartRef } from '../shared/outcome.ts';
+import type { PartRef } from '../shared/model/outcome.ts';
+import { canonicalTarget } from '../shared/model/target.ts';
 import type { Platform } from '../shared/platforms/platform.ts';
 import { readItems } from './items.ts';
 import { recentMessageIds } from './ledger.ts';
 import type { Store } from './store.ts';
-import { targetKey } from './target-key.ts';
 
 const KEEP_MS = 30 * DAY;
 const POLL_MS = 100;
@@ -23,7 +23,7 @@ export function openReadBackRecords(
   attempt: number,
 ) {
   const notesKey = store.key(`read-back:${itemId}:${attempt}`);
-  const targetOf = (chatId: string) => targetKey(`${platform}:${chatId}`);
+  const targetOf = (chatId: string) => canonicalTarget(`${platform}:${chatId}`);
 
   async function hasOpenAttempt(chatIds: string[], startedBy: number): Promise<boolean> {
     const lanes = Object.entries(await store.read((redis) => redis.hgetall(store.key('busy-lanes'))));

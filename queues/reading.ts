@@ -1,12 +1,14 @@
 import { OutboxError } from '../shared/errors.ts';
-import type { Item, Revision } from '../shared/item.ts';
-import { endsWait, STATES, type State, WAITING_STATES } from '../shared/life-cycle.ts';
 import { LIMITS, SECOND } from '../shared/limits.ts';
+import type { Item, Revision } from '../shared/model/item.ts';
+import { endsWait, STATES, type State, WAITING_STATES } from '../shared/model/life-cycle.ts';
+import type { StoredRevision } from '../shared/model/revision.ts';
+import type { StoredItem } from '../shared/model/stored-item.ts';
 import { visiblePersonalities } from '../shared/principal.ts';
 import { sentenceFor } from '../shared/sentence.ts';
 import { parseJson } from '../shared/text/exact-json.ts';
 import { readAuditRows } from './audit/log.ts';
-import { awaitItem, present, readRevision, readRevisions, readVisibleItem, type StoredItem } from './items.ts';
+import { awaitItem, findRevisions, present, readRevision, readVisibleItem, revisionKey, revisionsOf } from './items.ts';
 import { cursorAfter, listItems } from './listing.ts';
 import type { Handler } from './outbox.ts';
 import type { Store } from './store.ts';
@@ -23,18 +25,21 @@ function parseStates(list: string | undefined): readonly State[] {
   });
 }
 
+function presentRevision(itemId: string, revision: number, stored: StoredRevision): Revision {
+  const { source, hash, author = 'agent', createdAt, digested } = stored;
+  return { itemId, revision, text: source.text, contentHash: hash, author, createdAt, ...(digested && { digested }) };
+}
+
 /** Nobody can judge a tool call without its arguments. */
-function addArguments(item: Item, { text }: Revision): Item {
+function addArguments(item: Item, { source: { text } }: StoredRevision): Item {
   if (item.kind === 'tool_call') item.arguments = parseJson(text);
   return item;
 }
 
 /** The first items, up to the one whose text takes the page past its size. */
-async function withinPageBytes(store: Store, items: StoredItem[], needsText: (item: Item) => boolean) {
+async function withinPageBytes(store: Store, items: StoredItem[], needsText: (item: StoredItem) => boolean) {
   const sizes = await store.read((redis) =>
-    Promise.all(
-      items.map((item) => (needsText(item) ? redis.strlen(store.key(`text:${item.id}:${item.revision}`)) : 0)),
-    ),
+    Promise.all(items.map((item) => (needsText(item) ? redis.strlen(store.key(revisionKey(item))) : 0))),
   );
   let bytes = 0;
   const last = sizes.findIndex((size) => {
@@ -53,14 +58,15 @@ export const list: Handler<'list'> = async ({ store, principal }, input) => {
     limit: input.limit ?? DEFAULT_PAGE,
     cursor: input.cursor,
   });
-  const needsText = (item: Item) => input.text || item.kind === 'tool_call';
+  const needsText = (item: StoredItem) => input.text || item.action.kind === 'tool';
   const kept = await withinPageBytes(store, page.items, needsText);
-  const items = kept.map((item) => present(item, principal));
-  const detailed = items.filter(needsText);
-  for (const [index, revision] of (await readRevisions(store, detailed)).entries()) {
-    const item = addArguments(detailed[index] as Item, revision);
-    if (input.text) item.text = revision.text;
-  }
+  const revisions = await findRevisions(store, kept.filter(needsText));
+  const items = kept.map((stored) => {
+    const item = present(stored, principal);
+    const revision = needsText(stored) && revisions.shift();
+    if (revision && input.text) item.text = revision.source.text;
+    return revision ? addArguments(item, revision) : item;
+  });
   const cutAfter = kept.length < page.items.length && kept.at(-1);
   return { items, nextCursor: cutAfter ? cursorAfter(cutAfter) : page.nextCursor };
 };
@@ -71,15 +77,14 @@ export const show: Handler<'show'> = async (request, { id, wait, until }) => {
   const revision = await readRevision(request.store, stored);
   const item = addArguments(present(stored, request.principal), revision);
   const attempts = (stored.attempts ?? []).map(({ token: _token, ...attempt }) => attempt);
-  return { item, revision, attempts, message: sentenceFor(item) };
+  return { item, revision: presentRevision(id, item.revision, revision), attempts, message: sentenceFor(item) };
 };
 
 export const history: Handler<'history'> = async (request, { id }) => {
   const item = await readVisibleItem(request, id);
-  const refs = Array.from({ length: item.revision }, (_, index) => ({ id, revision: index + 1 }));
   const [revisions, rows] = await Promise.all([
-    readRevisions(request.store, refs),
+    findRevisions(request.store, revisionsOf(item)),
     readAuditRows(request.store, item.auditIds ?? []),
   ]);
-  return { revisions, rows };
+  return { revisions: revisions.flatMap((one, index) => (one ? presentRevision(id, index + 1, one) : [])), rows };
 };

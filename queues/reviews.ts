@@ -1,6 +1,7 @@
-import type { Review } from '../shared/item.ts';
 import { HOUR } from '../shared/limits.ts';
-import { readItem, readRevision, type StoredItem } from './items.ts';
+import { flatten } from '../shared/model/flat-item.ts';
+import type { Item, Review } from '../shared/model/item.ts';
+import { readItem, readRevision } from './items.ts';
 import type { Store } from './store.ts';
 
 interface ReviewTurn {
@@ -18,14 +19,11 @@ export function takeReviewTurn(store: Store, personality: string, size: number, 
 /** The draft to review, unless it is no longer awaiting review. */
 export async function readForReview(store: Store, id: string) {
   const item = await readItem(store, id);
-  return item?.state === 'awaiting_review' ? { item, text: (await readRevision(store, item)).text } : undefined;
+  return item?.state === 'awaiting_review'
+    ? { item: flatten(item), text: (await readRevision(store, item)).source.text }
+    : undefined;
 }
 
-export async function recordReview(
-  store: Store,
-  { id, revision }: StoredItem,
-  verdict: Review['verdict'],
-  reasons: string,
-) {
+export async function recordReview(store: Store, { id, revision }: Item, verdict: Review['verdict'], reasons: string) {
   await store.run('review', { id, revision, verdict, reasons: reasons.toWellFormed() || undefined });
 }

@@ -1,10 +1,14 @@
 import { readFileSync } from 'node:fs';
-import { MESSAGE_ONLY_ACTIONS, MOVES } from '../shared/life-cycle.ts';
 import { MAX_INTERRUPTIONS, type Windows } from '../shared/limits.ts';
+import { MESSAGE_ONLY_ACTIONS, MOVES } from '../shared/model/life-cycle.ts';
 import { packagePath } from '../shared/package-path.ts';
 import { FACTS } from '../shared/platforms/facts.ts';
+import { AUDIT_FIELDS } from './audit/entry.ts';
+import { STORE_FORMAT } from './format.ts';
 
 const INCLUDE = /^-- @include (\S+)$/gm;
+/** A migration's script names the format that it works on. Every other works on the current one. */
+const OWN_FORMAT = /^-- @format (\S+)$/m;
 
 function luaTable(entries: [string, unknown][]): string {
   const fields = entries.filter(([, value]) => value !== undefined);
@@ -23,6 +27,8 @@ function constants(windows: Windows, code: string): string[] {
     READS_BACK: luaTable(platforms.map(([platform, facts]) => [platform, facts.readsBack])),
     NUMBERS_MESSAGES: luaTable(platforms.map(([platform, facts]) => [platform, facts.numbersMessages])),
     REPLAY_MS: luaTable(platforms.map(([platform, facts]) => [platform, facts.replayMs])),
+    AUDIT_FIELDS: `{ ${AUDIT_FIELDS.map((field) => `'${field}'`).join(', ')} }`,
+    FORMAT: `'${OWN_FORMAT.exec(code)?.[1] ?? STORE_FORMAT}'`,
     MAX_INTERRUPTIONS,
   };
   return Object.entries(values).flatMap(([name, value]) => (code.includes(name) ? [`local ${name} = ${value}`] : []));

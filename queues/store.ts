@@ -1,5 +1,4 @@
 import type { Redis } from 'ioredis';
-import { OutboxError } from '../shared/errors.ts';
 import { WINDOWS, type Windows } from '../shared/limits.ts';
 import { type Changes, watchChanges } from './changes.ts';
 import { type Access, connectForRequests, explain, unavailable, uncertain } from './connection.ts';
@@ -7,8 +6,6 @@ import { type Jobs, openJobs } from './jobs.ts';
 import { replicationCheck } from './replication.ts';
 import { buildScript } from './script.ts';
 import type { StoreAddress } from './store-address.ts';
-
-export const STORE_FORMAT = 1;
 
 export interface StoreOptions {
   windows?: Partial<Windows>;
@@ -18,8 +15,8 @@ export interface StoreOptions {
 
 export interface Reply<Result> {
   result: Result;
-  /** Markers of the work that the script left owed. The caller passes them to `jobs.wake`. */
-  owed: string[];
+  /** Markers of the work that the script left pending. The caller passes them to `jobs.wake`. */
+  pending: string[];
   attachment: string | null;
   /** Whether enough replicas hold the write. True when none is required. */
   replicated(): Promise<boolean>;
@@ -29,17 +26,19 @@ export interface Store {
   windows: Windows;
   jobs: Jobs;
   changes: Changes;
+  /** What every key of this outbox starts with, in any format. The format marker and BullMQ's keys are right under it. */
+  root: string;
   key(name: string): string;
   /** Runs commands that change nothing of record. */
   read<Result>(commands: (redis: Redis) => Promise<Result>): Promise<Result>;
   /** Runs a script that changes nothing. */
   query<Result>(script: string, args: object): Promise<Result>;
   /** Runs `lua/<script>.lua` once. */
-  evaluate<Result>(script: string, args: object, revision?: string): Promise<Reply<Result>>;
-  /** The same, then adds the jobs that it left owed. */
-  run<Result>(script: string, args: object, revision?: string): Promise<Result>;
+  evaluate<Result>(script: string, args: object, revision?: object): Promise<Reply<Result>>;
+  /** The same, then adds the jobs that it left pending. */
+  run<Result>(script: string, args: object, revision?: object): Promise<Result>;
   /** The same, then waits for the replicas: for whatever a caller is told has happened. */
-  commit<Result>(script: string, args: object, revision?: string): Promise<Result>;
+  commit<Result>(script: string, args: object, revision?: object): Promise<Result>;
   now(): Promise<number>;
   onReconnect(listener: () => void): void;
   close(): Promise<void>;
@@ -47,13 +46,16 @@ export interface Store {
 
 type ScriptCommand = (...args: (string | number)[]) => Promise<[string, string[], string | null, string | null]>;
 
-export async function openStore(address: StoreAddress, options: StoreOptions = {}): Promise<Store> {
+/** Connects, whatever format the store is in. `openStore` also brings it to the current one. */
+export async function connectStore(address: StoreAddress, options: StoreOptions = {}): Promise<Store> {
   const windows = { ...WINDOWS, ...options.windows };
-  const prefix = `{${address.prefix}}:`;
+  const root = `{${address.prefix}}:`;
+  // Apart from the keys of format 1, whose scripts do not check the format.
+  const prefix = `${root}v2:`;
   const key = (name: string) => prefix + name;
   const redis = await connectForRequests(address.redis);
-  const jobs = openJobs(redis, address.redis, key('jobs'), windows);
-  const changes = watchChanges(address.redis, key('changes'));
+  const jobs = openJobs(redis, address.redis, `${root}jobs`, windows);
+  const changes = watchChanges(address.redis, `${root}changes`);
   const replicated = replicationCheck(redis, key('barrier'), address.replicas);
   const scripts = redis as unknown as Record<string, ScriptCommand | undefined>;
 
@@ -69,19 +71,26 @@ export async function openStore(address: StoreAddress, options: StoreOptions = {
   async function evaluate<Result>(
     script: string,
     args: object,
-    revision = '',
+    revision?: object,
     access: Access = 'write',
   ): Promise<Reply<Result>> {
     const name = `ethos:${script}`;
-    if (!scripts[name]) redis.defineCommand(name, { numberOfKeys: 1, lua: buildScript(script, windows) });
+    if (!scripts[name]) redis.defineCommand(name, { numberOfKeys: 2, lua: buildScript(script, windows) });
     const command = scripts[name] as ScriptCommand;
     const socket = redis.stream;
-    const [json, owed, attachment, item] = await send(access, () =>
-      command.call(redis, prefix, JSON.stringify(args), options.clockShiftMs?.() ?? 0, revision),
+    const [json, pending, attachment, item] = await send(access, () =>
+      command.call(
+        redis,
+        prefix,
+        root,
+        JSON.stringify(args),
+        options.clockShiftMs?.() ?? 0,
+        JSON.stringify(revision) ?? '',
+      ),
     );
     return {
       result: Object.assign(JSON.parse(json), item && { item: JSON.parse(item) }),
-      owed,
+      pending,
       attachment,
       replicated: async () => !address.replicas || replicated(socket),
     };
@@ -91,18 +100,20 @@ export async function openStore(address: StoreAddress, options: StoreOptions = {
     windows,
     jobs,
     changes,
+    root,
     key,
     evaluate,
     read: (commands) => send('read', commands),
-    query: async <Result>(script: string, args: object) => (await evaluate<Result>(script, args, '', 'read')).result,
-    async run<Result>(script: string, args: object, revision?: string) {
+    query: async <Result>(script: string, args: object) =>
+      (await evaluate<Result>(script, args, undefined, 'read')).result,
+    async run<Result>(script: string, args: object, revision?: object) {
       const reply = await evaluate<Result>(script, args, revision);
-      jobs.wake(reply.owed);
+      jobs.wake(reply.pending);
       return reply.result;
     },
-    async commit<Result>(script: string, args: object, revision?: string) {
+    async commit<Result>(script: string, args: object, revision?: object) {
       const reply = await evaluate<Result>(script, args, revision);
-      jobs.wake(reply.owed);
+      jobs.wake(reply.pending);
       if (!(await reply.replicated())) throw uncertain('too few replicas acknowledged it');
       return reply.result;
     },
@@ -117,21 +128,5 @@ export async function openStore(address: StoreAddress, options: StoreOptions = {
       redis.disconnect();
     },
   };
-
-  try {
-    await checkFormat(store);
-  } catch (error) {
-    await store.close();
-    throw error;
-  }
   return store;
-}
-
-async function checkFormat(store: Store): Promise<void> {
-  const format = await store.read((redis) => redis.get(store.key('format')));
-  if (format === null) await store.read((redis) => redis.set(store.key('format'), STORE_FORMAT, 'NX'));
-  else if (Number(format) > STORE_FORMAT) {
-    const problem = `The store is in format ${format}, and this build reads up to ${STORE_FORMAT}.`;
-    throw new OutboxError('UNAVAILABLE', `${problem} Upgrade ethos-outbox on this host. Nothing was sent or changed.`);
-  }
 }

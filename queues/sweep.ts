@@ -4,7 +4,7 @@ import type { Store } from './store.ts';
 const BATCH = 100;
 const MAX_DUE_BATCHES = 50;
 /** A long backlog already has its jobs, so its markers are looked over a little at a time. */
-const MAX_OWED = 200;
+const MAX_MARKERS = 200;
 
 /** Expires, reminds, releases silent reviews, resolves silent claims and queues redeliveries. Returns how many items. */
 export async function visitDueItems(store: Store): Promise<number> {
@@ -17,6 +17,6 @@ export async function visitDueItems(store: Store): Promise<number> {
   return total;
 }
 
-export async function wakeOwedWork(store: Store): Promise<void> {
-  await store.run('collect-owed', { limit: MAX_OWED });
+export async function wakePendingWork(store: Store): Promise<void> {
+  await store.run('wake-pending', { limit: MAX_MARKERS });
 }

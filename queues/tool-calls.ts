@@ -1,18 +1,19 @@
 import { randomUUID } from 'node:crypto';
-import { cardBotFor, ownerOf } from '../shared/approvers.ts';
-import { contentHash, sha256 } from '../shared/content-hash.ts';
+import { sha256 } from '../shared/content-hash.ts';
 import { checkToolName } from '../shared/draft.ts';
 import { OutboxError } from '../shared/errors.ts';
 import { refuseIfBroken } from '../shared/gate.ts';
 import { LIMITS } from '../shared/limits.ts';
+import { hashOf, newRevision } from '../shared/model/revision.ts';
+import type { StoredItem } from '../shared/model/stored-item.ts';
 import { actorOf, producerOf } from '../shared/principal.ts';
 import { sentenceFor } from '../shared/sentence.ts';
 import { canonicalJson } from '../shared/text/canonical-json.ts';
 import { parseJson } from '../shared/text/exact-json.ts';
 import { draftWarnings } from '../shared/text/warnings.ts';
-import { present, readRevision, readVisibleItem, type StoredItem } from './items.ts';
+import { present, readRevision, readVisibleItem } from './items.ts';
 import type { Handler, Request } from './outbox.ts';
-import { idempotencyOf, newItemId, shorterDeadline, storeProposal } from './proposals.ts';
+import { idempotencyOf, newItem, shorterDeadline, storeProposal } from './proposals.ts';
 import { transition } from './transition.ts';
 
 export const proposeToolCall: Handler<'proposeToolCall'> = async (
@@ -26,35 +27,30 @@ export const proposeToolCall: Handler<'proposeToolCall'> = async (
   const config = request.config.current();
   refuseIfBroken(config, personalityId);
 
-  const envelope = { personalityId, botKey: '', platform: 'tool' as const, chatId: input.tool };
-  const warnings = draftWarnings(text);
-  const proposal = {
-    ...envelope,
-    id: newItemId(),
-    kind: 'tool_call' as const,
-    contentHash: contentHash(envelope, text),
-    tool: input.tool,
-    runId: input.runId,
-    note: input.note,
-    digest: digestOf(text),
-    parts: 1,
-    warnings: warnings.length > 0 ? warnings : undefined,
-    rule: 'gated' as const,
-    destinationClass: 'tool' as const,
-    owner: ownerOf(config, envelope),
-    cardBot: cardBotFor(config, envelope),
+  const sender = {
+    personality: personalityId,
+    action: { kind: 'tool', tool: input.tool, digest: digestOf(text) } as const,
   };
+  const warnings = draftWarnings(text);
+  const { revision, content } = newRevision(sender, { text }, { warnings: warnings.length > 0 ? warnings : undefined });
+  const proposal = newItem(config, {
+    ...sender,
+    content,
+    gate: { rule: 'gated', destinationClass: 'tool' },
+    agent: { runId: input.runId, note: input.note },
+  });
   const idempotency = idempotencyOf(personalityId, idempotencyKey, { ...input, arguments: text });
   const token = claim ? tokenOf(claimToken) : undefined;
-  let stored = await storeProposal(request, proposal, text, { idempotency, expiresInMs, claimToken: token });
+  let stored = await storeProposal(request, proposal, revision, { idempotency, expiresInMs, claimToken: token });
 
   // Unless this request stored the item, a claim with its token is an earlier one, and has to meet the pause again.
-  const isOurs = token !== undefined && stored.claim?.token === token;
+  const isOurs = token !== undefined && stored.delivery?.claim?.token === token;
   let claimed = isOurs && stored.id === proposal.id;
   if (token && !claimed && (isOurs || stored.state === 'approved')) {
     const answer = await request.store.commit<{ item: StoredItem; refusal?: string }>('claim-tool-call', {
       id: stored.id,
       token,
+      hash: content.hash,
       actor: actorOf(request.principal),
     });
     [stored, claimed] = [answer.item, !answer.refusal];
@@ -75,28 +71,17 @@ function digestOf(text: string): string | undefined {
 
 async function readToolCall(request: Request, id: string): Promise<StoredItem> {
   const item = await readVisibleItem(request, id);
-  if (item.kind === 'tool_call') return item;
+  if (item.action.kind === 'tool') return item;
   throw new OutboxError('CONFLICT', `${id} is a message. Only its bot can send it.`);
 }
 
 export const claim: Handler<'claim'> = async (request, { id, claimToken }) => {
   const stored = await readToolCall(request, id);
   // Read first: once the approval is taken, nothing may fail before the answer.
-  const { text, digested } = await readRevision(request.store, stored);
-  if (!digested && contentHash(stored, text) !== stored.contentHash) {
-    throw new OutboxError(
-      'CONFLICT',
-      `The stored arguments of ${id} are not those that were approved. Do not run the tool.`,
-    );
-  }
-  const item = await transition(
-    request,
-    'claim',
-    { id },
-    { token: tokenOf(claimToken) },
-    { script: 'claim-tool-call' },
-  );
-  return { item: present(item, request.principal), arguments: parseJson(text) };
+  const revision = await readRevision(request.store, stored);
+  const terms = { token: tokenOf(claimToken), hash: hashOf(stored, revision) };
+  const item = await transition(request, 'claim', { id }, terms, { script: 'claim-tool-call' });
+  return { item: present(item, request.principal), arguments: parseJson(revision.source.text) };
 };
 
 export const result: Handler<'result'> = async (request, { id, error }) => {

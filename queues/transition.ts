@@ -1,8 +1,10 @@
 import { sha256 } from '../shared/content-hash.ts';
 import { hasCode, noSuchItem, OutboxError } from '../shared/errors.ts';
-import { isPartlySent } from '../shared/life-cycle.ts';
+import { flatten } from '../shared/model/flat-item.ts';
+import type { Item } from '../shared/model/item.ts';
+import { isPartlySent } from '../shared/model/life-cycle.ts';
+import type { StoredItem } from '../shared/model/stored-item.ts';
 import { actorOf } from '../shared/principal.ts';
-import type { StoredItem } from './items.ts';
 import type { Request } from './outbox.ts';
 
 /** What the decider had before them. The script refuses if any of it has moved. */
@@ -14,10 +16,11 @@ export interface Seen {
   idempotencyKey?: string | undefined;
 }
 
-type Refusal = 'stale' | 'retired' | 'illegal' | 'op_reused' | 'resending' | 'rejected' | 'paused' | 'past_deadline';
+type Refusal =
+  'stale' | 'retired' | 'illegal' | 'op_reused' | 'resending' | 'rejected' | 'altered' | 'paused' | 'past_deadline';
 type Answer = { refusal: 'missing' } | { item: StoredItem; refusal?: Refusal };
 
-function explain(refusal: Refusal, verb: string, item: StoredItem): string {
+function explain(refusal: Refusal, verb: string, item: Item): string {
   switch (refusal) {
     case 'stale':
       return `${item.id} changed since you viewed it — revision ${item.revision} is current.`;
@@ -29,6 +32,8 @@ function explain(refusal: Refusal, verb: string, item: StoredItem): string {
       return `${item.id} is already queued to be sent again.`;
     case 'rejected':
       return 'A person rejected exactly this text in the last 24 hours.';
+    case 'altered':
+      return `The stored arguments of ${item.id} are not those that were approved. Do not run the tool.`;
     case 'paused':
       return `The outbox is paused, so ${item.id} cannot run${item.state === 'approved' ? ' yet. Its approval stands' : ''}.`;
     case 'past_deadline':
@@ -51,13 +56,13 @@ export async function transition(
   verb: string,
   { id, revision, contentHash, round, idempotencyKey }: Seen,
   args: object = {},
-  options: { script?: string; revision?: string } = {},
+  options: { script?: string; revision?: object } = {},
 ): Promise<StoredItem> {
   const op = opOf(principal, idempotencyKey);
   const decision = { ...args, id, revision, contentHash, round, op, actor: actorOf(principal) };
-  const answer = await store.commit<Answer>(options.script ?? verb, decision, options.revision);
+  const answer = await store.commit<Answer>(options.script ?? `decisions/${verb}`, decision, options.revision);
   if (answer.refusal === 'missing') throw noSuchItem(id);
-  if (answer.refusal) throw new OutboxError('CONFLICT', explain(answer.refusal, verb, answer.item));
+  if (answer.refusal) throw new OutboxError('CONFLICT', explain(answer.refusal, verb, flatten(answer.item)));
   return answer.item;
 }
 

@@ -12,7 +12,11 @@ const WAYS_IN = /^(fastify.*|@fastify\/.*|@bull-board\/.*|commander)$/;
 
 const MUST_NOT_KNOW: { layer: string; what: string; matches(item: Import): boolean }[] = [
   { layer: 'surfaces', what: 'Redis keys', matches: ({ target, typeOnly }) => REDIS.test(target) && !typeOnly },
-  { layer: 'infra', what: 'the rules of the life cycle', matches: ({ target }) => target === 'shared/life-cycle.ts' },
+  {
+    layer: 'infra',
+    what: 'the rules of the life cycle',
+    matches: ({ target }) => target === 'shared/model/life-cycle.ts',
+  },
   { layer: 'workers', what: 'HTTP routes or the CLI', matches: ({ target }) => WAYS_IN.test(target) },
   { layer: 'queues', what: "any platform's SDK", matches: ({ target }) => PLATFORM_SDKS.test(target) },
   {
@@ -50,12 +54,6 @@ function* clientBreaches(graph: Map<string, Import[]>): Generator<string> {
   }
 }
 
-/** Type imports that still close a circle. Add nothing here. */
-const TOLERATED = [
-  'shared/platforms/platform.ts > shared/item.ts',
-  'workers/publisher/read-back.ts > workers/publisher/lane.ts',
-];
-
 /** One line for each import that closes a circle, found by a depth-first walk. Types and `import()` count. */
 function circles(graph: Map<string, Import[]>): string[] {
   const found: string[] = [];
@@ -67,9 +65,7 @@ function circles(graph: Map<string, Import[]>): string[] {
       );
     } else if (!visited.has(file)) {
       visited.add(file);
-      for (const target of new Set(graph.get(file)?.map((item) => item.target))) {
-        if (!TOLERATED.includes(`${file} > ${target}`)) visit(target, [...path, file]);
-      }
+      for (const target of new Set(graph.get(file)?.map((item) => item.target))) visit(target, [...path, file]);
     }
   }
   for (const file of graph.keys()) visit(file, []);

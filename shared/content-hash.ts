@@ -4,7 +4,7 @@ export function sha256(text: string): string {
   return hash('sha256', text);
 }
 
-export interface Envelope {
+interface Hashed {
   personalityId: string;
   botKey: string;
   platform: string;
@@ -13,11 +13,8 @@ export interface Envelope {
   subject?: string | undefined;
 }
 
-/**
- * What an approval binds: the exact text, its destination and its bot. The key order is part of the format.
- * A tool call is hashed the same way, with platform `tool`, its tool as the chat and its canonical arguments as the text.
- */
-export function contentHash({ botKey, chatId, personalityId, platform, subject, threadId }: Envelope, text: string) {
+/** The hash of a plain text, as Ethos computes it. The key order is part of the format. */
+export function contentHash({ botKey, chatId, personalityId, platform, subject, threadId }: Hashed, text: string) {
   const v = subject === undefined ? 1 : 2;
   return sha256(
     JSON.stringify({ botKey, chatId, personalityId, platform, subject, text, threadId: threadId ?? null, v }),

@@ -1,9 +1,10 @@
 // The sentences about an item or the fleet that more than one surface shows.
 
 import type { HostReport, PauseScope } from './fleet.ts';
-import type { Item, Warning } from './item.ts';
-import { isPartlySent } from './life-cycle.ts';
 import { LIMITS, MINUTE, WINDOWS } from './limits.ts';
+import type { Item } from './model/item.ts';
+import { isPartlySent } from './model/life-cycle.ts';
+import type { Warning } from './model/warning.ts';
 
 export function destinationOf({ platform, chatId }: { platform: string; chatId: string }): string {
   return `${platform}:${chatId}`;
@@ -39,6 +40,8 @@ export function utcTime(ms: number): string {
 export function repeatWarning({ id, sentAt }: { id: string; sentAt: number }): Warning {
   return { code: 'repeat', message: `This exact text was already posted here at ${utcTime(sentAt)} (${id}).` };
 }
+
+export const HELD_FOR_PERSON = 'not sent again without a person (delivery.unconfirmed: hold)';
 
 /** Whether and when an unconfirmed post goes again. */
 export function resendLine(item: Item, timeOf = utcTime): string | undefined {

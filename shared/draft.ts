@@ -1,7 +1,8 @@
 // The first check of the gate: can these arguments be a message at all?
 import { OutboxError } from './errors.ts';
-import type { Warning } from './item.ts';
 import { LIMITS } from './limits.ts';
+import { cutsOf, type Source } from './model/revision.ts';
+import type { Warning } from './model/warning.ts';
 import { FACTS } from './platforms/facts.ts';
 import { type Address, isPlatform, PLATFORMS, type Platform } from './platforms/platform.ts';
 import { revealLine } from './text/invisible.ts';
@@ -29,11 +30,11 @@ export function checkAddress({ platform, target, thread, subject }: Addressed): 
   return destination;
 }
 
-/** How many messages the text makes, and what its approver should be warned of. */
+/** Where the text is cut into messages, and what its approver should be warned of. */
 export function checkText(
-  text: string,
-  { platform, subject }: Destination,
-): { parts: number; warnings: Warning[] | undefined } {
+  { text, subject }: Source,
+  platform: Platform,
+): { cuts: number[] | undefined; warnings: Warning[] | undefined } {
   const bytes = Buffer.byteLength(text);
   if (bytes > LIMITS.textBytes) {
     throw new OutboxError('TOO_LARGE', `The text is ${bytes} bytes, and the limit is ${LIMITS.textBytes} (64 KiB).`);
@@ -58,7 +59,7 @@ export function checkText(
     message: `In the subject: ${message}`,
   }));
   const warnings = [...draftWarnings(text, facts), ...inSubject];
-  return { parts: parts.length, warnings: warnings.length > 0 ? warnings : undefined };
+  return { cuts: cutsOf(parts), warnings: warnings.length > 0 ? warnings : undefined };
 }
 
 /** A tool's name heads its card and keys its gate, so it must read as what it is. */

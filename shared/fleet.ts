@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { STATES } from './life-cycle.ts';
+import { STATES } from './model/life-cycle.ts';
 
 const hostSchema = z.object({
   id: z.string(),

@@ -51,8 +51,8 @@ export const WINDOWS = {
   /** How long a request that has no key may take to send its body. */
   anonymousUploadMs: 5 * SECOND,
   reconcileMs: 2 * SECOND,
-  /** A job is added again when its work is still owed after this long. */
-  owedMs: 15 * SECOND,
+  /** A job is added again when its work is still pending after this long. */
+  rewakeMs: 15 * SECOND,
   firstBackoffMs: SECOND,
   longestBackoffMs: MINUTE,
   jobLockMs: 10 * SECOND,

@@ -22,8 +22,8 @@ export function* ethosItems(database: Database, leftOut: (problem: Problem) => v
       const id = String(columns.id);
       const revisions = revisionsOf.all([id]).map(({ revision, text, contentHash, author, createdAt }) => ({
         revision: Number(revision),
-        text: Buffer.from(text as Uint8Array).toString(),
-        contentHash: String(contentHash),
+        source: { text: Buffer.from(text as Uint8Array).toString() },
+        hash: String(contentHash),
         author: String(author),
         createdAt: Number(createdAt),
       }));

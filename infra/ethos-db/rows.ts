@@ -3,7 +3,10 @@ import { z } from 'zod';
 import type { Incoming } from '../../queues/archive/restore-items.ts';
 import { checkAddress, checkText } from '../../shared/draft.ts';
 import { messageOf } from '../../shared/errors.ts';
-import { reviewSchema, type Warning } from '../../shared/item.ts';
+import { reviewSchema } from '../../shared/model/item.ts';
+import { newRevision } from '../../shared/model/revision.ts';
+import { unlessEmpty } from '../../shared/model/stored-item.ts';
+import { postAction } from '../../shared/model/target.ts';
 import { PLATFORMS } from '../../shared/platforms/platform.ts';
 
 /** Ethos's nine states. */
@@ -33,7 +36,6 @@ const itemRowSchema = z.object({
   reviewedAt: time.optional(),
   approvedBy: text,
   approvedAt: time.optional(),
-  approvedRevision: z.int().optional(),
   claimedAt: time.optional(),
   sentAt: time.optional(),
   obligationId: text,
@@ -50,23 +52,22 @@ export const ITEM_COLUMNS = itemRowSchema
   .options.map((field) => `${field.replace(/[A-Z]/g, '_$&')} AS ${field}`)
   .join();
 
+type Inspection = ReturnType<typeof checkText> & { damage?: string };
+
 /** What the gate would have said of the draft. A target that it refuses may still be one that Ethos posted to. */
-function inspect(row: ItemRow, body: string): { parts: number; warnings?: Warning[] | undefined; damage?: string } {
+function inspect(row: ItemRow, text: string): Partial<Inspection> {
+  let inspection: Partial<Inspection>;
+  try {
+    inspection = checkText({ text }, row.platform);
+  } catch (error) {
+    inspection = { damage: messageOf(error) };
+  }
   try {
     checkAddress({ platform: row.platform, target: row.chatId, thread: row.threadId });
+    return inspection;
   } catch (error) {
     const warning = { code: 'target', message: `This destination cannot be posted to from here. ${messageOf(error)}` };
-    const checked = inspectText(row, body);
-    return { ...checked, warnings: [warning, ...(checked.warnings ?? [])] };
-  }
-  return inspectText(row, body);
-}
-
-function inspectText(row: ItemRow, body: string): ReturnType<typeof inspect> {
-  try {
-    return checkText(body, row);
-  } catch (error) {
-    return { parts: 1, damage: messageOf(error) };
+    return { ...inspection, warnings: [warning, ...(inspection.warnings ?? [])] };
   }
 }
 
@@ -78,27 +79,40 @@ export function incomingOf(columns: object, revisions: Incoming['revisions']): I
   if (!parsed.success)
     return parsed.error.issues.map(({ path, message }) => `${path.join('.')}: ${message}`).join('; ');
 
-  const { reviewVerdict: verdict, reviewReasons: reasons, reviewRevision, reviewedAt, ...row } = parsed.data;
-  const body = revisions.find(({ revision }) => revision === row.revision)?.text ?? '';
-  const { parts, warnings, damage } = CLOSED.some((state) => state === row.state) ? { parts: 1 } : inspect(row, body);
-  const review = verdict && {
-    verdict,
-    reasons,
-    revision: reviewRevision ?? row.revision,
-    reviewedAt: reviewedAt ?? row.updatedAt,
+  const row = parsed.data;
+  const current = revisions.find(({ revision }) => revision === row.revision);
+  const source = current?.source ?? { text: '' };
+  // Ethos sends each post in one piece.
+  const { cuts, warnings, damage } = CLOSED.some((state) => state === row.state) ? {} : inspect(row, source.text);
+  const sender = {
+    personality: row.personalityId,
+    action: postAction({ bot: row.botKey, platform: row.platform, chat: row.chatId, thread: row.threadId }),
   };
+  const { claimedAt, sentAt, obligationId, failureReason: stopReason } = row;
+  const doubt = row.state === 'unconfirmed' && stopReason ? { since: row.updatedAt, cause: stopReason } : undefined;
   const item: Incoming['item'] = {
-    ...row,
-    kind: 'message',
-    // Ethos stores only gated posts, and sends each in one piece.
-    rule: 'gated',
-    destinationClass: 'third-party',
-    partsSent: row.state === 'sent' ? 1 : 0,
+    ...sender,
+    id: row.id,
+    state: row.state,
     // Coming in starts a round. A card that Ethos sent counts only in round 1, so only if it was still asking.
     round: row.state === 'awaiting_approval' ? 0 : 1,
-    parts,
-    warnings,
-    review,
+    revision: row.revision,
+    order: String(row.createdAt * 1000),
+    updatedAt: row.updatedAt,
+    content: { ...newRevision(sender, source, { cuts, warnings }).content, hash: row.contentHash },
+    // Ethos stores only gated posts.
+    gate: { rule: 'gated', reviewer: row.approverPersonality },
+    agent: unlessEmpty({ originSessionKey: row.originSessionKey }),
+    review: row.reviewVerdict && {
+      verdict: row.reviewVerdict,
+      reasons: row.reviewReasons,
+      revision: row.reviewRevision ?? row.revision,
+      reviewedAt: row.reviewedAt ?? row.updatedAt,
+    },
+    approval: row.approvedBy ? { by: row.approvedBy, at: row.approvedAt ?? row.updatedAt } : undefined,
+    delivery: unlessEmpty({ claimedAt, sentAt, obligationId, doubt, stopReason: doubt ? undefined : stopReason }),
+    partsSent: row.state === 'sent' ? 1 : 0,
+    rejectionReason: row.rejectionReason,
   };
-  return { item, revisions, damage };
+  return { item, revisions: revisions.map((one) => (one === current ? { ...one, cuts } : one)), damage };
 }

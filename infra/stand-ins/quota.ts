@@ -13,10 +13,10 @@ export function quotaKeeper({ rateLimits = true }: StandInOptions): (quotas: Quo
   return (quotas) => {
     if (!rateLimits) return 0;
     const now = Date.now();
-    const owedMs = ({ key }: Quota) => Math.max(0, (fullAt.get(key) ?? 0) - now);
-    const waitMs = Math.max(...quotas.map((quota) => owedMs(quota) - (quota.burst - 1) * quota.everyMs));
+    const rewakeMs = ({ key }: Quota) => Math.max(0, (fullAt.get(key) ?? 0) - now);
+    const waitMs = Math.max(...quotas.map((quota) => rewakeMs(quota) - (quota.burst - 1) * quota.everyMs));
     if (waitMs > 0) return waitMs;
-    for (const quota of quotas) fullAt.set(quota.key, now + owedMs(quota) + quota.everyMs);
+    for (const quota of quotas) fullAt.set(quota.key, now + rewakeMs(quota) + quota.everyMs);
     return 0;
   };
 }

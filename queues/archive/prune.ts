@@ -1,4 +1,4 @@
-import { FINISHED_STATES } from '../../shared/life-cycle.ts';
+import { FINISHED_STATES } from '../../shared/model/life-cycle.ts';
 import { actorOf } from '../../shared/principal.ts';
 import { allItems } from '../listing.ts';
 import type { Request } from '../outbox.ts';
@@ -7,7 +7,6 @@ import type { Request } from '../outbox.ts';
 export async function pruneItems({ store, principal }: Request, before: number, looked: (count: number) => void) {
   const terms = {
     before,
-    states: Object.fromEntries(FINISHED_STATES.map((state) => [state, true])),
     cause: `that finished before ${new Date(before).toISOString()}`,
     actor: actorOf(principal),
   };

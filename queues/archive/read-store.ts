@@ -1,27 +1,15 @@
 // Reads a live store for a backup. Items are found by SCAN and not from the state indexes: SCAN returns every key that
 // exists throughout, however often its item moves meanwhile.
-import { readItems } from '../items.ts';
+import { findRevisions, readItems, revisionsOf } from '../items.ts';
+import { scanKeys } from '../scan.ts';
 import type { Store } from '../store.ts';
 import { inBatches } from './batches.ts';
 import { type ItemRecord, REPEAT_GUARDS, type StoreRecord, TABLES } from './records.ts';
 
-const SCAN_COUNT = 1000;
 const REVISIONS_PER_READ = 100;
 
-/** The keys under `<kind>:`, less that prefix. */
-async function* scan(store: Store, kind: string): AsyncGenerator<string[]> {
-  const prefix = store.key(`${kind}:`);
-  const pattern = `${prefix.replace(/[\\*?[\]]/g, '\\$&')}*`;
-  let cursor = '0';
-  do {
-    const [next, keys] = await store.read((redis) => redis.scan(cursor, 'MATCH', pattern, 'COUNT', SCAN_COUNT));
-    if (keys.length > 0) yield keys.map((key) => key.slice(prefix.length));
-    cursor = next;
-  } while (cursor !== '0');
-}
-
 async function* repeatGuards(store: Store, kind: string): AsyncGenerator<StoreRecord> {
-  for await (const names of scan(store, kind)) {
+  for await (const names of scanKeys(store, store.key(`${kind}:`))) {
     const keys = names.map((name) => `${kind}:${name}`);
     const now = await store.now();
     const found = await store.read((redis) =>
@@ -34,12 +22,11 @@ async function* repeatGuards(store: Store, kind: string): AsyncGenerator<StoreRe
 async function* itemRecords(store: Store, ids: string[]): AsyncGenerator<ItemRecord> {
   const items = (await readItems(store, ids)).filter((item) => item !== undefined);
   for await (const batch of inBatches(items, REVISIONS_PER_READ, (item) => item.revision)) {
-    const keys = batch.flatMap(({ id, revision }) => Array.from({ length: revision }, (_, n) => `text:${id}:${n + 1}`));
-    const texts = await store.read((redis) => redis.mget(keys.map(store.key)));
+    const found = await findRevisions(store, batch.flatMap(revisionsOf));
     for (const item of batch) {
-      const revisions = texts
+      const revisions = found
         .splice(0, item.revision)
-        .flatMap((json, index) => (json ? { revision: index + 1, ...JSON.parse(json) } : []));
+        .flatMap((one, index) => (one ? { revision: index + 1, ...one } : []));
       const wasJustPruned = revisions.length === 0 && !(await readItems(store, [item.id]))[0];
       if (!wasJustPruned) yield { item, revisions };
     }
@@ -53,7 +40,7 @@ export async function* storeRecords(store: Store): AsyncGenerator<StoreRecord> {
     for (const [field, value] of Object.entries(entries)) yield { entry: { table, field, value } };
   }
   for (const kind of REPEAT_GUARDS) yield* repeatGuards(store, kind);
-  for await (const ids of scan(store, 'item')) yield* itemRecords(store, ids);
+  for await (const ids of scanKeys(store, store.key('item:'))) yield* itemRecords(store, ids);
 }
 
 export function countAuditRows(store: Store): Promise<number> {

@@ -1,16 +1,13 @@
 // Brings items in from a backup or from Ethos. Where each comes to stand is decided in lua/archive/restore-items.lua.
 import { cardBotFor, ownerOf } from '../../shared/approvers.ts';
 import type { Config } from '../../shared/config/config.ts';
-import { contentHash } from '../../shared/content-hash.ts';
-import { FINISHED_STATES, type State } from '../../shared/life-cycle.ts';
+import { envelopeOf } from '../../shared/model/flat-item.ts';
+import { FINISHED_STATES, type State } from '../../shared/model/life-cycle.ts';
+import { hashOf } from '../../shared/model/revision.ts';
 import { actorOf } from '../../shared/principal.ts';
 import type { Request } from '../outbox.ts';
 import { inBatches } from './batches.ts';
-import type { ItemRecord } from './records.ts';
-
-const BATCH_LENGTH = 200_000;
-/** An item's fields, indexes and row cost about as much as this much text. */
-const ITEM_LENGTH = 2000;
+import { BATCH_WEIGHT, encodeRecord, type ItemRecord, weightOf } from './records.ts';
 
 /** `damage` is why its text may not go out as it stands, if the source knows a reason. */
 export type Incoming = ItemRecord & { damage?: string | undefined };
@@ -31,32 +28,22 @@ export interface ItemsRestored {
 function hashProblem({ item, revisions }: ItemRecord, number: number): string | undefined {
   const revision = revisions.find((candidate) => candidate.revision === number);
   if (!revision) return `the text of revision ${number} is missing`;
-  const hash =
-    revision.digested && FINISHED_STATES.includes(item.state) ? revision.contentHash : contentHash(item, revision.text);
-  const matches = hash === revision.contentHash && (number !== item.revision || hash === item.contentHash);
+  const hash = revision.digested && FINISHED_STATES.includes(item.state) ? revision.hash : hashOf(item, revision);
+  const matches = hash === revision.hash && (number !== item.revision || hash === item.content.hash);
   return matches ? undefined : `revision ${number} does not match its content hash`;
 }
 
 function prepare(config: Config, record: Incoming) {
-  const { item, revisions } = record;
-  const numbers = Array.from({ length: item.revision }, (_, index) => index + 1);
-  const problems = numbers.map((number) => hashProblem(record, number));
-  // A lost revision is stored empty, so that the item can still be shown, edited and rejected.
-  const lost = { createdAt: item.createdAt, author: 'unknown', contentHash: '', text: item.tool ? 'null' : '' };
-  const texts = numbers.map((number) => {
-    return JSON.stringify({ ...(revisions.find(({ revision }) => revision === number) ?? lost), revision: undefined });
-  });
+  const { item } = record;
+  const problems = Array.from({ length: item.revision }, (_, index) => hashProblem(record, index + 1));
   const damage = problems.at(-1) ?? record.damage;
+  const cardBot = cardBotFor(config, envelopeOf(item)) ?? item.card?.bot;
+  const gate = { ...item.gate, owner: item.gate.owner ?? ownerOf(config, envelopeOf(item)) };
   return {
-    item: { ...item, cardBot: cardBotFor(config, item) ?? item.cardBot, owner: item.owner ?? ownerOf(config, item) },
-    texts,
+    ...encodeRecord({ ...record, item: { ...item, gate, card: cardBot ? { bot: cardBot } : undefined } }),
     damage,
     problem: damage ?? problems.find(Boolean),
   };
-}
-
-function lengthOf({ revisions }: Incoming): number {
-  return revisions.reduce((sum, { text }) => sum + text.length, ITEM_LENGTH);
 }
 
 /** `origin` ends up in each item's warning and audit row, such as "imported from Ethos". */
@@ -66,7 +53,7 @@ export async function restoreItems(
   origin: string,
 ): Promise<ItemsRestored> {
   const done: ItemsRestored = { imported: 0, existing: 0, byState: [], damaged: [] };
-  for await (const batch of inBatches(records, BATCH_LENGTH, lengthOf)) {
+  for await (const batch of inBatches(records, BATCH_WEIGHT, weightOf)) {
     const items = batch.map((record) => prepare(config.current(), record));
     const args = { items, origin, actor: actorOf(principal) };
     const states = await store.commit<(State | false)[]>('archive/restore-items', args);

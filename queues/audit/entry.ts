@@ -2,8 +2,8 @@
 // cost more to write and to seal than the transition that the row records.
 import type { ChainRow } from '../../shared/audit/chain.ts';
 
-/** The order of that list. `append_row` in lua/parts/audit.lua writes the same, with '' or nothing for what is absent. */
-const LISTED = [
+/** The order of that list. What is absent is '', or left out at the end. */
+export const AUDIT_FIELDS = [
   ...['at', 'cause', 'decidedBy', 'role', 'itemId', 'personalityId', 'botKey', 'platform', 'chatId', 'threadId'],
   ...['revision', 'contentHash', 'eventId', 'destinationClass', 'dataClass', 'routeVersion', 'rule', 'expiresAt'],
   ...['owner', 'receipt'],
@@ -13,7 +13,14 @@ const LISTED = [
 export type AuditEntry = [id: string, fields: string[]];
 
 export function encodeEntry(row: ChainRow): string[] {
-  return ['code', row.code, 'state', row.state ?? '', 'rest', JSON.stringify(LISTED.map((field) => row[field] ?? ''))];
+  return [
+    'code',
+    row.code,
+    'state',
+    row.state ?? '',
+    'rest',
+    JSON.stringify(AUDIT_FIELDS.map((field) => row[field] ?? '')),
+  ];
 }
 
 function listIn(json = ''): unknown[] {
@@ -28,7 +35,7 @@ function listIn(json = ''): unknown[] {
 export function decodeEntry([id, [, code, , state, , rest]]: AuditEntry): ChainRow {
   const row: Record<string, unknown> = { id, at: 0, code, cause: '' };
   const values = listIn(rest);
-  LISTED.forEach((field, index) => {
+  AUDIT_FIELDS.forEach((field, index) => {
     if (values[index]) row[field] = values[index];
   });
   if (state) row.state = state;

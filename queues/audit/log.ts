@@ -1,6 +1,7 @@
 import { badCursor } from '../../shared/api/pages.ts';
 import { AUDIT_CODES } from '../../shared/audit/codes.ts';
 import type { AuditRow } from '../../shared/audit/row.ts';
+import { flatten } from '../../shared/model/flat-item.ts';
 import { maySeeRow } from '../../shared/principal.ts';
 import { readItems } from '../items.ts';
 import type { Handler } from '../outbox.ts';
@@ -25,7 +26,8 @@ async function withReceipts(store: Store, rows: AuditRow[]): Promise<AuditRow[]>
     approvals.map((row) => row.itemId as string),
   );
   for (const [index, row] of approvals.entries()) {
-    const { receipt, approvedAt } = items[index] ?? {};
+    const item = items[index];
+    const { receipt, approvedAt } = item ? flatten(item) : {};
     if (receipt && approvedAt === row.at) row.receipt = receipt.messageId;
   }
   return rows;

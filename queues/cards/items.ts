@@ -1,12 +1,14 @@
-import type { Item } from '../../shared/item.ts';
-import { present, readItems, type StoredItem } from '../items.ts';
+import { flatten } from '../../shared/model/flat-item.ts';
+import type { Item } from '../../shared/model/item.ts';
+import type { StoredItem } from '../../shared/model/stored-item.ts';
+import { readItems } from '../items.ts';
 import type { Store } from '../store.ts';
 
 /** An item as an approver sees it, and the bot that carries its card. */
 export type CardItem = Item & { cardBot?: string | undefined };
 
 export function toCardItem(stored: StoredItem): CardItem {
-  return { ...present(stored, { name: 'cards', role: 'approver' }), cardBot: stored.cardBot };
+  return { ...flatten(stored), cardBot: stored.card?.bot };
 }
 
 export async function readCardItems(store: Store, ids: string[]): Promise<(CardItem | undefined)[]> {

@@ -1,9 +1,10 @@
 // A key that is limited to some personalities is shown only the bots, pauses and problems that affect them.
 import type { HostReport, Pause, Status } from '../../shared/fleet.ts';
 import { botsFor } from '../../shared/gate.ts';
-import { FINISHED_STATES, STATES, type State } from '../../shared/life-cycle.ts';
+import { FINISHED_STATES, STATES } from '../../shared/model/life-cycle.ts';
+import { canonicalTarget } from '../../shared/model/target.ts';
+import { countItems } from '../listing.ts';
 import type { Request } from '../outbox.ts';
-import { targetKey } from '../target-key.ts';
 
 const UNFINISHED = STATES.filter((state) => !FINISHED_STATES.includes(state));
 
@@ -12,31 +13,16 @@ export async function limitedTo({ store, config, principal }: Request, status: S
   if (!own) return status;
   const current = config.current();
 
-  /** How many of their items are in these states and in the index of a bot or a target. */
-  const countOwn = async (states: readonly State[], facet: string) => {
-    const pairs = states.flatMap((state) => own.map((id) => [`ix:${state}:${facet}`, `ix:${state}:personality:${id}`]));
-    const counts = await store.read((redis) =>
-      Promise.all(pairs.map((pair) => redis.zintercard(2, pair.map(store.key)))),
-    );
-    return counts.reduce((sum, count) => sum + count, 0);
-  };
-
   const bound = own.flatMap((id) => botsFor(current, id)).map(({ key }) => key);
-  const counted = await Promise.all(
-    status.bots.map(async (bot) => ({
-      ...bot,
-      backlog: bot.backlog && (await countOwn(['approved', 'sending'], `bot:${bot.key}`)),
-    })),
-  );
-  const bots = counted.filter(({ key, backlog }) => backlog > 0 || bound.includes(key));
+  const bots = status.bots.filter(({ key, backlog }) => backlog > 0 || bound.includes(key));
   const isOwnBot = (key: string) => bots.some((bot) => bot.key === key);
 
-  const allowed = own.flatMap((id) => current.allowlist.get(id) ?? []).map(targetKey);
+  const allowed = own.flatMap((id) => current.allowlist.get(id) ?? []).map(canonicalTarget);
   const affectsThem = async ({ personality, bot, target }: Pause) => {
     if (personality !== undefined) return own.includes(personality);
     if (bot !== undefined) return isOwnBot(bot);
-    if (target === undefined || allowed.includes(targetKey(target))) return true;
-    return (await countOwn(UNFINISHED, `target:${targetKey(target)}`)) > 0;
+    if (target === undefined || allowed.includes(canonicalTarget(target))) return true;
+    return (await countItems(store, { states: UNFINISHED, personalities: own, target })) > 0;
   };
   const affecting = await Promise.all(status.pauses.map(affectsThem));
 
@@ -51,7 +37,12 @@ export async function limitedTo({ store, config, principal }: Request, status: S
   return {
     ...status,
     bots,
-    hosts: status.hosts.map((host) => ({ ...host, bots: host.bots.filter(isOwnBot), notices: noticesOf(host) })),
+    hosts: status.hosts.map((host) => ({
+      ...host,
+      policyDigest: '',
+      bots: host.bots.filter(isOwnBot),
+      notices: noticesOf(host),
+    })),
     pauses: status.pauses.filter((_, index) => affecting[index]),
   };
 }

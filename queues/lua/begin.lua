@@ -1,29 +1,33 @@
 -- @include ledger
 -- @include clock
 -- @include pauses
--- Writes the attempt that allows one platform call. This is the last word on the claim, the pause and the deadline.
--- args     id, token, parts, redelivery (after an unknown outcome: never, told or untold)
--- result   attempt (its number); with `stopped`, or with no attempt: make no call
+-- Opens the attempt that allows one platform call. This is the last check of the claim, the approval and the pause.
+-- args     id, token, hash (of the content that the host holds), rates and redelivery (see `Delivery` in stored-item.ts)
+-- result   attempt (its number) and failures (in a row, were this one to fail too);
+--          with `stopped`, or with no attempt: make no call
 local item = load(args.id)
-if not item or not item.claim or item.claim.token ~= args.token then return {} end
+local claim = claim_of(item)
+if not claim or claim.token ~= args.token then return {} end
 
 -- A second run after a lost reply finds its own attempt, for which no call has been made.
-local attempt = find_attempt(item, item.claim.attempt)
-local replayed = item.resend == 'replay' and doubts_of(item)[1]
-local replay_lapsed = replayed and now >= replayed.startedAt + REPLAY_MS[item.platform]
+local delivery, attempt = item.delivery, find_attempt(item, claim.attempt)
+local replay_lapsed = resend_of(item) == 'replay' and not is_in_replay_window(item)
 
-if is_paused(item) or item.expiresAt <= now or replay_lapsed or item.lateFailure then
+if not is_approved(item, args.hash) or is_paused(item) or replay_lapsed then
   -- This may be the first run, arriving after the second has allowed the call. Only the host can say "not sent".
-  if attempt then return { attempt = attempt.number, stopped = true } end
-  if replay_lapsed then item.resend = nil end
+  if attempt then return { attempt = attempt.number, failures = 1, stopped = true } end
+  local altered = not delivery.stopReason and (args.hash or '') ~= item.approval.hash
+  if altered then stop_delivery(item, 'the stored text does not match the approved hash; not sent') end
+  if replay_lapsed then delivery.doubt.resend = nil end
   release(item)
+  if altered then audit(item, 'delivery.stopped', delivery.stopReason) end
   save(item)
-  catch_up(item)
+  apply_deadlines(item)
   return {}
 end
 
-item.parts, item.redelivery, item.interruptions = args.parts, args.redelivery, nil
-attempt = attempt or open_attempt(item)
+claim.rates, delivery.redelivery, delivery.interruptions = args.rates, args.redelivery, nil
+attempt = attempt or open_attempt(item, args.hash)
 attempt.startedAt = now
 save(item)
-return { attempt = attempt.number }
+return { attempt = attempt.number, failures = math.max(attempt.tries or 1, #unresolved_attempts(item)) }

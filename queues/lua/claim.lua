@@ -1,4 +1,3 @@
--- @include item
 -- @include clock
 -- @include pauses
 -- @include pace
@@ -8,16 +7,20 @@
 -- result   item (its revision is attached) and trusted; or waitMs; or nothing, when the lane is empty, busy or paused
 local lane = args.bot .. ':' .. args.chat
 
+local function is_ours(item)
+  return claim_of(item) and claim_of(item).token == args.token
+end
+
 local function hand_out(item)
-  attachment = call('GET', P .. 'text:' .. item.id .. ':' .. item.revision)
-  return { item = item, trusted = item.rule == 'trusted' and is_trusted(item) }
+  attachment = call('GET', revision_key(item.id, item.revision))
+  return { item = item, trusted = item.gate.rule == 'trusted' and is_trusted(item) }
 end
 
 -- An item that cannot be worked with leaves the lane, so that the posts behind it go on.
 local function load_current(id)
   local readable, item = pcall(function()
     local item = assert(load(id))
-    if not (item.claim and item.claim.token == args.token) then catch_up(item) end
+    if not is_ours(item) then apply_deadlines(item) end
     return item
   end)
   if readable then return item end
@@ -28,15 +31,15 @@ end
 
 local busy = call('HGET', P .. 'busy-lanes', lane)
 local claimed = busy and load_current(busy)
-if claimed and claimed.state == 'sending' then return claimed.claim.token == args.token and hand_out(claimed) or {} end
+if claim_of(claimed) then return is_ours(claimed) and hand_out(claimed) or {} end
 
 local id = call('ZRANGE', P .. 'lane:' .. lane, 0, 0)[1]
 if not id then
-  paid('lane:' .. lane)
+  clear_pending('lane:' .. lane)
   return {}
 end
 local item = load_current(id)
-if not item or not standing_of(item).place then return { waitMs = 0 } end
+if not item or not loaded[id].lanePosition then return { waitMs = 0 } end
 if is_paused(item) then return {} end
 
 local wait = wait_left(P .. 'lane-wait:' .. lane)
@@ -44,6 +47,6 @@ if wait == 0 and args.botGapMs > 0 then wait = wait_for_turn(args.bot, lane, arg
 if wait > 0 then return { waitMs = wait } end
 
 move(item, 'claim', 'sending')
-item.claim, item.claimedAt = { token = args.token, host = args.host, part = next_part(item) }, now
+item.delivery.claim, item.delivery.claimedAt = { token = args.token, host = args.host, part = next_part(item) }, now
 save(item)
 return hand_out(item)

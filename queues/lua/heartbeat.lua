@@ -8,6 +8,7 @@ if args.leaving then
   return {}
 end
 
+call('SET', ROOT .. 'format', FORMAT, 'NX')
 call('ZADD', P .. 'heartbeats', now, args.id)
 call('HSET', P .. 'hosts', args.id, args.report)
 for _, bot in ipairs(args.bots) do call('ZADD', P .. 'holders:' .. bot, now, args.id) end

@@ -17,5 +17,5 @@ else
   if args.at and args.at ~= (first.again or first).at then return { refusal = 'newer' } end
   call('HDEL', key, args.field)
 end
-append_row(args.pause and 'outbox.pause' or 'outbox.resume', args.cause, args.about, {})
+append_row(args.pause and 'outbox.pause' or 'outbox.resume', args.cause, args.about)
 return {}

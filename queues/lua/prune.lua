@@ -1,18 +1,18 @@
 -- @include item
 -- Drops items that finished before a time. Each is checked again here: a late failure may have reopened a sent one.
--- args     actor, ids, states (the finished ones, as a set), before, cause
+-- args     actor, ids, before, cause
 -- result   pruned
 even_when_full()
 local pruned = 0
 for _, id in ipairs(args.ids) do
   local item = read(id)
-  if item and args.states[item.state] and item.updatedAt < args.before then
-    index_item(item, item.state, false)
-    for revision = 1, item.revision do call('DEL', P .. 'text:' .. id .. ':' .. revision) end
-    if item.cardBot then call('ZREM', P .. 'cards-owed:' .. item.cardBot, id) end
+  if item and is_finished(item) and item.updatedAt < args.before then
+    remove_from_indexes(item, item.state)
+    for revision = 1, item.revision do call('DEL', revision_key(id, revision)) end
+    if item.card then call('ZREM', P .. 'cards-owed:' .. item.card.bot, id) end
     call('DEL', P .. 'item:' .. id)
     pruned = pruned + 1
   end
 end
-if pruned > 0 then append_row('admin.prune', 'pruned ' .. pruned .. ' ' .. args.cause, {}, {}) end
+if pruned > 0 then append_row('admin.prune', 'pruned ' .. pruned .. ' ' .. args.cause, {}) end
 return { pruned = pruned }

@@ -1,10 +1,10 @@
 -- @include ledger
--- Records word of a part that did not come as the reply to its call: a read-back or a status webhook.
+-- Records an outcome that did not come as the reply to its call: a read-back or a status webhook.
 -- args     id, bot, revision, part, outcome (sent or refused, and with a receipt either way), source
 local item = load(args.id)
-if not item or item.botKey ~= args.bot then return {} end
+if not item or item.action.bot ~= args.bot then return {} end
 
--- The word goes to the attempt that has its message id, or else to the latest unsettled attempt of its part.
+-- The outcome goes to the attempt that has its message id, or else to the latest unsettled attempt of its part.
 local named, unnamed
 for _, attempt in ipairs(item.attempts or {}) do
   if attempt.revision == args.revision and attempt.part == args.part then

@@ -1,15 +1,15 @@
--- @include owed
+-- @include pending
 -- Picks the drafts for one personality's next turn with the reviewer, oldest first, and counts them against its hourly
 -- limit. Drafts that the limit leaves no room for come first, in turns of their own, because they need no model.
 -- args     personality, size, perHour, hourMs
 -- result   toReview or overLimit, a list of ids; neither if nothing waits or the personality is paused
 local OVER_LIMIT_BATCH = 100
-local waiting = P .. 'ix:awaiting_review:personality:' .. args.personality
+local waiting = P .. 'to-review:' .. args.personality
 local started = P .. 'reviews:' .. args.personality
 
 even_when_full()
 if call('EXISTS', waiting) == 0 then
-  paid('review::' .. args.personality)
+  clear_pending('review::' .. args.personality)
   return {}
 end
 -- The marker stays, so the reconciler brings the job back after the pause.

@@ -15,5 +15,5 @@ local old = call('HGET', key, args.field)
 if (old or nil) == value or (old and args.onlyIfAbsent) then return { changed = false } end
 
 if value then call('HSET', key, args.field, value) else call('HDEL', key, args.field) end
-append_row(args.code, args.cause, args.about or {}, {})
+append_row(args.code, args.cause, args.about or {})
 return { changed = true }

@@ -1,7 +1,6 @@
 -- @include ledger
--- @include pace
 -- Records what a platform call came to. An answer to a claim that has since been resolved still counts, as evidence.
--- args     id, token, attempt, outcome, rates
+-- args     id, token, attempt, outcome, backOffMs (the wait before the part is tried again, if it is)
 -- result   more: whether the lane has anything left
 local item = load(args.id)
 if not item then return { more = true } end
@@ -13,19 +12,15 @@ end
 
 -- A failover may forget an attempt that no replica had, and so had no call. Its number may be another claim's by now.
 if not attempt or attempt.token ~= args.token then
-  if item.claim and item.claim.token == args.token then
+  if claim_of(item) and claim_of(item).token == args.token then
     release(item)
     save(item)
   end
   return rest_of_lane()
 end
 
-if outcome.kind == 'not_sent' then
-  hold_lane(lane, outcome.retryAfterMs or back_off(attempt.tries or 1))
-elseif args.rates and not attempt.endedAt then
-  pace_lane(lane, args.rates)
-end
+if outcome.kind == 'not_sent' then hold_lane(lane, outcome.retryAfterMs or args.backOffMs) end
 settle(item, attempt, outcome)
 -- An unknown attempt is replayed after a pause, since the first may still be under way.
-if item.resend == 'replay' then hold_lane(lane, back_off(#doubts_of(item))) end
+if resend_of(item) == 'replay' then hold_lane(lane, args.backOffMs) end
 return rest_of_lane()

@@ -1,42 +1,37 @@
--- @include item
--- @include approval
--- @include release
--- @include clock
+-- @include delivery
 -- @include pace
 -- Ends a claim before any attempt.
--- args     id, token, and objection: { kind, cause }, where kind is
---            defer   try again later (after retryAfterMs), keeping the place in the lane
---            void    the approval does not cover this host's route (routeVersion, site), so a person decides again
---            fail    it cannot be sent as approved
+-- args     id, token, and failure: a `RecheckFailure` of shared/recheck.ts
 local item = load(args.id)
-if not item or not item.claim or item.claim.token ~= args.token or item.claim.attempt then return {} end
-local objection = args.objection
+local claim = claim_of(item)
+if not claim or claim.token ~= args.token or claim.attempt then return {} end
+local delivery, failure = item.delivery, args.failure
 
-if objection.kind == 'defer' then
-  local is_news = item.delayReason ~= objection.cause
-  item.delayReason = objection.cause
-  if item.resend == 'redelivery' then
+if failure.routeVersion then
+  item.gate.objectedRoutes = item.gate.objectedRoutes or {}
+  item.gate.objectedRoutes[failure.site] = failure.routeVersion
+end
+
+if failure.kind == 'defer' then
+  local is_news = delivery.delayReason ~= failure.cause
+  delivery.delayReason = failure.cause
+  if resend_of(item) == 'redelivery' then
     -- It steps out of the lane, so that first attempts do not wait for it.
-    item.resend, item.redeliverAt = nil, now + math.max(objection.retryAfterMs or 0, WINDOWS.owedMs)
+    delivery.doubt.resend, delivery.doubt.notBefore = nil, now + math.max(failure.retryAfterMs or 0, WINDOWS.rewakeMs)
   else
-    hold_lane(lane_of(item), objection.retryAfterMs or 2 * WINDOWS.firstBackoffMs)
+    hold_lane(lane_of(item), failure.retryAfterMs or 2 * WINDOWS.firstBackoffMs)
   end
   release(item)
-  if is_news then audit(item, 'delivery.stopped', objection.cause) end
+  if is_news then audit(item, 'delivery.stopped', failure.cause) end
+elseif failure.kind == 'void' and allows(item, 'void') and not delivery.doubt then
+  clear_approval(item, 'void')
+  item.waiting.voidReason = failure.cause
+  audit(item, 'outbox.void', failure.cause)
 else
-  if objection.routeVersion then
-    item.publisherRoutes = item.publisherRoutes or {}
-    item.publisherRoutes[objection.site], item.objectedRoute = objection.routeVersion, objection.routeVersion
-  end
-  -- Once anything may have landed, the item cannot go back to waiting.
-  if objection.kind == 'void' and allows(item, 'void') and #doubts_of(item) == 0 then
-    ask_again(item, 'void')
-    item.voidReason = objection.cause
-    audit(item, 'outbox.void', objection.cause)
-  else
-    release(item, nil, objection.cause)
-    audit(item, 'delivery.stopped', objection.cause)
-  end
+  -- Once anything may have landed, the item cannot go back to waiting, so a void ends the same way as a failure.
+  stop_delivery(item, failure.cause)
+  release(item)
+  audit(item, 'delivery.stopped', failure.cause)
 end
 save(item)
 return {}

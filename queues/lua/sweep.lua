@@ -5,7 +5,7 @@
 local function visit(id)
   local item = load(id)
   assert(item or call('EXISTS', P .. 'item:' .. id) == 0)
-  if item then catch_up(item) end
+  if item then apply_deadlines(item) end
   -- A claim whose host is alive is due again later, with no change to the item.
   local due = item and due_time(item)
   if due then call('ZADD', P .. 'due', due, id) else call('ZREM', P .. 'due', id) end

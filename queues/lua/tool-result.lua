@@ -6,8 +6,4 @@ local item = load(args.id)
 local attempt = item and last_attempt(item)
 if not attempt then return { item = item, refusal = item and 'illegal' or 'missing' } end
 settle(item, attempt, { kind = 'sent', cause = args.error })
-if attempt.cause and not item.failureReason then
-  item.failureReason = attempt.cause
-  save(item)
-end
 return { item = item }

@@ -3,9 +3,9 @@
 // it may import only types from zod's schemas, and nothing from Node.
 import type { Input, OutboxApi } from '../api/schemas.ts';
 import { destinationOf, holdLine } from '../describe.ts';
-import type { Item } from '../item.ts';
-import { allows, type PersonAction } from '../life-cycle.ts';
 import { isOnLadder } from '../trust.ts';
+import type { Item } from './item.ts';
+import { allows, type PersonAction } from './life-cycle.ts';
 
 export type ActionName = PersonAction | 'always';
 

@@ -1,4 +1,4 @@
-import type { Warning } from '../item.ts';
+import type { Warning } from '../model/warning.ts';
 
 /** Something that a platform does to text. Patterns run on whole drafts, so each must take linear time. */
 export interface Alteration extends Warning {

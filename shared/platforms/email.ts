@@ -37,6 +37,8 @@ export const email: PlatformFacts = {
     ) ??
     threadProblem('Email', address) ??
     subjectProblem(address.subject),
+  // Only ASCII, whose case mail servers ignore.
+  canonicalChat: (chatId) => chatId.replace(/[A-Z]/g, (letter) => letter.toLowerCase()),
   warnings: (text) => alterationsIn(text, ALTERATIONS),
   chatRates: () => [],
   // Limits belong to the server. This keeps a backlog from opening all its connections at once.

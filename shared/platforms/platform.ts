@@ -1,4 +1,4 @@
-import type { Warning } from '../item.ts';
+import type { Warning } from '../model/warning.ts';
 
 export const PLATFORMS = ['slack', 'telegram', 'discord', 'whatsapp', 'email'] as const;
 
@@ -30,6 +30,8 @@ export interface PlatformFacts {
   lengthOf(text: string): number;
   /** Why this address cannot be right, with how to find the right one. */
   addressProblem(address: Address): string | undefined;
+  /** The one spelling of a chat that lanes, pauses, repeats and trust go by. Absent where a chat has only one. */
+  canonicalChat?(chatId: string): string;
   /** Where ids tell a person from a group or a channel: the shape of a person's, and that shape in words. */
   personId?: { shape: RegExp; rule: string };
   /** What the platform will alter in this text, or what else its approver should know. */

@@ -51,6 +51,7 @@ export const telegram: PlatformFacts = {
     ) ??
     subjectProblem('Telegram', address),
   personId: { shape: /^[1-9]\d*$/, rule: 'is a number with no minus sign; `ethos pair telegram` finds it' },
+  canonicalChat: (chatId) => chatId.toLowerCase(),
   warnings: (text) => alterationsIn(text, ALTERATIONS),
   // Groups and channels have negative ids or @names.
   chatRates: (chatId) => (/^[-@]/.test(chatId) ? GROUP_RATES : PERSON_RATES),

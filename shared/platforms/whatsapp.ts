@@ -1,6 +1,6 @@
 import type { FieldKinds } from '../config/field-kinds.ts';
-import type { Warning } from '../item.ts';
 import { SECOND } from '../limits.ts';
+import type { Warning } from '../model/warning.ts';
 import { misfit, subjectProblem, threadProblem } from './address.ts';
 import { type Alteration, alterationsIn } from './alterations.ts';
 import type { PlatformFacts, Rate } from './platform.ts';
@@ -37,6 +37,7 @@ export const whatsapp: PlatformFacts = {
     threadProblem('WhatsApp', address) ??
     subjectProblem('WhatsApp', address),
   personId: { shape: /^\+?\d+(@(s\.whatsapp\.net|c\.us|lid))?$/, rule: 'is a phone number with no spaces' },
+  canonicalChat: (chatId) => chatId.replace(/^\+/, ''),
   warnings: (text) => [WINDOW, ...alterationsIn(text, ALTERATIONS)],
   chatRates: () => RATES,
   botGapMs: Math.ceil(SECOND / 80),

@@ -1,5 +1,5 @@
 // A warning stops a trusted send and is shown to every approver, so ordinary text gives none and none quotes the draft.
-import type { Warning } from '../item.ts';
+import type { Warning } from '../model/warning.ts';
 import type { PlatformFacts } from '../platforms/platform.ts';
 import { credentialKind } from './credentials.ts';
 import { revealRuns } from './invisible.ts';

@@ -7,8 +7,8 @@ import {
   resendLine,
   reviewLine,
 } from '../../shared/describe.ts';
-import type { Attempt, Item } from '../../shared/item.ts';
 import { type ActionName, offeredActions } from '../../shared/model/actions.ts';
+import type { Attempt, Item } from '../../shared/model/item.ts';
 import { reveal, revealLine } from '../../shared/text/invisible.ts';
 import { isoTime, table } from './output.ts';
 

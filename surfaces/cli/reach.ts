@@ -1,5 +1,6 @@
 // How a command reaches the outbox. Commands are written against OutboxApi, so each works over HTTP and over Redis.
 import { userInfo } from 'node:os';
+import type { OpenOptions } from '../../queues/open-store.ts';
 import type { Outbox } from '../../queues/outbox.ts';
 import type { OutboxApi } from '../../shared/api/schemas.ts';
 import { OutboxError } from '../../shared/errors.ts';
@@ -17,9 +18,12 @@ export function operator(): Principal {
 }
 
 /** For commands that work on the store itself. */
-export async function withOutbox<Result>(use: (outbox: Outbox) => Promise<Result>): Promise<Result> {
+export async function withOutbox<Result>(
+  use: (outbox: Outbox) => Promise<Result>,
+  options?: OpenOptions,
+): Promise<Result> {
   const { openOutbox } = await import('../gateway/open-outbox.ts');
-  const outbox = await openOutbox(process.env);
+  const outbox = await openOutbox(process.env, options);
   try {
     return await use(outbox);
   } finally {

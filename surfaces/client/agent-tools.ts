@@ -4,7 +4,7 @@ import { lenientForAgents } from '../../shared/api/lenient-input.ts';
 import { type Output, SCHEMAS } from '../../shared/api/schemas.ts';
 import { clip, destinationOf } from '../../shared/describe.ts';
 import { OutboxError } from '../../shared/errors.ts';
-import type { Item } from '../../shared/item.ts';
+import type { Item } from '../../shared/model/item.ts';
 import { PLATFORMS } from '../../shared/platforms/platform.ts';
 import type { AgentApi } from './agent-api.ts';
 import { TOOL_WAIT_SECONDS, waitFor } from './wait-for.ts';

@@ -10,7 +10,7 @@ import { type Waiting, waitFor } from './wait-for.ts';
 
 export type { Input, OutboxApi, Output } from '../../shared/api/schemas.ts';
 export { type ErrorCode, OutboxError } from '../../shared/errors.ts';
-export type { Item } from '../../shared/item.ts';
+export type { Item } from '../../shared/model/item.ts';
 export { type GateOptions, NotRunError } from './tool-gate.ts';
 
 /** A tool as the AI SDK takes it. */

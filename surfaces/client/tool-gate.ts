@@ -2,8 +2,8 @@
 import { randomUUID } from 'node:crypto';
 import type { Input, OutboxApi } from '../../shared/api/schemas.ts';
 import { hasCode, messageOf } from '../../shared/errors.ts';
-import type { Item } from '../../shared/item.ts';
-import { isUndecided } from '../../shared/life-cycle.ts';
+import type { Item } from '../../shared/model/item.ts';
+import { isUndecided } from '../../shared/model/life-cycle.ts';
 import { canonicalJson } from '../../shared/text/canonical-json.ts';
 import { parseJson, stringifyJson } from '../../shared/text/exact-json.ts';
 import { waitFor } from './wait-for.ts';

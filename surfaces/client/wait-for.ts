@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Input, OutboxApi, Output } from '../../shared/api/schemas.ts';
 import { hasCode } from '../../shared/errors.ts';
-import { endsWait } from '../../shared/life-cycle.ts';
 import { LIMITS, SECOND } from '../../shared/limits.ts';
+import { endsWait } from '../../shared/model/life-cycle.ts';
 
 /** MCP clients give a call up after 60 s, and the tool still has to run. */
 export const TOOL_WAIT_SECONDS = 45;

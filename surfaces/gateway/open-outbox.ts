@@ -1,6 +1,6 @@
 import { reachStore } from '../../infra/redis/reach-store.ts';
+import { type OpenOptions, openStore } from '../../queues/open-store.ts';
 import type { Outbox } from '../../queues/outbox.ts';
-import { openStore, type StoreOptions } from '../../queues/store.ts';
 import type { ConfigSource } from '../../shared/config/config.ts';
 import { stateDirOf } from '../../shared/config/state-dir.ts';
 import { watchConfig } from '../../shared/config/watch-config.ts';
@@ -24,7 +24,7 @@ function onFirstUse(open: () => ConfigSource): ConfigSource {
 }
 
 /** The store and the config that the environment points at. */
-export async function openOutbox(env: NodeJS.ProcessEnv, options?: StoreOptions): Promise<OpenOutbox> {
+export async function openOutbox(env: NodeJS.ProcessEnv, options?: OpenOptions): Promise<OpenOutbox> {
   const stateDir = stateDirOf(env);
   const address = await reachStore(stateDir, env);
   const store = await openStore(address, options).catch(async (error) => {

@@ -3,7 +3,7 @@ import { API_PREFIX, type Operation, ROUTES } from '../../shared/api/routes.ts';
 import { SCHEMAS } from '../../shared/api/schemas.ts';
 import { auditRowSchema } from '../../shared/audit/row.ts';
 import { ERROR_STATUS } from '../../shared/errors.ts';
-import { attemptSchema, itemSchema, revisionSchema } from '../../shared/item.ts';
+import { attemptSchema, itemSchema, revisionSchema } from '../../shared/model/item.ts';
 import { VERSION } from '../../shared/package-path.ts';
 import type { Routes } from './context.ts';
 

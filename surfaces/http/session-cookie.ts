@@ -6,7 +6,7 @@ import { SECOND } from '../../shared/limits.ts';
 
 /** Browsers share cookies between ports, so each outbox has a name of its own, the same on all its hosts. */
 function cookieName(store: Store): string {
-  return `ethos_session_${sha256(store.key('')).slice(0, 8)}`;
+  return `ethos_session_${sha256(store.root).slice(0, 8)}`;
 }
 
 /** The token is base64url, so it is neither quoted nor escaped. */

@@ -14,10 +14,10 @@ const reject = (world, { id }) => world.person.decide({ id, decision: 'reject', 
 const everything = async (world) => (await world.person.list({ state: 'all', text: true, limit: 200 })).items;
 
 /** Takes the head of the chat's lane as far as an open attempt, and on to `outcome` if there is one. */
-async function attempt(world, target, parts, outcome) {
+async function attempt(world, target, outcome) {
   const token = 'claim';
   const { item } = await world.store.run('claim', { bot: 'tg', chat: target, token, botGapMs: 0 });
-  const begun = await world.store.run('begin', { id: item.id, token, parts });
+  const begun = await world.store.run('begin', { id: item.id, token, hash: item.content.hash });
   if (outcome) await world.store.run('settle', { id: item.id, token, attempt: begun.attempt, outcome });
 }
 
@@ -27,12 +27,12 @@ test('a restore posts nothing, and a person can take each item on from where it 
   const waiting = await old.draft('waiting');
   const approved = await old.approved('approved');
   const sending = await old.approved('sending', { target: '-1002' });
-  await attempt(old, '-1002', 1);
+  await attempt(old, '-1002');
   const unknown = await old.approved('unknown', { target: '-1003' });
-  await attempt(old, '-1003', 1, { kind: 'unknown', cause: 'timeout' });
+  await attempt(old, '-1003', { kind: 'unknown', cause: 'timeout' });
   await old.person.resolve({ id: unknown.id, outcome: 'resend' });
   const partly = await old.approved(long, { target: '-1004' });
-  await attempt(old, '-1004', 2, { kind: 'sent', receipt: { messageId: '7' } });
+  await attempt(old, '-1004', { kind: 'sent', receipt: { messageId: '7' } });
   const claimed = await old.approved('claimed', { target: '-1005' });
   await old.store.run('claim', { bot: 'tg', chat: '-1005', token: 'claim', botGapMs: 0 });
   const call = await old.approve((await old.agent.proposeToolCall({ tool: 'deploy', arguments: { to: [] } })).item);

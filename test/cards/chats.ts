@@ -127,7 +127,7 @@ export async function notices(world) {
 /** Resolves once no bot owes a card, so that a test can say that none is coming. */
 export function cardsSettled({ store }) {
   return eventually(async () => {
-    const owed = await store.read((redis) => redis.zrange(store.key('owed'), 0, '-1'));
+    const owed = await store.read((redis) => redis.zrange(store.key('pending'), 0, '-1'));
     expect(owed.filter((marker) => marker.startsWith('cards:'))).toEqual([]);
   });
 }

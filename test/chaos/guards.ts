@@ -2,8 +2,8 @@
 export const GUARDS = {
   revoke: {
     finding: 'unapproved',
-    file: 'queues/lua/revoke.lua',
-    text: "ask_again(item, 'revoke')",
+    file: 'queues/lua/decisions/revoke.lua',
+    text: "clear_approval(item, 'revoke')",
     becomes: '',
   },
   revision: {
@@ -64,7 +64,7 @@ export const GUARDS = {
   pacing: {
     finding: 'too fast',
     file: 'workers/publisher/lane.ts',
-    text: 'facts.chatRates(chatId)',
+    text: 'FACTS[bot.platform].chatRates(chat)',
     becomes: '[]',
   },
   'read-back': {
@@ -87,7 +87,7 @@ export const GUARDS = {
   },
   recovery: {
     finding: 'stuck',
-    file: 'queues/lua/parts/due.lua',
+    file: 'queues/lua/parts/deadlines.lua',
     text: 'return claim_silence_time(item)',
     becomes: 'return nil',
   },

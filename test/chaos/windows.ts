@@ -8,7 +8,7 @@ export const SCALED = {
   silenceMs: 3500,
   directWaitMs: 100,
   reconcileMs: 200,
-  owedMs: 1000,
+  rewakeMs: 1000,
   firstBackoffMs: 50,
   longestBackoffMs: 400,
   jobLockMs: 2000,

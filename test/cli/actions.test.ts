@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
 import { visitDueItems } from '../../queues/sweep.ts';
-import { STATES } from '../../shared/life-cycle.ts';
 import { DAY } from '../../shared/limits.ts';
 import { ACTION_NAMES, ACTIONS, offeredActions, viewedOf } from '../../shared/model/actions.ts';
+import { STATES } from '../../shared/model/life-cycle.ts';
 import { REFUSED, SENT, startIdleWorld, TWO_PARTS, UNKNOWN } from '../support/by-hand.ts';
 import { GATED } from '../support/world.ts';
 

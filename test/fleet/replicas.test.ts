@@ -95,10 +95,10 @@ test('a second run of `begin` during a pause leaves the outcome to the call in f
   const item = await world.approved();
   const ledger = ledgerOn(world);
   const claim = await ledger.claimNext(LANE, 0);
-  const attempt = await ledger.begin(claim, 1);
+  const attempt = await ledger.begin(claim);
   await world.person.pause({});
 
-  expect((await ledger.begin(claim, 1)).veto).toBeDefined();
-  await ledger.settle(attempt, SENT, []);
+  expect((await ledger.begin(claim)).veto).toBeDefined();
+  await ledger.settle(attempt, SENT);
   expect(await ledger.stateOf(item)).toBe('sent');
 });

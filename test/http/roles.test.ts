@@ -87,8 +87,7 @@ test('every route refuses a missing key, and exactly the roles that it is not fo
 
 test('what a limited key reads is the same, counts included, whatever another personality does', async () => {
   const { world, keys, admin } = await startWithRival();
-  // The digest is one opaque value for a host's whole policy.
-  const comparable = (text) => text.replace(/"(now|seenAt|startsAt)":\d+|"policyDigest":"\w+"/g, '');
+  const comparable = (text) => text.replace(/"(now|seenAt|startsAt)":\d+/g, '');
   async function readAll(key) {
     const answers = {};
     for (const route of ALL_ROUTES.filter(({ method }) => method === 'GET')) {

@@ -11,18 +11,18 @@ function check(files) {
 
 test('imports that point down pass', () => {
   const files = {
-    'surfaces/client/index.ts': "import '../../shared/item.ts';",
-    'surfaces/web/app.tsx': "import type { Item } from '../../shared/item.ts'; export const app = <p />;",
+    'surfaces/client/index.ts': "import '../../shared/model/item.ts';",
+    'surfaces/web/app.tsx': "import type { Item } from '../../shared/model/item.ts'; export const app = <p />;",
     'workers/send.ts': "import 'grammy'; import '../queues/lane.ts';",
     'queues/lane.ts': "import 'bullmq'; // import 'grammy';",
-    'shared/item.ts': "import 'zod'; import 'node:crypto';",
+    'shared/model/item.ts': "import 'zod'; import 'node:crypto';",
   };
   expect(check(files)).toEqual({ status: 0, breaches: [] });
 });
 
 test('each import that a layer may not make fails the check, however it is written', () => {
   const files = {
-    'infra/rules.ts': "import '../shared/life-cycle.ts';",
+    'infra/rules.ts': "import '../shared/model/life-cycle.ts';",
     'queues/lazy.ts': "await import('../workers/send.ts');",
     'queues/sdk.ts': "import type { Message } from 'grammy/types';",
     'shared/inline.ts': "export type Lane = import('../queues/lane.ts').Lane;",

@@ -153,7 +153,7 @@ test('a restore is no news, even of what happened after this notifier started', 
 });
 
 test('a reminder of a near deadline does not wait out the gap between messages', async () => {
-  const world = await start({}, { windows: { owedMs: HOUR } });
+  const world = await start({}, { windows: { rewakeMs: HOUR } });
   const item = await world.draft('soon', { expiresInSeconds: 500 });
   await told(world.telegram, OWNER, 'New', item.id);
   world.shift(260_000);

@@ -34,7 +34,7 @@ test('a deadline that passes between the claim and the attempt stops the call', 
   const item = await world.approved('hello', { expiresInSeconds: 30 });
   const claim = await world.claim();
   world.shift(30 * SECOND);
-  expect(await world.ledger.begin(claim, 1)).toBeUndefined();
+  expect(await world.ledger.begin(claim)).toBeUndefined();
   expect((await world.item(item)).state).toBe('expired');
 });
 
@@ -70,9 +70,9 @@ test('a claim whose host is gone is released before an attempt, and its late att
   expect(await stateAfter(world, item, 15 * SECOND)).toBe('approved');
 
   const successor = await world.open(item);
-  expect(await world.ledger.begin(claim, 1)).toBeUndefined();
+  expect(await world.ledger.begin(claim)).toBeUndefined();
   await world.ledger.refuse(claim, { kind: 'fail', cause: 'too late' });
-  await world.ledger.settle(successor, SENT, []);
+  await world.ledger.settle(successor, SENT);
   expect((await world.item(item)).state).toBe('sent');
 });
 

@@ -129,7 +129,7 @@ test("another post never comes between one post's parts", async () => {
 test('text that was changed in the store is not posted', async () => {
   const world = await startWorld({ roles: [] });
   const item = await world.approved();
-  await world.store.read((redis) => redis.set(world.store.key(`text:${item.id}:1`), '{"text":"swapped"}'));
+  await world.store.read((redis) => redis.set(world.store.key(`text:${item.id}:1`), '{"source":{"text":"swapped"}}'));
   await world.start();
   expect((await world.until(item, 'failed')).failureReason).toContain('hash');
   expect(calls(world.telegram)).toEqual([]);
@@ -149,7 +149,7 @@ test('a lost job is added again, and a spurious one publishes nothing', async ()
     expect(await queue.getJobCounts('waiting', 'active')).toMatchObject({ waiting: 0, active: 0 }),
   );
   expect(texts(world.telegram)).toEqual(['approved']);
-  expect(await world.store.read((redis) => redis.zrange(world.store.key('owed'), 0, '-1'))).toEqual([]);
+  expect(await world.store.read((redis) => redis.zrange(world.store.key('pending'), 0, '-1'))).toEqual([]);
 });
 
 test('a host without the token knows the bot and leaves its posts to the host that holds it', async () => {
@@ -177,7 +177,7 @@ test('no log line, audit row or job holds the text, and nothing in Redis holds a
       hash: (key) => redis.hgetall(key),
       stream: (key) => redis.xrange(key, '-', '+'),
     };
-    const keys = await redis.keys(world.store.key('*'));
+    const keys = await redis.keys(`${world.store.root}*`);
     return Promise.all(keys.map(async (key) => [key, await read[await redis.type(key)]?.(key)]));
   });
   expect(JSON.stringify([world.logs, stored])).not.toContain('test-token');

@@ -57,7 +57,7 @@ test('a resend goes out though a part failed while the next was in flight', asyn
   const item = await world.attempt(await world.approved(TWO_PARTS), sent(1));
   const second = await world.open(item);
   await failLate(world, item, 1);
-  await world.ledger.settle(second, UNKNOWN, []);
+  await world.ledger.settle(second, UNKNOWN);
   await world.person.resolve({ id: item.id, outcome: 'resend' });
   expect(await world.open(item)).toBeDefined();
 });
@@ -69,6 +69,6 @@ test('a replay goes ahead when the attempt that it repeats turns out not sent', 
   const frozen = await world.open(item);
   world.shift(46 * SECOND);
   const replay = await world.claim(item);
-  await world.ledger.settle(frozen, NOT_SENT, []);
-  expect(await world.ledger.begin(replay, 1)).toBeDefined();
+  await world.ledger.settle(frozen, NOT_SENT);
+  expect(await world.ledger.begin(replay)).toBeDefined();
 });

@@ -2,8 +2,8 @@ import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { recordReview } from '../../queues/reviews.ts';
 import { visitDueItems } from '../../queues/sweep.ts';
-import { actionsFor, MOVES, PERSON_ACTIONS } from '../../shared/life-cycle.ts';
 import { DAY } from '../../shared/limits.ts';
+import { allows, MOVES, PERSON_ACTIONS } from '../../shared/model/life-cycle.ts';
 import { packagePath } from '../../shared/package-path.ts';
 import { REFUSED, SENT, startIdleWorld, TWO_PARTS, UNKNOWN } from '../support/by-hand.ts';
 
@@ -113,7 +113,9 @@ test.each(Object.entries(SITUATIONS))('%s allows exactly its own moves', async (
     for (const step of way) await step(world, item);
     const before = await world.item(item);
     expect(before.state).toBe(name.split(',')[0]);
-    expect(actionsFor(before).sort()).toEqual(PERSON_ACTIONS.filter((one) => one in moves).sort());
+    expect(PERSON_ACTIONS.filter((one) => allows(before, one)).sort()).toEqual(
+      PERSON_ACTIONS.filter((one) => one in moves).sort(),
+    );
 
     const refusal = await act(world, before).then(
       () => undefined,
@@ -124,7 +126,9 @@ test.each(Object.entries(SITUATIONS))('%s allows exactly its own moves', async (
       expect({ action, refusal, state: after.state }).toEqual({ action, refusal: undefined, state: moves[action] });
       expect(after).not.toEqual(before);
     } else {
-      expect({ action, ...after }).toEqual({ action, ...before });
+      // An approval that has run out allows no redelivery.
+      const lapsed = action === 'expire' && { resendAt: undefined };
+      expect({ action, ...after }).toEqual({ action, ...before, ...lapsed });
       if (!['review', 'claim', 'expire'].includes(action)) expect(refusal).toMatchObject({ code: 'CONFLICT' });
     }
   }

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { reachStore } from '../../infra/redis/reach-store.ts';
-import { openStore } from '../../queues/store.ts';
+import { openStore } from '../../queues/open-store.ts';
 import { startIdleWorld } from '../support/by-hand.ts';
 import { SLACK_CHANNEL } from '../support/world.ts';
 
@@ -61,7 +61,7 @@ test('filters combine, and a key sees only its own personalities', async () => {
 
 test('a store in a newer format is refused', async () => {
   const world = await startIdleWorld();
-  await world.store.read((redis) => redis.incr(world.store.key('format')));
+  await world.store.read((redis) => redis.incr(`${world.store.root}format`));
   await expect(openStore(await reachStore(world.stateDir, world.env))).rejects.toThrow('Upgrade ethos-outbox');
 });
 

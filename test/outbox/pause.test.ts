@@ -11,7 +11,7 @@ test.each([{}, { personality: 'writer' }, { bot: 'tg' }, { target: `telegram:${C
     const item = await world.approved();
     const claim = await world.claim();
     expect((await world.person.pause({ ...scope, reason: 'incident' })).open).toEqual([]);
-    expect(await world.ledger.begin(claim, 1)).toBeUndefined();
+    expect(await world.ledger.begin(claim)).toBeUndefined();
     expect(await world.claim()).toBeUndefined();
     await world.person.resume(scope);
     expect((await world.attempt(item, SENT)).state).toBe('sent');
@@ -22,7 +22,7 @@ test.each([{}, { personality: 'writer' }, { bot: 'tg' }, { target: `telegram:${C
 );
 
 test('paused items keep their place while other bots go on, and flow on resume', async () => {
-  const world = await startWorld({ windows: { owedMs: 10 * MINUTE } });
+  const world = await startWorld({ windows: { rewakeMs: 10 * MINUTE } });
   await world.person.pause({ bot: 'tg' });
   for (const text of ['1', '2', '3']) await world.approved(text);
   await world.until(await world.approved('other', { platform: 'slack', target: SLACK_CHANNEL }), 'sent');
@@ -42,7 +42,7 @@ test.each([
   expect(await world.claim({ ...item, chatId: lane })).toBeUndefined();
   expect((await world.person.list({ state: 'approved', target: `${platform}:${paused}` })).items).toHaveLength(1);
   await world.person.resume({ target: `${platform}:${target}` });
-  expect((await world.claim({ ...item, chatId: lane })).item.chatId).toBe(target);
+  expect((await world.claim({ ...item, chatId: lane })).item.action.chat).toBe(target);
 });
 
 test('a pause holds ungated sends', async () => {
@@ -89,7 +89,7 @@ test.each([
   const item = await world.approved(body);
   const attempt = await world.open(item);
   await world.person.pause({ revoke: true });
-  await world.ledger.settle(attempt, outcome, []);
+  await world.ledger.settle(attempt, outcome);
   await world.person.resume({});
   world.shift(10 * MINUTE);
   await visitDueItems(world.store);

@@ -8,6 +8,8 @@ import { storeRecords } from '../../queues/archive/read-store.ts';
 import { restoreItems } from '../../queues/archive/restore-items.ts';
 import { visitDueItems } from '../../queues/sweep.ts';
 import { DAY, HOUR, MINUTE } from '../../shared/limits.ts';
+import { FACTS } from '../../shared/platforms/facts.ts';
+import { splitText } from '../../shared/text/split.ts';
 import { callbackDataOf } from '../../workers/platforms/whatsapp/ref.ts';
 import { NOT_SENT, REFUSED, SENT, startIdleWorld, TWO_PARTS, UNKNOWN } from '../support/by-hand.ts';
 import { bot } from '../support/world.ts';
@@ -46,13 +48,14 @@ function endApprovals({ models }) {
 const hasLanded = ({ status, reported }) => status === 'delivered' || (status === 'failed' && !reported);
 
 async function openAttempt({ world, models, clock, seen }, publisher, call) {
-  const { item, text, part } = publisher.claim;
-  publisher.attempt = await world.ledger.begin(publisher.claim, item.parts);
+  const { item } = publisher.claim;
+  publisher.attempt = await world.ledger.begin(publisher.claim);
   if (!publisher.attempt) return;
+  const { text, part } = publisher.attempt.post;
   const model = models.find(({ id }) => id === item.id);
   // Promise 1: a live approval of exactly this text.
   expect(clock - model.approvedAt).toBeLessThan(DAY);
-  expect(text).toBe(model.text);
+  expect(text).toBe(splitText(model.text, FACTS.whatsapp)[part - 1]);
   // Promise 3: never again once confirmed, and after an unknown attempt only flagged, and only once unasked.
   const earlier = model.calls.filter((made) => made.part === part && made.revision === model.revision);
   expect(earlier.filter((made) => hasLanded(made) && (made.heard === SENT || made.reported))).toEqual([]);
@@ -93,7 +96,7 @@ const STEPS = {
     if (attempt) {
       made.heard = made.reply;
       const receipt = made.reply === SENT && { receipt: { messageId: made.messageId } };
-      await world.ledger.settle(attempt, { ...made.reply, ...receipt }, []);
+      await world.ledger.settle(attempt, { ...made.reply, ...receipt });
       publishers[which] = {};
     } else if (claim && voids) {
       await world.ledger.refuse(claim, { kind: 'void', cause: 'the route changed' });

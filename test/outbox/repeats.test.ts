@@ -97,13 +97,13 @@ test('an approval of revision 1, or of its hash, does not approve revision 2', a
 
 test('a claim, an attempt and an outcome whose replies were lost can each be sent again', async () => {
   const world = await startIdleWorld();
-  const { id } = await world.approved();
+  const { id, contentHash: hash } = await world.approved();
   const twice = async (script, args) => {
     const first = await world.store.run(script, args);
     expect(await world.store.run(script, args)).toEqual(first);
   };
   await twice('claim', { bot: 'tg', chat: CHAT, token: 't', host: 'h', botGapMs: 0 });
-  await twice('begin', { id, token: 't', parts: 1 });
+  await twice('begin', { id, token: 't', hash });
   await twice('settle', { id, token: 't', attempt: 1, outcome: SENT });
   expect((await world.person.audit({ category: 'delivery' })).rows.map((row) => row.code)).toEqual([
     'delivery.sent',

@@ -152,8 +152,8 @@ test('a late confirmation fences off the redelivery that had been claimed', asyn
   await tenMinutesLater(world);
   await tenMinutesLater(world);
   const redelivery = await world.claim();
-  await world.ledger.settle(frozen, SENT, []);
-  expect(await world.ledger.begin(redelivery, 1)).toBeUndefined();
+  await world.ledger.settle(frozen, SENT);
+  expect(await world.ledger.begin(redelivery)).toBeUndefined();
   expect((await world.item(item)).state).toBe('sent');
 });
 
@@ -166,7 +166,7 @@ test.each([
   const frozen = await world.open(item);
   world.shift(MINUTE);
   await world.person.resolve({ id: item.id, outcome: 'abandon' });
-  await world.ledger.settle(frozen, SENT, []);
+  await world.ledger.settle(frozen, SENT);
   expect(await world.item(item)).toMatchObject({ state, partsSent: 1 });
   expect(await world.claim()).toBeUndefined();
 });

@@ -27,8 +27,8 @@ test('nor does a late confirmation start the next part', async () => {
   const world = await startIdleWorld();
   const item = await world.approved(TWO_PARTS);
   const first = await world.open(item);
-  await world.ledger.settle(first, UNKNOWN, []);
+  await world.ledger.settle(first, UNKNOWN);
   await world.person.pause({ revoke: true });
-  await world.ledger.settle(first, SENT, []);
+  await world.ledger.settle(first, SENT);
   expect(await world.item(item)).toMatchObject({ state: 'failed', partsSent: 1 });
 });

@@ -42,6 +42,6 @@ export const CLAUSES = Object.entries({ ...POSTING_CLAUSES, ...SILENT_CLAUSES })
 export function callsOn(platform, adapter, defaults, newSignal) {
   const post = (fields = {}) => ({ revision: 1, part: 1, text: 'v1 is out', ...defaults, ...fields });
   const send = (fields = {}, signal = newSignal()) => adapter.send(post(fields), signal);
-  const object = (fields = {}) => adapter.objection?.(post(fields), newSignal());
+  const object = (fields = {}) => adapter.preflight?.(post(fields), newSignal());
   return { platform, adapter, post, send, object };
 }

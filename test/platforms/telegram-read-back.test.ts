@@ -16,7 +16,7 @@ async function startChannel({ channel = {}, skewMs = 0, settings = () => ({}), .
     standIns: { channels: { [CHAT]: channel }, clockShiftMs: () => shiftMs + skewMs },
     settings: (standIns) => ({ 'channel_filter.telegram.ownerUserId': OWNER, ...settings(standIns) }),
     roles: ['publisher', 'reconciler'],
-    windows: { owedMs: 100 },
+    windows: { rewakeMs: 100 },
     ...options,
   });
   const { telegram } = world;
@@ -183,7 +183,7 @@ test('of two looks that match one message at the same moment, only one may take 
 });
 
 test('a post that lands after a later one is found', async () => {
-  const world = await startChannel({ windows: { owedMs: 100, platformCallMs: 1500 } });
+  const world = await startChannel({ windows: { rewakeMs: 100, platformCallMs: 1500 } });
   let land = () => {};
   const until = new Promise((resolve) => {
     land = resolve;

@@ -33,7 +33,7 @@ export async function startIdleWorld(options = {}) {
   }
   async function open(item) {
     const claimed = await claim(item);
-    return ledger.begin(claimed, claimed.item.parts);
+    return ledger.begin(claimed);
   }
   return Object.assign(world, {
     ledger,
@@ -41,7 +41,7 @@ export async function startIdleWorld(options = {}) {
     open,
     /** One whole attempt at the head of the item's lane. */
     async attempt(item, outcome) {
-      await ledger.settle(await open(item), outcome, []);
+      await ledger.settle(await open(item), outcome);
       return world.item(item);
     },
   });

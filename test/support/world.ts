@@ -25,7 +25,7 @@ export const UNGATED = 'outbound_policy.approve_before_send: false\n';
 const QUICK = {
   heartbeatMs: 250,
   reconcileMs: 100,
-  owedMs: 500,
+  rewakeMs: 500,
   firstBackoffMs: 20,
   longestBackoffMs: 200,
   configSettleMs: 0,

@@ -1,8 +1,8 @@
 // A card's buttons and the data that they carry. Which actions an item offers is decided in shared/model/actions.ts.
 import type { Seen } from '../../queues/cards/records.ts';
-import type { Item } from '../../shared/item.ts';
-import { isInFlight, WAITING_STATES } from '../../shared/life-cycle.ts';
 import { ACTIONS, type ActionName, type ItemAction } from '../../shared/model/actions.ts';
+import type { Item } from '../../shared/model/item.ts';
+import { isInFlight, WAITING_STATES } from '../../shared/model/life-cycle.ts';
 
 /** Rejecting has two buttons: one acts at once, and one asks for a reason. */
 export type CardAction = ActionName | 'reject-with-reason';

@@ -1,9 +1,9 @@
 // What a card says, on any platform. It is always made from the store, never from the message that was tapped.
 import type { Config } from '../../shared/config/config.ts';
 import { agentClaims, clip, destinationOf, reviewLine, utcTime } from '../../shared/describe.ts';
-import type { Item } from '../../shared/item.ts';
-import { isInFlight } from '../../shared/life-cycle.ts';
 import { offeredActions } from '../../shared/model/actions.ts';
+import type { Item } from '../../shared/model/item.ts';
+import { isInFlight } from '../../shared/model/life-cycle.ts';
 import { reveal, revealLine, spellCharacter } from '../../shared/text/invisible.ts';
 import { laddersOf } from '../../shared/trust.ts';
 import { type Button, buttonsFor } from './buttons.ts';

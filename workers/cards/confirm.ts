@@ -4,8 +4,8 @@ import { randomBytes } from 'node:crypto';
 import { readPrompt, readUsernames, savePrompt } from '../../queues/cards/records.ts';
 import { countItems } from '../../queues/listing.ts';
 import { plural } from '../../shared/describe.ts';
-import type { Item } from '../../shared/item.ts';
-import { WAITING_STATES } from '../../shared/life-cycle.ts';
+import type { Item } from '../../shared/model/item.ts';
+import { WAITING_STATES } from '../../shared/model/life-cycle.ts';
 import { confirmButtons, itemActionOf } from './buttons.ts';
 import { cardLine, textCard } from './card.ts';
 import { type Answer, type Decision, decide, type ItemDecision, type Person, refused, type Tap } from './decide.ts';
@@ -38,8 +38,10 @@ export async function confirmHeld(
 
 export async function confirmRejectAll(context: ListenerContext, person: Person, personality: string): Promise<Answer> {
   const { store } = context;
-  const indexes = WAITING_STATES.map((state) => `${state}:personality:${personality}`);
-  const [before, count] = await Promise.all([store.now(), countItems(store, indexes)]);
+  const [before, count] = await Promise.all([
+    store.now(),
+    countItems(store, { states: WAITING_STATES, personalities: [personality] }),
+  ]);
   if (count === 0) return refused(`${personality} has nothing waiting.`);
   return ask(context, person, { action: 'reject-all', personality, before }, `Reject all ${count}`, [
     `Reject the ${plural(count, 'draft')} that ${personality} has waiting?`,

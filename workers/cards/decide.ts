@@ -5,7 +5,7 @@ import { type MessageRef, type Seen, saveUsername } from '../../queues/cards/rec
 import { approversOn } from '../../shared/approvers.ts';
 import { plural } from '../../shared/describe.ts';
 import { hasCode, OutboxError } from '../../shared/errors.ts';
-import type { Item } from '../../shared/item.ts';
+import type { Item } from '../../shared/model/item.ts';
 import { type CardAction, itemActionOf } from './buttons.ts';
 import type { CardContext } from './messenger.ts';
 import { defaultRejection, statusOf } from './status.ts';

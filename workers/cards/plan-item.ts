@@ -45,7 +45,7 @@ export async function planItem(context: LaneContext, id: string, unfit: boolean)
   // Once its card has arrived, the wait before an item's resend starts. The store reports that as a change.
   if (item.resendsOnceTold && cards.some(({ round }) => round === item.round)) await recordTold(store, item);
   const senderOf = async () => (item.botKey === bot.key ? context.handle() : item.botKey);
-  const textOf = async (revision: number) => (await readRevision(store, { id, revision })).text;
+  const textOf = async (revision: number) => (await readRevision(store, { id, revision })).source.text;
   const calls: Call[] = [];
 
   const hasRoom = !membership.group || membership.rank === 0;

@@ -5,8 +5,8 @@ import { markCardsPending, readGroup, summaryDelayMs } from '../../queues/cards/
 import { deleteCard, readCards, setUnanswered } from '../../queues/cards/records.ts';
 import type { Config } from '../../shared/config/config.ts';
 import { plural } from '../../shared/describe.ts';
-import type { Item } from '../../shared/item.ts';
 import { HOUR } from '../../shared/limits.ts';
+import type { Item } from '../../shared/model/item.ts';
 import { rejectAllButton } from './buttons.ts';
 import { type Card, textCard } from './card.ts';
 import { editCall, groupOf, isInLane, type LaneContext, type Plan, sendCall } from './plan.ts';

@@ -1,7 +1,7 @@
 // An item's round goes up each time it needs a person anew. These rules say which rounds get a card, and what becomes
 // of the cards of earlier rounds.
 import type { CardRecord } from '../../queues/cards/records.ts';
-import type { Item } from '../../shared/item.ts';
+import type { Item } from '../../shared/model/item.ts';
 import { replacedStatus, statusOf, type Usernames } from './status.ts';
 
 /** An unconfirmed item that is being replayed or resent will settle, or come back, without a person. */

@@ -1,6 +1,6 @@
 // The last line of a card: where its item stands.
 import { NO_REASON, partlySentLabel, resendLine } from '../../shared/describe.ts';
-import type { Item } from '../../shared/item.ts';
+import type { Item } from '../../shared/model/item.ts';
 import { FACTS } from '../../shared/platforms/facts.ts';
 import { PLATFORMS, type Platform } from '../../shared/platforms/platform.ts';
 

@@ -45,7 +45,7 @@ type TappedCard = Pick<CardRecord, 'round' | 'sender' | 'unfit'>;
 
 async function textOf({ store }: CardContext, seen: { id: string; revision: number }): Promise<string | undefined> {
   try {
-    return (await readRevision(store, seen)).text;
+    return (await readRevision(store, seen)).source.text;
   } catch (error) {
     if (hasCode(error, 'NOT_FOUND')) return undefined;
     throw error;

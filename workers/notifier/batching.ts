@@ -31,8 +31,8 @@ export class Batching {
   private hasPause = false;
   private sentAt = 0;
 
-  constructor({ owedMs }: Pick<Windows, 'owedMs'>) {
-    this.gapMs = owedMs;
+  constructor({ rewakeMs }: Pick<Windows, 'rewakeMs'>) {
+    this.gapMs = rewakeMs;
   }
 
   /** Takes what one check added to the backlog. With `more` unread, any burst may be going on. */

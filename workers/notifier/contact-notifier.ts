@@ -5,9 +5,9 @@ import { syncCursor } from '../../queues/notices.ts';
 import { backOffMs } from '../../shared/back-off.ts';
 import type { HeldBot } from '../../shared/config/config.ts';
 import { sha256 } from '../../shared/content-hash.ts';
-import type { Outcome } from '../../shared/outcome.ts';
+import type { Outcome } from '../../shared/model/outcome.ts';
+import type { Post } from '../../shared/model/post.ts';
 import { withDeadline } from '../deadline.ts';
-import type { Post } from '../platforms/adapter.ts';
 import { openAdapter } from '../platforms/open-adapter.ts';
 import { troubleReporter, type WorkerContext } from '../role.ts';
 import { Backlog } from './backlog.ts';
@@ -122,7 +122,7 @@ export class ContactNotifier {
   private async send(bot: HeldBot, post: Post, giveUp: AbortSignal): Promise<Outcome> {
     const adapter = await openAdapter(bot);
     return withDeadline(this.context.store.windows.platformCallMs, (deadline) =>
-      adapter.send(post, AbortSignal.any([deadline, giveUp])),
+      adapter.sendNotice(post, AbortSignal.any([deadline, giveUp])),
     ).finally(() => adapter.close());
   }
 

@@ -1,7 +1,7 @@
 // A notice may land in a shared chat or inbox. It names items and never quotes one: no text, subject, note or arguments.
 import type { Config } from '../../shared/config/config.ts';
 import { clip, destinationOf, partlySentLabel, resendLine } from '../../shared/describe.ts';
-import type { Item } from '../../shared/item.ts';
+import type { Item } from '../../shared/model/item.ts';
 import { FACTS } from '../../shared/platforms/facts.ts';
 import type { Platform } from '../../shared/platforms/platform.ts';
 import { credentialKind } from '../../shared/text/credentials.ts';

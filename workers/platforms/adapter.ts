@@ -1,9 +1,9 @@
 import type { IncomingHttpHeaders } from 'node:http';
 import type { ReadBackRecords } from '../../queues/read-back.ts';
 import type { Config } from '../../shared/config/config.ts';
-import type { Receipt } from '../../shared/item.ts';
-import type { Outcome, PartRef } from '../../shared/outcome.ts';
-import type { Address } from '../../shared/platforms/platform.ts';
+import type { Receipt } from '../../shared/model/item.ts';
+import type { Outcome, PartRef } from '../../shared/model/outcome.ts';
+import type { ApprovedPost, Post } from '../../shared/model/post.ts';
 import type { PreflightFailure } from './failure.ts';
 
 /**
@@ -11,11 +11,6 @@ import type { PreflightFailure } from './failure.ts';
  * may end a call: after a host was frozen, a library's timer would fire before an answer waiting in the socket is read.
  */
 export const NO_TIMEOUT_MS = 2 ** 31 - 1000;
-
-/** One part of an approved text, which fits in one message. */
-export interface Post extends PartRef, Address {
-  text: string;
-}
 
 /** One look for the message that an unknown attempt may have posted. */
 export interface ReadBackQuery {
@@ -48,9 +43,11 @@ export type Reach =
 /** One bot's client for its platform. No method retries, and each gives up when its signal aborts. */
 export interface Adapter {
   /** Makes at most one call that can post. Never throws. */
-  send(post: Post, signal: AbortSignal): Promise<Outcome>;
+  send(post: ApprovedPost, signal: AbortSignal): Promise<Outcome>;
+  /** The same for the outbox's own words to a contact in the config, which need no approval and hold no draft. */
+  sendNotice(notice: Post, signal: AbortSignal): Promise<Outcome>;
   /** Read-only checks before an attempt opens, such as whether a Telegram group is a forum. Never throws. */
-  objection?(post: Post, signal: AbortSignal): Promise<PreflightFailure | undefined>;
+  preflight?(post: Post, signal: AbortSignal): Promise<PreflightFailure | undefined>;
   /** Looks for the post in the chat's history. Never throws. */
   readBack?(post: Post, query: ReadBackQuery, signal: AbortSignal): Promise<ReadBack>;
   /** Asks whether this bot can see the chat, without posting. Absent where the platform cannot say. Never throws. */

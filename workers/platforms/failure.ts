@@ -1,7 +1,7 @@
 // The outcomes that every adapter words the same way. A cause is built from codes and fixed sentences and never from
 // an error's message, which may quote a URL with a token in it, or a reply that quotes the draft.
 
-import type { Outcome } from '../../shared/outcome.ts';
+import type { Outcome } from '../../shared/model/outcome.ts';
 import { proxyProblem } from '../network.ts';
 
 export type Failure = Exclude<Outcome, { kind: 'sent' }>;

@@ -1,13 +1,16 @@
-import type { Outcome } from '../../shared/outcome.ts';
-import type { Adapter, Post, Reach } from './adapter.ts';
+import type { Outcome } from '../../shared/model/outcome.ts';
+import type { Post } from '../../shared/model/post.ts';
+import type { Adapter, Reach } from './adapter.ts';
 import { asPreflightFailure, type Failure } from './failure.ts';
+
+type Calls = Omit<Adapter, 'send' | 'sendNotice'> & { send(post: Post, signal: AbortSignal): Promise<Outcome> };
 
 function asReach({ kind, cause }: Failure): Reach {
   return { kind: kind === 'refused' ? 'refused' : 'unchecked', cause };
 }
 
 /** Wraps calls that throw their library's errors, and returns those errors as the failures that `Adapter` promises. */
-export function guarded(label: string, failureOf: (error: unknown) => Failure, calls: Adapter): Adapter {
+export function guarded(label: string, failureOf: (error: unknown) => Failure, calls: Calls): Adapter {
   function explain(error: unknown, signal: AbortSignal): Failure {
     const failure = failureOf(error);
     if (failure.kind !== 'unknown' || !signal.aborted) return failure;
@@ -22,13 +25,14 @@ export function guarded(label: string, failureOf: (error: unknown) => Failure, c
     return calls.send(post, signal).catch((error) => explain(error, signal));
   }
 
-  const { objection, reach } = calls;
+  const { preflight, reach } = calls;
   return {
     ...calls,
     send,
-    objection:
-      objection &&
-      ((post, signal) => objection(post, signal).catch((error) => asPreflightFailure(explain(error, signal)))),
+    sendNotice: send,
+    preflight:
+      preflight &&
+      ((post, signal) => preflight(post, signal).catch((error) => asPreflightFailure(explain(error, signal)))),
     reach: reach && ((chatId, signal) => reach(chatId, signal).catch((error) => asReach(explain(error, signal)))),
     identify: (signal) =>
       calls.identify(signal).catch((error) => {

@@ -6,7 +6,8 @@ import { messageOf } from '../../shared/errors.ts';
 import { followBots } from '../follow-bots.ts';
 import { openAdapter } from '../platforms/open-adapter.ts';
 import { type Running, type StartRole, troubleReporter, type WorkerContext } from '../role.ts';
-import { drainLane, type Publisher } from './lane.ts';
+import { drainLane } from './lane.ts';
+import type { Publisher } from './publisher.ts';
 import { settleByReadBack } from './read-back.ts';
 
 /** A chat that hangs keeps one slot for as long as its call may take, so there are many. */

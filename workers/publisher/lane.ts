@@ -1,25 +1,14 @@
 // Delivery. One claim makes at most one platform call, for one part, so every call has had every check.
-import type { Claim, Ledger, OpenAttempt, Redelivery } from '../../queues/ledger.ts';
-import { policyInForce } from '../../queues/policy.ts';
-import type { Config, HeldBot } from '../../shared/config/config.ts';
-import { messageOf } from '../../shared/errors.ts';
-import type { Outcome } from '../../shared/outcome.ts';
+import type { AttemptTerms, Claim, OpenAttempt } from '../../queues/ledger.ts';
+import { destinationOf } from '../../shared/describe.ts';
+import { envelopeOf } from '../../shared/model/flat-item.ts';
+import type { Outcome } from '../../shared/model/outcome.ts';
+import type { StoredItem } from '../../shared/model/stored-item.ts';
 import { FACTS } from '../../shared/platforms/facts.ts';
-import { type Objection, recheck } from '../../shared/recheck.ts';
-import { splitText } from '../../shared/text/split.ts';
 import { withDeadline } from '../deadline.ts';
 import { messengersFor, recipientsOf } from '../notifier/recipients.ts';
-import type { Adapter, Post } from '../platforms/adapter.ts';
-import type { WorkerContext } from '../role.ts';
-import { readBackBeforeResend } from './read-back.ts';
-
-export interface Publisher extends WorkerContext {
-  bot: HeldBot;
-  adapter: Adapter;
-  ledger: Ledger;
-  stopping: AbortSignal;
-  startedAt: number;
-}
+import { checkClaim } from './checks.ts';
+import type { Publisher } from './publisher.ts';
 
 export async function drainLane(publisher: Publisher, chat: string): Promise<{ againInMs: number } | undefined> {
   const { bot, config, ledger, stopping } = publisher;
@@ -28,87 +17,54 @@ export async function drainLane(publisher: Publisher, chat: string): Promise<{ a
     const claim = await ledger.claimNext({ bot: bot.key, chat }, botGapMs);
     if (!claim) return;
     if (!('waitMs' in claim)) {
-      if ((await deliver(publisher, claim)) === 'lane is empty') return;
+      if ((await deliver(publisher, claim, chat)) === 'lane is empty') return;
     } else if (claim.waitMs > 0) return { againInMs: claim.waitMs };
   }
   return { againInMs: 0 };
 }
 
-async function deliver(publisher: Publisher, claim: Claim): Promise<'lane is empty' | undefined> {
-  const { bot, config, ledger, log } = publisher;
-  const { item, part } = claim;
-  const facts = FACTS[bot.platform];
-  const parts = splitText(claim.text ?? '', facts);
-  const { id: itemId, revision, chatId, threadId, subject } = item;
-  const post = { itemId, revision, part, chatId, threadId, subject, text: parts[part - 1] ?? '' };
-
-  // Nothing has been sent under this claim, so an exception here only means "not yet".
-  const objection = await objectionTo(publisher, claim, post).catch(
-    (error): Objection => ({ kind: 'defer', cause: messageOf(error) }),
-  );
-  if (objection) {
-    if (objection.cause !== item.delayReason) log.warn({ item: itemId, cause: objection.cause }, 'not sent');
-    await ledger.refuse(claim, objection);
+async function deliver(publisher: Publisher, claim: Claim, chat: string): Promise<'lane is empty' | undefined> {
+  const { ledger, log } = publisher;
+  const { item } = claim;
+  const failure = await checkClaim(publisher, claim);
+  if (failure) {
+    if (failure.cause !== item.delivery?.delayReason) log.warn({ item: item.id, cause: failure.cause }, 'not sent');
+    await ledger.refuse(claim, failure);
     return;
   }
-  const attempt = await ledger.begin(claim, parts.length, redeliveryFor(config.current(), claim));
+  const attempt = await ledger.begin(claim, termsFor(publisher, item, chat));
   if (!attempt) return;
-  const outcome = await call(publisher, attempt, post);
-  const { more } = await ledger.settle(
-    attempt,
-    outcome,
-    config.current().delivery.pacing ? facts.chatRates(chatId) : [],
-  );
-  announce(publisher, post, parts.length, outcome);
+  const outcome = await call(publisher, attempt);
+  const { more } = await ledger.settle(attempt, outcome);
+  announce(publisher, item, outcome);
   return more ? undefined : 'lane is empty';
 }
 
-function redeliveryFor(config: Config, { item }: Claim): Redelivery {
-  if (config.delivery.unconfirmed === 'hold') return 'never';
-  const contacts = recipientsOf(config).filter(
-    (contact) => contact.isOwner && messengersFor(config, contact).length > 0,
-  );
-  return item.cardBot || contacts.length > 0 ? 'told' : 'untold';
-}
-
-async function objectionTo(publisher: Publisher, claim: Claim, post: Post): Promise<Objection | undefined> {
-  const { adapter, config, host, store } = publisher;
-  const check = async () => {
-    const policy =
-      claim.item.approvedBy === 'policy' ? await policyInForce(publisher, claim.item.personalityId) : undefined;
-    return recheck(claim, { config: config.current(), policy, site: host.site });
-  };
-  // An answer that a person gave while this host was down may still be on its way from their chat.
-  if (claim.item.resend === 'redelivery' && Date.now() < publisher.startedAt + store.windows.owedMs) {
-    return { kind: 'defer', cause: 'waiting for answers given while the gateway was down' };
-  }
-  const checked = config.current();
-  const objection = (await check()) ?? (await readBackBeforeResend(publisher, claim, post));
-  if (objection) return objection;
-
-  const refusal =
-    adapter.objection &&
-    (await withDeadline(store.windows.platformCallMs, (signal) => adapter.objection?.(post, signal)));
-  if (refusal?.kind === 'refused') return { kind: 'fail', cause: refusal.cause };
-  if (refusal) return { kind: 'defer', cause: refusal.cause, retryAfterMs: refusal.retryAfterMs };
-  // The files may have changed while the platform was being asked.
-  return config.current() === checked ? undefined : check();
-}
-
-async function call({ adapter, store }: Publisher, attempt: OpenAttempt, post: Post): Promise<Outcome> {
-  if (attempt.veto) return { kind: 'not_sent', cause: attempt.veto };
+async function call({ adapter, store }: Publisher, attempt: OpenAttempt): Promise<Outcome> {
+  if ('veto' in attempt) return { kind: 'not_sent', cause: attempt.veto };
   // A host that was frozen since the store vouched for its claim may have lost it.
   if (Date.now() - attempt.checkedAt > store.windows.hostLiveMs) {
     return { kind: 'not_sent', cause: 'the host was too slow to make the call, and did not make it' };
   }
-  return withDeadline(store.windows.platformCallMs, (signal) => adapter.send(post, signal));
+  return withDeadline(store.windows.platformCallMs, (signal) => adapter.send(attempt.post, signal));
 }
 
-function announce({ bot, host, log }: Publisher, post: Post, parts: number, outcome: Outcome): void {
+function termsFor({ bot, config: source }: Publisher, { card }: StoredItem, chat: string): AttemptTerms {
+  const config = source.current();
+  const rates = config.delivery.pacing ? FACTS[bot.platform].chatRates(chat) : [];
+  const canTell = card || recipientsOf(config).some((one) => one.isOwner && messengersFor(config, one).length > 0);
+  return {
+    redelivery: config.delivery.unconfirmed === 'hold' ? 'never' : canTell ? 'told' : 'untold',
+    rates: rates.length > 0 ? rates : undefined,
+  };
+}
+
+function announce({ bot, host, log }: Publisher, item: StoredItem, outcome: Outcome): void {
+  const { parts } = item.content;
   const about = {
-    item: post.itemId,
-    to: `${bot.platform}:${post.chatId}`,
-    part: parts > 1 ? `${post.part}/${parts}` : undefined,
+    item: item.id,
+    to: destinationOf(envelopeOf(item)),
+    part: parts > 1 ? `${item.delivery?.claim?.part}/${parts}` : undefined,
   };
   switch (outcome.kind) {
     case 'sent':

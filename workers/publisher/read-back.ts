@@ -1,14 +1,13 @@
 // Settles an unknown attempt by looking for its post, which carries no risk of a second one.
-import { readItem, readRevision, type StoredItem } from '../../queues/items.ts';
+import { readItem, readRevision } from '../../queues/items.ts';
 import type { Work } from '../../queues/jobs.ts';
-import type { Claim } from '../../queues/ledger.ts';
 import { openReadBackRecords } from '../../queues/read-back.ts';
-import { FACTS } from '../../shared/platforms/facts.ts';
-import type { Objection } from '../../shared/recheck.ts';
-import { splitText } from '../../shared/text/split.ts';
+import { type Post, postOf } from '../../shared/model/post.ts';
+import type { StoredItem } from '../../shared/model/stored-item.ts';
+import type { RecheckFailure } from '../../shared/recheck.ts';
 import { withDeadline } from '../deadline.ts';
-import type { Post, ReadBack } from '../platforms/adapter.ts';
-import type { Publisher } from './lane.ts';
+import type { ReadBack } from '../platforms/adapter.ts';
+import type { Publisher } from './publisher.ts';
 
 function unknownAttempts({ attempts = [], revision }: StoredItem) {
   return attempts.filter((attempt) => attempt.revision === revision && attempt.outcome === 'unknown');
@@ -37,19 +36,14 @@ async function lookFor(publisher: Publisher, item: StoredItem, post: Post, befor
   return result;
 }
 
-async function postOf({ bot, store }: Publisher, item: StoredItem, part: number): Promise<Post> {
-  const { id: itemId, revision, chatId, threadId } = item;
-  const text = splitText((await readRevision(store, item)).text, FACTS[bot.platform])[part - 1] ?? '';
-  return { itemId, revision, part, chatId, threadId, text };
-}
-
 /** Runs as soon as an attempt is unknown, and again while its marker stays, since the post may still be on its way. */
 export async function settleByReadBack(publisher: Publisher, work: Work): Promise<undefined> {
   const { ledger, log, store } = publisher;
   const item = await readItem(store, work.subject);
   if (item && item.state !== 'unconfirmed') return;
   const last = item && unknownAttempts(item).at(-1);
-  const look = last && (await lookFor(publisher, item, await postOf(publisher, item, last.part), false));
+  const post = last && postOf(item, await readRevision(store, item), last.part);
+  const look = post && (await lookFor(publisher, item, post, false));
   if (look?.kind === 'found') return;
   if (look?.kind === 'forbidden') log.warn({ item: work.subject, cause: look.cause }, 'cannot read the history');
   const mayYetFind = look?.kind === 'absent' || look?.kind === 'unavailable';
@@ -59,11 +53,12 @@ export async function settleByReadBack(publisher: Publisher, work: Work): Promis
 /** A last look before a part goes again. Finding it ends the claim, so the attempt that would follow cannot open. */
 export async function readBackBeforeResend(
   publisher: Publisher,
-  { item }: Claim,
+  item: StoredItem,
   post: Post,
-): Promise<Objection | undefined> {
-  const found = item.resend ? await lookFor(publisher, item, post, true) : undefined;
-  if (found?.kind !== 'unavailable' || item.resend === 'person') return undefined;
+): Promise<RecheckFailure | undefined> {
+  const resend = item.delivery?.doubt?.resend;
+  const found = resend ? await lookFor(publisher, item, post, true) : undefined;
+  if (found?.kind !== 'unavailable' || resend === 'person') return undefined;
   return {
     kind: 'defer',
     cause: `waiting to read the history first: ${found.cause}`,

@@ -2,14 +2,15 @@
 import { sealAudit } from '../../queues/audit/seal.ts';
 import { KEEP_FEW, QUEUES } from '../../queues/jobs.ts';
 import type { Store } from '../../queues/store.ts';
-import { visitDueItems, wakeOwedWork } from '../../queues/sweep.ts';
+import { visitDueItems, wakePendingWork } from '../../queues/sweep.ts';
 import { clip, plural } from '../../shared/describe.ts';
 import { type StartRole, troubleReporter, type WorkerContext } from '../role.ts';
 
 /** Each task runs even if another has failed. */
 export async function reconcile(store: Store): Promise<void> {
   const failures: unknown[] = [];
-  for (const task of [visitDueItems, wakeOwedWork, sealAudit]) await task(store).catch((error) => failures.push(error));
+  for (const task of [visitDueItems, wakePendingWork, sealAudit])
+    await task(store).catch((error) => failures.push(error));
   if (failures.length > 0) throw failures[0];
 }
 

@@ -1,6 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import { destinationOf } from '../../shared/describe.ts';
-import type { Item } from '../../shared/item.ts';
+import type { Item } from '../../shared/model/item.ts';
 import { reveal, revealLine } from '../../shared/text/invisible.ts';
 
 /** The reviewer's SOUL.md with its task, and the draft inside a fence whose name its author cannot know. */

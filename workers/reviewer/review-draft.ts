@@ -1,8 +1,8 @@
 import { type Config, type ModelConfig, problemFor } from '../../shared/config/config.ts';
 import { clip } from '../../shared/describe.ts';
 import { messageOf } from '../../shared/errors.ts';
-import type { Item } from '../../shared/item.ts';
 import { SECOND } from '../../shared/limits.ts';
+import type { Item } from '../../shared/model/item.ts';
 import { readOwnFile } from './own-folder.ts';
 import { reviewPrompt } from './prompt.ts';
 import { redact } from './redact.ts';

@@ -1,6 +1,6 @@
 // Reads a verdict from a model's answer. A wrong PASS lowers a person's guard and a wrong FAIL only costs a second
 // look, so FAIL is recognised in many forms, and PASS only where nothing in the answer speaks against it.
-import type { Review } from '../../shared/item.ts';
+import type { Review } from '../../shared/model/item.ts';
 import { separateThinking } from './thinking.ts';
 
 export interface Finding {

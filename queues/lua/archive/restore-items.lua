@@ -1,74 +1,65 @@
--- @include item
--- @include release
+-- @include delivery
 -- Stores items from a backup or from Ethos, and never over one that exists. Whatever happened to them after the copy
 -- was made is unknown, so none comes back in a state from which it could post without a person. This is an item's way
 -- into the life cycle and not a move within it, so states are set here directly.
--- args     actor, origin, items: { item, texts (each revision as JSON), damage } each
+-- args     actor, origin, items: { item, revisions (each as JSON), earlierTexts (their repeat keys), damage } each
 -- result   for each item its state, or false if it was there already
-local FINISHED = { sent = true, rejected = true, expired = true, abandoned = true }
-
 local function warn(item, code, message)
   local warnings = { { code = code, message = message } }
-  for _, warning in ipairs(item.warnings or {}) do
+  for _, warning in ipairs(item.content.warnings or {}) do
     if warning.code ~= code then warnings[#warnings + 1] = warning end
   end
-  item.warnings = warnings
+  item.content.warnings = warnings
 end
 
 -- Every decision on an unconfirmed item is about an unknown attempt, so it gets one if it has none.
-local function leave_in_doubt(item)
-  if #doubts_of(item) == 0 then
-    local last = last_attempt(item)
-    item.attempts = item.attempts or {}
-    table.insert(item.attempts, {
-      number = last and last.number + 1 or 1,
-      revision = item.revision,
-      part = next_part(item),
-      startedAt = item.claimedAt or item.updatedAt,
-      outcome = 'open',
-    })
+local function leave_in_doubt(item, old)
+  local cause = old.doubt and old.doubt.cause or 'it was in flight, and was then ' .. args.origin
+  if #unresolved_attempts(item) == 0 then
+    add_attempt(item, { part = next_part(item), startedAt = old.claimedAt or item.updatedAt, outcome = 'open' })
   end
-  item.state, item.failureReason = 'unconfirmed', item.failureReason or 'it was in flight, and was then ' .. args.origin
   for _, attempt in ipairs(item.attempts) do
-    if attempt.outcome == 'open' then attempt.outcome, attempt.cause = 'unknown', item.failureReason end
+    if attempt.outcome == 'open' then attempt.outcome, attempt.cause = 'unknown', cause end
   end
+  item.state, item.delivery.doubt = 'unconfirmed', { since = now, cause = cause }
 end
 
 local function wait_for_person(item, state)
-  item.state, item.rule = state, 'gated'
-  item.approvedBy, item.approvedAt, item.approvedRevision, item.boundRoutes, item.failureReason, item.claimedAt = nil
+  local old = item.waiting or {}
+  item.state, item.gate.rule, item.approval, item.delivery = state, 'gated', nil, nil
   start_waiting(item)
+  item.waiting.hold, item.waiting.changeRequest, item.waiting.voidReason = old.hold, old.changeRequest, old.voidReason
 end
 
-local function stand_down(item, damage)
-  local was = item.state
+local function hand_to_person(item, damage)
+  local was, old = item.state, item.delivery or {}
   -- The item may lose its approval here, so the row keeps whose it was.
-  local approval = item.approvedBy and ' (revision ' .. item.revision .. ' approved by ' .. item.approvedBy .. ')' or ''
+  local approval = item.approval and ' (revision ' .. item.revision .. ' approved by ' .. item.approval.by .. ')' or ''
   local in_doubt = was == 'sending' or was == 'unconfirmed'
+  item.delivery = { claimedAt = old.claimedAt, obligationId = old.obligationId }
+  stop_delivery(item, damage or old.stopReason or 'it was ' .. args.origin .. ', so the rest waits for a person')
+
   if damage and (in_doubt or item.partsSent > 0) then
     -- A resend or a retry is an approval, and every other state says that nothing was sent.
-    item.state, item.failureReason = 'abandoned', damage
-    finish(item)
+    item.state = 'abandoned'
   elseif damage then
     wait_for_person(item, 'changes_requested')
-    item.changeRequest = damage
+    item.waiting.changeRequest = damage
   elseif in_doubt then
-    leave_in_doubt(item)
+    leave_in_doubt(item, old)
   elseif item.partsSent > 0 then
-    item.state, item.expiresAt = 'failed', nil
-    item.failureReason = item.failureReason or 'it was ' .. args.origin .. ', so the rest waits for a person'
+    item.state = 'failed'
+  elseif was == 'failed' then
+    start_waiting(item)
   elseif was == 'approved' then
     wait_for_person(item, 'awaiting_approval')
-    item.voidReason = 'it was ' .. args.origin
-  elseif was == 'failed' then
-    expire_after(item, WINDOWS.waitingMs)
+    item.waiting.voidReason = 'it was ' .. args.origin
   else
-    start_waiting(item)
+    wait_for_person(item, was)
   end
-  item.claim, item.place, item.resend, item.redeliverAt, item.delayReason, item.carded = nil
   item.restored, item.round = true, item.round + 1
   if item.state ~= was then item.updatedAt = now end
-  local risk = item.kind == 'tool_call' and 'It may already have run' or 'It may already have posted'
+  local risk = is_post(item) and 'It may already have posted' or 'It may already have run'
   warn(item, 'restored', risk .. ': it was ' .. args.origin .. ', where its state was ' .. was .. '. Check first.')
   audit(item, 'outbox.restore', args.origin .. '; it was ' .. was .. approval)
 end
@@ -79,18 +70,17 @@ for index, incoming in ipairs(args.items) do
   states[index] = false
   if call('EXISTS', P .. 'item:' .. item.id) == 0 then
     -- The first write takes memory, so a full Redis refuses the whole batch.
-    for revision, json in ipairs(incoming.texts) do call('SET', P .. 'text:' .. item.id .. ':' .. revision, json) end
-    item.order = item.order or string.format('%.0f', item.createdAt * 1000)
-    if FINISHED[item.state] then
-      item.cardBot, item.carded, finished = nil, nil, finished + 1
+    for number, json in ipairs(incoming.revisions) do call('SET', revision_key(item.id, number), json) end
+    if is_finished(item) then
+      item.card, finished = nil, finished + 1
     else
-      stand_down(item, incoming.damage)
+      hand_to_person(item, incoming.damage)
     end
     if incoming.damage then warn(item, 'damaged', 'Found damaged: ' .. incoming.damage) end
-    if item.kind == 'message' then call('SADD', P .. 'bots', item.botKey) end
+    for _, key in ipairs(incoming.earlierTexts) do index_text(item, key) end
     save(item)
     states[index] = item.state
   end
 end
-if finished > 0 then append_row('outbox.restore', args.origin .. ': ' .. finished .. ' finished', {}, {}) end
+if finished > 0 then append_row('outbox.restore', args.origin .. ': ' .. finished .. ' finished', {}) end
 return states

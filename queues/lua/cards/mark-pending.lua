@@ -3,10 +3,9 @@
 -- none, or still has the one that it `replaces`.
 -- args     bot, id, replaces
 local item = load(args.id)
-if item and (not item.cardBot or item.cardBot == args.replaces) then
-  item.cardBot, item.carded = args.bot, true
+if item and (not item.card or item.card.bot == args.replaces) then
+  item.card = { bot = args.bot, due = true }
   save(item)
 end
-call('ZADD', P .. 'cards-owed:' .. args.bot, stamp(), args.id)
-owe('cards:' .. args.bot .. ':')
+mark_cards_pending(args.bot, args.id)
 return {}

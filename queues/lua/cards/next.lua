@@ -8,8 +8,8 @@ local pending, lane = P .. 'cards-owed:' .. args.bot, card_lane(args.user)
 local changed = call('ZPOPMIN', pending, 100)
 for i = 1, #changed, 2 do
   -- An item that is gone or unreadable must not lose the rest of the batch.
-  local readable, item = pcall(read, changed[i])
-  local personality = readable and type(item) == 'table' and item.personalityId or ''
+  local item = read(changed[i])
+  local personality = item and item.personality or ''
   for _, user in ipairs(args.approvers) do add_fresh(card_lane(user), changed[i], personality) end
 end
 -- The next in turn may be in a later batch.
@@ -19,7 +19,7 @@ local idle = true
 for _, user in ipairs(args.approvers) do
   idle = idle and call('EXISTS', card_lane(user).fresh, card_lane(user).later) == 0
 end
-if idle then paid('cards:' .. args.bot .. ':') end
+if idle then clear_pending('cards:' .. args.bot .. ':') end
 
 local fresh = call('ZRANGE', lane.fresh, 0, 0)[1]
 local later, due = unpack(call('ZRANGE', lane.later, 0, 0, 'WITHSCORES'))

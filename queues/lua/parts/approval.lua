@@ -1,30 +1,44 @@
--- @include move
--- Gives and takes away an item's approval.
+-- @include deadlines
+-- Gives, checks and ends an item's approval.
 
--- The approval binds the decider's route version and those that publishers have objected with. Otherwise two hosts whose
--- files differ would void each other's approvals for ever.
-local function bind_route(item, version)
-  local bound = { version or item.routeVersion }
-  for _, theirs in pairs(item.publisherRoutes or {}) do bound[#bound + 1] = theirs end
-  item.routeVersion, item.objectedRoute = item.objectedRoute or bound[1], nil
-  item.boundRoutes = #bound > 1 and bound or nil
+-- The check behind "no approval, no post". `hash` is what the caller computed from the content that it is about to send.
+local function is_approved(item, hash)
+  local approval = item.approval
+  return approval ~= nil and hash ~= nil and approval.hash == hash and now < approval.expiresAt
 end
 
-local function grant(item, by, route_version)
-  item.approvedBy, item.approvedAt, item.approvedRevision = by, now, item.revision
-  expire_after(item, WINDOWS.approvalMs)
-  bind_route(item, route_version)
-  item.place = stamp()
-  item.hold, item.voidReason, item.failureReason, item.restored, item.awaitsPerson, item.lateFailure = nil
-  item.waitingSince, item.reminders, item.interruptions = nil
+-- Approves the current revision, and puts a post at the back of its lane. The approval binds the decider's route version
+-- and those that publishers have objected with: otherwise two hosts whose files differ would void each other's for ever.
+local function grant(item, by, route)
+  local gate = item.gate
+  gate.route = route or gate.route
+  local routes = { gate.route }
+  for _, objected in pairs(gate.objectedRoutes or {}) do routes[#routes + 1] = objected end
+  item.approval = {
+    hash = item.content.hash,
+    by = by,
+    at = now,
+    expiresAt = end_of(item, WINDOWS.approvalMs),
+    routes = routes[1] and routes,
+  }
+  item.delivery = { position = stamp() }
+  item.waiting, item.restored = nil, nil
 end
 
--- The item comes before a person anew. Whatever was on a card or a screen no longer counts.
-local function ask_again(item, action, to)
-  local was_waiting = is_waiting(item.state)
+-- Keeps who approved and when, and drops the hash, so that the approval can open no further attempt.
+local function spend_approval(item)
+  item.approval = item.approval and { by = item.approval.by, at = item.approval.at }
+end
+
+-- The item comes before a person anew. The new round makes whatever was on a card or a screen stale.
+local function clear_approval(item, action, to)
+  local wait = is_waiting(item) and item.waiting
   move(item, action, to or 'awaiting_approval')
-  item.approvedBy, item.approvedAt, item.approvedRevision, item.boundRoutes, item.place = nil
-  item.failureReason, item.delayReason, item.voidReason, item.claim, item.claimedAt, item.resend = nil
-  item.rule, item.round = 'gated', item.round + 1
-  if not was_waiting then start_waiting(item) end
+  item.approval, item.delivery = nil, nil
+  item.gate.rule, item.round = 'gated', item.round + 1
+  if wait then wait.voidReason = nil else start_waiting(item) end
+end
+
+local function is_past_deadline(item)
+  return item.deadline and item.deadline <= now
 end

@@ -16,13 +16,15 @@ local function next_part(item)
 end
 
 -- The attempts, oldest first, that may have posted a part which is not known to have landed.
-local function doubts_of(item)
-  local landed, doubts = landed_parts(item), {}
+local function unresolved_attempts(item)
+  local landed, unresolved = landed_parts(item), {}
   for _, attempt in ipairs(item.attempts or {}) do
     local unsettled = attempt.outcome == 'unknown' or attempt.outcome == 'open'
-    if unsettled and attempt.revision == item.revision and not landed[attempt.part] then doubts[#doubts + 1] = attempt end
+    if unsettled and attempt.revision == item.revision and not landed[attempt.part] then
+      unresolved[#unresolved + 1] = attempt
+    end
   end
-  return doubts
+  return unresolved
 end
 
 local function last_attempt(item)
@@ -35,23 +37,32 @@ local function find_attempt(item, number)
   end
 end
 
-local function count_resends(doubts, kind)
+local function add_attempt(item, attempt)
+  local last = last_attempt(item)
+  attempt.number, attempt.revision = last and last.number + 1 or 1, item.revision
+  item.attempts = item.attempts or {}
+  -- A platform that is down for a day must not grow the item: a run of attempts proven not sent is one row.
+  if last and last.outcome == 'not_sent' and last.revision == attempt.revision and last.part == attempt.part then
+    attempt.tries = (last.tries or 1) + 1
+    table.remove(item.attempts)
+  end
+  table.insert(item.attempts, attempt)
+  return attempt
+end
+
+local function count_resends(attempts, kind)
   local count = 0
-  for _, attempt in ipairs(doubts) do
+  for _, attempt in ipairs(attempts) do
     if attempt.resend == kind then count = count + 1 end
   end
   return count
 end
 
--- When the ledger will send an unconfirmed item again by itself, and whether it only waits for a person to be told first.
--- It does so once at most, and not after a person's own resend.
-local function redelivery_plan(item)
-  if item.state ~= 'unconfirmed' or item.kind ~= 'message' or item.restored or item.awaitsPerson or item.resend then return end
-  local doubts = doubts_of(item)
-  if #doubts == 0 or count_resends(doubts, 'redelivery') + count_resends(doubts, 'person') > 0 then return end
-  local since = item.toldAt or (item.redelivery == 'untold' and item.unconfirmedAt)
-  local at = math.max((since or now) + WINDOWS.silenceMs, item.redeliverAt or 0)
-  if not item.expiresAt or math.max(at, now) >= item.expiresAt then return end
-  if since then return at end
-  return nil, true
+local function claim_of(item)
+  return item and item.delivery and item.delivery.claim
+end
+
+-- Why an unconfirmed part is queued to go again, if it is: replay, redelivery or person.
+local function resend_of(item)
+  return item.delivery and item.delivery.doubt and item.delivery.doubt.resend
 end

@@ -1,24 +1,17 @@
--- Appends a row to the audit log, in the layout that queues/audit/entry.ts reads.
-local function append_row(code, cause, item, extra)
-  local actor = args.actor or {}
-  local rest = {
-    now, cause, extra.decidedBy or actor.name or '', extra.role or actor.role or '', item.id or '',
-    item.personalityId or '', item.botKey or '', item.platform or '', item.chatId or '', item.threadId or '',
-    item.revision or '', item.contentHash or '', item.eventId or '', item.destinationClass or '', item.dataClass or '',
-    item.routeVersion or '', item.rule or '', item.expiresAt or '',
-    item.hold and item.hold.owner or item.owner or '', extra.receipt or '',
-  }
-  while rest[#rest] == '' do rest[#rest] = nil end
-  return call('XADD', P .. 'audit', '*', 'code', code, 'state', item.state or '', 'rest', cjson.encode(rest))
+-- @include action
+-- Appends a row to the audit log. AUDIT_FIELDS is the layout that queues/audit/entry.ts reads.
+local function append_row(code, cause, row)
+  local actor, values = args.actor or {}, {}
+  row.at, row.cause, row.decidedBy, row.role = now, cause, row.decidedBy or actor.name, row.role or actor.role
+  for index, field in ipairs(AUDIT_FIELDS) do values[index] = row[field] or '' end
+  while values[#values] == '' do values[#values] = nil end
+  return call('XADD', P .. 'audit', '*', 'code', code, 'state', row.state or '', 'rest', cjson.encode(values))
 end
 
--- Records what has just happened to the item, and lists the row in its timeline. Attempts have the ledger for that.
-local function audit(item, code, cause, extra)
-  local id = append_row(code, cause, item, extra or {})
-  if code:sub(1, 9) == 'delivery.' and code ~= 'delivery.stopped' then return end
-  item.auditIds = item.auditIds or {}
-  if #item.auditIds >= 200 then table.remove(item.auditIds, 2) end
-  item.auditIds[#item.auditIds + 1] = id
+-- Adds to a row which item it is about, and where that goes.
+local function about_item(item, row)
+  local action = item.action
+  row.itemId, row.personalityId, row.revision, row.state = item.id, item.personality, item.revision, item.state
+  row.botKey, row.platform, row.chatId, row.threadId = action.bot, action.platform or 'tool', action.chat or action.tool, action.thread
+  return row
 end
-
-local BY_THE_CLOCK = { decidedBy = '', role = '' }

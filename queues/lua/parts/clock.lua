@@ -1,64 +1,74 @@
--- @include item
--- @include release
--- Applies whatever the clock has brought. Every transition calls `catch_up` first, so a late sweep changes nothing.
+-- @include delivery
+-- @include pauses
+-- Applies the deadlines that have passed. Every transition does this first, so a late sweep changes nothing.
 local function expire(item)
-  local cause = item.state == 'approved' and 'the approval ran out before it was sent' or 'nobody decided in time'
   if item.partsSent > 0 then
     move(item, 'expire', 'failed')
-    fail(item, 'the approval ran out before the rest was sent')
-    return audit(item, 'outbox.expire', item.failureReason, BY_THE_CLOCK)
+    stop_delivery(item, 'the approval ran out before the rest was sent')
+    enter_failed(item)
+    return audit(item, 'outbox.expire', item.delivery.stopReason, by_the_clock())
   end
+  local cause = item.state == 'approved' and 'the approval ran out before it was sent' or 'nobody decided in time'
   move(item, 'expire', 'expired')
-  audit(item, 'outbox.expire', cause, BY_THE_CLOCK)
+  audit(item, 'outbox.expire', cause, by_the_clock())
   finish(item)
 end
 
 local function resolve_silent_claim(item)
-  local attempt = find_attempt(item, item.claim.attempt)
+  local delivery = item.delivery
+  local attempt = find_attempt(item, delivery.claim.attempt)
   if attempt then
     attempt.outcome = 'unknown'
-    attempt.cause = item.kind == 'tool_call' and 'the call was claimed and its result never came'
-      or 'the host went silent during the platform call'
+    attempt.cause = is_post(item) and 'the host went silent during the platform call'
+      or 'the call was claimed and its result never came'
     release(item, attempt)
     count_outcome(item, 'unknown')
-    return audit(item, 'delivery.unknown', attempt.cause, BY_THE_CLOCK)
+    return audit(item, 'delivery.unknown', attempt.cause, by_the_clock())
   end
   -- The fence proves that nothing was sent, so the item goes out by itself, unless it seems to be what kills its hosts.
-  item.interruptions = (item.interruptions or 0) + 1
-  local gives_up = item.interruptions >= MAX_INTERRUPTIONS
-  local cause = 'interrupted before the platform call; not sent' .. (gives_up and ' — Retry' or '')
-  release(item, nil, gives_up and cause or nil)
-  audit(item, 'delivery.stopped', cause, BY_THE_CLOCK)
+  local cause = 'interrupted before the platform call; not sent'
+  delivery.interruptions = (delivery.interruptions or 0) + 1
+  if delivery.interruptions >= MAX_INTERRUPTIONS then
+    cause = cause .. ' — Retry'
+    stop_delivery(item, cause)
+  end
+  release(item)
+  audit(item, 'delivery.stopped', cause, by_the_clock())
 end
 
-local function release_silent_review(item)
+-- Either its redelivery is due, or its approval has run out and no resend can follow.
+local function visit_unconfirmed(item)
+  local doubt = item.delivery.doubt
+  doubt.resend = tonumber(redelivery_time(item)) and 'redelivery' or nil
+  doubt.redeliveryAt = nil
+end
+
+local function end_silent_review(item)
   move(item, 'review', 'awaiting_approval')
-  item.review = { verdict = 'unavailable', reasons = 'no reviewer answered', revision = item.revision, reviewedAt = now }
-  audit(item, 'outbox.review', 'UNAVAILABLE', BY_THE_CLOCK)
+  item.review = { verdict = 'unavailable', reasons = is_paused(item) and 'not reviewed during the pause' or 'no reviewer answered', revision = item.revision, reviewedAt = now }
+  audit(item, 'outbox.review', 'UNAVAILABLE', by_the_clock())
 end
 
 local function remind(item)
-  item.reminders = (item.reminders or 0) + 1
-  audit(item, item.reminders == 1 and 'outbox.remind' or 'outbox.escalate', 'no decision yet', BY_THE_CLOCK)
+  local waiting = item.waiting
+  waiting.reminders = (waiting.reminders or 0) + 1
+  audit(item, waiting.reminders == 1 and 'outbox.remind' or 'outbox.escalate', 'no decision yet', by_the_clock())
 end
 
-local function tick(item)
+local function apply_next_deadline(item)
   if item.state == 'sending' then return resolve_silent_claim(item) end
-  if item.state == 'unconfirmed' then
-    item.resend, item.resendsOnceTold = redelivery_plan(item) and 'redelivery' or nil, nil
-    return
-  end
-  if item.expiresAt <= now then return expire(item) end
-  if item.state == 'awaiting_review' then return release_silent_review(item) end
+  if item.state == 'unconfirmed' then return visit_unconfirmed(item) end
+  if expiry_of(item) <= now then return expire(item) end
+  if item.state == 'awaiting_review' then return end_silent_review(item) end
   remind(item)
 end
 
--- Each tick leads to a later deadline or to none, so this ends within a few rounds.
-local function catch_up(item)
+-- Each step leads to a later deadline or to none, so this ends within a few.
+local function apply_deadlines(item)
   local due = due_time(item)
   if not due or due > now then return end
   repeat
-    tick(item)
+    apply_next_deadline(item)
     due = due_time(item)
   until not due or due > now
   save(item)

@@ -1,14 +1,53 @@
--- @include chat
--- Each state has an index of all its items, and one for each personality, bot and destination.
-local function index_item(item, state, adding)
-  local all = P .. 'ix:' .. state
-  local keys = {
-    all,
-    all .. ':personality:' .. item.personalityId,
-    all .. ':bot:' .. item.botKey,
-    all .. ':target:' .. item.platform .. ':' .. chat_of(item),
-  }
-  for _, key in ipairs(keys) do
-    if adding then call('ZADD', key, item.order, item.id) else call('ZREM', key, item.id) end
+-- @include action
+-- An item is in two indexes of its state: its sender's (one personality with one bot) and its target's. Senders are few,
+-- so every wider list is merged from theirs, and costs no entry of its own for each item.
+local function sender_index(state, personality, bot)
+  return P .. 'ix:' .. state .. ':' .. personality .. ':' .. bot
+end
+
+local function target_index(state, target)
+  return P .. 'ix:' .. state .. '>' .. target
+end
+
+local function register_sender(item)
+  if call('SADD', P .. 'senders:' .. item.personality, bot_of(item)) == 0 then return end
+  call('SADD', P .. 'personalities', item.personality)
+  if is_post(item) then call('SADD', P .. 'bots', item.action.bot) end
+end
+
+local function add_to_indexes(item)
+  call('ZADD', sender_index(item.state, item.personality, bot_of(item)), item.order, item.id)
+  call('ZADD', target_index(item.state, target_of(item)), item.order, item.id)
+end
+
+local function remove_from_indexes(item, state)
+  call('ZREM', sender_index(state, item.personality, bot_of(item)), item.id)
+  call('ZREM', target_index(state, target_of(item)), item.id)
+end
+
+-- The indexes that together hold what a filter matches in these states. With a target and another filter they hold more.
+-- Personalities come first: a cursor names an item of an index, and must not name one that the caller may not see.
+local function indexes_for(states, filter)
+  local keys = {}
+  if filter.target and not filter.personalities then
+    for _, state in ipairs(states) do keys[#keys + 1] = target_index(state, filter.target) end
+    return keys
   end
+  for _, personality in ipairs(filter.personalities or call('SMEMBERS', P .. 'personalities')) do
+    for _, bot in ipairs(filter.bot and { filter.bot } or call('SMEMBERS', P .. 'senders:' .. personality)) do
+      for _, state in ipairs(states) do keys[#keys + 1] = sender_index(state, personality, bot) end
+    end
+  end
+  return keys
+end
+
+local function count_items(states, filter)
+  local count = 0
+  for _, state in ipairs(states) do
+    for _, key in ipairs(indexes_for({ state }, filter)) do
+      local narrower = filter.target and filter.personalities and target_index(state, filter.target)
+      count = count + (narrower and call('ZINTERCARD', 2, key, narrower) or call('ZCARD', key))
+    end
+  end
+  return count
 end

@@ -1,54 +1,46 @@
--- @include move
--- @include due
--- @include owed
--- @include audit
+-- @include item-audit
+-- @include pending
 -- @include stats
 -- @include indexes
--- Loads and saves an item. A transition only changes the item's fields; `save` works out everything that follows from
--- them (indexes, lane, repeats, deadline, owed work, event), so that no transition can forget a piece.
-local function lane_of(item)
-  return item.botKey .. ':' .. chat_of(item)
-end
+-- @include repeat-index
+-- Loads and saves an item, whose fields are typed in shared/model/stored-item.ts. A transition only changes those fields.
+-- `save` then updates everything that follows from them, so that no transition can forget a piece.
 
-local function repeat_key(item)
-  return item.repeatKey or item.contentHash
-end
-
--- Points the item's present text at it, for when that text is proposed again.
-local function note_recent(item, ms)
-  call('SET', P .. 'recent:' .. repeat_key(item), item.id, 'PX', ms)
-end
-
--- While an item is active, the same draft proposed again is a repeat of it.
-local function is_active(item)
-  local state = item.state
-  if item.rule ~= 'gated' and item.rule ~= 'trusted' then return false end
-  return is_waiting(state) or state == 'approved' or state == 'sending' or state == 'unconfirmed' or state == 'failed'
-end
-
-local function standing_of(item)
-  local state, message = item.state, item.kind == 'message'
+-- What the keys outside the item say about it. `save` writes the difference between two of these.
+local function derived_state(item)
+  local state, post, resend = item.state, is_post(item), resend_of(item)
+  local doubt = state == 'unconfirmed' and item.delivery.doubt
+  local in_flight = state == 'approved' or state == 'sending'
+  -- A card does not show each claim, and does show a resend that ran out unsent, which changes neither state nor round.
+  local on_card = (in_flight and 'approved') or ((resend == 'person' or resend == 'replay') and 'resending') or state
   return {
     state = state,
     round = item.round,
-    place = message and (state == 'approved' or state == 'sending' or (state == 'unconfirmed' and item.resend))
-      and item.place or false,
-    busy = message and state == 'sending',
-    activeHash = is_active(item) and repeat_key(item),
-    direct = item.approvedBy == 'policy' and (state == 'approved' or (message and state == 'sending')),
-    resendAt = item.resendAt,
-    readBack = state == 'unconfirmed' and READS_BACK[item.platform] and not item.restored and not item.resend or false,
-    -- A resend that runs out unsent changes neither state nor round, and needs a person again.
-    onCard = state == 'sending' and 'approved'
-      or (state == 'unconfirmed' and (item.resend == 'person' or item.resend == 'replay') and 'resending') or state,
+    lanePosition = post and (in_flight or (doubt and resend)) and item.delivery.position or nil,
+    claimed = post and state == 'sending' or nil,
+    queuedDirect = in_flight and item.approval.by == 'policy' and (post or state == 'approved') or nil,
+    text = (post or item.gate.rule == 'gated') and repeat_key(item.content) or nil,
+    finished = is_finished(item),
+    needsReadBack = doubt and not resend and not item.restored and READS_BACK[item.action.platform or ''] or nil,
+    onCard = on_card .. item.round .. (doubt and doubt.redeliveryAt or ''),
   }
 end
 
+-- Each loaded item's derived state, as it stands in Redis.
 local loaded = {}
 
+-- Nil for an item that is absent or malformed.
 local function read(id)
   local readable, item = pcall(cjson.decode, call('GET', P .. 'item:' .. id) or '')
-  return readable and type(item) == 'table' and item.id == id and item or nil
+  return readable and type(item) == 'table' and item.id == id and item.content and item or nil
+end
+
+-- Reads an item in order to change it.
+local function load(id)
+  even_when_full()
+  local item = read(id)
+  loaded[id] = item and derived_state(item)
+  return item
 end
 
 -- Notes an item that the scripts cannot work with. The reconciler reports it, and looks at it again now and then.
@@ -57,77 +49,83 @@ local function set_aside(id)
   call('ZADD', P .. 'due', now + WINDOWS.silenceMs, id)
 end
 
-local function load(id)
-  even_when_full()
-  local item = read(id)
-  loaded[id] = item and standing_of(item)
-  return item
-end
-
-local function save_lane(item, before, after)
-  if after.place == (before.place or false) and after.busy == (before.busy or false) then return end
+local function update_lane(item, before, after)
+  if after.lanePosition == before.lanePosition and after.claimed == before.claimed then return end
   local lane = lane_of(item)
-  if not after.place then
+  if not after.lanePosition then
     call('ZREM', P .. 'lane:' .. lane, item.id)
-  elseif after.place ~= before.place then
-    call('ZADD', P .. 'lane:' .. lane, item.place, item.id)
+  elseif after.lanePosition ~= before.lanePosition then
+    call('ZADD', P .. 'lane:' .. lane, after.lanePosition, item.id)
   end
-  if after.busy then return call('HSET', P .. 'busy-lanes', lane, item.id) end
-  if before.busy then call('HDEL', P .. 'busy-lanes', lane) end
+  if after.claimed then return call('HSET', P .. 'busy-lanes', lane, item.id) end
+  if before.claimed then call('HDEL', P .. 'busy-lanes', lane) end
   local length = call('ZCARD', P .. 'lane:' .. lane)
-  if length == 0 then return paid('lane:' .. lane) end
+  if length == 0 then return clear_pending('lane:' .. lane) end
   -- A lane's job goes on until the lane is empty, so an item that joins behind others needs no job of its own.
-  local joined_others = not before.place and length > 1
-  if not joined_others then owe('lane:' .. lane) end
+  local joined_others = not before.lanePosition and length > 1
+  if not joined_others then mark_pending('lane:' .. lane) end
 end
 
-local function save_owed(marker, was_owed, is_owed)
-  if is_owed and not was_owed then owe(marker) elseif was_owed and not is_owed then paid(marker) end
+-- One marker stands for all of a personality's drafts in review. review-turn.lua clears it when none is left.
+local function update_review_queue(item, before)
+  local queue = P .. 'to-review:' .. item.personality
+  if before.state == 'awaiting_review' then call('ZREM', queue, item.id) end
+  if item.state ~= 'awaiting_review' then return end
+  call('ZADD', queue, item.order, item.id)
+  mark_pending('review::' .. item.personality)
 end
 
--- An item gets its first card when it first needs a person; from then on the card follows it.
-local function save_card(item, before, after)
-  local same = after.onCard == before.onCard and after.round == before.round and after.resendAt == before.resendAt
-  if not item.cardBot or same then return end
-  local state = item.state
-  item.carded = item.carded or state == 'awaiting_approval' or state == 'failed' or state == 'unconfirmed' or nil
-  if not item.carded then return end
-  call('ZADD', P .. 'cards-owed:' .. item.cardBot, stamp(), item.id)
-  owe('cards:' .. item.cardBot .. ':')
+local function update_derived_keys(item, before, after)
+  if not before.state then register_sender(item) end
+  if before.state ~= after.state then
+    if before.state then remove_from_indexes(item, before.state) end
+    add_to_indexes(item)
+    update_review_queue(item, before)
+  end
+  if after.text and (before.text ~= after.text or before.finished ~= after.finished) then index_text(item, after.text) end
+  if before.queuedDirect ~= after.queuedDirect then
+    call(after.queuedDirect and 'SADD' or 'SREM', P .. 'queued-direct:' .. item.personality, item.id)
+  end
+  update_lane(item, before, after)
+  if before.needsReadBack ~= after.needsReadBack then
+    (after.needsReadBack and mark_pending or clear_pending)('readback:' .. bot_of(item) .. ':' .. item.id)
+  end
+  local due = due_time(item)
+  if due then call('ZADD', P .. 'due', due, item.id) elseif before.state then call('ZREM', P .. 'due', item.id) end
+end
+
+local function mark_cards_pending(bot, id)
+  call('ZADD', P .. 'cards-owed:' .. bot, stamp(), id)
+  mark_pending('cards:' .. bot .. ':')
+end
+
+-- Writes the item and its derived keys, and tells nobody. Returns its derived state before and after.
+local function write(item)
+  if item.state == 'unconfirmed' then item.delivery.doubt.redeliveryAt = redelivery_time(item) end
+  local before, after = loaded[item.id] or {}, derived_state(item)
+  loaded[item.id] = after
+  if before.state and (before.state ~= after.state or before.round ~= after.round) then item.updatedAt = now end
+  update_derived_keys(item, before, after)
+  saved_json[item] = cjson.encode(item)
+  call('SET', P .. 'item:' .. item.id, saved_json[item])
+  return before, after
 end
 
 local function save(item)
-  item.resendAt, item.resendsOnceTold = redelivery_plan(item)
-  local before, after = loaded[item.id] or {}, standing_of(item)
-  loaded[item.id] = after
-  local moved = before.state and (before.state ~= after.state or before.round ~= after.round)
-  if moved or not item.updatedAt then item.updatedAt = now end
-  if before.state ~= after.state then
-    if before.state then index_item(item, before.state, false) end
-    index_item(item, after.state, true)
-  end
-  if before.activeHash ~= after.activeHash then
-    if before.activeHash then call('SREM', P .. 'active:' .. before.activeHash, item.id) end
-    if after.activeHash then call('SADD', P .. 'active:' .. after.activeHash, item.id) end
-  end
-  if (before.direct or false) ~= after.direct then
-    call(after.direct and 'SADD' or 'SREM', P .. 'queued-direct:' .. item.personalityId, item.id)
-  end
-  save_lane(item, before, after)
-  -- One marker stands for all of a personality's drafts in review. review-turn.lua clears it when none is left.
-  if after.state == 'awaiting_review' and before.state ~= after.state then owe('review::' .. item.personalityId) end
-  save_owed('readback:' .. item.botKey .. ':' .. item.id, before.readBack, after.readBack)
-  save_card(item, before, after)
-
-  local due = due_time(item)
-  if due then call('ZADD', P .. 'due', due, item.id) else call('ZREM', P .. 'due', item.id) end
-  saved_json[item] = cjson.encode(item)
-  call('SET', P .. 'item:' .. item.id, saved_json[item])
-  if not moved and before.state and item.state == 'sending' then return end
+  -- An item gets its first card when it first needs a person; from then on the card follows it.
+  local card, state = item.card, item.state
+  if card and (state == 'awaiting_approval' or state == 'failed' or state == 'unconfirmed') then card.due = true end
+  local before, after = write(item)
+  if card and card.due and before.onCard ~= after.onCard then mark_cards_pending(card.bot, item.id) end
+  if before.state == 'sending' and state == 'sending' then return end
   -- Only a hint for those who watch, so an ACL that forbids the channel must not stop the transition.
-  redis.pcall('PUBLISH', P .. 'changes', cjson.encode({ id = item.id, personalityId = item.personalityId, state = item.state }))
+  redis.pcall('PUBLISH', ROOT .. 'changes', cjson.encode({ id = item.id, personalityId = item.personality, state = state }))
 end
 
-local function save_revision(id, revision)
-  call('SET', P .. 'text:' .. id .. ':' .. revision, '{"createdAt":' .. now .. ',' .. ARGV[3]:sub(2))
+local function revision_key(id, number)
+  return P .. 'text:' .. id .. ':' .. number
+end
+
+local function save_revision(id, number)
+  call('SET', revision_key(id, number), '{"createdAt":' .. now .. ',' .. ARGV[3]:sub(2))
 end

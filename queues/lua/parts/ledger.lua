@@ -1,54 +1,38 @@
--- @include item
--- @include release
+-- @include delivery
+-- @include pace
 -- Opens attempts and records what came of them.
+local RECENT_MESSAGE_IDS = 64
+
 local function describe_attempt(item, attempt)
-  return 'attempt ' .. attempt.number .. (item.parts > 1 and ', part ' .. attempt.part .. ' of ' .. item.parts or '')
+  local parts = item.content.parts
+  return 'attempt ' .. attempt.number .. (parts > 1 and ', part ' .. attempt.part .. ' of ' .. parts or '')
 end
 
-local function open_attempt(item)
-  local last = last_attempt(item)
-  local attempt = {
-    number = last and last.number + 1 or 1,
-    revision = item.revision,
-    part = item.claim.part,
-    startedAt = now,
-    outcome = 'open',
-    resend = item.resend,
-    token = item.claim.token,
-  }
-  item.attempts = item.attempts or {}
-  -- A platform that is down for a day must not grow the item: a run of attempts proven not sent is one row.
-  if last and last.outcome == 'not_sent' and last.revision == attempt.revision and last.part == attempt.part then
-    attempt.tries = (last.tries or 1) + 1
-    table.remove(item.attempts)
-  end
-  table.insert(item.attempts, attempt)
-  item.claim.attempt, item.delayReason = attempt.number, nil
-
-  local repeats = item.resend == 'redelivery' or item.resend == 'person'
-  if repeats then item.possibleDuplicate = true end
+-- Every platform call and every run of a tool needs an attempt, and only this opens one.
+local function open_attempt(item, hash)
+  assert(is_approved(item, hash), 'no live approval of this content')
+  local claim, resend = claim_of(item), resend_of(item)
+  local attempt = add_attempt(item, { part = claim.part, startedAt = now, outcome = 'open', resend = resend, token = claim.token })
+  claim.attempt, item.delivery.delayReason = attempt.number, nil
   -- The terms of the approval stand in the decision's row and in the outcome's, so this one leaves them out.
-  local where = {
-    id = item.id, personalityId = item.personalityId, botKey = item.botKey, platform = item.platform,
-    chatId = item.chatId, threadId = item.threadId, revision = item.revision, state = item.state,
-  }
-  append_row('delivery.attempt', describe_attempt(item, attempt) .. (repeats and ', a possible duplicate' or ''), where, {})
+  local warning = (resend == 'redelivery' or resend == 'person') and ', a possible duplicate' or ''
+  append_row('delivery.attempt', describe_attempt(item, attempt) .. warning, about_item(item, {}))
   return attempt
 end
 
 -- Where a platform numbers a chat's messages in order, the latest numbers tell a read-back where to look.
 local function note_message_id(item, attempt)
-  local number = NUMBERS_MESSAGES[item.platform] and attempt.receipt and tonumber(attempt.receipt.messageId)
+  local number = NUMBERS_MESSAGES[item.action.platform or ''] and attempt.receipt and tonumber(attempt.receipt.messageId)
   if not number then return end
-  local key = P .. 'message-ids:' .. item.platform .. ':' .. chat_of(item)
+  local key = P .. 'message-ids:' .. target_of(item)
   call('ZADD', key, number, attempt.receipt.messageId .. ':' .. attempt.startedAt)
-  call('ZREMRANGEBYRANK', key, 0, -65)
+  call('ZREMRANGEBYRANK', key, 0, -RECENT_MESSAGE_IDS - 1)
 end
 
 local function write_outcome(attempt, outcome, settled_by)
   attempt.outcome, attempt.cause, attempt.receipt = outcome.kind, outcome.cause, outcome.receipt or attempt.receipt
   attempt.endedAt, attempt.settledBy = now, settled_by
-  -- Its host has nothing more to say of it.
+  -- Drop the token, so that a later reply from the attempt's host is ignored.
   if attempt.receipt then attempt.token = nil end
 end
 
@@ -57,33 +41,33 @@ local function audit_outcome(item, attempt)
   if attempt.outcome ~= 'sent' then cause = cause .. ': ' .. attempt.cause end
   count_outcome(item, attempt.outcome)
   audit(item, 'delivery.' .. attempt.outcome, cause, {
-    decidedBy = item.approvedBy,
+    decidedBy = item.approval and item.approval.by,
     receipt = attempt.receipt and attempt.receipt.messageId,
   })
 end
 
--- Word of an attempt from outside the claim that is live now, if any.
-local function weigh_evidence(item, attempt)
-  if attempt.revision ~= item.revision then return end
+-- Applies the outcome of an attempt whose claim has ended: from a late reply, a read-back or a status webhook.
+local function apply_evidence(item, attempt)
+  if attempt.revision ~= item.revision or not item.delivery then return end
   local landed, count = landed_parts(item)
-  local failure = attempt.outcome == 'refused' and not landed[attempt.part] and attempt.cause or nil
-  local state = item.state
-  if state == 'sending' and landed[item.claim.part] then
+  local state, claim = item.state, claim_of(item)
+  local refused = attempt.outcome == 'refused' and not landed[attempt.part]
+  if refused and state ~= 'failed' and state ~= 'abandoned' then stop_delivery(item, attempt.cause) end
+
+  if claim then
+    item.partsSent = count
+    if not landed[claim.part] then return end
     -- The live claim is sending a part that has turned out to be there already. It is fenced off.
-    local open = find_attempt(item, item.claim.attempt)
+    local open = find_attempt(item, claim.attempt)
     if open and open.outcome == 'open' then open.outcome, open.cause = 'unknown', 'overtaken by a confirmation' end
-    restate(item, 'release')
-  elseif state == 'sending' then
-    item.lateFailure = failure or item.lateFailure
-  elseif state == 'unconfirmed' or (state == 'abandoned' and count >= item.parts)
-    or (failure and (state == 'sent' or state == 'approved' or (state == 'failed' and #doubts_of(item) > 0))) then
-    -- Kept while a doubt remains, so that settling the doubt does not send the failed part again.
-    item.lateFailure = failure or item.lateFailure
-    restate(item, 'evidence', failure)
+    recompute_state(item, 'release')
+  elseif state == 'unconfirmed' or (state == 'abandoned' and count >= item.content.parts)
+    or (refused and (state == 'sent' or state == 'approved' or (state == 'failed' and #unresolved_attempts(item) > 0))) then
+    recompute_state(item, 'evidence')
     if item.state == 'unconfirmed' and state ~= 'unconfirmed' then item.round = item.round + 1 end
   elseif state == 'abandoned' or state == 'failed' then
     item.partsSent = count
-    if state == 'failed' and count == 0 then expire_after(item, WINDOWS.waitingMs) end
+    if state == 'failed' and count == 0 then start_waiting(item) end
   end
 end
 
@@ -94,14 +78,17 @@ local function settle(item, attempt, outcome, source)
   local lacks_receipt = attempt.outcome == 'sent' and not attempt.receipt and outcome.receipt
   if not (unsettled or taken_back or lacks_receipt) then return end
 
-  if item.claim and item.claim.attempt == attempt.number then
+  local claim = claim_of(item)
+  if claim and claim.attempt == attempt.number then
     write_outcome(attempt, outcome, source)
-    if outcome.kind == 'not_sent' then item.delayReason = outcome.cause end
-    if item.kind == 'message' then observe(item, 'platformCall', now - attempt.startedAt) end
-    release(item, attempt, outcome.kind == 'refused' and outcome.cause or nil)
+    if outcome.kind == 'not_sent' then item.delivery.delayReason = outcome.cause end
+    if outcome.kind ~= 'not_sent' and claim.rates then pace_lane(lane_of(item), claim.rates) end
+    if outcome.kind == 'refused' then stop_delivery(item, outcome.cause) end
+    if is_post(item) then observe(item, 'platformCall', now - attempt.startedAt) end
+    release(item, attempt)
   else
     write_outcome(attempt, outcome, source or 'late reply')
-    weigh_evidence(item, attempt)
+    apply_evidence(item, attempt)
   end
   note_message_id(item, attempt)
   audit_outcome(item, attempt)

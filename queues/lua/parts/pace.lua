@@ -9,10 +9,6 @@ local function hold_lane(lane, ms)
   if ms > wait_left(key) then call('SET', key, now + ms, 'PX', ms) end
 end
 
-local function back_off(tries)
-  return math.min(WINDOWS.firstBackoffMs * 2 ^ (tries - 1), WINDOWS.longestBackoffMs)
-end
-
 -- Notes a post, and holds the lane until every rate allows the next.
 local function pace_lane(lane, rates)
   local key, most, longest = P .. 'lane-posts:' .. lane, 0, 0

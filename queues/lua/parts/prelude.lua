@@ -1,30 +1,35 @@
--- Heads every script, after the constants that queues/script.ts writes from the life-cycle table and the windows.
--- KEYS[1]  the prefix of every key
+-- Heads every script, after the constants that queues/script.ts generates from the TypeScript tables.
+-- KEYS[1]  the prefix of this format's keys
+-- KEYS[2]  the prefix of every key of the outbox, in any format
 -- ARGV[1]  the script's arguments, as JSON
 -- ARGV[2]  milliseconds to add to Redis's clock; 0 outside tests
 -- ARGV[3]  a revision, as JSON. It is stored without being parsed, so that its size costs nothing here
 local call = redis.call
-local P = KEYS[1]
-local args = cjson.decode(ARGV[1])
+local P, ROOT = KEYS[1], KEYS[2]
 
+-- Another host may have upgraded the store since this one opened it.
+local format = call('GET', ROOT .. 'format')
+if format and format ~= FORMAT then return redis.error_reply('WRONGFORMAT ' .. format) end
+
+local args = cjson.decode(ARGV[1])
 local time = call('TIME')
 local micros = time[1] * 1000000 + time[2] + ARGV[2] * 1000
 local now = math.floor(micros / 1000)
 
--- Markers of owed work whose jobs the caller adds once this script has returned.
-local wake = nil
--- Returned beside the result without being parsed.
+-- Markers of pending work, whose jobs the caller adds once this script has returned.
+local to_wake = {}
+-- A revision to return beside the result, without parsing it.
 local attachment = false
--- Each item as it was last saved, so that answering with it does not encode it again.
+-- Each item's JSON as it was last saved, so that answering with the item does not encode it again.
 local saved_json = {}
 
 local function answer(result)
   local item_json = saved_json[result.item or false] or false
   if item_json then result.item = nil end
-  return { cjson.encode(result), wake or {}, attachment, item_json }
+  return { cjson.encode(result), to_wake, attachment, item_json }
 end
 
--- cjson keeps 14 digits, so microseconds are stored as text.
+-- The time in microseconds, as text: cjson keeps only 14 digits of a number.
 local function stamp()
   return string.format('%.0f', micros)
 end

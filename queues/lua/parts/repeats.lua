@@ -1,45 +1,45 @@
 -- @include item
--- Recognises a draft that the outbox has seen before. Drafts are compared by their repeat key: the content hash, taken
--- with the canonical spelling of the target.
+-- Recognises a draft that the outbox has seen before.
+
+-- While an item is active, the same draft proposed again is answered with it.
+local function is_active(item)
+  local rule, expiry = item.gate.rule, expiry_of(item)
+  if is_finished(item) or (rule ~= 'gated' and rule ~= 'trusted') then return false end
+  if item.state == 'unconfirmed' then return now < last_attempt(item).startedAt + WINDOWS.repeatMs end
+  return not (allows(item, 'expire', 'expired') and (expiry or 0) <= now)
+end
+
+-- Kept apart from its item, so that pruning the item does not lift it.
 local function remember_rejection(item)
   local rejection = { id = item.id, reason = item.rejectionReason, at = now }
-  call('SET', P .. 'rejected:' .. repeat_key(item), cjson.encode(rejection), 'PX', WINDOWS.repeatMs)
+  call('SET', P .. 'rejected:' .. repeat_key(item.content), cjson.encode(rejection), 'PX', WINDOWS.repeatMs)
 end
 
-local function recent_item(key)
-  local id = call('GET', P .. 'recent:' .. key)
-  return id and read(id)
-end
-
--- The item in which this text was replaced by a later revision, while that item is active and for a day after.
-local function superseding_item(key)
-  local item = recent_item(key)
-  if not item or repeat_key(item) == key then return nil end
-  return (is_active(item) or now < item.updatedAt + WINDOWS.repeatMs) and item or nil
-end
-
--- A rejection also covers the earlier revisions of its item.
-local function recent_rejection(key)
+-- What has lately become of this content. Each of these may be set:
+--   active      an active item that holds it
+--   rejection   a person's rejection of it, or of a later revision of it
+--   superseded  an item in which a later revision replaced it
+--   posted      when it was posted, or may have been
+--   direct      a direct send of it, made just now
+local function history_of(content)
+  local key, found = repeat_key(content), {}
   local json = call('GET', P .. 'rejected:' .. key)
   local rejection = json and cjson.decode(json)
-  if rejection and now < rejection.at + WINDOWS.repeatMs then return rejection end
-  local item = superseding_item(key)
-  return item and item.state == 'rejected' and { id = item.id, reason = item.rejectionReason } or nil
-end
+  if rejection and now < rejection.at + WINDOWS.repeatMs then found.rejection = rejection end
 
--- The item that posted this text in the last day, or may have.
-local function recent_post(key)
-  local item = recent_item(key)
-  if not item or repeat_key(item) ~= key or (item.state ~= 'sent' and item.state ~= 'abandoned') then return nil end
-  local at = item.sentAt or item.updatedAt
-  return now < at + WINDOWS.repeatMs and { id = item.id, sentAt = at } or nil
-end
-
-local function active_twin(key)
-  for _, id in ipairs(call('SRANDMEMBER', P .. 'active:' .. key, 50)) do
-    local twin = read(id)
-    local lapsed = twin and allows(twin, 'expire', 'expired') and twin.expiresAt <= now
-    local stale = twin and twin.state == 'unconfirmed' and last_attempt(twin).startedAt + WINDOWS.repeatMs <= now
-    if twin and not lapsed and not stale then return twin end
+  for id in (call('GET', repeats_entry(key)) or ''):gmatch('%S+') do
+    local item = read(id)
+    local recent = item and now < item.updatedAt + WINDOWS.repeatMs
+    if recent and item.state == 'rejected' and item.gate.rule == 'gated' then
+      found.rejection = { id = id, reason = item.rejectionReason }
+    elseif item and repeat_key(item.content) ~= key then
+      if recent or is_active(item) then found.superseded = item end
+    elseif item and is_active(item) then
+      found.active = item
+    elseif recent and is_post(item) and (item.state == 'sent' or item.state == 'abandoned') then
+      found.posted = { id = id, sentAt = item.updatedAt }
+    end
+    if item and item.gate.rule ~= 'gated' and now < item.order / 1000 + WINDOWS.reissueMs then found.direct = item end
   end
+  return found
 end

@@ -1,12 +1,13 @@
+-- @include action
 -- Counters for dashboards. They live here so that any host can serve the whole fleet's. Each field ends in the item's
 -- personality, so that a key limited to some personalities is shown only their figures.
 local function count_hour(item, what)
   local key = P .. 'hour:' .. math.floor(now / 3600000)
-  if call('HINCRBY', key, what .. '|' .. item.personalityId, 1) == 1 then call('EXPIRE', key, 90000) end
+  if call('HINCRBY', key, what .. '|' .. item.personality, 1) == 1 then call('EXPIRE', key, 90000) end
 end
 
 local function count_outcome(item, outcome)
-  call('HINCRBY', P .. 'outcomes', item.botKey .. ':' .. outcome .. '|' .. item.personalityId, 1)
+  call('HINCRBY', P .. 'outcomes', bot_of(item) .. ':' .. outcome .. '|' .. item.personality, 1)
 end
 
 -- Buckets are powers of two, in milliseconds.
@@ -14,6 +15,6 @@ local function observe(item, latency, ms)
   ms = math.max(ms, 0)
   local bucket = 1
   while bucket < ms do bucket = bucket * 2 end
-  call('HINCRBY', P .. 'latencies', latency .. ':' .. bucket .. '|' .. item.personalityId, 1)
-  call('HINCRBY', P .. 'latencies', latency .. ':sum|' .. item.personalityId, ms)
+  call('HINCRBY', P .. 'latencies', latency .. ':' .. bucket .. '|' .. item.personality, 1)
+  call('HINCRBY', P .. 'latencies', latency .. ':sum|' .. item.personality, ms)
 end

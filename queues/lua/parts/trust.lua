@@ -1,6 +1,7 @@
--- @include chat
+-- @include action
+-- The trust ladder. A scope is agent|tool|channel|recipient.
 local function scope_of(item)
-  return table.concat({ item.personalityId, 'send_message', item.platform, chat_of(item) }, '|')
+  return item.personality .. '|send_message|' .. target_of(item):gsub(':', '|', 1)
 end
 
 local function is_trusted(item)

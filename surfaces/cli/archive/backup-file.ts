@@ -1,7 +1,7 @@
 // A backup is a header, the store's records, the audit log as `audit export` writes it, and a checksum of all that.
 import { createHash } from 'node:crypto';
 import type { StoreRecord } from '../../../queues/archive/records.ts';
-import { STORE_FORMAT } from '../../../queues/store.ts';
+import { STORE_FORMAT } from '../../../queues/format.ts';
 import { type ChainRecord, type End, sortedJson } from '../../../shared/audit/chain.ts';
 import { OutboxError } from '../../../shared/errors.ts';
 import { readLines } from './files.ts';
@@ -36,7 +36,7 @@ export async function* framed(at: number, ...sections: AsyncIterable<BackupRecor
 export async function checkBackup(file: string, step: () => void) {
   const refusal = (problem: string) => new OutboxError('INVALID_INPUT', `${file} ${problem} Nothing was changed.`);
   const hash = createHash('sha256');
-  const found = { at: 0, items: 0, logRecords: 0 };
+  const found = { at: 0, format: STORE_FORMAT, items: 0, logRecords: 0 };
   let checksum: string | undefined;
   for await (const { line, record: parsed } of readLines(file)) {
     const record = parsed as BackupRecord | undefined;
@@ -49,7 +49,7 @@ export async function checkBackup(file: string, step: () => void) {
     if ('item' in record) found.items++;
     if (!isBesideTheLog(record)) found.logRecords++;
     if (!('backup' in record)) continue;
-    found.at = record.backup?.at;
+    [found.at, found.format] = [record.backup?.at, record.backup?.format];
     if (record.backup?.format > STORE_FORMAT) throw refusal('was written by a newer build. Upgrade ethos-outbox.');
   }
   if (checksum === undefined)

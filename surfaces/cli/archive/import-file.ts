@@ -1,6 +1,7 @@
 import { restoreAudit } from '../../../queues/archive/restore-audit.ts';
 import { restoreEntries, restoreGuards } from '../../../queues/archive/restore-entries.ts';
 import { type Problem, restoreItems } from '../../../queues/archive/restore-items.ts';
+import { type OldRecord, upgradeEntry, upgradeRecord } from '../../../queues/migrations/format-1/records.ts';
 import type { Request } from '../../../queues/outbox.ts';
 import { hasCode, OutboxError } from '../../../shared/errors.ts';
 import { isoTime, type Result } from '../output.ts';
@@ -23,6 +24,7 @@ async function importEthos(request: Request, file: string, progress: Progress): 
 /** The log goes in first, since every later step adds rows to it. Pauses and repeat guards go in before the items. */
 async function restoreBackup(request: Request, file: string, withAccess: boolean, progress: Progress): Promise<Result> {
   const found = await checkBackup(file, progress('Checking the file, line'));
+  const isOld = found.format === 1;
   const isInLog = (record: BackupRecord) => !isBesideTheLog(record);
   const isPastGuards = (record: BackupRecord) => 'item' in record || isInLog(record);
 
@@ -32,13 +34,21 @@ async function restoreBackup(request: Request, file: string, withAccess: boolean
     (record) => 'end' in record,
   );
   const audit = await restoreAudit(request.store, counted(log, progress('Restoring the audit log', found.logRecords)));
-  const tables = sectionOf(file, (record) => 'entry' in record && record.entry, isPastGuards);
+  const tables = sectionOf(
+    file,
+    (record) => 'entry' in record && (isOld ? upgradeEntry(record.entry) : record.entry),
+    isPastGuards,
+  );
   const entries = await restoreEntries(request, tables, withAccess);
   await restoreGuards(
     request,
     sectionOf(file, (record) => 'guard' in record && record.guard, isPastGuards),
   );
-  const records = sectionOf(file, (record) => 'item' in record && record, isInLog);
+  const records = sectionOf(
+    file,
+    (record) => 'item' in record && (isOld ? upgradeRecord(record as unknown as OldRecord, found.at) : record),
+    isInLog,
+  );
   const origin = `restored from a backup of ${isoTime(found.at)}`;
   const items = await restoreItems(request, counted(records, progress('Restoring items', found.items)), origin);
   return backupReport(file, items, audit, entries);

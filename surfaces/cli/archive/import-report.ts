@@ -3,7 +3,7 @@ import type { EntriesRestored } from '../../../queues/archive/restore-entries.ts
 import type { ItemsRestored, Problem } from '../../../queues/archive/restore-items.ts';
 import { plural } from '../../../shared/describe.ts';
 import { OutboxError } from '../../../shared/errors.ts';
-import { FINISHED_STATES, STATES } from '../../../shared/life-cycle.ts';
+import { FINISHED_STATES, STATES } from '../../../shared/model/life-cycle.ts';
 import { revealLine } from '../../../shared/text/invisible.ts';
 import { type Result, table } from '../output.ts';
 

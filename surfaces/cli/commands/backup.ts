@@ -1,7 +1,7 @@
 import type { Request } from '../../../queues/outbox.ts';
 import { plural } from '../../../shared/describe.ts';
 import { OutboxError } from '../../../shared/errors.ts';
-import { FINISHED_STATES } from '../../../shared/life-cycle.ts';
+import { FINISHED_STATES } from '../../../shared/model/life-cycle.ts';
 import { revealLine } from '../../../shared/text/invisible.ts';
 import { exporting } from '../archive/exporting.ts';
 import { duration } from '../arguments.ts';
@@ -23,7 +23,7 @@ async function prune(request: Request, ageMs: number, progress: Progress) {
   const pruned = await pruneItems(
     request,
     before,
-    progress('Pruning', await countItems(request.store, FINISHED_STATES)),
+    progress('Pruning', await countItems(request.store, { states: FINISHED_STATES })),
   );
   return {
     json: { pruned, before },

@@ -32,19 +32,22 @@ async function collectGarbageSooner(): Promise<void> {
 async function run(roles: Role[], { host, port }: Listen): Promise<void> {
   if (roles.length === 0) throw new OutboxError('INVALID_INPUT', `--roles needs some of: ${ALL_ROLES.join(', ')}.`);
   const stop = stopRequested();
-  const [{ openLog }, { startGateway }] = await Promise.all([
+  const [{ openLog }, { startGateway }, { upgradeWait }] = await Promise.all([
     import('../../gateway/log.ts'),
     import('../../gateway/gateway.ts'),
+    import('../../gateway/upgrade-wait.ts'),
   ]);
   const log = await openLog(process.env);
+  const waiting = upgradeWait(log, roles.includes('api') ? { host, port } : undefined, stop);
   await withOutbox(async (outbox) => {
+    waiting.end();
     if (outbox.config.current().bots.size >= MANY_BOTS) await collectGarbageSooner();
     const gateway = await startGateway(outbox, log, roles, { host, port });
     log.info({ roles: roles.join(',') }, 'ready');
     await stop;
     log.info('stopping; finishing the calls in flight');
     await gateway.stop();
-  });
+  }, waiting.options).finally(waiting.end);
   log.info('stopped');
   // With Redis down, BullMQ keeps timers that would hold the process open.
   setTimeout(() => process.exit(), 1000).unref();

@@ -1,6 +1,6 @@
 import type { OutboxApi, Output } from '../../../shared/api/schemas.ts';
-import type { Item } from '../../../shared/item.ts';
 import { type ItemAction, viewedOf } from '../../../shared/model/actions.ts';
+import type { Item } from '../../../shared/model/item.ts';
 import { confirmationQuestion, isYes } from '../ask.ts';
 import { editInEditor } from '../editor.ts';
 import type { Keyboard } from './keyboard.ts';

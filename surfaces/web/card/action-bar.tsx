@@ -1,5 +1,5 @@
-import type { Item } from '../../../shared/item.ts';
 import { ACTIONS, type ActionName } from '../../../shared/model/actions.ts';
+import type { Item } from '../../../shared/model/item.ts';
 import { itemPath, Link } from '../frame/navigation.tsx';
 import { PostLink } from '../parts/text.tsx';
 import { irreversibleNote } from './card-notes.tsx';

@@ -1,6 +1,6 @@
 import { destinationOf } from '../../../shared/describe.ts';
-import type { Item } from '../../../shared/item.ts';
-import { allows } from '../../../shared/life-cycle.ts';
+import type { Item } from '../../../shared/model/item.ts';
+import { allows } from '../../../shared/model/life-cycle.ts';
 import { Icon } from '../parts/icon.tsx';
 import { Line } from '../parts/text.tsx';
 import { Ago, TimeLeft } from '../parts/time.tsx';

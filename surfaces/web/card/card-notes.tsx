@@ -1,7 +1,7 @@
 // All that is known about an item besides its text. Only what the outbox itself found is coloured.
 import { agentClaims, partlySentLabel, resendLine, reviewLine } from '../../../shared/describe.ts';
-import type { Item } from '../../../shared/item.ts';
-import { FINISHED_STATES } from '../../../shared/life-cycle.ts';
+import type { Item } from '../../../shared/model/item.ts';
+import { FINISHED_STATES } from '../../../shared/model/life-cycle.ts';
 import { FACTS } from '../../../shared/platforms/facts.ts';
 import { Line } from '../parts/text.tsx';
 import { fullTime } from '../parts/time.tsx';

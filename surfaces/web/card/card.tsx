@@ -1,7 +1,7 @@
 import { type KeyboardEvent, useEffect, useId, useRef, useState } from 'react';
 import { messageOf } from '../../../shared/errors.ts';
-import type { Item } from '../../../shared/item.ts';
 import { ACTIONS, type ActionName, type Answer, offeredActions, viewedOf } from '../../../shared/model/actions.ts';
+import type { Item } from '../../../shared/model/item.ts';
 import { actionApi } from '../api.ts';
 import { itemPath, openPage } from '../frame/navigation.tsx';
 import type { Arrangement } from '../inbox/use-arrangement.ts';

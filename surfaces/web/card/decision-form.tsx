@@ -1,7 +1,7 @@
 import { type KeyboardEvent, type SubmitEvent, useLayoutEffect, useRef } from 'react';
-import type { Item } from '../../../shared/item.ts';
 import { LIMITS } from '../../../shared/limits.ts';
 import { ACTIONS, type Answer } from '../../../shared/model/actions.ts';
+import type { Item } from '../../../shared/model/item.ts';
 import { Line } from '../parts/text.tsx';
 import { versionOf } from './item-status.ts';
 import { asTyped, withEndingsOf } from './line-endings.ts';

@@ -1,5 +1,5 @@
 import { clip } from '../../../shared/describe.ts';
-import type { Item } from '../../../shared/item.ts';
+import type { Item } from '../../../shared/model/item.ts';
 import { stringifyJson } from '../../../shared/text/exact-json.ts';
 import { ExactText } from '../parts/text.tsx';
 

@@ -1,5 +1,5 @@
-import type { Item } from '../../../shared/item.ts';
-import type { State } from '../../../shared/life-cycle.ts';
+import type { Item } from '../../../shared/model/item.ts';
+import type { State } from '../../../shared/model/life-cycle.ts';
 
 export type Tone = 'neutral' | 'good' | 'warn' | 'bad';
 

@@ -1,6 +1,6 @@
 import { type KeyboardEvent, type RefObject, useEffect, useEffectEvent, useState } from 'react';
-import type { Item } from '../../../shared/item.ts';
 import { ACTIONS, type ActionName } from '../../../shared/model/actions.ts';
+import type { Item } from '../../../shared/model/item.ts';
 import { LOOKED_LIKE_TYPING, useTypingGuard } from '../parts/input-guard.tsx';
 import { shortcutOf } from '../parts/keys.ts';
 import { useToast } from '../parts/toast.tsx';

@@ -1,7 +1,8 @@
 // Decides what is on screen, given what was there and what is now true. No live update may break two rules:
 // nothing at or above a card in use moves or changes, and a draft's text is replaced only when the person asks.
-import type { Item } from '../../../shared/item.ts';
+
 import { offeredActions } from '../../../shared/model/actions.ts';
+import type { Item } from '../../../shared/model/item.ts';
 import { SECTIONS, sectionOf } from './sections.ts';
 
 export interface Slot {

@@ -1,5 +1,5 @@
 import { type RefObject, useEffect } from 'react';
-import { WAITING_STATES } from '../../../shared/life-cycle.ts';
+import { WAITING_STATES } from '../../../shared/model/life-cycle.ts';
 import { Card } from '../card/card.tsx';
 import { Icon } from '../parts/icon.tsx';
 import { Section } from '../parts/section.tsx';

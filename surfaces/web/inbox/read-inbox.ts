@@ -1,5 +1,5 @@
-import type { Item } from '../../../shared/item.ts';
 import { LIMITS } from '../../../shared/limits.ts';
+import type { Item } from '../../../shared/model/item.ts';
 import { call } from '../api.ts';
 import { SECTIONS } from './sections.ts';
 

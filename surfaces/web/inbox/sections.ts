@@ -1,4 +1,4 @@
-import { type State, WAITING_STATES } from '../../../shared/life-cycle.ts';
+import { type State, WAITING_STATES } from '../../../shared/model/life-cycle.ts';
 
 export interface InboxSection {
   title: string;

@@ -1,5 +1,5 @@
 import { useCallback, useMemo, useState } from 'react';
-import type { Item } from '../../../shared/item.ts';
+import type { Item } from '../../../shared/model/item.ts';
 import { arrange, type Slot } from './arrange.ts';
 
 type Use = 'pointer' | 'focus' | 'form';

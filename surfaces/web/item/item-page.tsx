@@ -1,6 +1,6 @@
 import { useQuery } from '@tanstack/react-query';
 import { useMemo } from 'react';
-import type { Item } from '../../../shared/item.ts';
+import type { Item } from '../../../shared/model/item.ts';
 import { call } from '../api.ts';
 import { Card } from '../card/card.tsx';
 import { Link } from '../frame/navigation.tsx';

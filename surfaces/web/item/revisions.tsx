@@ -1,5 +1,5 @@
 import { Fragment, useMemo, useState } from 'react';
-import type { Revision } from '../../../shared/item.ts';
+import type { Revision } from '../../../shared/model/item.ts';
 import { reveal } from '../../../shared/text/invisible.ts';
 import { Section } from '../parts/section.tsx';
 import { Line } from '../parts/text.tsx';

@@ -1,5 +1,5 @@
 import type { AuditRow } from '../../../shared/audit/row.ts';
-import type { Attempt } from '../../../shared/item.ts';
+import type { Attempt } from '../../../shared/model/item.ts';
 import { Record } from '../audit/record.tsx';
 import { Section } from '../parts/section.tsx';
 import { Line, PostLink } from '../parts/text.tsx';

@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { DiscordAPIError, REST, type RESTOptions } from '@discordjs/rest';
 import type { Credentials } from '../../../shared/config/config.ts';
-import type { PartRef } from '../../../shared/outcome.ts';
+import type { PartRef } from '../../../shared/model/outcome.ts';
 import { proxyDispatcher } from '../../network.ts';
 import { type Adapter, NO_TIMEOUT_MS } from '../adapter.ts';
 import { readsDifferently } from '../echo.ts';
@@ -72,7 +72,7 @@ export function openDiscord({ token, apiUrl }: Credentials['discord']): Adapter 
     },
 
     // A thread is posted to by its own id, so without this a draft could name any channel, past the allowlist.
-    async objection({ chatId, threadId }, signal) {
+    async preflight({ chatId, threadId }, signal) {
       if (threadId === undefined) return undefined;
       const thread = threads.get(threadId) ?? ((await client().get(`/channels/${threadId}`, { signal })) as Channel);
       const { type, parent_id, guild_id } = thread;

@@ -3,8 +3,9 @@ import { domainToASCII } from 'node:url';
 import parseAddresses from 'nodemailer/lib/addressparser';
 import MailComposer from 'nodemailer/lib/mail-composer';
 import type { Credentials } from '../../../shared/config/config.ts';
+import type { Post } from '../../../shared/model/post.ts';
 import { email } from '../../../shared/platforms/email.ts';
-import type { Adapter, Post } from '../adapter.ts';
+import type { Adapter } from '../adapter.ts';
 import { guarded } from '../guarded.ts';
 import { passwordLogin } from './login.ts';
 import { oauthLogin, oauthProblem } from './oauth.ts';
@@ -27,11 +28,8 @@ function senderIn(from: string): string | undefined {
 }
 
 function misconfigured(cause: string): Adapter {
-  return {
-    send: async () => ({ kind: 'not_sent', badToken: true, cause }),
-    identify: () => Promise.reject(new Error(cause)),
-    close() {},
-  };
+  const send = async () => ({ kind: 'not_sent', badToken: true, cause }) as const;
+  return { send, sendNotice: send, identify: () => Promise.reject(new Error(cause)), close() {} };
 }
 
 export function openEmail({ url, from, heloName, oauth }: Credentials['email']): Adapter {

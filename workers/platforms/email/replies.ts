@@ -1,5 +1,5 @@
 // What a mail server's replies mean for a post.
-import type { Post } from '../adapter.ts';
+import type { Post } from '../../../shared/model/post.ts';
 import { badToken, type Failure, refusal, unreadable } from '../failure.ts';
 import type { Login } from './login.ts';
 import { TokenError } from './oauth.ts';

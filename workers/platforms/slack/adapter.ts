@@ -1,8 +1,8 @@
 import type { AuthTestResponse, WebClient } from '@slack/web-api';
 import type { Credentials } from '../../../shared/config/config.ts';
-import type { Receipt } from '../../../shared/item.ts';
 import { MINUTE, SECOND } from '../../../shared/limits.ts';
-import type { PartRef } from '../../../shared/outcome.ts';
+import type { Receipt } from '../../../shared/model/item.ts';
+import type { PartRef } from '../../../shared/model/outcome.ts';
 import type { Address } from '../../../shared/platforms/platform.ts';
 import { escapeForSlack } from '../../../shared/platforms/slack.ts';
 import type { Adapter, ReadBack } from '../adapter.ts';
@@ -106,7 +106,7 @@ export function openSlack(credentials: Credentials['slack']): Adapter {
       return { kind: 'sent', receipt: { ...receiptOf(channel ?? post.chatId, ts, post), ...altered } };
     },
 
-    async objection({ chatId, threadId }, signal) {
+    async preflight({ chatId, threadId }, signal) {
       return threadId === undefined ? undefined : checkThread(slackClient(credentials, signal), chatId, threadId);
     },
 

@@ -24,7 +24,7 @@ export function openTelegram(credentials: Credentials['telegram']): Adapter {
 
     // In a chat without topics Telegram ignores the topic and posts to the main chat. Topics can be switched off at any
     // time, so the answer is not remembered.
-    async objection({ chatId, threadId }, signal) {
+    async preflight({ chatId, threadId }, signal) {
       if (threadId === undefined) return undefined;
       const chat = await api.getChat(chatId, grammySignal(signal));
       // A private chat never reports `is_forum`. It has topics when the bot does.

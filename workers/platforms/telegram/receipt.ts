@@ -1,5 +1,5 @@
 import type { Message } from 'grammy/types';
-import type { Receipt } from '../../../shared/item.ts';
+import type { Receipt } from '../../../shared/model/item.ts';
 import { readsDifferently } from '../echo.ts';
 
 /** The text as Telegram stores it. The rules are those of TDLib's `clean_input_string` and `fix_formatted_text`. */

@@ -1,5 +1,5 @@
 // A part's name, as WhatsApp carries it in `biz_opaque_callback_data` from a send to its status webhooks.
-import type { PartRef } from '../../../shared/outcome.ts';
+import type { PartRef } from '../../../shared/model/outcome.ts';
 
 export function callbackDataOf({ itemId, revision, part }: PartRef): string {
   return `ethos:${itemId}:${revision}:${part}`;

@@ -1,7 +1,7 @@
 import { createHmac, timingSafeEqual } from 'node:crypto';
 import { z } from 'zod';
 import { OutboxError } from '../../../shared/errors.ts';
-import type { Outcome, PartRef } from '../../../shared/outcome.ts';
+import type { Outcome, PartRef } from '../../../shared/model/outcome.ts';
 import { whatsAppRefusal } from './errors.ts';
 import { refIn } from './ref.ts';
 

@@ -3,7 +3,7 @@
 -- args     those of a decision; reason
 return decide('request-change', function(item)
   move(item, 'request-change', 'changes_requested')
-  item.changeRequest, item.hold = args.reason, nil
+  item.waiting.changeRequest, item.waiting.hold = args.reason, nil
   break_streak(item)
   audit(item, 'outbox.request-change', args.reason)
 end)

@@ -1,7 +1,7 @@
 // The shapes that users see. Times are epoch milliseconds on Redis's clock, and an absent value is left out.
 import { z } from 'zod';
+import { PLATFORMS } from '../platforms/platform.ts';
 import { STATES } from './life-cycle.ts';
-import { PLATFORMS } from './platforms/platform.ts';
 
 const warningSchema = z.object({ code: z.string(), message: z.string() });
 
@@ -82,6 +82,7 @@ export const itemSchema = z.object({
   resendAt: z.int().optional().describe('Unconfirmed: when it is sent again, unless it is settled first'),
   resendsOnceTold: z.boolean().optional().describe('Unconfirmed: `resendAt` is set once a person has been told'),
   possibleDuplicate: z.boolean().optional(),
+  obligationId: z.string().optional().describe("Imported: its id in Ethos's delivery ledger"),
   restored: z.boolean().optional().describe('Imported or restored, and not decided on since'),
 });
 
@@ -109,7 +110,6 @@ export const attemptSchema = z.object({
   tries: z.int().optional().describe('How many attempts in a row, all proven not sent, this row stands for'),
 });
 
-export type Warning = z.infer<typeof warningSchema>;
 export type Review = z.infer<typeof reviewSchema>;
 export type Receipt = z.infer<typeof receiptSchema>;
 export type Rule = z.infer<typeof ruleSchema>;

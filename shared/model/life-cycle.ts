@@ -126,8 +126,3 @@ export function allows(item: Standing, action: Action): boolean {
   const moves: readonly Move[] = MOVES[action];
   return moves.some((move) => move.from.includes(situationOf(item)));
 }
-
-/** What a person may do with the item now. */
-export function actionsFor(item: Standing): PersonAction[] {
-  return PERSON_ACTIONS.filter((action) => allows(item, action));
-}

@@ -1,6 +1,13 @@
+-- @include action
 -- The only way an item's state changes. MOVES is the life-cycle table, as " from>to " pairs for each action.
-local function is_waiting(state)
+local function is_waiting(item)
+  local state = item.state
   return state == 'awaiting_approval' or state == 'awaiting_review' or state == 'changes_requested'
+end
+
+local function is_finished(item)
+  local state = item.state
+  return state == 'sent' or state == 'rejected' or state == 'expired' or state == 'abandoned'
 end
 
 local function situation_of(item)
@@ -9,7 +16,7 @@ local function situation_of(item)
 end
 
 local function allows(item, action, to)
-  if item.kind == 'tool_call' and MESSAGE_ONLY_ACTIONS[action] then return false end
+  if MESSAGE_ONLY_ACTIONS[action] and not is_post(item) then return false end
   local pair = ' ' .. situation_of(item) .. '>' .. (to and to .. ' ' or '')
   return MOVES[action]:find(pair, 1, true) ~= nil
 end
@@ -17,14 +24,4 @@ end
 local function move(item, action, to)
   if not allows(item, action, to) then error('illegal move: ' .. action .. ' from ' .. situation_of(item) .. ' to ' .. to) end
   item.state = to
-end
-
--- The draft's own deadline may shorten a window, never lengthen it.
-local function expire_after(item, window)
-  item.expiresAt = math.min(now + window, item.deadline or math.huge)
-end
-
-local function start_waiting(item)
-  expire_after(item, item.kind == 'tool_call' and WINDOWS.toolCallMs or WINDOWS.waitingMs)
-  item.waitingSince, item.reminders = now, nil
 end

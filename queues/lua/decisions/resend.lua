@@ -1,13 +1,13 @@
 -- @include decision
--- @include approval
 -- A fresh approval to send an unconfirmed part again. The item stays unconfirmed until the ordinary claim takes it.
 -- args     those of a decision; routeVersion
 return decide('resend', function(item)
-  if item.resend == 'person' then return 'resending' end
-  if item.deadline and item.deadline <= now then return 'past_deadline' end
-  local cause = item.failureReason
+  local doubt = item.delivery.doubt
+  if doubt.resend == 'person' then return 'resending' end
+  if is_past_deadline(item) then return 'past_deadline' end
   move(item, 'resend', 'unconfirmed')
   grant(item, args.actor.name, args.routeVersion)
-  item.rule, item.resend, item.failureReason, item.delayReason, item.round = 'gated', 'person', cause, nil, item.round + 1
+  item.delivery.doubt = { since = doubt.since, cause = doubt.cause, resend = 'person' }
+  item.gate.rule, item.round = 'gated', item.round + 1
   audit(item, 'outbox.resolve', 'resend revision ' .. item.revision .. ', a possible duplicate')
 end)

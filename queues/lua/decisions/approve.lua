@@ -1,5 +1,4 @@
 -- @include decision
--- @include approval
 -- @include trust
 -- args     those of a decision; routeVersion, reason, and with the trust ladder on: always, promoteAfter
 local function earns_trust(item)
@@ -11,7 +10,7 @@ local function earns_trust(item)
 end
 
 return decide('approve', function(item)
-  observe(item, 'decision', now - item.waitingSince)
+  observe(item, 'decision', now - item.waiting.since)
   move(item, 'approve', 'approved')
   grant(item, args.actor.name, args.routeVersion)
   audit(item, 'outbox.approve', 'approved revision ' .. item.revision .. (args.reason and ': ' .. args.reason or ''))
@@ -19,7 +18,7 @@ return decide('approve', function(item)
   local why = earns_trust(item)
   if not why then return end
   break_streak(item)
-  local promotion = cjson.encode({ personalityId = item.personalityId, by = args.actor.name, at = now })
+  local promotion = cjson.encode({ personalityId = item.personality, by = args.actor.name, at = now })
   if call('HSETNX', P .. 'trust', scope_of(item), promotion) == 1 then
     audit(item, 'trust.promote', 'trusted ' .. scope_of(item) .. ': ' .. why)
   end

@@ -1,5 +1,5 @@
 -- @include decision
--- @include new-revision
+-- @include revision
 -- @include trust
 -- A person writes the next revision. It goes straight to a person again, and approves nothing.
 return decide('edit', function(item)

@@ -1,0 +1,78 @@
+// The flat item of the API, made from the stored one. Only what is named here is ever shown.
+import { HELD_FOR_PERSON, repeatWarning } from '../describe.ts';
+import type { Item } from './item.ts';
+import { FINISHED_STATES } from './life-cycle.ts';
+import type { StoredItem } from './stored-item.ts';
+
+/** Who sends an item, and where to. The API and the content hash show a tool call as the platform `tool`. */
+export type Envelope = Pick<Item, 'personalityId' | 'botKey' | 'platform' | 'chatId' | 'threadId'>;
+
+export function envelopeOf({
+  personality: personalityId,
+  action,
+}: Pick<StoredItem, 'personality' | 'action'>): Envelope {
+  if (action.kind === 'tool') return { personalityId, botKey: '', platform: 'tool', chatId: action.tool };
+  return { personalityId, botKey: action.bot, platform: action.platform, chatId: action.chat, threadId: action.thread };
+}
+
+function deliveryFields({ action, state, revision, updatedAt, delivery = {}, attempts = [] }: StoredItem) {
+  const { doubt, stopReason } = delivery;
+  const toolError = action.kind === 'tool' && state === 'sent' ? attempts.at(-1)?.cause : undefined;
+  const firstPart = attempts.find((one) => one.revision === revision && one.part === 1 && one.outcome === 'sent');
+  const redeliveryAt = state === 'unconfirmed' ? doubt?.redeliveryAt : undefined;
+  const isHeld = delivery.redelivery === 'never' && !doubt?.resend;
+  return {
+    claimedAt: delivery.claimedAt,
+    sentAt: state === 'sent' ? (delivery.sentAt ?? updatedAt) : undefined,
+    receipt: firstPart?.receipt,
+    // While a call or a doubt is open, a stop is only why nothing will follow it.
+    failureReason: doubt?.cause ?? (delivery.claim ? undefined : (stopReason ?? toolError)),
+    delayReason: (doubt && (stopReason ?? (isHeld ? HELD_FOR_PERSON : undefined))) ?? delivery.delayReason,
+    resend: doubt?.resend,
+    resendAt: typeof redeliveryAt === 'number' ? redeliveryAt : undefined,
+    resendsOnceTold: redeliveryAt === 'once told' || undefined,
+    possibleDuplicate: attempts.some(({ resend }) => resend === 'redelivery' || resend === 'person') || undefined,
+    obligationId: delivery.obligationId,
+  };
+}
+
+export function flatten(stored: StoredItem): Item {
+  const { action, content, gate, waiting, approval } = stored;
+  const item: Item = {
+    id: stored.id,
+    kind: action.kind === 'tool' ? 'tool_call' : 'message',
+    ...envelopeOf(stored),
+    tool: action.kind === 'tool' ? action.tool : undefined,
+    subject: content.subject,
+    revision: stored.revision,
+    contentHash: content.hash,
+    state: stored.state,
+    round: stored.round,
+    createdAt: Math.floor(Number(stored.order) / 1000),
+    updatedAt: stored.updatedAt,
+    expiresAt: FINISHED_STATES.includes(stored.state) ? undefined : (waiting ?? approval)?.expiresAt,
+    deadline: stored.deadline,
+    repeats: content.repeats,
+    warnings: content.repeats ? [repeatWarning(content.repeats), ...(content.warnings ?? [])] : content.warnings,
+    ...stored.agent,
+    rule: gate.rule,
+    destinationClass: gate.destinationClass ?? 'third-party',
+    routeVersion: gate.route,
+    owner: gate.owner,
+    approverPersonality: gate.reviewer,
+    review: stored.review,
+    approvedBy: approval?.by,
+    approvedAt: approval?.at,
+    approvedRevision: approval && stored.revision,
+    decidedBy: stored.decidedBy,
+    hold: waiting?.hold,
+    changeRequest: waiting?.changeRequest,
+    voidReason: waiting?.voidReason,
+    rejectionReason: stored.rejectionReason,
+    parts: content.parts,
+    partsSent: stored.partsSent,
+    ...deliveryFields(stored),
+    restored: stored.restored,
+  };
+  return Object.fromEntries(Object.entries(item).filter(([, value]) => value !== undefined)) as Item;
+}

@@ -1,0 +1,13 @@
+import type { Ledger } from '../../queues/ledger.ts';
+import type { HeldBot } from '../../shared/config/config.ts';
+import type { Adapter } from '../platforms/adapter.ts';
+import type { WorkerContext } from '../role.ts';
+
+/** One bot's publisher on this host. */
+export interface Publisher extends WorkerContext {
+  bot: HeldBot;
+  adapter: Adapter;
+  ledger: Ledger;
+  stopping: AbortSignal;
+  startedAt: number;
+}
