@@ -176,6 +176,29 @@ const anyStep = fc.oneof(
   stepOf(1, 'restore'),
 );
 
+const CLAIM = { step: 'publish', which: 0 };
+const VOID = { ...CLAIM, voids: true };
+const decided = (name, on) => ({ step: 'decide', name, on });
+const statusOf = (nth) => ({ step: 'webhook', nth });
+const callOf = (reply, status) => Array(3).fill({ ...CLAIM, call: { reply, status } });
+const RESEND_IS_DUE = { step: 'wait', ms: 11 * MINUTE, sweep: true };
+
+/** Histories that chance seldom reaches. Each revokes the first draft, which leaves the lane to one of two parts. */
+const RARE_HISTORIES = [
+  // The approval is voided while the first part is in doubt, and that part then turns out to have arrived.
+  [...callOf(UNKNOWN, 'delivered'), RESEND_IS_DUE, CLAIM, VOID, statusOf(0), ...callOf(SENT, 'delivered')],
+  // The first part fails late, and the second turns out to have arrived while a claim is open.
+  [
+    ...callOf(SENT, 'failed'),
+    ...callOf(UNKNOWN, 'delivered'),
+    statusOf(0),
+    decided('resend', 1),
+    CLAIM,
+    statusOf(1),
+    VOID,
+  ],
+].map((steps) => [[decided('revoke', 0), ...steps]]);
+
 /** Promise 3: no state hides a post, and none invents one. */
 async function checkStates({ world, models, seen }) {
   const items = await Promise.all(models.map(world.item));
@@ -229,7 +252,7 @@ async function play(setting, steps) {
     history.models.push({ id, text, revision: 1, approvedAt: undefined, decisions: 0, calls: [], resends: 0 });
   }
   try {
-    for (const next of [...[0, 1].map((on) => ({ step: 'decide', name: 'approve', on })), ...steps]) {
+    for (const next of [decided('approve', 0), decided('approve', 1), ...steps]) {
       await STEPS[next.step](history, next);
       if (next.step !== 'publish' && next.step !== 'decide') {
         for (const publisher of history.publishers) publisher.mayHaveLostClaim = true;
@@ -259,7 +282,7 @@ test('no history breaks promises 1 to 3', { timeout: 120_000 }, async () => {
     fc.asyncProperty(fc.array(anyStep, { minLength: 50, maxLength: 100 }), (steps) =>
       play({ worlds, world: worlds[0], seen, target: String(number++) }, steps),
     ),
-    { seed: 20_270_102, numRuns: 100, endOnFailure: true },
+    { seed: 20_270_102, numRuns: 100, examples: RARE_HISTORIES, endOnFailure: true },
   );
   expect([...seen]).toEqual(
     expect.arrayContaining([
