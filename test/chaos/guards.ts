@@ -57,15 +57,27 @@ export const GUARDS = {
   },
   'tell-first': {
     finding: 'untold',
-    file: 'workers/publisher/lane.ts',
-    text: "? 'told' : 'untold'",
-    becomes: "? 'untold' : 'untold'",
+    file: 'queues/lua/parts/deadlines.lua',
+    text: "doubt.toldAt or (delivery.redelivery == 'untold' and doubt.since)",
+    becomes: 'doubt.since',
   },
   pacing: {
     finding: 'too fast',
     file: 'workers/publisher/lane.ts',
     text: 'FACTS[bot.platform].chatRates(chat)',
     becomes: '[]',
+  },
+  'claim-token': {
+    finding: 'ran twice',
+    file: 'queues/tool-calls.ts',
+    text: 'claimToken ?? randomUUID()',
+    becomes: "'the same for every caller'",
+  },
+  'tool-gate': {
+    finding: 'ran unapproved',
+    file: 'queues/lua/parts/tool-gates.lua',
+    text: "return call('HGET', P .. 'gates', gate_field(item)) ~= 'open'",
+    becomes: 'return false',
   },
   'read-back': {
     finding: 'duplicate',
