@@ -1,5 +1,6 @@
 // A pause on a misspelt name would stop nothing, and say that it had. So what it names must be known to the config or
 // to the store.
+import { isAllowed, isDomainEntry } from '../shared/config/allowlist.ts';
 import { didYouMean, nearest } from '../shared/config/spelling.ts';
 import { destinationOf } from '../shared/describe.ts';
 import { OutboxError } from '../shared/errors.ts';
@@ -50,17 +51,25 @@ async function checkPersonality(outbox: Outbox, personality: string): Promise<un
 }
 
 async function checkTarget(outbox: Outbox, target: string): Promise<string | undefined> {
-  const allowed = [...outbox.config.current().allowlist.values()].flat();
+  if (isDomainEntry(target)) {
+    throw new OutboxError(
+      'INVALID_INPUT',
+      'A domain cannot be paused. Pause one address, or the bot that sends there.',
+    );
+  }
+  const config = outbox.config.current();
+  const allowed = [...config.allowlist.values()].flat();
   const tools = target.startsWith('tool:') ? await readTable(outbox.store, 'gates') : [];
   const named = [
-    ...allowed.filter((entry) => !entry.endsWith('*')),
+    ...allowed.filter((entry) => !entry.includes('*')),
     ...tools.map(([gate]) => gate.replace(/^[^|]*\|/, 'tool:')),
   ];
   if (named.map(canonicalTarget).includes(canonicalTarget(target)) || (await hasItems(outbox, { target }))) return;
 
   const known = [...named, ...(await recentItems(outbox)).map(destinationOf)];
-  const [platform] = target.split(':');
-  const wildcard = platform !== 'tool' && (allowed.includes('*') || allowed.includes(`${platform}:*`));
+  const [platform = '', ...chat] = target.split(':');
+  const wildcard =
+    platform !== 'tool' && [...config.allowlist.keys()].some((id) => isAllowed(config, id, platform, chat.join(':')));
   if (!wildcard) throw unknown('target', target, known);
   return `Nothing has gone to ${target} yet: only a wildcard allows it.${didYouMean(nearest(target, known, 4))}`;
 }

@@ -60,15 +60,18 @@ function readBot(platform: Platform, entry: Settings, { files, secrets }: Source
   const schema: ZodObject = configSchema().credentials[platform];
   const read = (fields: ZodObject): unknown =>
     parseSettings(fields, entry, { textOf: (line) => secrets.resolve(line) });
-  if (id !== undefined && !entry.get(roster.secret)) {
-    const given = (roster.webhook ?? []).filter((field) => entry.get(field));
+  const readGiven = (fields: readonly string[] = []) => {
+    const given = fields.filter((field) => entry.get(field));
     const mask: Record<never, true> = Object.fromEntries(given.map((field) => [field, true]));
-    const webhook = given.length > 0 && { webhook: read(schema.pick(mask)) };
-    return { key: id, platform, bind, speaksFor, ...webhook } as Bot;
+    return given.length > 0 ? read(schema.pick(mask)) : undefined;
+  };
+  const known = { platform, bind, speaksFor, addressing: readGiven(roster.addressing) };
+  if (id !== undefined && !entry.get(roster.secret)) {
+    return { key: id, ...known, webhook: readGiven(roster.webhook) } as Bot;
   }
   const credentials = read(schema);
   // These are the credentials that this platform declares, which the compiler cannot follow through the union.
-  return { key: id ?? derivedKey(platform, entry, secrets), platform, bind, speaksFor, credentials } as Bot;
+  return { key: id ?? derivedKey(platform, entry, secrets), ...known, credentials } as Bot;
 }
 
 function derivedKey(platform: Platform, entry: Settings, secrets: Secrets): string | undefined {

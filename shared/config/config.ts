@@ -1,5 +1,6 @@
 import type { Credentials } from '../platforms/facts.ts';
 import type { Platform } from '../platforms/platform.ts';
+import type { Addressing } from '../platforms/roster.ts';
 import type { Problem } from './findings.ts';
 import type { Parsed } from './schema.ts';
 
@@ -14,6 +15,7 @@ interface BotEntry {
   bind: Parsed<'bot'>['bind'];
   /** The bound personality, or every member of the bound team. */
   speaksFor: readonly string[];
+  addressing?: Addressing | undefined;
 }
 
 /** A bot without credentials is known here and held by another host. `webhook` is then what checks its webhooks. */

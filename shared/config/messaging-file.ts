@@ -1,5 +1,6 @@
 import { messageOf } from '../errors.ts';
 import { isPlatform, PLATFORMS } from '../platforms/platform.ts';
+import { isDomainEntry } from './allowlist.ts';
 import { type Findings, fail, located, type Place, quoted } from './findings.ts';
 import { didYouMean, nearest } from './spelling.ts';
 import type { StateFiles } from './state-files.ts';
@@ -66,10 +67,11 @@ function entriesOf(id: string, list: unknown, place: Place, findings: Findings):
   return list.map((typed) => {
     const [name = '', ...rest] = typed.split(':');
     const [platform, target] = [name.trim().toLowerCase(), rest.join(':').trim()];
-    if (isPlatform(platform) && /^(\*|[^*,]+)$/.test(target)) return `${platform}:${target}`;
+    const entry = `${platform}:${target}`;
+    if (isDomainEntry(entry) || (isPlatform(platform) && /^(\*|[^*,]+)$/.test(target))) return entry;
     if (typed.trim() === '*') return '*';
     const meant = isPlatform(platform) ? undefined : nearest(platform, PLATFORMS);
-    const forms = 'An entry is "<platform>:<target>", "<platform>:*" or "*".';
+    const forms = 'An entry is "<platform>:<target>", "<platform>:*", "email:*@<domain>" or "*".';
     findings.warnings.add(located(place, `${quoted(typed)} allows nothing. ${forms}${didYouMean(meant)}`));
     return typed;
   });

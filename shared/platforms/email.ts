@@ -49,7 +49,8 @@ export const emailRoster = {
   list: 'email.accounts',
   secret: 'url',
   keyFrom: 'from',
-  credentials: ({ z, text, token, url, httpUrl }: FieldKinds) =>
+  addressing: ['bcc', 'replyTo'],
+  credentials: ({ z, text, list, token, url, httpUrl }: FieldKinds) =>
     z.object({
       url: text
         .refine(
@@ -58,6 +59,18 @@ export const emailRoster = {
         )
         .pipe(url('smtp')),
       from: text.includes('@', 'must hold an address, as in "News <news@example.com>".'),
+      replyTo: text
+        .refine(
+          (value) => MAILBOX.test(/^[^<>@,;:"\p{Cc}]*<(.*)>$/u.exec(value)?.[1] ?? value),
+          'must be one address, as in "Support <help@example.com>".',
+        )
+        .optional(),
+      bcc: list
+        .refine(
+          (addresses) => addresses.every((address) => MAILBOX.test(address)),
+          'must be bare addresses with commas between them, as in "archive@example.com, crm@example.com".',
+        )
+        .optional(),
       heloName: token.optional(),
       oauth: z
         .object({

@@ -15,6 +15,14 @@ test.each([
   ['slack:C1', 'slack', 'c1', false],
   ['slack:C1', 'slack', '*', false],
   ['slack:C*', 'slack', 'C1', false],
+  ['email:*@Bank.example', 'email', 'Ana@bank.EXAMPLE', true],
+  ['email:*@bank.example', 'email', 'ana@eu.bank.example', false],
+  ['email:*@bank.example', 'email', 'ana@mybank.example', false],
+  ['email:*@bank.example', 'email', 'ana@bank.example.org', false],
+  ['email:*@bank.example', 'email', 'ana@ban\u212a.example', false],
+  ['email:*@bank.example', 'email', 'ana@other.example@bank.example', false],
+  ['email:*@*.example', 'email', 'ana@bank.example', false],
+  ['telegram:*@news', 'telegram', '@news', false],
 ])('%j for %s:%s is %s', (entry, platform, chatId, allowed) => {
   const config = loadList(`\ufeff{\r\n"writer": ["${entry}"]\r\n}`);
   expect(isAllowed(config, 'writer', platform, chatId)).toBe(allowed);
