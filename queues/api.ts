@@ -8,6 +8,7 @@ const messages = () => import('./messages.ts');
 const toolCalls = () => import('./tool-calls.ts');
 const reading = () => import('./reading.ts');
 const decisions = () => import('./decisions.ts');
+const revisions = () => import('./revisions.ts');
 const status = () => import('./fleet/status.ts');
 const pauses = () => import('./pauses.ts');
 const trust = () => import('./trust.ts');
@@ -18,8 +19,8 @@ const keys = () => import('./access/keys.ts');
 const HANDLERS: { [Name in Operation]: () => Promise<Record<Name, Handler<Name>>> } = {
   ...{ propose: messages, check: messages, proposeToolCall: toolCalls, claim: toolCalls, result: toolCalls },
   ...{ list: reading, show: reading, history: reading, status },
-  ...{ rejectAll: decisions },
-  ...{ decide: decisions, edit: decisions, revise: decisions, revoke: decisions, retry: decisions, resolve: decisions },
+  ...{ rejectAll: decisions, edit: revisions, revise: revisions, preview: revisions },
+  ...{ decide: decisions, revoke: decisions, retry: decisions, resolve: decisions },
   ...{ pause: pauses, resume: pauses, trust, revokeTrust: trust, gates, setGate: gates },
   ...{ keys, createKey: keys, revokeKey: keys, whoami: keys },
   activity: () => import('./fleet/activity.ts'),

@@ -1,24 +1,16 @@
 import type { Input } from '../shared/api/schemas.ts';
 import { NO_REASON } from '../shared/describe.ts';
-import { checkText } from '../shared/draft.ts';
 import { OutboxError } from '../shared/errors.ts';
 import { flatten } from '../shared/model/flat-item.ts';
 import type { Item } from '../shared/model/item.ts';
 import { WAITING_STATES } from '../shared/model/life-cycle.ts';
-import { newRevision } from '../shared/model/revision.ts';
-import { isPerson, visiblePersonalities } from '../shared/principal.ts';
+import { visiblePersonalities } from '../shared/principal.ts';
 import { routeVersion } from '../shared/route-version.ts';
-import { sentenceFor } from '../shared/sentence.ts';
 import { offersTrust } from '../shared/trust.ts';
 import { present, readVisibleItem } from './items.ts';
 import { allItems } from './listing.ts';
 import type { Handler, Request } from './outbox.ts';
-import { type Seen, transition, transitionAll } from './transition.ts';
-
-/** A caller that names no revision means the first, so it fails on anything edited. */
-function seen(input: Seen): Seen {
-  return { ...input, revision: input.revision ?? 1 };
-}
+import { type Seen, seen, transition, transitionAll } from './transition.ts';
 
 function approvalTerms({ config }: Request, item: Item) {
   return { routeVersion: routeVersion(config.current(), item) };
@@ -61,28 +53,6 @@ export const rejectAll: Handler<'rejectAll'> = async (request, { personality, re
     rejected += await transitionAll(request, 'reject', seen, terms);
   }
   return { rejected };
-};
-
-async function addRevision(request: Request, verb: 'edit' | 'revise', input: Input<'edit'>) {
-  const item = await readVisibleItem(request, input.id);
-  const { action } = item;
-  if (action.kind === 'tool') {
-    throw new OutboxError('CONFLICT', `cannot ${verb} a tool call (${item.id}): approve or reject it as it is`);
-  }
-  const source = { text: input.body, subject: item.content.subject };
-  const next = newRevision(item, source, checkText(source, action.platform));
-  const revision = { ...next.revision, author: isPerson(request.principal) ? request.principal.name : undefined };
-  return present(
-    await transition(request, verb, seen(input), { content: next.content }, { revision }),
-    request.principal,
-  );
-}
-
-export const edit: Handler<'edit'> = async (request, input) => ({ item: await addRevision(request, 'edit', input) });
-
-export const revise: Handler<'revise'> = async (request, input) => {
-  const item = await addRevision(request, 'revise', input);
-  return { item, message: sentenceFor(item) };
 };
 
 async function act(request: Request, verb: string, what: Seen, script = verb) {

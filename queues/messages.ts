@@ -25,12 +25,12 @@ import {
   shorterDeadline,
   storeProposal,
 } from './proposals.ts';
+import { revisionOf, sourceOf } from './sources.ts';
 
 /** Takes a draft through the gate, in order: arguments, allowlist, policy, exemptions, sender. Stores nothing. */
 async function admit(request: Request, personalityId: string, input: Input<'check'>) {
-  const address = checkAddress(input);
-  const source = { text: input.body ?? '', subject: address.subject };
-  const checked = input.body === undefined ? {} : checkText(source, address.platform);
+  const address = checkAddress(input, { subject: input.subject || undefined, cc: input.cc, bcc: input.bcc });
+  if (input.body !== undefined) checkText({ text: input.body }, Boolean(input.attachments?.length));
   const expiresInMs = shorterDeadline(input.expiresInSeconds, request.store.windows.waitingMs);
 
   const config = request.config.current();
@@ -50,7 +50,9 @@ async function admit(request: Request, personalityId: string, input: Input<'chec
 
   const action = postAction({ bot: botKey, platform: send.platform, chat: send.chatId, thread: send.threadId });
   const sender = { personality: personalityId, action };
-  const { revision, content } = newRevision(sender, source, checked);
+  const source = await sourceOf(request, sender, input);
+  const isOnlyRouteCheck = input.body === undefined;
+  const { revision, content } = isOnlyRouteCheck ? newRevision(sender, source, {}) : await revisionOf(sender, source);
   const { note, uncertainty, dataClass, eventId, origin: originSessionKey } = input;
   const item = newItem(config, {
     ...sender,
@@ -71,7 +73,7 @@ async function admit(request: Request, personalityId: string, input: Input<'chec
     trustedSendsPerHour: config.limits.trustedSendsPerHour,
     fromTool: input.source === 'tool',
   };
-  return { item, revision, terms };
+  return { item, revision: { ...revision, context: input.context }, terms };
 }
 
 const repeatKey = (content: Content) => content.repeatKey ?? content.hash;

@@ -2,7 +2,7 @@ import { OutboxError } from '../shared/errors.ts';
 import { LIMITS, SECOND } from '../shared/limits.ts';
 import type { Item, Revision } from '../shared/model/item.ts';
 import { endsWait, STATES, type State, WAITING_STATES } from '../shared/model/life-cycle.ts';
-import type { StoredRevision } from '../shared/model/revision.ts';
+import { previewOf, type StoredRevision } from '../shared/model/revision.ts';
 import type { StoredItem } from '../shared/model/stored-item.ts';
 import { visiblePersonalities } from '../shared/principal.ts';
 import { sentenceFor } from '../shared/sentence.ts';
@@ -25,9 +25,29 @@ function parseStates(list: string | undefined): readonly State[] {
   });
 }
 
+/** Nothing for one plain message, which readers see as its text. */
+const previewUnlessPlain = (revision: StoredRevision) =>
+  revision.parts || revision.cuts ? previewOf(revision) : undefined;
+
 function presentRevision(itemId: string, revision: number, stored: StoredRevision): Revision {
-  const { source, hash, author = 'agent', createdAt, digested } = stored;
-  return { itemId, revision, text: source.text, contentHash: hash, author, createdAt, ...(digested && { digested }) };
+  const { source, hash: contentHash, author = 'agent', createdAt, digested } = stored;
+  const { text, subject, format, attachments, cc, bcc } = source;
+  const parts = previewUnlessPlain(stored);
+  return {
+    itemId,
+    revision,
+    text,
+    contentHash,
+    author,
+    createdAt,
+    subject,
+    format,
+    attachments,
+    cc,
+    bcc,
+    parts,
+    digested,
+  };
 }
 
 /** Nobody can judge a tool call without its arguments. */
@@ -64,7 +84,8 @@ export const list: Handler<'list'> = async ({ store, principal }, input) => {
   const items = kept.map((stored) => {
     const item = present(stored, principal);
     const revision = needsText(stored) && revisions.shift();
-    if (revision && input.text) item.text = revision.source.text;
+    if (revision && input.text)
+      Object.assign(item, { text: revision.source.text, preview: previewUnlessPlain(revision) });
     return revision ? addArguments(item, revision) : item;
   });
   const cutAfter = kept.length < page.items.length && kept.at(-1);
@@ -74,10 +95,19 @@ export const list: Handler<'list'> = async ({ store, principal }, input) => {
 export const show: Handler<'show'> = async (request, { id, wait, until }) => {
   const reached = (state: State) => endsWait(state, until);
   const stored = wait ? await awaitItem(request, id, reached, wait * SECOND) : await readVisibleItem(request, id);
-  const revision = await readRevision(request.store, stored);
+  const [revision, [first]] = await Promise.all([
+    readRevision(request.store, stored),
+    findRevisions(request.store, stored.revision > 1 ? [{ id, revision: 1 }] : []),
+  ]);
   const item = addArguments(present(stored, request.principal), revision);
   const attempts = (stored.attempts ?? []).map(({ token: _token, ...attempt }) => attempt);
-  return { item, revision: presentRevision(id, item.revision, revision), attempts, message: sentenceFor(item) };
+  return {
+    item,
+    revision: presentRevision(id, item.revision, revision),
+    attempts,
+    context: (first ?? revision).context,
+    message: sentenceFor(item),
+  };
 };
 
 export const history: Handler<'history'> = async (request, { id }) => {

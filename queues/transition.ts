@@ -74,3 +74,8 @@ export async function transitionAll(request: Request, verb: string, items: { id:
   }
   return outcomes.filter(({ status }) => status === 'fulfilled').length;
 }
+
+/** A caller that names no revision means the first, so it fails on anything edited. */
+export function seen(input: Seen): Seen {
+  return { ...input, revision: input.revision ?? 1 };
+}

@@ -20,3 +20,15 @@ export function contentHash({ botKey, chatId, personalityId, platform, subject, 
     JSON.stringify({ botKey, chatId, personalityId, platform, subject, text, threadId: threadId ?? null, v }),
   );
 }
+
+function withSortedKeys(value: unknown): unknown {
+  if (typeof value !== 'object' || value === null) return value;
+  if (Array.isArray(value)) return value.map(withSortedKeys);
+  const entries = Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1));
+  return Object.fromEntries(entries.map(([key, inner]) => [key, withSortedKeys(inner)]));
+}
+
+/** What is hashed of a record: the same however a tool has spaced, escaped or ordered its fields. */
+export function sortedJson(record: object): string {
+  return JSON.stringify(withSortedKeys(record));
+}

@@ -1,8 +1,8 @@
 // The first check of the gate: can these arguments be a message at all?
 import { OutboxError } from './errors.ts';
 import { LIMITS } from './limits.ts';
-import { cutsOf, type Source } from './model/revision.ts';
-import type { Warning } from './model/warning.ts';
+import { cutsOf, partsOf, type Rendered } from './model/revision.ts';
+import type { Source } from './model/source.ts';
 import { FACTS } from './platforms/facts.ts';
 import { type Address, isPlatform, PLATFORMS, type Platform } from './platforms/platform.ts';
 import { revealLine } from './text/invisible.ts';
@@ -17,49 +17,67 @@ interface Addressed {
   platform: string;
   target: string;
   thread?: string | undefined;
-  subject?: string | undefined;
 }
 
-export function checkAddress({ platform, target, thread, subject }: Addressed): Destination {
+export function checkAddress(
+  { platform, target, thread }: Addressed,
+  { subject, cc, bcc }: Partial<Source> = {},
+): Destination {
   if (!isPlatform(platform)) {
     throw new OutboxError('INVALID_INPUT', `Unknown platform "${platform}". Expected one of: ${PLATFORMS.join(', ')}.`);
   }
-  const destination = { platform, chatId: target, threadId: thread || undefined, subject };
+  const destination = { platform, chatId: target, threadId: thread || undefined, subject, cc, bcc };
   const problem = FACTS[platform].addressProblem(destination);
   if (problem) throw new OutboxError('INVALID_INPUT', problem);
   return destination;
 }
 
-/** Where the text is cut into messages, and what its approver should be warned of. */
-export function checkText(
-  { text, subject }: Source,
-  platform: Platform,
-): { cuts: number[] | undefined; warnings: Warning[] | undefined } {
+export function checkText({ text }: Source, hasFiles = false): void {
   const bytes = Buffer.byteLength(text);
   if (bytes > LIMITS.textBytes) {
     throw new OutboxError('TOO_LARGE', `The text is ${bytes} bytes, and the limit is ${LIMITS.textBytes} (64 KiB).`);
   }
-  if (text.trim() === '') throw new OutboxError('INVALID_INPUT', 'The text is empty, or only white space.');
+  if (text.trim() === '' && (text !== '' || !hasFiles))
+    throw new OutboxError('INVALID_INPUT', 'The text is empty, or only white space.');
   if (!text.isWellFormed()) {
     throw new OutboxError(
       'INVALID_INPUT',
       'The text is not well-formed Unicode: it holds a lone surrogate, as a cut emoji does.',
     );
   }
+}
+
+/** Where a plain text is cut into messages, and what its approver should be warned of. */
+export function renderPlain({ text }: Source, platform: Platform): Rendered {
   const facts = FACTS[platform];
   const parts = splitText(text, facts);
-  if (parts.some((part) => part.trim() === '')) {
+  if (text !== '' && parts.some((part) => part.trim() === '')) {
     throw new OutboxError(
       'INVALID_INPUT',
       `The text holds a run of white space as long as a whole ${facts.label} message, which cannot be sent.`,
     );
   }
-  const inSubject = draftWarnings(subject ?? '').map(({ code, message }) => ({
+  return { cuts: cutsOf(parts), warnings: draftWarnings(text, facts) };
+}
+
+function withFiles(source: Source, rendered: Rendered, platform: Platform): Rendered {
+  const { label, withFiles } = FACTS[platform];
+  if (!source.attachments) return rendered;
+  if (!withFiles) throw new OutboxError('INVALID_INPUT', `${label} messages cannot carry files.`);
+  const textParts = source.text === '' ? [] : partsOf({ source, ...rendered });
+  return { ...rendered, cuts: undefined, parts: withFiles(textParts, source.attachments) };
+}
+
+/** The messages that a source makes on a platform, and what its approver should be warned of. */
+export async function renderSource(source: Source, platform: Platform): Promise<Rendered> {
+  checkText(source, source.attachments !== undefined);
+  const rendered = withFiles(source, renderPlain(source, platform), platform);
+  const inSubject = draftWarnings(source.subject ?? '').map(({ code, message }) => ({
     code,
     message: `In the subject: ${message}`,
   }));
-  const warnings = [...draftWarnings(text, facts), ...inSubject];
-  return { cuts: cutsOf(parts), warnings: warnings.length > 0 ? warnings : undefined };
+  const warnings = [...(rendered.warnings ?? []), ...inSubject];
+  return { ...rendered, warnings: warnings.length > 0 ? warnings : undefined };
 }
 
 /** A tool's name heads its card and keys its gate, so it must read as what it is. */

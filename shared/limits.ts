@@ -5,6 +5,10 @@ export const DAY = 24 * HOUR;
 
 export const LIMITS = {
   textBytes: 64 * 1024,
+  contextBytes: 16 * 1024,
+  attachments: 10,
+  /** In each of cc and bcc. */
+  recipients: 50,
   argumentBytes: 256 * 1024,
   argumentDepth: 32,
   requestBytes: 1024 * 1024,

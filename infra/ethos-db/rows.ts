@@ -1,10 +1,10 @@
 // Ethos's tables have no constraints beyond their column types, so every row is checked on its way in.
 import { z } from 'zod';
 import type { Incoming } from '../../queues/archive/restore-items.ts';
-import { checkAddress, checkText } from '../../shared/draft.ts';
+import { checkAddress, checkText, renderPlain } from '../../shared/draft.ts';
 import { messageOf } from '../../shared/errors.ts';
 import { reviewSchema } from '../../shared/model/item.ts';
-import { newRevision } from '../../shared/model/revision.ts';
+import { newRevision, type Rendered } from '../../shared/model/revision.ts';
 import { unlessEmpty } from '../../shared/model/stored-item.ts';
 import { postAction } from '../../shared/model/target.ts';
 import { PLATFORMS } from '../../shared/platforms/platform.ts';
@@ -52,13 +52,14 @@ export const ITEM_COLUMNS = itemRowSchema
   .options.map((field) => `${field.replace(/[A-Z]/g, '_$&')} AS ${field}`)
   .join();
 
-type Inspection = ReturnType<typeof checkText> & { damage?: string };
+type Inspection = Rendered & { damage?: string };
 
 /** What the gate would have said of the draft. A target that it refuses may still be one that Ethos posted to. */
-function inspect(row: ItemRow, text: string): Partial<Inspection> {
-  let inspection: Partial<Inspection>;
+function inspect(row: ItemRow, text: string): Inspection {
+  let inspection: Inspection;
   try {
-    inspection = checkText({ text }, row.platform);
+    checkText({ text });
+    inspection = renderPlain({ text }, row.platform);
   } catch (error) {
     inspection = { damage: messageOf(error) };
   }
@@ -99,7 +100,10 @@ export function incomingOf(columns: object, revisions: Incoming['revisions']): I
     revision: row.revision,
     order: String(row.createdAt * 1000),
     updatedAt: row.updatedAt,
-    content: { ...newRevision(sender, source, { cuts, warnings }).content, hash: row.contentHash },
+    content: {
+      ...newRevision(sender, source, { cuts, warnings: warnings?.length ? warnings : undefined }).content,
+      hash: row.contentHash,
+    },
     // Ethos stores only gated posts.
     gate: { rule: 'gated', reviewer: row.approverPersonality },
     agent: unlessEmpty({ originSessionKey: row.originSessionKey }),

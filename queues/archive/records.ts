@@ -46,8 +46,6 @@ export function encodeRecord({ item, revisions }: ItemRecord) {
   return {
     item,
     revisions: Array.from({ length: item.revision }, (_, index) => JSON.stringify(byNumber.get(index + 1) ?? lost)),
-    earlierTexts: revisions
-      .filter(({ revision }) => revision < item.revision)
-      .map((one) => repeatKeyOf(item, one) ?? one.hash),
+    earlierTexts: revisions.filter(({ revision }) => revision < item.revision).map((one) => repeatKeyOf(item, one)),
   };
 }

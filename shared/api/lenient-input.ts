@@ -44,13 +44,15 @@ function fieldOf({ shape }: z.ZodObject, name: string): { required: boolean; typ
 
 function withoutFillers(schema: z.ZodObject, input: Fields): Fields {
   // Elsewhere such a word can be meant: a note, a mail's subject, a wait of 0 seconds.
-  const wordIsFiller = ['thread', 'bot', 'expiresInSeconds', 'cursor'];
+  const wordIsFiller = ['thread', 'bot', 'expiresInSeconds', 'cursor', 'inReplyTo', 'cc', 'bcc'];
   if (!/email/i.test(String(input.platform || input.target))) wordIsFiller.push('subject');
 
   function isFiller([name, value]: [string, unknown]): boolean {
     const { required, type } = fieldOf(schema, name);
     // A tool's arguments are data, whatever they hold.
     if (required || type === 'unknown') return false;
+    // In a revision, an empty list clears its field, and an empty text goes with files.
+    if ('revision' in schema.shape && (name === 'body' || Array.isArray(value))) return false;
     // A bot's id can be a digit.
     if (name === 'bot' && value === '0') return false;
     if (typeof value === 'object' && !isLosslessNumber(value)) return Object.keys(value ?? {}).length === 0;
@@ -62,6 +64,7 @@ function withoutFillers(schema: z.ZodObject, input: Fields): Fields {
 function convertTypes(schema: z.ZodObject, input: Fields, context: z.RefinementCtx): Fields {
   function convert(name: string, value: unknown): unknown {
     const { type } = fieldOf(schema, name);
+    if (type === 'array' && typeof value === 'string') return [value];
     if (type === 'boolean' && (value === 'true' || value === 'false')) return value === 'true';
     if (type === 'number' && (isLosslessNumber(value) || (typeof value === 'string' && /^\d+(\.\d+)?$/.test(value))))
       return Number(String(value));

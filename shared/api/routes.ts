@@ -37,6 +37,7 @@ export const ROUTES = {
   decide: post('/approvals/:id/decide', PEOPLE, 'Approve, reject, hold or request a change'),
   rejectAll: post('/approvals/reject-all', PEOPLE, 'Reject all that a personality has waiting'),
   edit: post('/approvals/:id/edit', PEOPLE, 'Write a new revision; any approval is void'),
+  preview: post('/approvals/:id/preview', PEOPLE, 'Render an edit without storing it'),
   revoke: post('/approvals/:id/revoke', PEOPLE, 'Withdraw an approval that is not yet claimed'),
   retry: post('/approvals/:id/retry', PEOPLE, 'Approve a failed item again'),
   resolve: post('/approvals/:id/resolve', PEOPLE, 'Settle an unconfirmed item'),

@@ -7,7 +7,7 @@ import { auditRowSchema } from '../audit/row.ts';
 import { OutboxError } from '../errors.ts';
 import { activitySchema, pauseSchema, statusSchema } from '../fleet.ts';
 import { LIMITS, SLUG, SLUG_RULE } from '../limits.ts';
-import { attemptSchema, itemSchema, revisionSchema, ruleSchema } from '../model/item.ts';
+import { attemptSchema, itemSchema, previewSchema, revisionSchema, ruleSchema } from '../model/item.ts';
 import { KEY_ROLES } from '../principal.ts';
 import { lenient, lenientForAgents } from './lenient-input.ts';
 import { type Operation, ROUTES } from './routes.ts';
@@ -27,12 +27,34 @@ const claimToken = name
 const personality = name.optional().describe('Host keys only');
 const expiresInSeconds = z.int().positive().optional().describe('A shorter deadline than the usual one');
 
+const addresses = z.array(name).max(LIMITS.recipients).optional().describe('Email only');
+
+/** What a revision holds. In an edit, a field that is left out stays as it is, and an empty one is cleared. */
+const source = {
+  body: body.optional(),
+  format: z.enum(['text', 'markdown']).optional().describe('`text`, the default, is sent exactly as it is given'),
+  subject: wellFormed.max(LIMITS.nameLength).optional().describe('Email only'),
+  attachments: z
+    .array(z.strictObject({ id: name.describe('From POST /files'), alt: note.optional() }))
+    .max(LIMITS.attachments)
+    .optional(),
+  inReplyTo: note.optional().describe("One of our sent items' ids, a platform's message id, or an email's Message-ID"),
+  cc: addresses,
+  bcc: addresses,
+  linkPreview: z.boolean().optional(),
+  mentions: z.boolean().optional(),
+};
+
 const draft = {
   platform: name.describe('slack, telegram, discord, whatsapp or email'),
   target: name.describe('The chat id, channel id, phone number or address'),
+  ...source,
   body,
   thread: wellFormed.max(LIMITS.nameLength).optional(),
-  subject: name.optional().describe('Email only'),
+  context: wellFormed
+    .refine((text) => Buffer.byteLength(text) <= LIMITS.contextBytes, `is over ${LIMITS.contextBytes} bytes (16 KiB)`)
+    .optional()
+    .describe('What the draft answers. It is shown to the approver, and never sent'),
   bot: name.optional().describe('Which bound bot sends it, when there are several'),
   note: note.optional(),
   uncertainty: note.optional(),
@@ -107,7 +129,7 @@ export const SCHEMAS = {
     }),
     output: proposal.extend({ claimed: z.boolean().describe('This request took the approval: run the tool now') }),
   },
-  revise: { input: z.strictObject({ ...onRevision, body }), output: proposal },
+  revise: { input: z.strictObject({ ...onRevision, ...source }), output: proposal },
   claim: {
     input: z.strictObject({ id: name, claimToken, idempotencyKey }),
     output: item.extend({ arguments: z.unknown() }),
@@ -139,7 +161,11 @@ export const SCHEMAS = {
       wait: z.coerce.number<number>().min(0).max(LIMITS.waitSeconds).optional().describe('Seconds to hold the reply'),
       until: z.enum(['decided', 'settled']).optional().describe('`settled` also waits for the delivery'),
     }),
-    output: proposal.extend({ revision: revisionSchema, attempts: z.array(attemptSchema) }),
+    output: proposal.extend({
+      revision: revisionSchema,
+      attempts: z.array(attemptSchema),
+      context: z.string().optional().describe("What the draft answers: the agent's claim"),
+    }),
   },
   history: {
     input: z.strictObject({ id: name }),
@@ -163,7 +189,11 @@ export const SCHEMAS = {
     }),
     output: z.object({ rejected: z.int() }),
   },
-  edit: { input: z.strictObject({ ...onRevision, body }), output: item },
+  edit: { input: z.strictObject({ ...onRevision, ...source }), output: item },
+  preview: {
+    input: z.strictObject({ id: name, ...source }),
+    output: z.object({ parts: previewSchema, warnings: itemSchema.shape.warnings.unwrap() }),
+  },
   revoke: { input: z.strictObject(onRevision), output: item },
   retry: { input: z.strictObject(onRevision), output: item },
   resolve: { input: z.strictObject({ ...onItem, outcome: z.enum(['delivered', 'resend', 'abandon']) }), output: item },

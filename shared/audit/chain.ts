@@ -33,18 +33,6 @@ export interface End {
   partial?: boolean | undefined;
 }
 
-function withSortedKeys(value: unknown): unknown {
-  if (typeof value !== 'object' || value === null) return value;
-  if (Array.isArray(value)) return value.map(withSortedKeys);
-  const entries = Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1));
-  return Object.fromEntries(entries.map(([key, inner]) => [key, withSortedKeys(inner)]));
-}
-
-/** What is hashed of a record: the same however a tool has spaced, escaped or ordered its fields. */
-export function sortedJson(record: object): string {
-  return JSON.stringify(withSortedKeys(record));
-}
-
 /** A row is flat, so naming its keys in order gives `sortedJson` at a fraction of the cost. */
 export function rowDigest(row: object): string {
   return sha256(JSON.stringify(row, Object.keys(row).sort()));

@@ -2,6 +2,7 @@
 import { z } from 'zod';
 import { PLATFORMS } from '../platforms/platform.ts';
 import { STATES } from './life-cycle.ts';
+import type { PartPreview } from './part.ts';
 
 const warningSchema = z.object({ code: z.string(), message: z.string() });
 
@@ -18,6 +19,27 @@ const receiptSchema = z.object({
   altered: z.boolean().optional().describe('The platform echoed other text than it was given'),
 });
 
+export const attachmentSchema = z.object({
+  id: z.string(),
+  name: z.string(),
+  type: z.string().describe('Read from its bytes'),
+  bytes: z.int(),
+  sha256: z.string(),
+  alt: z.string().optional(),
+});
+
+const spanSchema = z.object({
+  style: z.enum(['bold', 'italic', 'strike', 'code', 'pre', 'quote', 'heading', 'link']),
+  start: z.int().describe('In UTF-16 units'),
+  end: z.int(),
+  url: z.string().optional(),
+  language: z.string().optional(),
+});
+
+export const previewSchema = z
+  .array(z.object({ text: z.string(), spans: z.array(spanSchema), files: z.array(attachmentSchema) }))
+  .describe('Each message, as readers will see it') satisfies z.ZodType<PartPreview[]>;
+
 /** Why a post needed a person, or why it did not. */
 export const ruleSchema = z.enum(['gated', 'not-gated', 'own-chat', 'owner-chat', 'trusted']);
 
@@ -30,6 +52,13 @@ export const itemSchema = z.object({
   chatId: z.string().describe("The target, or a tool call's tool"),
   threadId: z.string().optional(),
   subject: z.string().optional(),
+  format: z.literal('markdown').optional().describe('Absent for plain text'),
+  attachments: z.array(attachmentSchema).optional(),
+  inReplyTo: z.string().optional(),
+  cc: z.array(z.string()).optional(),
+  bcc: z.array(z.string()).optional(),
+  linkPreview: z.boolean().optional(),
+  mentions: z.boolean().optional(),
   revision: z.int(),
   contentHash: z.string(),
   state: z.enum(STATES),
@@ -48,6 +77,7 @@ export const itemSchema = z.object({
   runId: z.string().optional(),
   arguments: z.unknown().optional(),
   text: z.string().optional().describe('Only in a list that asks for it'),
+  preview: previewSchema.optional().describe('With `text`, for anything but one plain message'),
 
   note: z.string().optional().describe("The agent's claim"),
   uncertainty: z.string().optional().describe("The agent's claim"),
@@ -91,6 +121,8 @@ export const revisionSchema = z.object({
   revision: z.int(),
   text: z.string().describe('For a tool call, its arguments as canonical JSON'),
   contentHash: z.string(),
+  ...itemSchema.pick({ subject: true, format: true, attachments: true, cc: true, bcc: true }).shape,
+  parts: previewSchema.optional().describe('Absent for one plain message, which is `text`'),
   digested: z.boolean().optional().describe('`text` is only the size and digest of the arguments of an ungated call'),
   author: z.string().describe('`agent`, or who edited it'),
   createdAt: z.int(),

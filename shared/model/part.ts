@@ -35,3 +35,5 @@ export interface Part {
   shown?: StyledText | undefined;
   files?: Attachment[] | undefined;
 }
+
+export type PartPreview = StyledText & { files: Attachment[] };

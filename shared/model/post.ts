@@ -1,12 +1,16 @@
 import type { Address } from '../platforms/platform.ts';
 import type { PartRef } from './outcome.ts';
+import type { Part } from './part.ts';
 import { partsOf, type StoredRevision } from './revision.ts';
+import type { Source } from './source.ts';
 import type { StoredItem } from './stored-item.ts';
 
-/** One part of a revision, which fits in one message, and where it goes. */
-export interface Post extends PartRef, Address {
-  text: string;
-}
+/** One part of a revision, which is one visible call, and where it goes. Only the first part answers a parent. */
+export interface Post
+  extends PartRef,
+    Address,
+    Part,
+    Pick<Source, 'replyTo' | 'cc' | 'bcc' | 'linkPreview' | 'mentions'> {}
 
 declare const approved: unique symbol;
 
@@ -17,16 +21,9 @@ export type ApprovedPost = Post & { readonly [approved]: true };
 export function postOf(item: StoredItem, revision: StoredRevision, part: number): Post | undefined {
   const { action } = item;
   const parts = partsOf(revision);
-  const text = parts[part - 1];
-  if (action.kind !== 'post' || parts.length !== item.content.parts || text === undefined) return undefined;
-  const { subject } = revision.source;
-  return {
-    itemId: item.id,
-    revision: item.revision,
-    part,
-    chatId: action.chat,
-    threadId: action.thread,
-    subject,
-    text,
-  };
+  const content = parts[part - 1];
+  if (action.kind !== 'post' || parts.length !== item.content.parts || !content) return undefined;
+  const { subject, replyTo, cc, bcc, linkPreview, mentions } = revision.source;
+  const where = { itemId: item.id, revision: item.revision, part, chatId: action.chat, threadId: action.thread };
+  return { ...where, ...content, subject, cc, bcc, linkPreview, mentions, replyTo: part === 1 ? replyTo : undefined };
 }

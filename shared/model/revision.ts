@@ -1,39 +1,47 @@
-// A revision is written once. It is split when it is written, so a later change to a splitter or a limit cannot change
-// what an approved item posts.
-import { contentHash } from '../content-hash.ts';
+// A revision is written once. It is rendered and split when it is written, so a later change to a renderer, a splitter or
+// a limit cannot change what an approved item posts.
+import { contentHash, sha256, sortedJson } from '../content-hash.ts';
 import { envelopeOf } from './flat-item.ts';
-import type { Content, StoredItem } from './stored-item.ts';
+import type { Part, PartPreview } from './part.ts';
+import type { Source } from './source.ts';
+import { type Content, type StoredItem, unlessEmpty } from './stored-item.ts';
 
-/** What its author wrote. */
-export interface Source {
-  /** For a tool call, its arguments as canonical JSON. */
-  text: string;
-  subject?: string | undefined;
-}
-
-export interface StoredRevision {
-  source: Source;
+/** A source as its platform will get it. A plain text has only `cuts`, and anything else has `parts`. */
+export interface Rendering {
   /** Where each part but the first begins in the text. */
   cuts?: number[];
+  parts?: Part[];
+}
+
+export interface StoredRevision extends Rendering {
+  source: Source;
   hash: string;
   /** Absent for the agent. */
   author?: string;
   createdAt: number;
+  /** Only in the first: what the draft answers, by the agent's account. It is never sent. */
+  context?: string;
   /** The text is only the size and digest of the arguments of a finished, ungated call. */
   digested?: boolean;
 }
 
 type Sender = Pick<StoredItem, 'personality' | 'action'>;
+type Hashed = Pick<StoredRevision, 'source' | 'parts'>;
 
-/** What an approval binds: the exact content, its destination and its bot. */
-export function hashOf(sender: Sender, { source }: Pick<StoredRevision, 'source'>): string {
-  return contentHash({ ...envelopeOf(sender), subject: source.subject }, source.text);
+/** What an approval binds: all that readers will get, its destination and its bot. A plain text hashes as in Ethos. */
+export function hashOf(sender: Sender, { source, parts }: Hashed): string {
+  const { text, subject, ...rest } = source;
+  if (!parts && !unlessEmpty(rest)) return contentHash({ ...envelopeOf(sender), subject }, text);
+  return sha256(sortedJson({ ...envelopeOf(sender), source, parts, v: 3 }));
 }
 
-/** What drafts are compared by, where that is not their hash. */
-export function repeatKeyOf({ personality, action }: Sender, revision: Pick<StoredRevision, 'source'>) {
-  if (action.kind !== 'post' || action.canonicalChat === undefined) return undefined;
-  return hashOf({ personality, action: { ...action, chat: action.canonicalChat } }, revision);
+/** What drafts are compared by: the words, files and readers, however the chat is spelt and the post is dressed. */
+export function repeatKeyOf({ personality, action }: Sender, { source }: Hashed): string {
+  const { text, subject, cc, bcc, replyTo, attachments } = source;
+  const canonical = action.kind === 'tool' ? action : { ...action, chat: action.canonicalChat ?? action.chat };
+  const plain = contentHash({ ...envelopeOf({ personality, action: canonical }), subject }, text);
+  const rest = unlessEmpty({ cc, bcc, parent: replyTo?.messageId, files: attachments?.map((file) => file.sha256) });
+  return rest ? sha256(plain + JSON.stringify(rest)) : plain;
 }
 
 export function cutsOf(parts: string[]): number[] | undefined {
@@ -46,9 +54,14 @@ export function cutsOf(parts: string[]): number[] | undefined {
 }
 
 /** The hash does not cover the cuts. It need not: in this order, any cuts give parts that join to the text. */
-export function partsOf({ source, cuts = [] }: Pick<StoredRevision, 'source' | 'cuts'>): string[] {
+export function partsOf({ source, parts, cuts = [] }: Hashed & Rendering): Part[] {
   const starts = [0, ...cuts.toSorted((a, b) => a - b)];
-  return starts.map((start, index) => source.text.slice(start, starts[index + 1]));
+  return parts ?? starts.map((start, index) => ({ text: source.text.slice(start, starts[index + 1]) }));
+}
+
+/** Each part as readers will see it. */
+export function previewOf(revision: Hashed & Rendering): PartPreview[] {
+  return partsOf(revision).map(({ text, shown, files = [] }) => ({ ...(shown ?? { text, spans: [] }), files }));
 }
 
 /** A revision to store, and the item's summary of it. The store adds the time. */
@@ -57,15 +70,21 @@ export interface NewRevision {
   content: Content;
 }
 
-export function newRevision(
-  sender: Sender,
-  source: Source,
-  { cuts, warnings }: Pick<StoredRevision, 'cuts'> & Pick<Content, 'warnings'>,
-): NewRevision {
-  const hash = hashOf(sender, { source });
-  const parts = (cuts?.length ?? 0) + 1;
+/** A rendering, and what was noticed on the way. */
+export type Rendered = Rendering & Pick<Content, 'warnings'>;
+
+export function newRevision(sender: Sender, source: Source, { cuts, parts, ...noticed }: Rendered): NewRevision {
+  const { text: _text, ...options } = source;
+  const hash = hashOf(sender, { source, parts });
+  const repeatKey = repeatKeyOf(sender, { source });
   return {
-    revision: { source, cuts, hash },
-    content: { hash, repeatKey: repeatKeyOf(sender, { source }), parts, subject: source.subject, warnings },
+    revision: { source, cuts, parts, hash },
+    content: {
+      ...options,
+      ...noticed,
+      hash,
+      repeatKey: repeatKey === hash ? undefined : repeatKey,
+      parts: parts?.length ?? (cuts?.length ?? 0) + 1,
+    },
   };
 }

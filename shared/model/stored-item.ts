@@ -5,6 +5,7 @@
 import type { Platform, Rate } from '../platforms/platform.ts';
 import type { Attempt, Item, Review, Rule } from './item.ts';
 import type { State } from './life-cycle.ts';
+import type { Source } from './source.ts';
 import type { Warning } from './warning.ts';
 
 export interface PostAction {
@@ -28,13 +29,12 @@ export interface ToolAction {
 export type Action = PostAction | ToolAction;
 
 /** What lists and rules need of the current revision, so that they need not read its text. */
-export interface Content {
+export interface Content extends Omit<Source, 'text'> {
   hash: string;
-  /** The hash with the canonical chat, where that differs. */
+  /** What repeats go by, where that is not the hash. */
   repeatKey?: string;
   /** How many messages it makes. */
   parts: number;
-  subject?: string;
   warnings?: Warning[];
   /** The item that posted the same content in the day before this was written. */
   repeats?: Item['repeats'];

@@ -1,6 +1,7 @@
 import type { Address } from './platform.ts';
 
-export function subjectProblem(label: string, { subject }: Address): string | undefined {
+export function subjectProblem(label: string, { subject, cc, bcc }: Address): string | undefined {
+  if (cc || bcc) return `${label} messages have no cc or bcc; only email does. Leave them out.`;
   if (subject === undefined) return undefined;
   return `${label} messages have no subject; only email does. Leave it out, or put it in the text.`;
 }

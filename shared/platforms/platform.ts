@@ -1,3 +1,4 @@
+import type { Attachment, Part } from '../model/part.ts';
 import type { Warning } from '../model/warning.ts';
 
 export const PLATFORMS = ['slack', 'telegram', 'discord', 'whatsapp', 'email'] as const;
@@ -18,6 +19,8 @@ export interface Address {
   chatId: string;
   threadId?: string | undefined;
   subject?: string | undefined;
+  cc?: string[] | undefined;
+  bcc?: string[] | undefined;
 }
 
 /** What the rules need to know of a platform, with no network and no SDK. */
@@ -36,6 +39,8 @@ export interface PlatformFacts {
   personId?: { shape: RegExp; rule: string };
   /** What the platform will alter in this text, or what else its approver should know. */
   warnings(text: string): Warning[];
+  /** Lays files out among a text's parts, each part one visible call. Throws INVALID_INPUT for what cannot be sent. */
+  withFiles?(parts: Part[], files: Attachment[]): Part[];
   chatRates(chatId: string): readonly Rate[];
   /** The least time between two posts by one bot, whatever their chats. */
   botGapMs: number;

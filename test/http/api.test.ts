@@ -64,7 +64,7 @@ test('every route refuses a missing key, and the roles that it is not for', asyn
   const open = {
     agent: 'propose check proposeToolCall revise claim result list show trust revokeTrust whoami',
     approver:
-      'list show history decide rejectAll edit revoke retry resolve audit auditChain status activity trust revokeTrust gates whoami',
+      'list show history decide rejectAll edit preview revoke retry resolve audit auditChain status activity trust revokeTrust gates whoami',
   };
   open.host = open.agent;
   open.admin = `${open.approver} pause resume setGate keys createKey revokeKey`;

@@ -92,6 +92,7 @@ export function upgradeRecord({ item: old, revisions: oldRevisions }: OldRecord,
     createdAt,
   }));
   const current = revisions.find(({ revision }) => revision === old.revision);
+  const repeatKey = current && repeatKeyOf(sender, current);
   const delivery = deliveryOf(old, now);
   const item: StoredItem = {
     ...sender,
@@ -103,7 +104,7 @@ export function upgradeRecord({ item: old, revisions: oldRevisions }: OldRecord,
     updatedAt: old.updatedAt,
     content: {
       hash: old.contentHash,
-      repeatKey: current && repeatKeyOf(sender, current),
+      repeatKey: repeatKey === old.contentHash ? undefined : repeatKey,
       parts: current?.cuts ? current.cuts.length + 1 : old.parts,
       subject,
       warnings: old.warnings,

@@ -2,7 +2,8 @@
 import { createHash } from 'node:crypto';
 import type { StoreRecord } from '../../../queues/archive/records.ts';
 import { STORE_FORMAT } from '../../../queues/format.ts';
-import { type ChainRecord, type End, sortedJson } from '../../../shared/audit/chain.ts';
+import type { ChainRecord, End } from '../../../shared/audit/chain.ts';
+import { sortedJson } from '../../../shared/content-hash.ts';
 import { OutboxError } from '../../../shared/errors.ts';
 import { readLines } from './files.ts';
 

@@ -1,0 +1,59 @@
+// Turns the fields of a request into a revision: a draft's first, or the next one, where a field left out stays as it was.
+import type { Input } from '../shared/api/schemas.ts';
+import { checkAddress, renderSource } from '../shared/draft.ts';
+import { OutboxError } from '../shared/errors.ts';
+import type { Attachment } from '../shared/model/part.ts';
+import { type NewRevision, newRevision } from '../shared/model/revision.ts';
+import type { Parent, Source } from '../shared/model/source.ts';
+import type { PostAction } from '../shared/model/stored-item.ts';
+import type { Request } from './outbox.ts';
+
+export type SourceFields = Omit<Input<'preview'>, 'id'>;
+
+export interface Poster {
+  personality: string;
+  action: PostAction;
+}
+
+async function resolveAttachments(
+  _request: Request,
+  _poster: Poster,
+  [first]: { id: string; alt?: string }[],
+): Promise<Attachment[]> {
+  throw new OutboxError('NOT_FOUND', `No file ${first?.id}.`);
+}
+
+async function resolveReply(_request: Request, _poster: Poster, inReplyTo: string): Promise<Parent> {
+  throw new OutboxError('INVALID_INPUT', `inReplyTo: ${inReplyTo} cannot be answered.`);
+}
+
+const unlessNone = <Value>(list: Value[] | undefined) => (list?.length ? list : undefined);
+
+/** An empty value, or a default one, clears its field. */
+export async function sourceOf(
+  request: Request,
+  poster: Poster,
+  fields: SourceFields,
+  before: Source = { text: '' },
+): Promise<Source> {
+  const { attachments, inReplyTo } = fields;
+  const files = attachments?.length ? await resolveAttachments(request, poster, attachments) : attachments && [];
+  const parent = inReplyTo && (await resolveReply(request, poster, inReplyTo));
+  return {
+    text: fields.body ?? before.text,
+    format: (fields.format ?? before.format) === 'markdown' ? 'markdown' : undefined,
+    subject: (fields.subject ?? before.subject) || undefined,
+    attachments: unlessNone(files ?? before.attachments),
+    replyTo: (parent ?? before.replyTo) || undefined,
+    cc: unlessNone(fields.cc ?? before.cc),
+    bcc: unlessNone(fields.bcc ?? before.bcc),
+    linkPreview: (fields.linkPreview ?? before.linkPreview) || undefined,
+    mentions: (fields.mentions ?? before.mentions) || undefined,
+  };
+}
+
+export async function revisionOf(poster: Poster, source: Source): Promise<NewRevision> {
+  const { platform, chat, thread } = poster.action;
+  checkAddress({ platform, target: chat, thread }, source);
+  return newRevision(poster, source, await renderSource(source, platform));
+}
