@@ -3,6 +3,7 @@ import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { packagePath } from '../../shared/package-path.ts';
 import { check } from './check.ts';
+import { unannounced } from './checks/told.ts';
 import { GUARDS } from './guards.ts';
 import { textOf } from './texts.ts';
 import { SCALED } from './windows.ts';
@@ -134,6 +135,22 @@ test.each([
 ])('the checker finds %s', (_what, kind, drafts, more) => {
   expect(kindsFound(drafts, more)).toEqual([kind]);
 });
+
+test.each([
+  ['a summary behind ten cards', { cards: 10, summary: true }, 0],
+  ['ten cards and no summary', { cards: 10, summary: false }, 2],
+  ['a summary behind nine cards', { cards: 9, summary: true }, 3],
+  ['cards of an earlier round', { cards: 12, summary: true, round: 2 }, 12],
+])(
+  'of twelve waiting drafts, with %s, the checker counts the untold',
+  (_what, { cards, summary, round = 1 }, count) => {
+    const from = { platform: 'slack', token: 'own', personality: 'writer' };
+    const waiting = Array.from({ length: 12 }, (_, id) => ({ ...from, item: { id, revision: 1, round } }));
+    const sent = waiting.slice(0, cards).map(({ item }) => [item.id, [{ revision: 1, round: 1 }]]);
+    const inbox = { cards: new Map(sent), tooLong: new Set(), summaries: summary ? [from] : [] };
+    expect(unannounced(waiting, inbox)).toHaveLength(count);
+  },
+);
 
 test.each(Object.entries(GUARDS))('the guard "%s" is still where a run would remove it', (_name, { file, text }) => {
   expect(readFileSync(packagePath(file), 'utf8').split(text)).toHaveLength(2);

@@ -44,7 +44,10 @@ export function openInbox(standIns) {
     const [, , id, revision, round = 1] = buttons[0];
     const data = Object.fromEntries(buttons.map(([data, code]) => [code, data]));
     const card = { revision: Number(revision), round: Number(round), wording: markOf(whole).wording, time, post };
-    inbox.cards.set(id, [...(inbox.cards.get(id) ?? []), { ...card, approve: data.a, isUnconfirmed: 'd' in data }]);
+    inbox.cards.set(id, [
+      ...(inbox.cards.get(id) ?? []),
+      { ...card, approve: data.a, isUnconfirmed: 'x' in data && !('t' in data) },
+    ]);
   }
   for (const platform of Object.keys(OWNERS)) {
     standIns[platform].onPost((post) => isOwnersChat(post.chatId) && receive(post));

@@ -11,7 +11,7 @@ import { startSentinelGroup } from '../fleet/sentinel-group.ts';
 import { until } from '../fleet/until.ts';
 import { buildGateway, runFolder } from './build.ts';
 import { check } from './check.ts';
-import { isAnnounced } from './checks/told.ts';
+import { unannounced } from './checks/told.ts';
 import { clientOf } from './clients.ts';
 import { liveOneDraft } from './drafts.ts';
 import { gatewayFaults, misbehave, platformFaults, rage, storeFaults } from './faults.ts';
@@ -127,11 +127,12 @@ async function storm(fleet, drafts, random, count) {
 async function unfinished({ person, history, inbox }) {
   const drafts = new Map(history.drafts.map((draft) => [draft.id, draft]));
   const items = await person.all('list', 'items', { state: 'awaiting_review,awaiting_approval,approved,sending' });
-  return items.filter((item) => {
-    if (item.kind === 'tool_call') return item.state === 'sending';
-    const draft = drafts.get(item.id);
-    return item.state !== 'awaiting_approval' || (draft && !isAnnounced(draft, item, inbox));
-  });
+  const waiting = items
+    .filter(({ id, state }) => state === 'awaiting_approval' && drafts.has(id))
+    .map((item) => ({ ...drafts.get(item.id), item }));
+  // An approved tool call waits for its agent, not for the outbox.
+  const inHand = items.filter(({ tool, state }) => (tool ? state === 'sending' : state !== 'awaiting_approval'));
+  return [...inHand, ...unannounced(waiting, inbox).map(({ item }) => item)];
 }
 
 /** Returns the items that never finished. It looks three times, since an item may move between two lists. */

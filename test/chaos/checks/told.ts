@@ -1,20 +1,33 @@
 import { OWNERS } from '../inbox.ts';
 import { SCALED } from '../windows.ts';
 
+const CARDS_BEFORE_SUMMARY = 10;
+
 function noticesOf({ id }, topic, inbox) {
   return inbox.notices.filter((notice) => notice.topic === topic && (notice.hasMore || notice.ids.includes(id)));
 }
 
-/** Whether the owner knows of an item that waits for approval. */
-export function isAnnounced(draft, item, inbox) {
-  if (!(draft.platform in OWNERS)) {
+function hasCard({ id, revision, round }, inbox) {
+  return (
+    inbox.tooLong.has(id) || inbox.cards.get(id)?.some((card) => card.revision === revision && card.round === round)
+  );
+}
+
+/** Of the drafts that wait for approval, each with its item, those that the owner knows nothing of. */
+export function unannounced(waiting, inbox) {
+  const groupOf = ({ token, personality }) => `${token} ${personality}`;
+  const cardsIn = (group) =>
+    waiting.filter((draft) => groupOf(draft) === group && !draft.item.hold && hasCard(draft.item, inbox)).length;
+  // A summary stands for the rest of a personality's drafts only behind a full set of cards.
+  const summarised = [...new Set(inbox.summaries.map(groupOf))].filter(
+    (group) => cardsIn(group) >= CARDS_BEFORE_SUMMARY,
+  );
+  return waiting.filter((draft) => {
+    const { item } = draft;
+    if (draft.platform in OWNERS) return !hasCard(item, inbox) && (item.hold || !summarised.includes(groupOf(draft)));
     // A notice is only owed for a draft that no person has touched.
-    return draft.actions.length > 0 || noticesOf(draft, 'New', inbox).some(({ time }) => time >= item.createdAt);
-  }
-  const cards = inbox.cards.get(draft.id) ?? [];
-  if (inbox.tooLong.has(draft.id)) return true;
-  if (cards.length > 0) return cards.some(({ revision, round }) => revision === item.revision && round === item.round);
-  return inbox.summaries.some(({ token, personality }) => token === draft.token && personality === draft.personality);
+    return draft.actions.length === 0 && !noticesOf(draft, 'New', inbox).some(({ time }) => time >= item.createdAt);
+  });
 }
 
 /** A part goes again by itself only once a card or a notice has said that it is unconfirmed, and the wait has passed. */
