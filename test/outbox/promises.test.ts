@@ -185,6 +185,8 @@ const RESEND_IS_DUE = { step: 'wait', ms: 11 * MINUTE, sweep: true };
 
 /** Histories that chance seldom reaches. Each revokes the first draft, which leaves the lane to one of two parts. */
 const RARE_HISTORIES = [
+  // The approval runs out between the claim and the attempt.
+  [CLAIM, { step: 'wait', ms: DAY, sweep: false }, ...callOf(SENT, 'delivered')],
   // The approval is voided while the first part is in doubt, and that part then turns out to have arrived.
   [...callOf(UNKNOWN, 'delivered'), RESEND_IS_DUE, CLAIM, VOID, statusOf(0), ...callOf(SENT, 'delivered')],
   // The first part fails late, and the second turns out to have arrived while a claim is open.
