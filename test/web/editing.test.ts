@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { asTyped, withEndingsOf } from '../../surfaces/web/card/line-endings.ts';
-import { passagesOf } from '../../surfaces/web/item/passages.ts';
+import { passagesOf } from '../../surfaces/web/diff/passages.ts';
 
 const texts = fc.string({ unit: fc.constantFrom('a', 'b', ' ', '\n', '\r\n', '\r', '😀') });
 const SEEDED = { seed: 4, numRuns: 2000 };

@@ -1,7 +1,7 @@
 import { ACTIONS, type ActionName } from '../../../shared/model/actions.ts';
 import type { Item } from '../../../shared/model/item.ts';
 import { itemPath, Link } from '../frame/navigation.tsx';
-import { PostLink } from '../parts/text.tsx';
+import { Line, PostLink } from '../parts/text.tsx';
 import { irreversibleNote } from './card-notes.tsx';
 
 /** How prominent each button is. The plain ones come last. */
@@ -62,7 +62,9 @@ export function ActionBar({ item, actions, pending, change, ready, linked, onCho
       <div role="status">
         {change && (
           <div className="change spread">
-            <p>{change}</p>
+            <p>
+              <Line text={change} />
+            </p>
             <button type="button" onClick={onShowChange}>
               Show
             </button>

@@ -37,6 +37,7 @@ function decisionNotes(item: Item): Note[] {
     ['On hold', hold && `${hold.reason} (owner: ${hold.owner})`, 'warn'],
     ['Change asked', item.changeRequest, 'neutral'],
     ['Rejected', item.rejectionReason, 'neutral'],
+    ['Rejected by', item.state === 'rejected' && item.decidedBy, 'neutral'],
     ['Approved by', approvedBy === 'policy' ? `policy (${item.rule}), not a person` : approvedBy, 'neutral'],
   ];
 }

@@ -1,8 +1,8 @@
 import { type KeyboardEvent, useEffect, useId, useRef, useState } from 'react';
-import { messageOf } from '../../../shared/errors.ts';
+import { hasCode, messageOf } from '../../../shared/errors.ts';
 import { ACTIONS, type ActionName, type Answer, offeredActions, viewedOf } from '../../../shared/model/actions.ts';
 import type { Item } from '../../../shared/model/item.ts';
-import { actionApi } from '../api.ts';
+import { actionApi, call } from '../api.ts';
 import { itemPath, openPage } from '../frame/navigation.tsx';
 import type { Arrangement } from '../inbox/use-arrangement.ts';
 import { shortcutOf } from '../parts/keys.ts';
@@ -19,7 +19,7 @@ import { Draft } from './draft.tsx';
 import { versionOf, whatChanged } from './item-status.ts';
 import { asTyped } from './line-endings.ts';
 import { useOpenForm } from './open-form.ts';
-import { useCardKeys } from './use-card-keys.ts';
+import { JUST_MOVED, useCardKeys } from './use-card-keys.ts';
 
 interface Props {
   /** The version on screen, which every decision names. It may be older than the store's. */
@@ -54,7 +54,7 @@ export function Card({ item, arrangement, ladders, inList }: Props) {
   const keys = useCardKeys({ card, item, available, ready, start });
 
   useEffect(() => (hasForm ? engage(id, 'form') : release(id, 'form')), [hasForm, id, engage, release]);
-  useEffect(() => () => release(id, 'pointer', 'focus', 'form'), [id, release]);
+  useEffect(() => () => release(id, 'pointer', 'keyboard', 'form'), [id, release]);
 
   /** Called before a button or form goes away, which would otherwise drop the focus. */
   const focusCard = () => card.current?.focus({ preventScroll: true });
@@ -71,7 +71,10 @@ export function Card({ item, arrangement, ladders, inList }: Props) {
       await write.mutateAsync([action, answer]);
     } catch (error) {
       // The card shows the error, unless it has left the page meanwhile.
-      if (!card.current) toast(messageOf(error));
+      if (card.current) return;
+      const now = await call('show', { id }).catch(() => undefined);
+      const isOvertaken = now && hasCode(error, 'CONFLICT');
+      toast(isOvertaken ? `Not ${ACTIONS[action].participle}. ${whatChanged(item, now.item)}` : messageOf(error));
       return;
     }
     closeForm();
@@ -84,7 +87,7 @@ export function Card({ item, arrangement, ladders, inList }: Props) {
     if (!available.includes(action)) return;
     focusCard();
     const prompt = ACTIONS[action].prompt(item);
-    if (!prompt) return void (ready && decide(action, {}));
+    if (!prompt) return ready ? void decide(action, {}) : toast(JUST_MOVED);
     const original = prompt.kind === 'text' ? (item.text ?? '') : '';
     write.reset();
     setOpenedHere(true);
@@ -117,11 +120,6 @@ export function Card({ item, arrangement, ladders, inList }: Props) {
       aria-busy={write.isPending}
       className={`card ${item.state}${brief ? ' brief' : ''}`}
       onKeyDown={onKeyDown}
-      onPointerEnter={() => engage(id, 'pointer')}
-      // A touch fires this as soon as the finger lifts, while the person is still reading the card.
-      onPointerLeave={({ pointerType }) => pointerType !== 'touch' && release(id, 'pointer')}
-      onFocus={() => engage(id, 'focus')}
-      onBlur={({ relatedTarget }) => card.current?.contains(relatedTarget) || release(id, 'focus')}
     >
       <CardHead item={item} headingId={headingId} />
       <Draft item={item} brief={brief} />

@@ -46,7 +46,7 @@ export function DecisionForm({ item, form, takeFocus, obstacle, ready, onChange,
   }
 
   function cancel() {
-    if (!isEdit || untouched || confirm('Discard your edit?')) onCancel();
+    if ((untouched && !owner) || confirm('Discard what you typed?')) onCancel();
   }
 
   function acceptNewVersion() {

@@ -1,5 +1,5 @@
 import type { Item } from '../../../shared/model/item.ts';
-import type { State } from '../../../shared/model/life-cycle.ts';
+import { type State, WAITING_STATES } from '../../../shared/model/life-cycle.ts';
 
 export type Tone = 'neutral' | 'good' | 'warn' | 'bad';
 
@@ -28,8 +28,20 @@ export function versionOf({ state, revision, round }: Item): string {
   return `${state}:${revision}:${round}`;
 }
 
+/** Who brought the item to its state, where a person did. */
+function decisionLine({ state, hold, approvedBy, decidedBy }: Item): string | undefined {
+  if (state === 'expired') return undefined;
+  if (state === 'rejected') return decidedBy && `Rejected by ${decidedBy}.`;
+  if (state === 'abandoned') return decidedBy && `Abandoned by ${decidedBy}.`;
+  if (state === 'changes_requested') return decidedBy && `Sent back by ${decidedBy}.`;
+  if (hold) return `Held by ${hold.by ?? hold.owner}.`;
+  if (approvedBy && approvedBy === (decidedBy ?? approvedBy)) return `Approved by ${approvedBy}.`;
+  return decidedBy && `Last decision by ${decidedBy}.`;
+}
+
 export function whatChanged(shown: Item, latest: Item): string {
-  if (latest.revision !== shown.revision) return `Superseded — revision ${latest.revision} is the current draft.`;
+  if (latest.revision !== shown.revision && WAITING_STATES.includes(latest.state))
+    return `Superseded — revision ${latest.revision} is the current draft.`;
   if (shown.state === 'awaiting_review' && latest.state === 'awaiting_approval') return 'The review is in.';
-  return `Changed since you viewed it. Now: ${statusOf(latest).label.toLowerCase()}.`;
+  return `${decisionLine(latest) ?? 'Changed since you viewed it.'} Now: ${statusOf(latest).label.toLowerCase()}.`;
 }

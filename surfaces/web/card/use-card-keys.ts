@@ -15,6 +15,8 @@ interface Options {
   start(action: ActionName): void;
 }
 
+export const JUST_MOVED = 'Nothing was done, because the card had just moved or changed. Try again.';
+
 function isTextOnScreen(card: HTMLElement | null): boolean {
   const box = card?.querySelector('.draft')?.getBoundingClientRect();
   return Boolean(box && box.bottom > 0 && box.top < innerHeight);
@@ -37,13 +39,16 @@ export function useCardKeys({ card, item, available, ready, start }: Options) {
   useEffect(() => {
     if (!pending) return;
     // The card moved or changed during the wait, so the key was not meant for what it shows now.
-    if (!ready) return setPending(undefined);
+    if (!ready) {
+      toast(JUST_MOVED);
+      return setPending(undefined);
+    }
     let isCurrent = true;
     void guard.isAlone().then((isAlone) => isCurrent && finish(pending, isAlone));
     return () => {
       isCurrent = false;
     };
-  }, [pending, ready, guard]);
+  }, [pending, ready, guard, toast]);
 
   function onKeyDown(event: KeyboardEvent) {
     const key = shortcutOf(event.nativeEvent);
@@ -53,8 +58,9 @@ export function useCardKeys({ card, item, available, ready, start }: Options) {
     if (ACTIONS[action].prompt(item)) return start(action);
     // Off any button, which a space after this letter would press.
     card.current?.focus({ preventScroll: true });
-    if (isTextOnScreen(card.current)) setPending(action);
-    else card.current?.scrollIntoView({ block: 'nearest' });
+    if (isTextOnScreen(card.current)) return setPending(action);
+    card.current?.scrollIntoView({ block: 'nearest' });
+    toast('Nothing was done, because the draft was off screen. Read it, then press again.');
   }
 
   return { pending, onKeyDown };

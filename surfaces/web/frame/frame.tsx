@@ -10,6 +10,7 @@ import { useToast } from '../parts/toast.tsx';
 import { usePolledStatus } from '../queries.ts';
 import { RulesPage } from '../rules/rules-page.tsx';
 import { Link, type Place, usePlace } from './navigation.tsx';
+import { canNotify, NotificationSwitch } from './notifications.tsx';
 import { useSession } from './session.ts';
 import { Shortcuts } from './shortcuts.tsx';
 import { useEvents } from './use-events.ts';
@@ -67,12 +68,15 @@ export function Frame({ onSignOut }: { onSignOut(): Promise<void> }) {
           ))}
         </nav>
         <div className="account">
-          <span role="status" className={live ? 'dot good' : 'dot warn'}>
-            {live ? 'Live' : 'Reconnecting…'}
+          <span className="presence">
+            <span role="status" className={live ? 'dot good' : 'dot warn'}>
+              {live ? 'Live' : 'Reconnecting…'}
+            </span>
+            <span className="who" title={principal.role}>
+              {principal.name}
+            </span>
           </span>
-          <span className="who" title={principal.role}>
-            {principal.name}
-          </span>
+          {canNotify() && <NotificationSwitch />}
           <Shortcuts />
           <button type="button" className="plain" onClick={() => signOut.mutate()}>
             Sign out

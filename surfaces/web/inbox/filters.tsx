@@ -1,4 +1,4 @@
-import { useId } from 'react';
+import { useEffect, useEffectEvent, useId, useState } from 'react';
 import { revealLine } from '../../../shared/text/invisible.ts';
 import { queryString } from '../api.ts';
 import { inboxPath, navigate } from '../frame/navigation.tsx';
@@ -27,6 +27,49 @@ export function Chooser({ label, all, value = '', options, onChoose }: ChooserPr
   );
 }
 
+const TYPING_PAUSE_MS = 400;
+
+/** Filters once the typing pauses. The field keeps its focus and its text while the inbox follows. */
+function DestinationField({
+  value,
+  options,
+  onChoose,
+}: { value: string } & Pick<ChooserProps, 'options' | 'onChoose'>) {
+  const list = useId();
+  const [typed, setTyped] = useState<string>();
+
+  function choose() {
+    if (typed !== undefined && typed.trim() !== value) onChoose(typed.trim());
+    setTyped(undefined);
+  }
+  const onPause = useEffectEvent(choose);
+  useEffect(() => {
+    if (typed === undefined || !/^$|:\S+$/.test(typed)) return;
+    const timer = setTimeout(onPause, TYPING_PAUSE_MS);
+    return () => clearTimeout(timer);
+  }, [typed]);
+
+  return (
+    <>
+      <input
+        type="search"
+        aria-label="Destination, as platform:chat"
+        placeholder="Destination"
+        list={list}
+        value={typed ?? value}
+        onChange={({ target }) => setTyped(target.value)}
+        onKeyDown={({ key }) => key === 'Enter' && choose()}
+        onBlur={choose}
+      />
+      <datalist id={list}>
+        {options.map((option) => (
+          <option key={option} value={option} />
+        ))}
+      </datalist>
+    </>
+  );
+}
+
 interface Props {
   filter: Filter;
   team: string | undefined;
@@ -38,15 +81,10 @@ interface Props {
 export function Filters({ filter, team, seen }: Props) {
   const { personalities } = useSession();
   const bots = useStatus().data?.bots.map(({ key }) => key) ?? [];
-  const targets = useId();
 
   function apply(change: Partial<Filter>) {
     const { personality, ...rest } = { ...filter, ...change };
     navigate(inboxPath(personality, personality === filter.personality ? team : undefined) + queryString(rest));
-  }
-
-  function applyTarget({ value }: HTMLInputElement) {
-    if (value.trim() !== (filter.target ?? '')) apply({ target: value.trim() });
   }
 
   return (
@@ -59,22 +97,7 @@ export function Filters({ filter, team, seen }: Props) {
         onChoose={(personality) => apply({ personality })}
       />
       <Chooser label="Bot" all="All bots" value={filter.bot} options={bots} onChoose={(bot) => apply({ bot })} />
-      <input
-        key={filter.target}
-        type="search"
-        aria-label="Destination, as platform:chat"
-        placeholder="Destination"
-        list={targets}
-        defaultValue={filter.target}
-        onChange={({ target }) => ['', ...seen.targets].includes(target.value) && applyTarget(target)}
-        onKeyDown={({ key, currentTarget }) => key === 'Enter' && applyTarget(currentTarget)}
-        onBlur={({ target }) => applyTarget(target)}
-      />
-      <datalist id={targets}>
-        {seen.targets.map((target) => (
-          <option key={target} value={target} />
-        ))}
-      </datalist>
+      <DestinationField value={filter.target ?? ''} options={seen.targets} onChoose={(target) => apply({ target })} />
     </search>
   );
 }

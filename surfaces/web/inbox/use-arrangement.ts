@@ -1,8 +1,7 @@
-import { useCallback, useMemo, useState } from 'react';
+import { useMemo, useState } from 'react';
 import type { Item } from '../../../shared/model/item.ts';
 import { arrange, type Slot } from './arrange.ts';
-
-type Use = 'pointer' | 'focus' | 'form';
+import { type Use, useCardsInUse } from './use-cards-in-use.ts';
 
 export interface Arrangement {
   slots: Slot[];
@@ -18,13 +17,8 @@ export interface Arrangement {
   caughtUp: { id: string | undefined; decided: boolean; from: Slot[] } | undefined;
 }
 
-interface Engagement {
-  id: string;
-  use: Use;
-}
-
 export function useArrangement(live: Item[]): Arrangement {
-  const [uses, setUses] = useState<Engagement[]>([]);
+  const { uses, engage, release } = useCardsInUse();
   const [request, setRequest] = useState<{ id: string | undefined; decided: boolean }>();
   const [last, setLast] = useState({
     inputs: { live: [] as Item[], uses, request },
@@ -42,15 +36,6 @@ export function useArrangement(live: Item[]): Arrangement {
       caughtUp: asked ? { ...asked, from: last.slots } : last.caughtUp,
     });
   }
-
-  const engage = useCallback((id: string, use: Use) => {
-    // There is one pointer and one focus, and any number of open forms.
-    setUses((now) => [...now.filter((one) => one.use !== use || (use === 'form' && one.id !== id)), { id, use }]);
-  }, []);
-  const release = useCallback((id: string, ...ended: Use[]) => {
-    const ends = (one: Engagement) => one.id === id && ended.includes(one.use);
-    setUses((now) => (now.some(ends) ? now.filter((one) => !ends(one)) : now));
-  }, []);
 
   const byId = useMemo(() => new Map(live.map((item) => [item.id, item])), [live]);
   const shown = new Set(last.slots.map(({ item }) => item.id));

@@ -1,32 +1,9 @@
-import { Fragment, useMemo, useState } from 'react';
+import { useState } from 'react';
 import type { Revision } from '../../../shared/model/item.ts';
-import { reveal } from '../../../shared/text/invisible.ts';
+import { Diff } from '../diff/diff.tsx';
 import { Section } from '../parts/section.tsx';
 import { Line } from '../parts/text.tsx';
 import { Ago } from '../parts/time.tsx';
-import { passagesOf } from './passages.ts';
-
-function Diff({ from, to }: { from: string; to: string }) {
-  // Revealed first: whether a character is hidden depends on neighbours that the diff may cut away.
-  const passages = useMemo(() => passagesOf(reveal(from), reveal(to)), [from, to]);
-  return (
-    <>
-      <blockquote className="exact">
-        {passages.map(({ removed, added, kept }, place) => (
-          // biome-ignore lint/suspicious/noArrayIndexKey: a passage has no identity but its place
-          <Fragment key={place}>
-            {removed && <del>{removed}</del>}
-            {added && <ins>{added}</ins>}
-            {kept}
-          </Fragment>
-        ))}
-      </blockquote>
-      {from !== to && reveal(from) === reveal(to) && (
-        <p className="quiet">They differ only in line endings, or in a character that is spelt out here.</p>
-      )}
-    </>
-  );
-}
 
 export function Revisions({ revisions }: { revisions: Revision[] }) {
   const [chosen, setChosen] = useState<number>();

@@ -7,6 +7,7 @@ const SHAPES = {
   tool: 'M5 7l5 5-5 5M13 17h6',
   locked: 'M6 11h12v9H6zM8.5 11V8a3.5 3.5 0 0 1 7 0v3',
   unlocked: 'M6 11h12v9H6zM8.5 11V7a3.5 3.5 0 0 1 6.8-1.2',
+  bell: 'M6 17V11a6 6 0 0 1 12 0v6l1.5 1.5h-15zM10.5 21h3',
   check: 'M5 12.5l4.5 4.5L19 7.5',
 };
 

@@ -4,8 +4,7 @@ import { createContext, type ReactNode, useContext, useEffect, useState } from '
 import { TypingGuard } from '../../../shared/typing-guard.ts';
 import { useToast } from './toast.tsx';
 
-export const LOOKED_LIKE_TYPING =
-  'Nothing was done, because that looked like typing. Wait a moment, then press one key.';
+export const LOOKED_LIKE_TYPING = 'Nothing was done: that looked like typing. Wait a moment, then press one key.';
 
 const FIELDS = 'input, textarea, select';
 const MODIFIERS = ['Shift', 'Control', 'Alt', 'Meta'];
@@ -15,6 +14,11 @@ const GuardContext = createContext<TypingGuard | undefined>(undefined);
 export const useTypingGuard = () => useContext(GuardContext) as TypingGuard;
 
 const isIn = ({ target }: Event, selector: string) => target instanceof Element && target.closest(selector) !== null;
+
+function ignoredKeyLine(event: KeyboardEvent): string {
+  const needsCard = !isIn(event, 'article') && document.querySelector('article');
+  return `“${event.key}” does nothing here. ${needsCard ? 'Press j to choose a card, or' : 'Press'} ? for the shortcuts.`;
+}
 
 export function InputGuard({ children }: { children: ReactNode }) {
   const [guard] = useState(() => new TypingGuard());
@@ -31,7 +35,9 @@ export function InputGuard({ children }: { children: ReactNode }) {
       if (MODIFIERS.includes(event.key)) return;
       const endsWord = wasCharacter && !guard.followedQuiet && (event.key === ' ' || event.key === 'Enter');
       wasCharacter = /^\S$/u.test(event.key) && !event.ctrlKey && !event.metaKey && !isIn(event, FIELDS);
-      if (endsWord || (wasCharacter && !event.defaultPrevented)) guard.recordTyping();
+      const isIgnored = wasCharacter && !event.defaultPrevented;
+      if (isIgnored && !event.repeat) toast(guard.followedQuiet ? ignoredKeyLine(event) : LOOKED_LIKE_TYPING);
+      if (endsWord || isIgnored) guard.recordTyping();
     }
     // `detail` counts the clicks in a row, and is 0 when Space or Enter pressed the button.
     function onClick(event: MouseEvent) {
