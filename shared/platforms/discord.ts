@@ -35,6 +35,7 @@ const ALTERATIONS: readonly Alteration[] = [
 
 export const discord: PlatformFacts = {
   label: 'Discord',
+  look: { layout: 'feed', colour: '#5865f2', icon: 'M4 5h16v11H10l-4 4v-4H4zM9.5 10v1M14.5 10v1' },
   maxLength: 2000,
   lengthOf: codePointsIn,
   addressProblem: (address) =>

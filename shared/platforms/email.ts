@@ -25,6 +25,7 @@ function subjectProblem(subject = ''): string | undefined {
 
 export const email: PlatformFacts = {
   label: 'Email',
+  look: { layout: 'letter', colour: '#64748b', icon: 'M3.5 6h17v12h-17zM4 7l8 6 8-6' },
   // Any draft fits, so an email is never split.
   maxLength: LIMITS.textBytes,
   lengthOf: (text) => text.length,

@@ -23,10 +23,21 @@ export interface Address {
   bcc?: string[] | undefined;
 }
 
+/** How the pane draws a post. */
+export interface Look {
+  /** A chat bubble, a message under its sender's name, or a mail with headers. */
+  layout: 'bubble' | 'feed' | 'letter';
+  /** A CSS colour, which tints the preview. */
+  colour: string;
+  /** An SVG path, stroked in a box of 24 by 24. */
+  icon: string;
+}
+
 /** What the rules need to know of a platform, with no network and no SDK. */
 export interface PlatformFacts {
   /** The name that people know it by. */
   label: string;
+  look: Look;
   /** The most that one message may hold, in the unit of `lengthOf`. */
   maxLength: number;
   /** Length as the platform counts it, transport escaping included. */

@@ -24,6 +24,7 @@ export function escapeForSlack(text: string): string {
 
 export const slack: PlatformFacts = {
   label: 'Slack',
+  look: { layout: 'feed', colour: '#7c3085', icon: 'M10 4 8 20M16 4l-2 16M4.5 9h16M3.5 15h16' },
   // Slack splits longer text without saying so. Its unit is undocumented, so this counts the largest candidate.
   maxLength: 4000,
   lengthOf: (text) => escapeForSlack(text).length,

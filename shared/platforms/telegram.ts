@@ -33,6 +33,7 @@ const ALTERATIONS: readonly Alteration[] = [
 
 export const telegram: PlatformFacts = {
   label: 'Telegram',
+  look: { layout: 'bubble', colour: '#2a9ed8', icon: 'M21 4 3 11l6 2.5L11 20l3.5-4.5L19 19zM9 13.5 21 4' },
   maxLength: 4096,
   lengthOf: codePointsIn,
   addressProblem: (address) =>

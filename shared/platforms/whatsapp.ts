@@ -24,6 +24,7 @@ const ALTERATIONS: readonly Alteration[] = [
 
 export const whatsapp: PlatformFacts = {
   label: 'WhatsApp',
+  look: { layout: 'bubble', colour: '#1fa855', icon: 'M4 20l1.2-4A8 8 0 1 1 8 18.8zM9.5 9.5c.5 2.5 2.5 4.5 5 5' },
   maxLength: 4096,
   // The unit is undocumented, so this counts UTF-16 units, which are never fewer than code points.
   lengthOf: (text) => text.length,

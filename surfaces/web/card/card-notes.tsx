@@ -74,7 +74,8 @@ export function irreversibleNote({ state, platform, partsSent }: Item): string |
   if (platform === 'tool')
     return state === 'sending' ? 'The agent has claimed this call; it cannot be stopped.' : undefined;
   if (state !== 'sending' && partsSent === 0) return undefined;
-  return `Ethos cannot unsend this — ${platform === 'email' ? 'follow up by email' : `delete it on ${FACTS[platform].label}`}.`;
+  const { label, look } = FACTS[platform];
+  return `Ethos cannot unsend this — ${look.layout === 'letter' ? `follow up by ${label.toLowerCase()}` : `delete it on ${label}`}.`;
 }
 
 export const isFinished = ({ state }: Item) => FINISHED_STATES.includes(state);
