@@ -144,7 +144,10 @@ const STEPS = {
     }
     await restoreItems({ ...spare.outbox, principal: { name: 'restorer', role: 'admin' } }, records, 'restored');
     Object.assign(history, { world: spare, publishers: [{}, {}], withdrawn: 0 });
-    for (const model of models) model.decisions = 0;
+    for (const model of models) {
+      model.decisions = 0;
+      expect(['approved', 'sending']).not.toContain((await spare.item(model)).state);
+    }
     endApprovals(history);
   },
 
