@@ -13,6 +13,7 @@ const status = () => import('./fleet/status.ts');
 const pauses = () => import('./pauses.ts');
 const trust = () => import('./trust.ts');
 const gates = () => import('./gates.ts');
+const files = () => import('./files/transfer.ts');
 const keys = () => import('./access/keys.ts');
 
 /** The file that has each operation's handler. A command loads only the one that it calls. */
@@ -22,6 +23,7 @@ const HANDLERS: { [Name in Operation]: () => Promise<Record<Name, Handler<Name>>
   ...{ rejectAll: decisions, edit: revisions, revise: revisions, preview: revisions },
   ...{ decide: decisions, revoke: decisions, retry: decisions, resolve: decisions },
   ...{ pause: pauses, resume: pauses, trust, revokeTrust: trust, gates, setGate: gates },
+  ...{ upload: files, download: files },
   ...{ keys, createKey: keys, revokeKey: keys, whoami: keys },
   activity: () => import('./fleet/activity.ts'),
   audit: () => import('./audit/log.ts'),

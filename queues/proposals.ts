@@ -9,6 +9,7 @@ import { envelopeOf } from '../shared/model/flat-item.ts';
 import type { NewRevision } from '../shared/model/revision.ts';
 import { type StoredItem, unlessEmpty } from '../shared/model/stored-item.ts';
 import { actorOf } from '../shared/principal.ts';
+import { FILE_JUST_DROPPED } from './files/stored-file.ts';
 import type { Request } from './outbox.ts';
 
 export type NewItem = Pick<StoredItem, 'id' | 'personality' | 'action' | 'content' | 'gate' | 'agent' | 'card'>;
@@ -20,7 +21,7 @@ export interface Idempotency {
 
 type Answer =
   | { item: StoredItem; refusal?: undefined }
-  | { refusal: 'key_reused' | 'pruned' | 'too_many' | 'no_host' }
+  | { refusal: 'key_reused' | 'pruned' | 'too_many' | 'no_host' | 'no_file' }
   | { refusal: 'rejected'; rejection: { id: string; reason: string } };
 
 /** A key belongs to one personality, and stands for one request. */
@@ -66,6 +67,8 @@ function itemOf(answer: Answer, config: Config, botKey = ''): StoredItem {
       );
     case 'rejected':
       throw recentlyRejected(answer.rejection);
+    case 'no_file':
+      throw new OutboxError('NOT_FOUND', FILE_JUST_DROPPED);
     case 'no_host':
       throw noLiveHost(botKey);
     case 'too_many': {

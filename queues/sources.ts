@@ -2,10 +2,10 @@
 import type { Input } from '../shared/api/schemas.ts';
 import { checkAddress, renderSource } from '../shared/draft.ts';
 import { OutboxError } from '../shared/errors.ts';
-import type { Attachment } from '../shared/model/part.ts';
 import { type NewRevision, newRevision } from '../shared/model/revision.ts';
 import type { Parent, Source } from '../shared/model/source.ts';
 import type { PostAction } from '../shared/model/stored-item.ts';
+import { resolveAttachments } from './files/stored-file.ts';
 import type { Request } from './outbox.ts';
 
 export type SourceFields = Omit<Input<'preview'>, 'id'>;
@@ -13,14 +13,6 @@ export type SourceFields = Omit<Input<'preview'>, 'id'>;
 export interface Poster {
   personality: string;
   action: PostAction;
-}
-
-async function resolveAttachments(
-  _request: Request,
-  _poster: Poster,
-  [first]: { id: string; alt?: string }[],
-): Promise<Attachment[]> {
-  throw new OutboxError('NOT_FOUND', `No file ${first?.id}.`);
 }
 
 async function resolveReply(_request: Request, _poster: Poster, inReplyTo: string): Promise<Parent> {
@@ -37,7 +29,7 @@ export async function sourceOf(
   before: Source = { text: '' },
 ): Promise<Source> {
   const { attachments, inReplyTo } = fields;
-  const files = attachments?.length ? await resolveAttachments(request, poster, attachments) : attachments && [];
+  const files = attachments && (await resolveAttachments(request.store, poster.personality, attachments));
   const parent = inReplyTo && (await resolveReply(request, poster, inReplyTo));
   return {
     text: fields.body ?? before.text,

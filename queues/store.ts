@@ -33,7 +33,7 @@ export interface Store {
   read<Result>(commands: (redis: Redis) => Promise<Result>): Promise<Result>;
   /** Runs a script that changes nothing. */
   query<Result>(script: string, args: object): Promise<Result>;
-  /** Runs `lua/<script>.lua` once. */
+  /** Runs `lua/<script>.lua` once. A Buffer in place of the revision reaches it as it is. */
   evaluate<Result>(script: string, args: object, revision?: object): Promise<Reply<Result>>;
   /** The same, then adds the jobs that it left pending. */
   run<Result>(script: string, args: object, revision?: object): Promise<Result>;
@@ -44,7 +44,9 @@ export interface Store {
   close(): Promise<void>;
 }
 
-type ScriptCommand = (...args: (string | number)[]) => Promise<[string, string[], string | null, string | null]>;
+type ScriptCommand = (
+  ...args: (string | number | Buffer)[]
+) => Promise<[string, string[], string | null, string | null]>;
 
 /** Connects, whatever format the store is in. `openStore` also brings it to the current one. */
 export async function connectStore(address: StoreAddress, options: StoreOptions = {}): Promise<Store> {
@@ -85,7 +87,7 @@ export async function connectStore(address: StoreAddress, options: StoreOptions 
         root,
         JSON.stringify(args),
         options.clockShiftMs?.() ?? 0,
-        JSON.stringify(revision) ?? '',
+        Buffer.isBuffer(revision) ? revision : (JSON.stringify(revision) ?? ''),
       ),
     );
     return {

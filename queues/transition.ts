@@ -5,6 +5,7 @@ import type { Item } from '../shared/model/item.ts';
 import { isPartlySent } from '../shared/model/life-cycle.ts';
 import type { StoredItem } from '../shared/model/stored-item.ts';
 import { actorOf } from '../shared/principal.ts';
+import { FILE_JUST_DROPPED } from './files/stored-file.ts';
 import type { Request } from './outbox.ts';
 
 /** What the decider had before them. The script refuses if any of it has moved. */
@@ -17,7 +18,16 @@ export interface Seen {
 }
 
 type Refusal =
-  'stale' | 'retired' | 'illegal' | 'op_reused' | 'resending' | 'rejected' | 'altered' | 'paused' | 'past_deadline';
+  | 'stale'
+  | 'retired'
+  | 'illegal'
+  | 'op_reused'
+  | 'resending'
+  | 'rejected'
+  | 'altered'
+  | 'paused'
+  | 'past_deadline'
+  | 'no_file';
 type Answer = { refusal: 'missing' } | { item: StoredItem; refusal?: Refusal };
 
 function explain(refusal: Refusal, verb: string, item: Item): string {
@@ -32,6 +42,8 @@ function explain(refusal: Refusal, verb: string, item: Item): string {
       return `${item.id} is already queued to be sent again.`;
     case 'rejected':
       return 'A person rejected exactly this text in the last 24 hours.';
+    case 'no_file':
+      return FILE_JUST_DROPPED;
     case 'altered':
       return `The stored arguments of ${item.id} are not those that were approved. Do not run the tool.`;
     case 'paused':

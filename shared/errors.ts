@@ -15,6 +15,7 @@ export const ERROR_STATUS = {
   UNAVAILABLE: 503,
   /** The store took the request and did not confirm it: the write may have applied. */
   UNCERTAIN: 503,
+  FILE_STORE_FULL: 507,
 } as const;
 
 export type ErrorCode = keyof typeof ERROR_STATUS;

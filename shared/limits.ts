@@ -14,6 +14,7 @@ export const LIMITS = {
   requestBytes: 1024 * 1024,
   /** The body of a request that has no key, such as a platform's webhook. */
   anonymousRequestBytes: 128 * 1024,
+  fileBytes: 25 * 1024 * 1024,
   pageItems: 200,
   /** A page of a list ends once its texts and arguments come to this. */
   pageBytes: 1024 * 1024,
@@ -54,6 +55,11 @@ export const WINDOWS = {
   directWaitMs: 10 * SECOND,
   /** How long a request that has no key may take to send its body. */
   anonymousUploadMs: 5 * SECOND,
+  /** How long any other may take; or, for a file, how long it may send nothing. */
+  uploadSilenceMs: 30 * SECOND,
+  /** A file's bytes are kept this long if no draft takes it, and this long after its last item ends. */
+  unattachedFileMs: DAY,
+  keptFileMs: 30 * DAY,
   reconcileMs: 2 * SECOND,
   /** A job is added again when its work is still pending after this long. */
   rewakeMs: 15 * SECOND,

@@ -4,7 +4,7 @@
 -- Stores a draft, or answers with the item that it repeats.
 -- args     item, actor, idempotency, expiresInMs, pendingLimit, gateSeen, and those of an admission; ARGV[3] is revision 1
 --          claimToken, to claim an ungated tool call in the same write
--- result   item, or a refusal: key_reused, pruned, rejected (with the rejection), too_many, no_host
+-- result   item, or a refusal: key_reused, pruned, rejected (with the rejection), too_many, no_host, no_file
 local item = args.item
 
 local function count_pending()
@@ -47,6 +47,7 @@ end
 local claims_now = rule ~= 'gated' and args.claimToken
 if not claims_now and count_pending() >= args.pendingLimit then return { refusal = 'too_many' } end
 if rule ~= 'gated' and is_post(item) and not has_live_host() then return { refusal = 'no_host' } end
+if lacks_file(item.content.attachments) then return { refusal = 'no_file' } end
 
 -- The first write takes memory, so a full Redis refuses the whole draft.
 save_revision(item.id, 1)

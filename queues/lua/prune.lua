@@ -1,4 +1,4 @@
--- @include item
+-- @include files
 -- Drops items that finished before a time. Each is checked again here: a late failure may have reopened a sent one.
 -- args     actor, ids, before, cause
 -- result   pruned
@@ -11,6 +11,7 @@ for _, id in ipairs(args.ids) do
     for revision = 1, item.revision do call('DEL', revision_key(id, revision)) end
     if item.card then call('ZREM', P .. 'cards-owed:' .. item.card.bot, id) end
     call('DEL', P .. 'item:' .. id)
+    release_files(id)
     pruned = pruned + 1
   end
 end

@@ -27,6 +27,8 @@ const post = (path: string, roles: Route['roles'], summary: string): Route => ({
 export const ROUTES = {
   propose: post('/messages', PRODUCERS, 'Propose a message'),
   check: post('/check', PRODUCERS, 'Say what a send would do, without doing it'),
+  upload: post('/files', KEY_ROLES, 'Upload a file, to attach to drafts'),
+  download: get('/files/:id', KEY_ROLES, "Read a file's bytes"),
   proposeToolCall: post('/tool-calls', PRODUCERS, 'Propose a tool call'),
   revise: post('/approvals/:id/revise', PRODUCERS, 'Answer a request for changes with a new revision'),
   claim: post('/approvals/:id/claim', PRODUCERS, "Take a tool call's approval, once"),
@@ -58,3 +60,8 @@ export const ROUTES = {
 } as const;
 
 export type Operation = keyof typeof ROUTES;
+
+/** The operations whose `content` travels as the body itself, with no JSON around it. */
+export function carriesBytes(operation: Operation): operation is 'upload' | 'download' {
+  return operation === 'upload' || operation === 'download';
+}

@@ -98,6 +98,14 @@ const principal = z.object({
   role: z.enum(KEY_ROLES),
   personalities: z.array(z.string()).optional(),
 });
+const file = z.object({
+  id: z.string(),
+  name: z.string(),
+  type: z.string().describe('Read from the bytes'),
+  bytes: z.int(),
+  sha256: z.string(),
+});
+const isStream = (value: unknown) => Symbol.asyncIterator in Object(value);
 const pauses = z.object({ pauses: z.array(pauseSchema) });
 
 export const SCHEMAS = {
@@ -111,6 +119,21 @@ export const SCHEMAS = {
       botKey: z.string().optional(),
       code: z.string().optional().describe('The error code of a refusal'),
     }),
+  },
+  upload: {
+    input: z.strictObject({
+      name: wellFormed.min(1).max(LIMITS.noteLength).describe('What readers see it called, such as chart.png'),
+      personality: slug.optional().describe("Whose file it is. Not for an agent's key"),
+      content: z.custom<Uint8Array | AsyncIterable<Uint8Array>>(
+        (value) => value instanceof Uint8Array || isStream(value),
+        'must be bytes, or a stream of them',
+      ),
+    }),
+    output: z.object({ file }),
+  },
+  download: {
+    input: z.strictObject({ id: name }),
+    output: z.object({ file, content: z.custom<AsyncIterable<Uint8Array>>(isStream) }),
   },
   proposeToolCall: {
     input: z.strictObject({

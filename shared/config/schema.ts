@@ -64,6 +64,7 @@ function buildSchema(z: typeof Zod) {
       limits: z.object({
         pendingPerPersonality: count.default(1000),
         trustedSendsPerHour: count.default(20),
+        fileStoreMiB: count.default(256),
         reviewsPerHour: count.default(200),
       }),
       notify: z.object({ owner: contacts, ownerName: text.optional(), escalateTo: contacts }),

@@ -25,6 +25,8 @@ export const attachmentSchema = z.object({
   type: z.string().describe('Read from its bytes'),
   bytes: z.int(),
   sha256: z.string(),
+  width: z.int().optional().describe('Of an image, in pixels'),
+  height: z.int().optional(),
   alt: z.string().optional(),
 });
 

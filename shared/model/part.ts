@@ -8,6 +8,9 @@ export interface Attachment {
   type: string;
   bytes: number;
   sha256: string;
+  /** Of an image, in pixels. */
+  width?: number | undefined;
+  height?: number | undefined;
   alt?: string | undefined;
 }
 

@@ -45,7 +45,7 @@ export async function keyCode(url: string, key: string): Promise<LoginCode> {
     if (refusal) throw refusal;
     if (answer.name && answer.code) return answer as LoginCode;
   }
-  const cause = reply.kind === 'reply' ? `HTTP ${reply.status}` : reply.cause;
+  const cause = 'cause' in reply ? reply.cause : `HTTP ${reply.status}`;
   const fix = 'Check the address, and that a gateway runs.';
   throw new OutboxError('UNAVAILABLE', `No outbox answers at ETHOS_URL (${cause}). ${fix}`);
 }

@@ -3,6 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { API_PREFIX, type Operation, ROUTES } from '../../shared/api/routes.ts';
 import type { Input, OutboxApi } from '../../shared/api/schemas.ts';
 import { ERROR_STATUS, gatewayNotActive, OutboxError } from '../../shared/errors.ts';
+import { checkFileSize } from '../../shared/file-size.ts';
 import { LIMITS, SECOND } from '../../shared/limits.ts';
 import { KEY_SHAPE } from '../../shared/principal.ts';
 import { parseJson, stringifyJson } from '../../shared/text/exact-json.ts';
@@ -44,7 +45,8 @@ export function httpApi(
     const outgoing: Outgoing = {
       ...encode(operation, withClaimToken(operation, input), root, key),
       timeoutMs: timeoutMs + Math.min(Number(input.wait) || 0, LIMITS.waitSeconds) * SECOND,
-      repeatable: changesNothing(operation) || operation in KEYED,
+      // The same bytes make the same file, but a stream can be read only once.
+      repeatable: changesNothing(operation) || operation in KEYED || input.content instanceof Uint8Array,
       signal,
     };
     opening ??= exchangeWith(base);
@@ -84,10 +86,11 @@ function encode(operation: Operation, { id, ...fields }: Fields, root: string, k
   const { method, path: route } = ROUTES[operation];
   const path = root + route.replace(':id', () => pathSegment(id));
   const headers: Outgoing['headers'] = { authorization: `Bearer ${key}` };
-  if (method === 'GET') {
-    const given = Object.entries(fields).filter(([, value]) => value !== undefined);
-    const query = new URLSearchParams(given.map(([name, value]): [string, string] => [name, String(value)]));
-    return { method, path: query.size > 0 ? `${path}?${query}` : path, headers, body: undefined };
+  if (method === 'GET') return { method, path: path + queryOf(fields), headers, body: undefined };
+  if (operation === 'upload') {
+    headers['content-type'] = 'application/octet-stream';
+    const { content, ...query } = fields;
+    return { method, path: path + queryOf(query), headers, body: bytesOf(content) };
   }
 
   const idempotencyKey = operation in KEYED && String(fields.idempotencyKey ?? randomUUID());
@@ -103,6 +106,19 @@ function encode(operation: Operation, { id, ...fields }: Fields, root: string, k
     throw new OutboxError('TOO_LARGE', `A request may be at most ${limit}. Nothing was queued or sent.`);
   }
   return { method, path, headers: { ...headers, 'content-type': 'application/json' }, body };
+}
+
+function queryOf(fields: Fields): string {
+  const given = Object.entries(fields).filter(([, value]) => value !== undefined);
+  const query = new URLSearchParams(given.map(([name, value]): [string, string] => [name, String(value)]));
+  return query.size > 0 ? `?${query}` : '';
+}
+
+function bytesOf(content: unknown): Input<'upload'>['content'] {
+  if (content instanceof Uint8Array) checkFileSize(content.length);
+  else if (!(Symbol.asyncIterator in Object(content)))
+    throw new OutboxError('INVALID_INPUT', 'content: must be bytes, or a stream of them.');
+  return content as Input<'upload'>['content'];
 }
 
 /** An empty id, or one of dots, would name another route. */
@@ -121,6 +137,7 @@ function notActive(operation: Operation, base: URL, cause: string): OutboxError 
 function unanswered(operation: Operation, base: URL, cause: string): OutboxError {
   const fault = `The outbox at ${base.origin} gave no usable answer (${cause})`;
   if (changesNothing(operation)) return new OutboxError('UNAVAILABLE', `${fault}. Nothing was changed.`);
+  if (operation === 'upload') return new OutboxError('UNAVAILABLE', `${fault}. Nothing was queued; upload it again.`);
   const advice =
     operation === 'propose'
       ? 'The message may be queued or sent, so do not send it again before you have looked for it in the outbox.'

@@ -11,7 +11,7 @@ import type { Exchanged } from './exchange.ts';
 const ANSWER_FIELDS: { [Name in Operation]: keyof Output<Name> } = {
   ...{ propose: 'item', check: 'action', proposeToolCall: 'claimed', revise: 'item', claim: 'item', result: 'item' },
   ...{ list: 'items', show: 'item', history: 'revisions', status: 'hosts', activity: 'hours' },
-  ...{ preview: 'parts', audit: 'rows', auditChain: 'records' },
+  ...{ preview: 'parts', audit: 'rows', auditChain: 'records', upload: 'file', download: 'content' },
   ...{ rejectAll: 'rejected', decide: 'item', edit: 'item', revoke: 'item', retry: 'item', resolve: 'item' },
   ...{ pause: 'pauses', resume: 'pauses', trust: 'scopes', revokeTrust: 'revoked', gates: 'gates', setGate: 'gated' },
   ...{ keys: 'keys', createKey: 'key', revokeKey: 'revoked', whoami: 'role' },
@@ -35,6 +35,8 @@ export function fieldsOf(text: string, parse: (json: string) => unknown): Record
 
 export function readReply(operation: Operation, exchanged: Exchanged, parse: (json: string) => unknown): Reading {
   if (exchanged.kind === 'unsent') return { kind: 'absent', cause: exchanged.cause };
+  if (exchanged.kind === 'file')
+    return { kind: 'answer', answer: { file: exchanged.file, content: exchanged.content } };
   if (exchanged.kind === 'lost') return { kind: 'unknown', cause: exchanged.cause, retryable: true };
 
   const { status } = exchanged;

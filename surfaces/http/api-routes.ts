@@ -1,6 +1,6 @@
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import { perform } from '../../queues/api.ts';
-import { API_PREFIX, type Operation, ROUTES } from '../../shared/api/routes.ts';
+import { API_PREFIX, carriesBytes, type Operation, ROUTES } from '../../shared/api/routes.ts';
 import { parseInput, SCHEMAS } from '../../shared/api/schemas.ts';
 import { OutboxError } from '../../shared/errors.ts';
 import { authorize } from './authenticate.ts';
@@ -36,6 +36,7 @@ function untilHangUp(reply: FastifyReply, closing: AbortSignal): AbortSignal {
 export const apiRoutes: Routes = (app, context) => {
   const { store, config, closing } = context;
   for (const operation of Object.keys(ROUTES) as Operation[]) {
+    if (carriesBytes(operation)) continue;
     const { method, path } = ROUTES[operation];
     app.route({
       method,

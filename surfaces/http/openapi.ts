@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { API_PREFIX, type Operation, ROUTES } from '../../shared/api/routes.ts';
+import { API_PREFIX, carriesBytes, type Operation, ROUTES } from '../../shared/api/routes.ts';
 import { SCHEMAS } from '../../shared/api/schemas.ts';
 import { auditRowSchema } from '../../shared/audit/row.ts';
 import { ERROR_STATUS } from '../../shared/errors.ts';
@@ -19,24 +19,32 @@ const OPERATIONS = Object.keys(ROUTES) as Operation[];
 
 const refTo = (name: string) => `#/components/schemas/${name}`;
 const json = (schema: object) => ({ 'application/json': { schema } });
+const BYTES = { 'application/octet-stream': { schema: { type: 'string', format: 'binary' } } };
 
 function answerSchemas() {
   const registry = z.registry<{ id: string }>();
   for (const [id, schema] of Object.entries(NAMED)) registry.add(schema, { id });
-  for (const operation of OPERATIONS) registry.add(SCHEMAS[operation].output.extend({}), { id: `${operation}Answer` });
+  for (const operation of OPERATIONS.filter((name) => name !== 'download'))
+    registry.add(SCHEMAS[operation].output.extend({}), { id: `${operation}Answer` });
   const { schemas } = z.toJSONSchema(registry, { uri: refTo, io: 'input' });
   return Object.fromEntries(Object.entries(schemas).map(([name, { $id, $schema, ...schema }]) => [name, schema]));
 }
 
 function describe(operation: Operation) {
   const { method, roles, summary } = ROUTES[operation];
-  const { $schema, properties = {}, required = [], ...input } = z.toJSONSchema(SCHEMAS[operation].input);
-  const { id, idempotencyKey, ...fields } = properties;
+  const {
+    $schema,
+    properties = {},
+    required = [],
+    ...input
+  } = z.toJSONSchema(SCHEMAS[operation].input, { unrepresentable: 'any' });
+  const { id, idempotencyKey, content: _bytes, ...fields } = properties;
+  const inQuery = method === 'GET' || carriesBytes(operation) ? Object.entries(fields) : [];
   const needed = required.filter((name) => name in fields);
   const parameters = [
     ...(id ? [{ name: 'id', in: 'path', required: true, schema: id }] : []),
     ...(idempotencyKey ? [{ name: 'Idempotency-Key', in: 'header', schema: idempotencyKey }] : []),
-    ...(method === 'GET' ? Object.entries(fields).map(([name, schema]) => ({ name, in: 'query', schema })) : []),
+    ...inQuery.map(([name, schema]) => ({ name, in: 'query', required: needed.includes(name), schema })),
   ];
   return {
     operationId: operation,
@@ -44,10 +52,16 @@ function describe(operation: Operation) {
     description: `Key roles: ${roles.join(', ')}.`,
     parameters,
     ...(method === 'POST' && {
-      requestBody: { required: true, content: json({ ...input, properties: fields, required: needed }) },
+      requestBody: {
+        required: true,
+        content: operation === 'upload' ? BYTES : json({ ...input, properties: fields, required: needed }),
+      },
     }),
     responses: {
-      200: { description: 'Done', content: json({ $ref: refTo(`${operation}Answer`) }) },
+      200: {
+        description: 'Done',
+        content: operation === 'download' ? BYTES : json({ $ref: refTo(`${operation}Answer`) }),
+      },
       default: { description: 'Refused', content: json({ $ref: refTo('Error') }) },
     },
   };

@@ -1,7 +1,7 @@
 import { setMaxListeners } from 'node:events';
 import { fastify } from 'fastify';
 import { messageOf, OutboxError } from '../../shared/errors.ts';
-import { LIMITS } from '../../shared/limits.ts';
+import { LIMITS, MINUTE, SECOND } from '../../shared/limits.ts';
 import type { Running, WorkerContext } from '../../workers/role.ts';
 import type { Listen } from '../gateway/roles.ts';
 import { apiRoutes } from './api-routes.ts';
@@ -9,6 +9,7 @@ import { bullBoardRoutes } from './bull-board.ts';
 import type { Routes } from './context.ts';
 import { answerErrors, refusePath } from './errors.ts';
 import { eventStream } from './event-stream.ts';
+import { fileRoutes } from './file-routes.ts';
 import { healthRoutes } from './health.ts';
 import { jsonBodies } from './json-bodies.ts';
 import { mcpRoute } from './mcp.ts';
@@ -16,11 +17,12 @@ import { metricsRoute } from './metrics.ts';
 import { openApiRoute } from './openapi.ts';
 import { paneFiles } from './pane-files.ts';
 import { sessionRoutes } from './session-routes.ts';
-import { limitAnonymousUploads } from './uploads.ts';
+import { limitUploads } from './uploads.ts';
 import { platformWebhooks } from './webhooks.ts';
 
 const ROUTE_GROUPS: Routes[] = [
   apiRoutes,
+  fileRoutes,
   healthRoutes,
   openApiRoute,
   platformWebhooks,
@@ -38,14 +40,16 @@ export async function startServer(worker: WorkerContext, listen: Listen): Promis
   const context = { ...worker, closing: closing.signal };
   const app = fastify({
     bodyLimit: LIMITS.anonymousRequestBytes,
-    requestTimeout: 30_000,
+    // For a large file on a slow line. Every other body has a shorter deadline, in uploads.ts.
+    requestTimeout: 10 * MINUTE,
+    http: { headersTimeout: 30 * SECOND },
     routerOptions: { maxParamLength: LIMITS.nameLength, ignoreTrailingSlash: true },
     // Fastify's own answer while closing is not in our error format; such a request is simply served.
     return503OnClosing: false,
     frameworkErrors: (_error, _request, reply) => refusePath(reply),
   });
   answerErrors(app, worker.log);
-  limitAnonymousUploads(app, worker.store.windows.anonymousUploadMs);
+  limitUploads(app, worker.store.windows);
   jsonBodies(app);
   for (const routes of ROUTE_GROUPS) app.register(async (scope) => routes(scope, context));
 

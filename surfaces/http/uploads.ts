@@ -1,19 +1,29 @@
-// A request's body is held in memory until its last byte arrives. So every route starts with a small size limit and a
+// A JSON body is held in memory until its last byte arrives. So every route starts with a small size limit and a
 // short deadline, and only `authenticated` lifts them, after it has checked the caller from the headers alone.
 import type { IncomingMessage } from 'node:http';
 import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
-import { LIMITS } from '../../shared/limits.ts';
+import { LIMITS, type Windows } from '../../shared/limits.ts';
 
-const deadlines = new WeakMap<IncomingMessage, NodeJS.Timeout>();
+/** For each request with a body, what gives it a later deadline. */
+const extenders = new WeakMap<IncomingMessage, () => void>();
 
-/** Closes the connection of a caller who is not authenticated and has not sent the whole body in time. */
-export function limitAnonymousUploads(app: FastifyInstance, deadlineMs: number): void {
+/** Closes the connection of a caller who has not sent the whole body in time. */
+export function limitUploads(app: FastifyInstance, { anonymousUploadMs, uploadSilenceMs }: Windows): void {
   app.server.prependListener('request', (request: IncomingMessage) => {
     if (!request.headers['content-length'] && !request.headers['transfer-encoding']) return;
-    const deadline = setTimeout(() => request.complete || request.socket.destroy(), deadlineMs).unref();
-    deadlines.set(request, deadline);
+    const cutOffIn = (ms: number) => setTimeout(() => request.complete || request.socket?.destroy(), ms).unref();
+    let deadline = cutOffIn(anonymousUploadMs);
+    extenders.set(request, () => {
+      clearTimeout(deadline);
+      deadline = cutOffIn(uploadSilenceMs);
+    });
     request.once('close', () => clearTimeout(deadline));
   });
+}
+
+/** Only for a caller who is authenticated. */
+export function extendDeadline(request: IncomingMessage): void {
+  extenders.get(request)?.();
 }
 
 /** The options of a route whose body is read only once `identify` has accepted the caller. */
@@ -26,7 +36,7 @@ export function authenticated<Caller>(
     bodyLimit: LIMITS.requestBytes,
     async onRequest(request: FastifyRequest) {
       const caller = await identify(request);
-      clearTimeout(deadlines.get(request.raw));
+      extendDeadline(request.raw);
       // A key can be revoked during a slow upload, so a body that is still arriving means a second check after it.
       if (request.raw.complete) callers.set(request, caller);
     },

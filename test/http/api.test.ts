@@ -62,9 +62,9 @@ test('every route refuses a missing key, and the roles that it is not for', asyn
   const { world, as, agent, approver } = await serving({ roles: ['api'] });
   const callers = { agent, approver, host: await as('host'), admin: await as('admin') };
   const open = {
-    agent: 'propose check proposeToolCall revise claim result list show trust revokeTrust whoami',
+    agent: 'upload download propose check proposeToolCall revise claim result list show trust revokeTrust whoami',
     approver:
-      'list show history decide rejectAll edit preview revoke retry resolve audit auditChain status activity trust revokeTrust gates whoami',
+      'upload download list show history decide rejectAll edit preview revoke retry resolve audit auditChain status activity trust revokeTrust gates whoami',
   };
   open.host = open.agent;
   open.admin = `${open.approver} pause resume setGate keys createKey revokeKey`;

@@ -1,5 +1,6 @@
 // One scheduled job that any host may run. Each renews the schedule with its heartbeat, so losing it loses seconds.
 import { sealAudit } from '../../queues/audit/seal.ts';
+import { dropUnneededFiles } from '../../queues/files/sweep.ts';
 import { KEEP_FEW, QUEUES } from '../../queues/jobs.ts';
 import type { Store } from '../../queues/store.ts';
 import { visitDueItems, wakePendingWork } from '../../queues/sweep.ts';
@@ -9,7 +10,7 @@ import { type StartRole, troubleReporter, type WorkerContext } from '../role.ts'
 /** Each task runs even if another has failed. */
 export async function reconcile(store: Store): Promise<void> {
   const failures: unknown[] = [];
-  for (const task of [visitDueItems, wakePendingWork, sealAudit])
+  for (const task of [visitDueItems, wakePendingWork, sealAudit, dropUnneededFiles])
     await task(store).catch((error) => failures.push(error));
   if (failures.length > 0) throw failures[0];
 }

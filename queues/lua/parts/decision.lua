@@ -2,13 +2,14 @@
 -- The checks and the record that every decision shares.
 -- args     id, actor, and what the decider saw: revision, contentHash, round. `op` names the decision, so that a replay
 --          of it does nothing
--- result   item, and perhaps a refusal: missing, op_reused, stale, retired, illegal
+-- result   item, and perhaps a refusal: missing, op_reused, stale, retired, illegal, no_file
 local function refusal_of(item, action)
   if (args.revision and args.revision ~= item.revision) or (args.contentHash and args.contentHash ~= item.content.hash) then
     return 'stale'
   end
   if not allows(item, action) then return 'illegal' end
   if args.round and args.round ~= item.round then return 'retired' end
+  if args.content and lacks_file(args.content.attachments) then return 'no_file' end
 end
 
 -- `apply` changes the item and writes its audit row, or returns a refusal without changing anything.

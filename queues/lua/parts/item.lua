@@ -3,6 +3,7 @@
 -- @include stats
 -- @include indexes
 -- @include repeat-index
+-- @include attachments
 -- Loads and saves an item, whose fields are typed in shared/model/stored-item.ts. A transition only changes those fields.
 -- `save` then updates everything that follows from them, so that no transition can forget a piece.
 
@@ -21,6 +22,7 @@ local function derived_state(item)
     queuedDirect = in_flight and item.approval.by == 'policy' and (post or state == 'approved') or nil,
     text = (post or item.gate.rule == 'gated') and repeat_key(item.content) or nil,
     finished = is_finished(item),
+    revisionWithFiles = item.content.attachments and item.revision,
     needsReadBack = doubt and not resend and not item.restored and READS_BACK[item.action.platform or ''] or nil,
     onCard = on_card .. item.round .. (doubt and doubt.redeliveryAt or ''),
   }
@@ -86,6 +88,7 @@ local function update_derived_keys(item, before, after)
   if before.queuedDirect ~= after.queuedDirect then
     call(after.queuedDirect and 'SADD' or 'SREM', P .. 'queued-direct:' .. item.personality, item.id)
   end
+  if before.revisionWithFiles ~= after.revisionWithFiles then attach_files(item.id, item.content.attachments) end
   update_lane(item, before, after)
   if before.needsReadBack ~= after.needsReadBack then
     (after.needsReadBack and mark_pending or clear_pending)('readback:' .. bot_of(item) .. ':' .. item.id)

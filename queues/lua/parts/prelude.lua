@@ -3,7 +3,7 @@
 -- KEYS[2]  the prefix of every key of the outbox, in any format
 -- ARGV[1]  the script's arguments, as JSON
 -- ARGV[2]  milliseconds to add to Redis's clock; 0 outside tests
--- ARGV[3]  a revision, as JSON. It is stored without being parsed, so that its size costs nothing here
+-- ARGV[3]  a revision as JSON, or a piece of a file. It is stored without being parsed, so that its size costs nothing here
 local call = redis.call
 local P, ROOT = KEYS[1], KEYS[2]
 
