@@ -2,7 +2,14 @@ import type { Input } from '../shared/api/schemas.ts';
 import { destinationOf } from '../shared/describe.ts';
 import { checkAddress, checkText } from '../shared/draft.ts';
 import { hasCode, OutboxError } from '../shared/errors.ts';
-import { chooseSender, gateToRemember, refuseIfBroken, refuseUnlessAllowed, ruleFor } from '../shared/gate.ts';
+import {
+  chooseSender,
+  gateToRemember,
+  isForOneAddress,
+  refuseIfBroken,
+  refuseUnlessAllowed,
+  ruleFor,
+} from '../shared/gate.ts';
 import { envelopeOf } from '../shared/model/flat-item.ts';
 import type { Rule } from '../shared/model/item.ts';
 import { isInFlight } from '../shared/model/life-cycle.ts';
@@ -69,7 +76,7 @@ async function admit(request: Request, personalityId: string, input: Input<'chec
   const terms = {
     expiresInMs,
     gateSeen,
-    mayBeTrusted: Boolean(policy?.trustLadder) && !content.warnings,
+    mayBeTrusted: Boolean(policy?.trustLadder) && !content.warnings && isForOneAddress(config, send),
     trustedSendsPerHour: config.limits.trustedSendsPerHour,
     fromTool: input.source === 'tool',
   };

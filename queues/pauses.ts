@@ -2,9 +2,11 @@ import { describeScope } from '../shared/describe.ts';
 import { checkAddress } from '../shared/draft.ts';
 import { hasCode, OutboxError } from '../shared/errors.ts';
 import type { Pause, PauseScope } from '../shared/fleet.ts';
+import { flatten } from '../shared/model/flat-item.ts';
 import type { State } from '../shared/model/life-cycle.ts';
 import type { StoredItem } from '../shared/model/stored-item.ts';
 import { canonicalTarget } from '../shared/model/target.ts';
+import { recipientsOf } from '../shared/platforms/address.ts';
 import { isPlatform } from '../shared/platforms/platform.ts';
 import { actorOf } from '../shared/principal.ts';
 import { uncertain } from './connection.ts';
@@ -37,8 +39,13 @@ function entryFor({ personality, bot, target }: PauseScope) {
   return { field: named[0]?.join(':') ?? 'all', about };
 }
 
-function itemsIn(store: Store, { personality, bot, target }: PauseScope, states: State[]) {
-  return allItems(store, { states, personalities: personality === undefined ? undefined : [personality], bot, target });
+async function* itemsIn(store: Store, { personality, bot, target }: PauseScope, states: State[]) {
+  const filter = { states, personalities: personality === undefined ? undefined : [personality], bot };
+  if (!target?.startsWith('email:')) return yield* allItems(store, { ...filter, target });
+  // The index knows only a mail's target, and the pause also covers the mails that copy that address.
+  const goesThere = (item: StoredItem) =>
+    recipientsOf(flatten(item)).some((address) => canonicalTarget(`email:${address}`) === canonicalTarget(target));
+  for await (const items of allItems(store, filter)) yield items.filter(goesThere);
 }
 
 async function revokeApprovals(request: Request, scope: PauseScope): Promise<number> {

@@ -2,9 +2,11 @@
 import type { Input } from '../shared/api/schemas.ts';
 import { checkAddress, renderSource } from '../shared/draft.ts';
 import { OutboxError } from '../shared/errors.ts';
+import { refuseUnlessAllowed } from '../shared/gate.ts';
 import { type NewRevision, newRevision } from '../shared/model/revision.ts';
 import type { Parent, Source } from '../shared/model/source.ts';
 import type { PostAction } from '../shared/model/stored-item.ts';
+import { withAddressing } from '../shared/recipients.ts';
 import { resolveAttachments } from './files/stored-file.ts';
 import type { Request } from './outbox.ts';
 
@@ -21,6 +23,16 @@ async function resolveReply(_request: Request, _poster: Poster, inReplyTo: strin
 
 const unlessNone = <Value>(list: Value[] | undefined) => (list?.length ? list : undefined);
 
+/** Adds what the bot's account puts on every mail. Any revision may copy someone new, so each meets the allowlist. */
+function addressed(request: Request, { personality, action }: Poster, given: Source): Source {
+  const config = request.config.current();
+  const source = withAddressing(given, action.chat, config.bots.get(action.bot));
+  if (!source.cc && !source.bcc) return source;
+  const address = checkAddress({ platform: action.platform, target: action.chat }, source);
+  refuseUnlessAllowed(config, { ...address, personalityId: personality, botKey: action.bot });
+  return source;
+}
+
 /** An empty value, or a default one, clears its field. */
 export async function sourceOf(
   request: Request,
@@ -31,17 +43,18 @@ export async function sourceOf(
   const { attachments, inReplyTo } = fields;
   const files = attachments && (await resolveAttachments(request.store, poster.personality, attachments));
   const parent = inReplyTo && (await resolveReply(request, poster, inReplyTo));
-  return {
+  return addressed(request, poster, {
     text: fields.body ?? before.text,
     format: (fields.format ?? before.format) === 'markdown' ? 'markdown' : undefined,
     subject: (fields.subject ?? before.subject) || undefined,
     attachments: unlessNone(files ?? before.attachments),
     replyTo: (parent ?? before.replyTo) || undefined,
-    cc: unlessNone(fields.cc ?? before.cc),
-    bcc: unlessNone(fields.bcc ?? before.bcc),
+    cc: fields.cc ?? before.cc,
+    bcc: fields.bcc ?? before.bcc,
+    replyAddress: before.replyAddress,
     linkPreview: (fields.linkPreview ?? before.linkPreview) || undefined,
     mentions: (fields.mentions ?? before.mentions) || undefined,
-  };
+  });
 }
 
 export async function revisionOf(poster: Poster, source: Source): Promise<NewRevision> {

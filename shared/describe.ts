@@ -41,6 +41,12 @@ export function repeatWarning({ id, sentAt }: { id: string; sentAt: number }): W
   return { code: 'repeat', message: `This exact text was already posted here at ${utcTime(sentAt)} (${id}).` };
 }
 
+/** Who did not get an email that its other recipients did. */
+export function refusedLine(receipt: Item['receipt']): string | undefined {
+  const refused = receipt?.refused?.map(({ address, cause }) => `${address} (${cause})`);
+  return refused && `NOT delivered to ${refused.join(', ')}`;
+}
+
 export const HELD_FOR_PERSON = 'not sent again without a person (delivery.unconfirmed: hold)';
 
 /** Whether and when an unconfirmed post goes again. */

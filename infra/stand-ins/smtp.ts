@@ -14,6 +14,10 @@ export interface SmtpOptions extends StandInOptions {
   login?: { user: string; pass: string };
   /** Refused at RCPT, before the body is sent. */
   unknownRecipients?: readonly string[];
+  /** Answered with 450 at RCPT for as long as they are in the set, as greylisting does. */
+  deferredRecipients?: ReadonlySet<string>;
+  /** The SIZE that it announces, and refuses a larger message for. */
+  maxBytes?: number;
   /** Takes these access tokens for this user and no password. Only Google sends a challenge before it refuses one. */
   oauth?: { provider: 'google' | 'microsoft'; user: string; accessTokens: ReadonlySet<string> };
   /** As Google's relay does, hangs up on a client that greets it with any other name. */
@@ -77,16 +81,26 @@ function misbehave(fault: Exclude<Fault, { kind: 'delay' }>, answer: Answer, soc
 }
 
 export async function startSmtp(options: SmtpOptions = {}): Promise<StandIn> {
-  const { login, unknownRecipients = [], oauth, heloNames, ses } = options;
+  const { login, unknownRecipients = [], deferredRecipients, maxBytes, oauth, heloNames, ses } = options;
   const journal = openJournal();
   const sockets = new Map<number | undefined, Socket>();
 
   async function receive(raw: Buffer, { envelope, remotePort }: SMTPServerSession, answer: Answer): Promise<void> {
-    const mail = await simpleParser(raw, { skipTextToHtml: true, skipTextLinks: true });
+    const mail = await simpleParser(raw, { skipTextToHtml: true, skipTextLinks: true, skipImageLinks: true });
+    const { html, attachments, inReplyTo, references } = mail;
     const recipients = envelope.rcptTo.map(({ address }) => address);
     // SMTP ends every body with a line break.
     const text = (mail.text ?? '').replace(/\n$/, '');
-    const message = { raw: raw.toString(), recipients, subject: mail.subject, text };
+    const message = {
+      raw: raw.toString(),
+      recipients,
+      subject: mail.subject,
+      text,
+      html,
+      attachments,
+      inReplyTo,
+      references,
+    };
     const token = envelope.mailFrom ? envelope.mailFrom.address : '';
     const request = {
       method: 'DATA',
@@ -119,6 +133,7 @@ export async function startSmtp(options: SmtpOptions = {}): Promise<StandIn> {
   const smtp: SMTPServer = new SMTPServer({
     disabledCommands: ['STARTTLS'],
     disableReverseLookup: true,
+    size: maxBytes,
     allowInsecureAuth: true,
     authOptional: !login && !oauth,
     authMethods: oauth ? ['LOGIN', 'XOAUTH2'] : ['PLAIN', 'LOGIN'],
@@ -138,11 +153,14 @@ export async function startSmtp(options: SmtpOptions = {}): Promise<StandIn> {
       else answer(smtpError(535, '5.7.8 Bad credentials'));
     },
     onRcptTo({ address }, _session, answer) {
+      if (deferredRecipients?.has(address)) return answer(smtpError(450, '4.2.0 Greylisted'));
       answer(unknownRecipients.includes(address) ? smtpError(550, '5.1.1 No such user') : null);
     },
     onData(stream, session, answer) {
       buffer(stream)
-        .then((raw) => receive(raw, session, answer))
+        .then((raw) =>
+          stream.sizeExceeded ? answer(smtpError(552, '5.3.4 Message too big')) : receive(raw, session, answer),
+        )
         .catch(answer);
     },
   });

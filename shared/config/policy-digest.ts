@@ -15,6 +15,7 @@ export function policyDigest({ personalities, allowlist, bots, channelFilter, de
     bot.bind.type,
     bot.bind.name,
     asSet(bot.speaksFor),
+    ...(bot.addressing ? [asSet(bot.addressing.bcc ?? []), bot.addressing.replyTo] : []),
   ]);
   const filters = Object.entries(channelFilter).map(([platform, filter]) => {
     return [platform, filter.ownerUserId, asSet(filter.approverUserIds), filter.cardBot];

@@ -1,5 +1,5 @@
 // The flat item of the API, made from the stored one. Only what is named here is ever shown.
-import { HELD_FOR_PERSON, repeatWarning } from '../describe.ts';
+import { HELD_FOR_PERSON, refusedLine, repeatWarning } from '../describe.ts';
 import type { Item } from './item.ts';
 import { FINISHED_STATES } from './life-cycle.ts';
 import type { StoredItem } from './stored-item.ts';
@@ -26,7 +26,8 @@ function deliveryFields({ action, state, revision, updatedAt, delivery = {}, att
     sentAt: state === 'sent' ? (delivery.sentAt ?? updatedAt) : undefined,
     receipt: firstPart?.receipt,
     // While a call or a doubt is open, a stop is only why nothing will follow it.
-    failureReason: doubt?.cause ?? (delivery.claim ? undefined : (stopReason ?? toolError)),
+    failureReason:
+      doubt?.cause ?? (delivery.claim ? undefined : (stopReason ?? toolError ?? refusedLine(firstPart?.receipt))),
     delayReason: (doubt && (stopReason ?? (isHeld ? HELD_FOR_PERSON : undefined))) ?? delivery.delayReason,
     resend: doubt?.resend,
     resendAt: typeof redeliveryAt === 'number' ? redeliveryAt : undefined,
@@ -49,6 +50,7 @@ export function flatten(stored: StoredItem): Item {
     inReplyTo: content.replyTo?.itemId ?? content.replyTo?.messageId,
     cc: content.cc,
     bcc: content.bcc,
+    replyAddress: content.replyAddress,
     linkPreview: content.linkPreview,
     mentions: content.mentions,
     revision: stored.revision,

@@ -17,6 +17,10 @@ const receiptSchema = z.object({
   messageId: z.string(),
   url: z.string().optional(),
   altered: z.boolean().optional().describe('The platform echoed other text than it was given'),
+  refused: z
+    .array(z.object({ address: z.string(), cause: z.string() }))
+    .optional()
+    .describe('The recipients of an email who did not get it. All others did'),
 });
 
 export const attachmentSchema = z.object({
@@ -59,6 +63,7 @@ export const itemSchema = z.object({
   inReplyTo: z.string().optional(),
   cc: z.array(z.string()).optional(),
   bcc: z.array(z.string()).optional(),
+  replyAddress: z.string().optional().describe("An email's Reply-To, from its account"),
   linkPreview: z.boolean().optional(),
   mentions: z.boolean().optional(),
   revision: z.int(),
@@ -103,7 +108,7 @@ export const itemSchema = z.object({
   voidReason: z.string().optional().describe('Why an approval stopped counting'),
   delayReason: z.string().optional().describe('Why it is not going out just now'),
   rejectionReason: z.string().optional(),
-  failureReason: z.string().optional().describe('Why it is failed or unconfirmed'),
+  failureReason: z.string().optional().describe('Why it is failed or unconfirmed, or who did not get a sent email'),
 
   parts: z.int(),
   partsSent: z.int(),

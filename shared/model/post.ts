@@ -10,7 +10,7 @@ export interface Post
   extends PartRef,
     Address,
     Part,
-    Pick<Source, 'replyTo' | 'cc' | 'bcc' | 'linkPreview' | 'mentions'> {}
+    Pick<Source, 'replyTo' | 'cc' | 'bcc' | 'replyAddress' | 'linkPreview' | 'mentions'> {}
 
 declare const approved: unique symbol;
 
@@ -23,7 +23,17 @@ export function postOf(item: StoredItem, revision: StoredRevision, part: number)
   const parts = partsOf(revision);
   const content = parts[part - 1];
   if (action.kind !== 'post' || parts.length !== item.content.parts || !content) return undefined;
-  const { subject, replyTo, cc, bcc, linkPreview, mentions } = revision.source;
+  const { subject, replyTo, cc, bcc, replyAddress, linkPreview, mentions } = revision.source;
   const where = { itemId: item.id, revision: item.revision, part, chatId: action.chat, threadId: action.thread };
-  return { ...where, ...content, subject, cc, bcc, linkPreview, mentions, replyTo: part === 1 ? replyTo : undefined };
+  return {
+    ...where,
+    ...content,
+    subject,
+    cc,
+    bcc,
+    replyAddress,
+    linkPreview,
+    mentions,
+    replyTo: part === 1 ? replyTo : undefined,
+  };
 }

@@ -6,6 +6,8 @@ export interface Parent {
   messageId: string;
   /** Set when the draft named one of our items. */
   itemId?: string;
+  /** For an email: the Message-IDs of the thread before the parent, oldest first. */
+  references?: string[];
 }
 
 /** What a revision's author wrote. A field at its default is absent, so that it does not change the hash. */
@@ -17,7 +19,10 @@ export interface Source {
   attachments?: Attachment[];
   replyTo?: Parent;
   cc?: string[];
+  /** With those of the email account. */
   bcc?: string[];
+  /** The email account's Reply-To. */
+  replyAddress?: string;
   linkPreview?: true;
   mentions?: true;
 }

@@ -14,3 +14,8 @@ export function threadProblem(label: string, { threadId }: Address): string | un
 export function misfit(value: string | undefined, shape: RegExp, what: string, fix: string): string | undefined {
   return value === undefined || shape.test(value) ? undefined : `${JSON.stringify(value)} is not ${what}. ${fix}`;
 }
+
+/** Everyone who gets the post: the chat, then those who are copied. */
+export function recipientsOf({ chatId, cc = [], bcc = [] }: Address): string[] {
+  return [chatId, ...cc, ...bcc];
+}

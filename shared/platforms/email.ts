@@ -1,7 +1,10 @@
 import type { FieldKinds } from '../config/field-kinds.ts';
+import { OutboxError } from '../errors.ts';
 import { LIMITS, SECOND } from '../limits.ts';
-import { misfit, threadProblem } from './address.ts';
+import type { Parent } from '../model/source.ts';
+import { misfit, recipientsOf, threadProblem } from './address.ts';
 import { type Alteration, alterationsIn } from './alterations.ts';
+import { emailWithFiles } from './email-files.ts';
 import type { PlatformFacts } from './platform.ts';
 
 // Narrower than RFC 5322: quotes, comments, groups, and the % and ! of source routes can each name another recipient.
@@ -23,6 +26,34 @@ function subjectProblem(subject = ''): string | undefined {
   return undefined;
 }
 
+function mailboxProblem(address: string): string | undefined {
+  const fix =
+    'Give a bare address such as ops@example.com, with no name or brackets. List other recipients in cc or bcc.';
+  return misfit(address, MAILBOX, 'one email address', fix);
+}
+
+/** Folds only ASCII case, which mail servers ignore. */
+export const canonicalAddress = (address: string) => address.replace(/[A-Z]/g, (letter) => letter.toLowerCase());
+
+const ID_HALF = '[!-;=?A-~]+';
+const MESSAGE_ID = new RegExp(`^<${ID_HALF}@${ID_HALF}>$`);
+const BARE_SES_ID = /^[\da-f]{8,}(?:-[\da-f]+){4,8}$/;
+/** A long thread keeps its first message and its latest ones, which is all that mail programs thread by. */
+const LATEST_REFERENCES = 18;
+
+/** `itsParent` is known when the parent is one of our own mails, and was itself a reply (RFC 5322 §3.6.4). */
+export function emailParent(given: string, itsParent?: Parent): Parent {
+  const bare = given.trim().replace(/^<(.*)>$/, '$1');
+  const messageId = `<${BARE_SES_ID.test(bare) ? `${bare}@email.amazonses.com` : bare}>`;
+  const fix = "Copy the Message-ID header of the mail to answer, as in <id@example.com>, or give a sent item's id.";
+  if (!MESSAGE_ID.test(messageId)) {
+    throw new OutboxError('INVALID_INPUT', `inReplyTo: ${JSON.stringify(given)} is not a Message-ID. ${fix}`);
+  }
+  if (!itsParent) return { messageId };
+  const earlier = [...(itsParent.references ?? []), itsParent.messageId];
+  return { messageId, references: [...earlier.slice(0, 1), ...earlier.slice(1).slice(-LATEST_REFERENCES)] };
+}
+
 export const email: PlatformFacts = {
   label: 'Email',
   look: { layout: 'letter', colour: '#64748b', icon: 'M3.5 6h17v12h-17zM4 7l8 6 8-6' },
@@ -30,16 +61,11 @@ export const email: PlatformFacts = {
   maxLength: LIMITS.textBytes,
   lengthOf: (text) => text.length,
   addressProblem: (address) =>
-    misfit(
-      address.chatId,
-      MAILBOX,
-      'one email address',
-      'Give a bare address such as ops@example.com, with no name or brackets, and one draft for each recipient.',
-    ) ??
+    recipientsOf(address).map(mailboxProblem).find(Boolean) ??
     threadProblem('Email', address) ??
     subjectProblem(address.subject),
-  // Only ASCII, whose case mail servers ignore.
-  canonicalChat: (chatId) => chatId.replace(/[A-Z]/g, (letter) => letter.toLowerCase()),
+  canonicalChat: canonicalAddress,
+  withFiles: emailWithFiles,
   warnings: (text) => alterationsIn(text, ALTERATIONS),
   chatRates: () => [],
   // Limits belong to the server. This keeps a backlog from opening all its connections at once.

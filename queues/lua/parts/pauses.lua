@@ -1,6 +1,12 @@
 -- @include action
 local function is_paused(item)
-  local found = call('HMGET', P .. 'pauses', 'all', 'personality:' .. item.personality, 'bot:' .. bot_of(item),
-    'target:' .. target_of(item))
-  return found[1] or found[2] or found[3] or found[4]
+  local fields = { 'all', 'personality:' .. item.personality, 'bot:' .. bot_of(item), 'target:' .. target_of(item) }
+  -- A mail goes to all its recipients at once, so a pause on one holds it. Pauses name an address in lower case.
+  for _, copied in ipairs({ item.content.cc or {}, item.content.bcc or {} }) do
+    for _, address in ipairs(copied) do fields[#fields + 1] = 'target:email:' .. address:gsub('[A-Z]', string.lower) end
+  end
+  for _, pause in ipairs(call('HMGET', P .. 'pauses', unpack(fields))) do
+    if pause then return pause end
+  end
+  return false
 end

@@ -1,25 +1,15 @@
 import { Readable } from 'node:stream';
 import { domainToASCII } from 'node:url';
 import parseAddresses from 'nodemailer/lib/addressparser';
-import MailComposer from 'nodemailer/lib/mail-composer';
 import type { Credentials } from '../../../shared/config/config.ts';
-import type { Post } from '../../../shared/model/post.ts';
 import { email } from '../../../shared/platforms/email.ts';
 import type { Adapter } from '../adapter.ts';
 import { guarded } from '../guarded.ts';
+import { compose, type ReadFile } from './compose.ts';
 import { passwordLogin } from './login.ts';
 import { oauthLogin, oauthProblem } from './oauth.ts';
-import { replacedMessageId, smtpFailure } from './replies.ts';
+import { type Acceptance, type RecipientReplies, reasonToWithhold, receiptOf, smtpFailure } from './replies.ts';
 import { smtpSessions } from './smtp-sessions.ts';
-
-/** The Message-ID is the same on every attempt, so a recipient's software can tell a second copy for what it is. */
-async function compose(from: string, { itemId, revision, part, chatId, subject, text }: Post) {
-  const message = new MailComposer({ from, to: { name: '', address: chatId }, subject, text }).compile();
-  const envelope = message.getEnvelope();
-  const messageId = `<${itemId}.${revision}.${part}@${String(envelope.from).split('@').at(-1)}>`;
-  message.setHeader('Message-ID', messageId);
-  return { envelope, messageId, bytes: await message.build() };
-}
 
 /** The bare address, if `from` holds exactly one. */
 function senderIn(from: string): string | undefined {
@@ -32,7 +22,7 @@ function misconfigured(cause: string): Adapter {
   return { send, sendNotice: send, identify: () => Promise.reject(new Error(cause)), close() {} };
 }
 
-export function openEmail({ url, from, heloName, oauth }: Credentials['email']): Adapter {
+export function openEmail({ url, from, heloName, oauth, bcc: accountBcc = [] }: Credentials['email']): Adapter {
   const server = new URL(url);
   const sender = senderIn(from);
   // The library would send such mail from the null address, as if it were a bounce.
@@ -45,28 +35,30 @@ export function openEmail({ url, from, heloName, oauth }: Credentials['email']):
   const sessions = smtpSessions(server, heloName ?? domainToASCII(sender.replace(/^.*@/, '')), login);
 
   return guarded('The mail server', (error) => smtpFailure(error, login), {
-    async send(post, signal) {
+    async send(post, signal, context?: { readFile: ReadFile }) {
       // The library would turn a comma into a second recipient, and alter a subject that spans lines.
       const problem = email.addressProblem(post);
       if (problem) return { kind: 'refused', cause: problem };
 
-      const { envelope, messageId, bytes } = await compose(from, post);
-      let bodyStarted = false;
-      // The library reads this only after the server has asked for the body.
-      const body = new Readable({
-        read() {
-          bodyStarted = true;
-          this.push(bytes);
-          this.push(null);
-        },
-      });
+      const { envelope, messageId, stream } = compose(from, post, (file) =>
+        (context as { readFile: ReadFile }).readFile(file),
+      );
+      let handedOver = false;
+      // The library reads this only after the server has answered each recipient and has asked for the body.
+      // If it throws, the connection is closed before the end of the body, and the server delivers nothing.
+      async function* body() {
+        const withheld = reasonToWithhold(envelope as RecipientReplies, accountBcc);
+        if (withheld) throw withheld;
+        yield* stream();
+        handedOver = true;
+      }
       try {
-        const accepted = await sessions.use<{ response?: string }>(signal, (connection, done) =>
-          connection.send(envelope, body, done),
+        const accepted = await sessions.use<Acceptance>(signal, (connection, done) =>
+          connection.send(envelope, Readable.from(body(), { objectMode: false }), done),
         );
-        return { kind: 'sent', receipt: { messageId: replacedMessageId(accepted?.response) ?? messageId } };
+        return { kind: 'sent', receipt: receiptOf(accepted ?? {}, messageId, login) };
       } catch (error) {
-        return smtpFailure(error, login, bodyStarted ? post : undefined);
+        return smtpFailure(error, login, post, handedOver);
       }
     },
 
