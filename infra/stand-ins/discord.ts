@@ -1,7 +1,10 @@
 import { bearerOf, type HttpStandIn, type Method, type Reply, startHttpStandIn } from './http-stand-in.ts';
 import { openJournal } from './journal.ts';
 import { quotaKeeper } from './quota.ts';
+import { nested, Upload } from './request-body.ts';
 import type { SeenPost, StandInOptions } from './stand-in.ts';
+
+export { readDiscord } from './discord-markup.ts';
 
 export interface DiscordOptions extends StandInOptions {
   /** Each thread's id, with its channel's. Every other numeric id is a text channel. */
@@ -9,11 +12,13 @@ export interface DiscordOptions extends StandInOptions {
 }
 
 const NONCE_MS = 3 * 60_000;
+const MIB = 1024 * 1024;
 const GUILD = '900000000000000001';
 const STATUSES: Record<string, number> = {
   10003: 404,
   10008: 404,
   40004: 403,
+  40005: 413,
   40333: 403,
   50001: 403,
   50009: 403,
@@ -26,6 +31,15 @@ const ROUTES: readonly [RegExp, string][] = [
   [/^GET \/api\/v10\/channels\/([^/]+)$/, 'getChannel'],
   [/^GET \/api\/v10\/users\/@me$/, 'getCurrentUser'],
 ];
+
+const UNKNOWN_PARENT: Reply = {
+  status: 400,
+  json: {
+    message: 'Invalid Form Body',
+    code: 50035,
+    errors: { message_reference: { _errors: [{ code: 'REPLIES_UNKNOWN_MESSAGE', message: 'Unknown message' }] } },
+  },
+};
 
 function namedError(code = '10003'): Reply {
   return { status: STATUSES[code] ?? 400, json: { message: `Error ${code}`, code: Number(code) } };
@@ -52,7 +66,17 @@ export function startDiscord(options: DiscordOptions = {}): Promise<HttpStandIn>
       return namedError('50035');
     }
     const content = given.trim();
-    if (!content) return namedError('50006');
+    const uploads = Object.entries(body).flatMap(([key, value]) => (value instanceof Upload ? [{ key, value }] : []));
+    if (!content && uploads.length === 0) return namedError('50006');
+    const sizes = uploads.map(({ value }) => value.bytes);
+    if (Math.max(...sizes) > 10 * MIB || sizes.reduce((sum, size) => sum + size, 0) > 25 * MIB)
+      return namedError('40005');
+    const described = (body.attachments ?? []) as { id: number; filename?: string; description?: string }[];
+    const files = uploads.map(({ key, value }) => {
+      const { filename = value.name, description } = described.find(({ id }) => key === `files[${id}]`) ?? {};
+      return { ...value.seenAs(value.imageType ? 'image' : 'file', description), name: filename };
+    });
+    if (files.length > 10 || files.some(({ alt = '' }) => alt.length > 1024)) return namedError('50035');
     const waitMs = take([
       { key: token, burst: 50, everyMs: 20 },
       { key: `${token} ${channelId}`, burst: 5, everyMs: 1000 },
@@ -66,12 +90,19 @@ export function startDiscord(options: DiscordOptions = {}): Promise<HttpStandIn>
       return journal.observed.posts.includes(first) ? { status: 200, json: first.message } : namedError('10008');
     }
 
+    const reference = body.message_reference as { message_id: string; fail_if_not_exists?: boolean } | undefined;
+    const replyTo = journal.observed.posts.find(
+      (post) => post.messageId === reference?.message_id && post.message.channel_id === channelId,
+    )?.messageId;
+    if (reference && !replyTo && reference.fail_if_not_exists !== false) return UNKNOWN_PARENT;
+
     const mentionsOn = (body.allowed_mentions as { parse?: string[] } | undefined)?.parse?.includes('everyone') ?? true;
     const mention_everyone = mentionsOn && /@(?:everyone|here)/.test(content);
     const message = { id: String(++lastId), channel_id: channelId, content, nonce: body.nonce, mention_everyone };
     const parent = options.threads?.[channelId];
     const place = parent && { chatId: parent, threadId: channelId };
-    byNonce.set(nonceKey, journal.store(request, { ...place, text: content, messageId: message.id, message }));
+    const seen = { ...place, text: content, files: files.length > 0 ? files : undefined, replyTo };
+    byNonce.set(nonceKey, journal.store(request, { ...seen, messageId: message.id, message }));
     return { status: 200, json: message };
   };
 
@@ -83,13 +114,15 @@ export function startDiscord(options: DiscordOptions = {}): Promise<HttpStandIn>
   return startHttpStandIn(
     {
       basePath: '/api',
-      postingMethod: 'createMessage',
+      isPosting: ({ method }) => method === 'createMessage',
       methods: {
         createMessage,
         getChannel,
         getCurrentUser: () => ({ status: 200, json: { id: '900000000000000002', username: 'stand-in', bot: true } }),
       },
-      read(http) {
+      read(http, body) {
+        // Beside files, the other arguments come as one field of the form.
+        Object.assign(body, nested(body.payload_json));
         const line = `${http.method} ${http.url}`;
         const [pattern, method = line] = ROUTES.find(([route]) => route.test(line)) ?? [];
         return { method, token: bearerOf(http), chatId: pattern?.exec(line)?.[1] ?? '' };

@@ -1,8 +1,8 @@
 import { createServer, type IncomingMessage, type Server, type ServerResponse } from 'node:http';
-import { text as readText } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { delayOf, type Journal } from './journal.ts';
 import { LOOPBACK, listenOnLoopback } from './loopback.ts';
+import { readBody } from './request-body.ts';
 import type { Fault, SeenRequest, StandIn, StandInOptions } from './stand-in.ts';
 
 export interface Reply {
@@ -17,7 +17,7 @@ export type Method = (request: SeenRequest, response: ServerResponse) => Reply |
 /** How one platform names its calls and words its errors. */
 export interface Dialect {
   basePath: string;
-  postingMethod: string;
+  isPosting(call: Pick<SeenRequest, 'method' | 'chatId'>): boolean;
   methods: Record<string, Method>;
   read(http: IncomingMessage, body: SeenRequest['body']): Pick<SeenRequest, 'method' | 'token' | 'chatId'>;
   rateLimited(retryAfterMs: number): Reply;
@@ -40,9 +40,9 @@ export function bearerOf(http: IncomingMessage): string {
 
 export async function startHttpStandIn(dialect: Dialect, journal: Journal, options: StandInOptions) {
   async function serve(http: IncomingMessage, response: ServerResponse): Promise<void> {
-    const body = parseBody(http, await readText(http));
+    const body = await readBody(http);
     const call = dialect.read(http, body);
-    const request = { ...call, posting: call.method === dialect.postingMethod, body, time: Date.now() };
+    const request = { ...call, posting: dialect.isPosting(call), body, time: Date.now() };
     const fault = journal.admit(request);
     const run = () => dialect.methods[request.method]?.(request, response) ?? dialect.unknownMethod;
 
@@ -61,11 +61,6 @@ export async function startHttpStandIn(dialect: Dialect, journal: Journal, optio
   const { port, ...listening } = await listenOnLoopback(server);
   const url = `http://${LOOPBACK}:${port}${dialect.basePath}`;
   return { ...journal.observed, ...listening, url, methods: dialect.methods, server } satisfies HttpStandIn;
-}
-
-function parseBody(http: IncomingMessage, raw: string): SeenRequest['body'] {
-  if (raw && http.headers['content-type']?.includes('json')) return JSON.parse(raw);
-  return Object.fromEntries(new URLSearchParams(raw));
 }
 
 function answer(response: ServerResponse, { status, json, headers }: Reply): void {

@@ -1,10 +1,19 @@
 // Slack's limits on blocks and modals.
+import { isValidRichText, type RichElement } from './slack-rich-text.ts';
+
+interface Button {
+  action_id?: string;
+  value?: string;
+  text: { text: string };
+}
 
 export interface Block {
   type: string;
   block_id?: string;
   text?: { text: string };
-  elements?: { action_id?: string; value?: string; text: { text: string } }[];
+  elements?: (Button & RichElement)[];
+  slack_file?: { id?: string };
+  alt_text?: string;
   element?: { action_id?: string; initial_value?: string; max_length?: number };
 }
 
@@ -19,6 +28,7 @@ export interface View {
 const within = (text: string | undefined, most: number) => text === undefined || (text !== '' && text.length <= most);
 
 function isValid({ type, text, elements: inside = [], element }: Block): boolean {
+  if (type === 'rich_text') return isValidRichText(inside);
   const elements = type === 'actions' ? inside : [];
   const inputLength = element?.max_length ?? 3000;
   return (

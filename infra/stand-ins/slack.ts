@@ -2,14 +2,22 @@ import { createHash } from 'node:crypto';
 import { bearerOf, type HttpStandIn, type Method, type Reply, startHttpStandIn } from './http-stand-in.ts';
 import { openJournal } from './journal.ts';
 import { quotaKeeper } from './quota.ts';
+import { nested } from './request-body.ts';
 import { type Block, blocksProblem } from './slack-blocks.ts';
-import type { SeenPost, SeenRequest, StandInOptions } from './stand-in.ts';
+import { slackFiles } from './slack-files.ts';
+import { slackError, slackResult } from './slack-replies.ts';
+import { readRichText } from './slack-rich-text.ts';
+import type { Reading, SeenFile, SeenPost, SeenRequest, StandInOptions } from './stand-in.ts';
+
+export { slackError, slackResult };
 
 export interface SlackOptions extends StandInOptions {
   /** Threads whose first message is gone. Every other thread, and every channel, exists. */
   missingThreads?: readonly string[];
   /** The most messages on one page of history. */
   pageSize?: number;
+  /** Sharing is asynchronous: `files.info` answers this many times before it lists a file's share. */
+  shareLag?: number;
 }
 
 /** Slack posts anything longer as several messages, and answers as if it were one. */
@@ -20,19 +28,15 @@ const EMOJI =
 const EMOJI_NAMES: Record<string, string> = { '🎉': ':tada:', '👍🏽': ':+1::skin-tone-4:', '🇸🇪': ':flag-se:' };
 const ENTITIES: Record<string, string> = { '&amp;': '&', '&lt;': '<', '&gt;': '>' };
 
-export function slackResult(fields: object): Reply {
-  return { status: 200, json: { ok: true, ...fields } };
-}
-
-export function slackError(error = 'channel_not_found'): Reply {
-  return { status: 200, json: { ok: false, error } };
-}
-
 /** What a reader sees: markup in angle brackets is acted on, and entities become characters. */
 export function slackRendering(text: string): string {
   return text
     .replace(/<(?:[^<>|]*\|)?([^<>]*)>/g, (_, shown: string) => shown.replace(/^!/, '@'))
     .replace(/&(?:amp|lt|gt);/g, (entity) => ENTITIES[entity] ?? entity);
+}
+
+function escapeEntities(text: string): string {
+  return Object.entries(ENTITIES).reduce((escaped, [entity, sign]) => escaped.replaceAll(sign, entity), text);
 }
 
 /** Slack stores emoji by name, and addresses as links. Only a few emoji have their real names here. */
@@ -57,9 +61,10 @@ export function channelOf(target: string): string {
   return target.replace(/^[UW]/, 'D');
 }
 
-/** The SDK sends nested arguments as JSON inside a form. */
-function nested(value: unknown): unknown {
-  return typeof value === 'string' ? JSON.parse(value) : value;
+/** Where a message has rich text, readers see that, and `text` is only for notifications. */
+export function readSlack({ text, message }: Pick<SeenPost, 'text' | 'message'>): Reading {
+  const rich = ((message.blocks ?? []) as Block[]).filter(({ type }) => type === 'rich_text');
+  return rich.length > 0 ? readRichText(rich.flatMap(({ elements = [] }) => elements)) : { text, spans: [] };
 }
 
 export function startSlack(options: SlackOptions = {}): Promise<HttpStandIn> {
@@ -68,7 +73,7 @@ export function startSlack(options: SlackOptions = {}): Promise<HttpStandIn> {
   const isMissing = (thread: unknown) => options.missingThreads?.includes(String(thread));
   let lastMicros = 0;
 
-  function store(request: SeenRequest, text: string): SeenPost {
+  function store(request: SeenRequest, text: string, files?: SeenFile[]): SeenPost {
     const { token, body } = request;
     lastMicros = Math.max(lastMicros + 1, Date.now() * 1000);
     const ts = String(lastMicros).replace(/\d{6}$/, '.$&');
@@ -83,24 +88,54 @@ export function startSlack(options: SlackOptions = {}): Promise<HttpStandIn> {
       blocks: nested(body.blocks),
       metadata: nested(body.metadata),
     };
-    return journal.store(request, { threadId, text: slackRendering(text), messageId: ts, message });
+    return journal.store(request, { threadId, text: slackRendering(text), files, messageId: ts, message });
   }
 
-  const postMessage: Method = (request) => {
-    const { token, chatId, body } = request;
-    if (!/^[CGDUW][A-Z0-9_-]+$/.test(chatId)) return slackError();
-    if (!body.text && !body.blocks) return slackError('no_text');
-    const problem = blocksProblem(nested(body.blocks) as Block[] | undefined);
+  /** The images of its image blocks. Nothing stands for one that Slack does not have. */
+  function imagesIn(blocks: Block[] = []): (SeenFile | undefined)[] {
+    return blocks
+      .filter(({ slack_file }) => slack_file)
+      .map(({ slack_file, alt_text: alt }) => {
+        const file = files.completed(slack_file?.id ?? '');
+        return file && alt ? { ...file, alt } : undefined;
+      });
+  }
+
+  function refusalOf({ token, chatId, body }: SeenRequest): Reply | undefined {
+    const blocks = nested<Block[]>(body.blocks);
+    const problem = imagesIn(blocks).includes(undefined) ? 'invalid_blocks' : blocksProblem(blocks);
     if (problem) return slackError(problem);
     const waitMs = take([
       { key: token, burst: 100, everyMs: 150 },
       { key: `${token} ${chatId}`, burst: 3, everyMs: 1000 },
     ]);
-    if (waitMs) return rateLimited(waitMs);
+    return waitMs ? rateLimited(waitMs) : undefined;
+  }
+
+  const postMessage: Method = (request) => {
+    const { chatId, body } = request;
+    if (!/^[CGDUW][A-Z0-9_-]+$/.test(chatId)) return slackError();
+    if (!body.text && !body.blocks) return slackError('no_text');
+    const refusal = refusalOf(request);
+    if (refusal) return refusal;
     const text = String(body.text ?? '').slice(0, TRUNCATED_AT);
-    const last = (text.match(PIECES) ?? ['']).map((piece) => store(request, piece)).at(-1);
+    const images = imagesIn(nested(body.blocks)).flatMap((image) => image ?? []);
+    const pieces = body.blocks ? [text] : (text.match(PIECES) ?? []);
+    const last = pieces.map((piece) => store(request, piece, images.length > 0 ? images : undefined)).at(-1);
     return slackResult({ channel: channelOf(chatId), ts: last?.messageId, message: last?.message });
   };
+
+  const files = slackFiles({
+    posts: journal.observed.posts,
+    shareLag: options.shareLag ?? 0,
+    share(request, shared) {
+      const { chatId, body } = request;
+      // Unlike a message, a file cannot be addressed to a member's id.
+      if (!/^[CGD][A-Z0-9_-]+$/.test(chatId)) return slackError('invalid_channel');
+      const fromBlocks = () => escapeEntities(readSlack({ text: '', message: { blocks: nested(body.blocks) } }).text);
+      return refusalOf(request) ?? store(request, String(body.initial_comment ?? fromBlocks()), shared);
+    },
+  });
 
   const update: Method = ({ token, chatId, body }) => {
     const post = journal.observed.posts.findLast(
@@ -144,10 +179,12 @@ export function startSlack(options: SlackOptions = {}): Promise<HttpStandIn> {
   return startHttpStandIn(
     {
       basePath: '/api/',
-      postingMethod: 'chat.postMessage',
+      isPosting: ({ method, chatId }) =>
+        method === 'chat.postMessage' || (method === 'files.completeUploadExternal' && chatId !== ''),
       methods: {
         'chat.postMessage': postMessage,
         'chat.update': update,
+        ...files.methods,
         'conversations.history': (request) => page(request, messagesIn(request).reverse()),
         'conversations.replies': replies,
         'conversations.open': ({ body }) => slackResult({ channel: { id: channelOf(String(body.users)) } }),
@@ -160,9 +197,9 @@ export function startSlack(options: SlackOptions = {}): Promise<HttpStandIn> {
           }),
       },
       read: (http, body) => ({
-        method: http.url?.slice('/api/'.length) ?? '',
+        method: http.url?.slice('/api/'.length).split('?')[0] ?? '',
         token: bearerOf(http),
-        chatId: String(body.channel ?? ''),
+        chatId: String(body.channel ?? body.channel_id ?? ''),
       }),
       rateLimited,
       error: slackError,

@@ -13,6 +13,21 @@ export interface SeenRequest {
   time: number;
 }
 
+export interface SeenFile {
+  name: string;
+  bytes: number;
+  sha256: string;
+  /** In the chat itself, or as something to download. */
+  shownAs: 'image' | 'file';
+  alt?: string | undefined;
+}
+
+/** A post's words with its marks acted on, and its formatting as ranges of UTF-16 units. */
+export interface Reading {
+  text: string;
+  spans: { style: string; start: number; end: number; url?: string | undefined; language?: string | undefined }[];
+}
+
 /** What a reader of the chat would see. Remove it from `posts` to delete it from the chat. */
 export interface SeenPost {
   token: string;
@@ -20,6 +35,9 @@ export interface SeenPost {
   threadId?: string | undefined;
   subject?: string | undefined;
   text: string;
+  files?: SeenFile[] | undefined;
+  /** The id of the message that it quotes. */
+  replyTo?: string | undefined;
   messageId: string;
   time: number;
   /** The message as the platform's API returns it. */

@@ -52,7 +52,7 @@ export function telegramChannels({ posts, chatOf, date, nextPrivateId }: Surroun
     if (original === 'service message' || chatOf(from).has_protected_content) {
       return telegramError(400, "Bad Request: the message can't be forwarded");
     }
-    const { text, caption, entities } = original;
+    const { text, entities, caption, caption_entities, photo, document } = original;
     // A forward of a forward names the first message as its origin.
     const origin = original.forward_origin ?? {
       type: 'channel',
@@ -62,7 +62,7 @@ export function telegramChannels({ posts, chatOf, date, nextPrivateId }: Surroun
     };
     const message_id = nextPrivateId();
     forwards.push({ to: chatId, messageId: message_id, text, silent: !!body.disable_notification, deleted: false });
-    const content = { text, caption, entities };
+    const content = { text, entities, caption, caption_entities, photo, document };
     return telegramResult({ message_id, chat: chatOf(chatId), date: date(), forward_origin: origin, ...content });
   };
 
@@ -81,6 +81,7 @@ export function telegramChannels({ posts, chatOf, date, nextPrivateId }: Surroun
   return {
     controls,
     methods: { forwardMessage, deleteMessage },
+    has: (chatId: string, id: number) => (messageAt(chatId, id) ?? 'deleted') !== 'deleted',
     nextId: (chatId: string) => historyOf(chatId).push('by a bot'),
   };
 }

@@ -1,13 +1,16 @@
+import { randomUUID } from 'node:crypto';
 import { isDeepStrictEqual } from 'node:util';
 import { type HttpStandIn, type Method, type Reply, startHttpStandIn } from './http-stand-in.ts';
 import { openJournal } from './journal.ts';
 import { type Quota, quotaKeeper } from './quota.ts';
-import type { SeenRequest, StandInOptions } from './stand-in.ts';
+import { nested } from './request-body.ts';
+import type { SeenFile, SeenRequest, StandInOptions } from './stand-in.ts';
 import { type TelegramChannels, telegramChannels } from './telegram-channels.ts';
+import { BadRequest, formattedText, type Media, mediaContent, readTelegram } from './telegram-content.ts';
 import { telegramError, telegramResult } from './telegram-replies.ts';
 import { type TelegramPeople, telegramUpdates } from './telegram-updates.ts';
 
-export { telegramError, telegramResult };
+export { readTelegram, telegramError, telegramResult };
 
 export interface TelegramOptions extends StandInOptions {
   /** The groups and private chats that have topics, each with its topic ids. Every other chat exists and has none. */
@@ -32,28 +35,52 @@ function rateLimited(retryAfterMs: number): Reply {
   return telegramError(429, `Too Many Requests: retry after ${seconds}`, { retry_after: seconds });
 }
 
-/** The text as Telegram keeps it, or its refusal. */
-function telegramText(given: unknown): string | Reply {
-  if (typeof given !== 'string' || given === '') return namedError('message text is empty');
-  if (!given.isWellFormed()) return namedError('strings must be encoded in UTF-8');
-  if (Buffer.byteLength(given) > 32768) return namedError('text is too long');
-  const text = given
-    .replace(/[\r\u2028-\u202e]|\u030a|\u0333|\u033f/g, '')
-    .replace(/[^\P{Cc}\n\x7f-\x9f]/gu, ' ')
-    .replace(/[\u200e\u200f](?=[\u200e\u200f])/g, '\u200c')
-    .replace(/^[ \n]+|(?<![ \n])[ \n]+$/g, '');
-  if (text.trim() === '') return namedError('text must be non-empty');
-  return text.length > 4096 && [...text].length > 4096 ? namedError('message is too long') : text;
+function keyboardOf(reply_markup: unknown) {
+  const markup = nested<{ inline_keyboard?: { callback_data?: string }[][] }>(reply_markup);
+  const buttons = markup?.inline_keyboard?.flat() ?? [];
+  if (buttons.some(({ callback_data = '' }) => Buffer.byteLength(callback_data) > 64)) {
+    throw new BadRequest('BUTTON_DATA_INVALID');
+  }
+  return buttons.length > 0 ? markup : undefined;
 }
 
-/** The parts of a message that an edit replaces, or their refusal. */
-function contentOf({ text: given, entities, reply_markup }: SeenRequest['body']) {
-  const text = telegramText(given);
-  if (typeof text !== 'string') return text;
-  const rows = (reply_markup as { inline_keyboard?: { callback_data: string }[][] } | undefined)?.inline_keyboard ?? [];
-  if (rows.flat().some(({ callback_data }) => Buffer.byteLength(callback_data) > 64))
-    return namedError('BUTTON_DATA_INVALID');
-  return { text, entities, reply_markup: rows.length > 0 ? reply_markup : undefined };
+/** What one message holds. `fields` are the API's. */
+interface Content {
+  text: string;
+  fields: object;
+  files?: SeenFile[];
+}
+
+function textContent(body: SeenRequest['body']): Content {
+  if (typeof body.text !== 'string' || body.text === '') throw new BadRequest('message text is empty');
+  const { text, entities } = formattedText(body.text, body.entities);
+  if (text.trim() === '') throw new BadRequest('text must be non-empty');
+  if (text.length > 4096 && [...text].length > 4096) throw new BadRequest('message is too long');
+  return { text, fields: { text, entities } };
+}
+
+function albumContent(body: SeenRequest['body']): Content[] {
+  const album = nested<Media[]>(body.media) ?? [];
+  if (album.length < 2 || album.length > 10) throw new BadRequest('wrong number of messages in the media group');
+  if (new Set(album.map(({ type }) => type)).size > 1) {
+    throw new BadRequest("document can't be mixed with other media types");
+  }
+  const media_group_id = randomUUID();
+  return album
+    .map((media) => mediaContent(body, media))
+    .map((content) => ({ ...content, fields: { ...content.fields, media_group_id } }));
+}
+
+/** Answers a BadRequest that the method throws. */
+function refusing(method: (request: SeenRequest) => Reply): Method {
+  return (request) => {
+    try {
+      return method(request);
+    } catch (error) {
+      if (error instanceof BadRequest) return namedError(error.message);
+      throw error;
+    }
+  };
 }
 
 function botOf(token: string) {
@@ -106,11 +133,24 @@ export async function startTelegram(
     return { id: Number(chatId), type: chatId.startsWith('-100') ? 'supergroup' : 'group', ...forum };
   }
 
-  const sendMessage: Method = (request) => {
+  /** Outside channels, only the bots' own posts can be replied to. */
+  function parentOf({ chatId, body }: SeenRequest): string | undefined {
+    const reply = nested<{ message_id: number; allow_sending_without_reply?: boolean }>(body.reply_parameters);
+    if (!reply) return undefined;
+    const id = String(reply.message_id);
+    const exists =
+      chatOf(chatId).type === 'channel'
+        ? channels.has(chatId, reply.message_id)
+        : journal.observed.posts.some((post) => post.messageId === id && post.chatId === chatId);
+    if (!exists && !reply.allow_sending_without_reply) throw new BadRequest('message to be replied not found');
+    return exists ? id : undefined;
+  }
+
+  /** Posts one message for each content. */
+  function send(request: SeenRequest, contents: Content[]): Reply {
     const { token, chatId, body } = request;
     if (!/^(?:-?\d+|@\w+)$/.test(chatId)) return namedError();
-    const content = contentOf(body);
-    if ('status' in content) return content;
+    const [reply_markup, replyTo] = [keyboardOf(body.reply_markup), parentOf(request)];
 
     const topics = options.forums?.[chatId];
     const asked = body.message_thread_id?.toString();
@@ -121,40 +161,54 @@ export async function startTelegram(
     const waitMs = take(quotasOf(request));
     if (waitMs) return rateLimited(waitMs);
     const chat = chatOf(chatId);
-    const message = {
-      message_id: chat.type === 'channel' ? channels.nextId(chatId) : ++lastMessageId,
-      from: botOf(token),
-      chat,
-      date: date(),
-      ...content,
-      ...(threadId && { message_thread_id: Number(threadId), is_topic_message: true }),
-    };
-    journal.store(request, { threadId, text: content.text, messageId: String(message.message_id), message });
-    return telegramResult(message);
-  };
+    const messages = contents.map(({ text, fields, files }) => {
+      const message = {
+        message_id: chat.type === 'channel' ? channels.nextId(chatId) : ++lastMessageId,
+        from: botOf(token),
+        chat,
+        date: date(),
+        ...fields,
+        reply_markup,
+        ...(replyTo && { reply_to_message: { message_id: Number(replyTo) } }),
+        ...(threadId && { message_thread_id: Number(threadId), is_topic_message: true }),
+      };
+      journal.store(request, { threadId, text, files, replyTo, messageId: String(message.message_id), message });
+      return message;
+    });
+    return telegramResult(messages.length > 1 ? messages : messages[0]);
+  }
 
-  const editMessageText: Method = (request) => {
+  const sendFile = (type: string) =>
+    refusing((request) => {
+      const { body } = request;
+      return send(request, [mediaContent(body, { ...body, type, media: body[type] })]);
+    });
+
+  const editMessageText = refusing((request) => {
     const { token, chatId, body } = request;
     const post = journal.observed.posts.findLast(
       (post) => post.messageId === String(body.message_id) && post.chatId === chatId && post.token === token,
     );
     if (!post) return namedError('message to edit not found');
-    const content = contentOf(body);
-    if ('status' in content) return content;
-    const edited = { ...post.message, ...content };
+    if (post.files) return namedError('there is no text in the message to edit');
+    const content = textContent(body);
+    const edited = { ...post.message, ...content.fields, reply_markup: keyboardOf(body.reply_markup) };
     if (isDeepStrictEqual(edited, post.message)) return namedError('message is not modified');
     const waitMs = take(quotasOf(request));
     if (waitMs) return rateLimited(waitMs);
     Object.assign(post, { text: content.text, message: edited });
     return telegramResult(edited);
-  };
+  });
 
   const standIn = await startHttpStandIn(
     {
       basePath: '',
-      postingMethod: 'sendMessage',
+      isPosting: ({ method }) => /^send(?:Message|Photo|Document|MediaGroup)$/.test(method),
       methods: {
-        sendMessage,
+        sendMessage: refusing((request) => send(request, [textContent(request.body)])),
+        sendPhoto: sendFile('photo'),
+        sendDocument: sendFile('document'),
+        sendMediaGroup: refusing((request) => send(request, albumContent(request.body))),
         editMessageText,
         ...updates.methods,
         ...channels.methods,
