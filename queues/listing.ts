@@ -1,114 +1,105 @@
-// Pages through the state indexes. A page costs the same however many items are stored.
-
-import { badCursor, pagesOf } from '../shared/api/pages.ts';
+// Lists and counts items. Unless it is a search, a page costs the same however many items are stored.
+import { pagesOf } from '../shared/api/pages.ts';
 import { destinationOf } from '../shared/describe.ts';
 import { LIMITS } from '../shared/limits.ts';
 import { envelopeOf } from '../shared/model/flat-item.ts';
-import { STATES, type State, WAITING_STATES } from '../shared/model/life-cycle.ts';
+import { STATES } from '../shared/model/life-cycle.ts';
 import type { StoredItem } from '../shared/model/stored-item.ts';
 import { canonicalTarget } from '../shared/model/target.ts';
-import { readItems } from './items.ts';
+import { holdsWords, needleFor } from '../shared/text/search.ts';
+import { inBatches } from './archive/batches.ts';
+import { cursorOf, type Filter, forScript, type Walk, walkIndexes } from './index-walk.ts';
+import { findRevisions, readItems } from './items.ts';
 import type { Store } from './store.ts';
 
-/** With several filters only one has an index. After this many batches the page is returned short, with a cursor. */
-const MAX_BATCHES = 10;
+/** A filter that no index serves may match little. After this long the page is returned short, with a cursor. */
+const PAGE_MS = 5000;
+/** The text of this many items is read at once to check a search. */
+const TEXTS_PER_READ = 50;
 
-export interface Filter {
-  states: readonly State[];
-  personalities?: readonly string[] | undefined;
-  bot?: string | undefined;
-  target?: string | undefined;
+export interface Query extends Omit<Walk, 'needles'> {
+  /** In the text, the subject or a file's name. */
+  words?: string[] | undefined;
+  decidedBy?: string | undefined;
+  eventId?: string | undefined;
+  /** A target without its platform. */
+  chat?: string | undefined;
 }
 
-export interface Query extends Filter {
-  limit: number;
-  cursor?: string | undefined;
+export interface Listed {
+  item: StoredItem;
+  /** Names the place after it. */
+  cursor: string;
 }
 
-interface Place {
-  /** 1 for waiting items, which come first. */
-  rank: number;
-  order: number;
-  id: string;
-}
+const sameTarget = (a: string, b: string) => canonicalTarget(a) === canonicalTarget(b);
 
-const rankOf = (state: State) => (WAITING_STATES.includes(state) ? 1 : 0);
-
-const comesFirst = (a: Place, b: Place) =>
-  b.rank - a.rank || b.order - a.order || (a.id < b.id ? 1 : a.id > b.id ? -1 : 0);
-
-function parseCursor(cursor: string): Place {
-  const [, rank, order, id] = /^([01])\.(\d{1,16})\.([\w-]+)$/.exec(cursor) ?? [];
-  if (!id) throw badCursor();
-  return { rank: Number(rank), order: Number(order), id };
-}
-
-/** Names the place after the item. */
-export function cursorAfter({ state, order, id }: StoredItem): string {
-  return `${rankOf(state)}.${order}.${id}`;
-}
-
-function matches(item: StoredItem, { states, personalities, bot, target }: Filter): boolean {
+function matches(item: StoredItem, { states, personalities, bot, target, chat, decidedBy, eventId }: Query): boolean {
   const envelope = envelopeOf(item);
+  const deciders = [item.decidedBy, item.approval?.by];
   return (
     states.includes(item.state) &&
     (!personalities || personalities.includes(item.personality)) &&
     (!bot || envelope.botKey === bot) &&
-    (!target || canonicalTarget(destinationOf(envelope)) === canonicalTarget(target))
+    (!target || sameTarget(destinationOf(envelope), target)) &&
+    (!chat || sameTarget(destinationOf(envelope), `${envelope.platform}:${chat}`)) &&
+    (!decidedBy || deciders.some((name) => name && isNamed(name, decidedBy))) &&
+    (!eventId || item.agent?.eventId === eventId)
   );
 }
 
-function forScript({ states, personalities, bot, target }: Filter): Filter {
-  return { states, personalities, bot: bot || undefined, target: target ? canonicalTarget(target) : undefined };
+/** `Ann` names `ann` and `key:ann`. */
+function isNamed(name: string, asked: string): boolean {
+  return [name, name.replace(/^\w+:/, '')].some((form) => form.toLowerCase() === asked.toLowerCase());
 }
 
-async function nextPlaces(store: Store, filter: Filter, after: Place | undefined, count: number): Promise<Place[]> {
-  const groups = [1, 0]
-    .filter((rank) => rank <= (after?.rank ?? 1))
-    .map((rank) => ({
-      rank,
-      states: filter.states.filter((state) => rankOf(state) === rank),
-      from: after?.rank === rank ? String(after.order) : undefined,
-    }));
-  const lines = await store.query<string[]>('page', { filter: forScript(filter), groups, count });
-  const places = groups.flatMap(({ rank }, position) =>
-    [...(lines[position] ?? '').matchAll(/(\S+) (\S+)/g)].map(([, id = '', order]) => ({
-      rank,
-      order: Number(order),
-      id,
-    })),
+async function withWords(store: Store, listed: Listed[], words: string[] | undefined): Promise<Listed[]> {
+  if (!words?.length) return listed;
+  const revisions = await findRevisions(
+    store,
+    listed.map(({ item }) => item),
   );
-  return places
-    .filter((place) => !after || comesFirst(after, place) < 0)
-    .sort(comesFirst)
-    .slice(0, count);
+  return listed.filter((_, index) => {
+    const { text = '', subject = '', attachments = [] } = revisions[index]?.source ?? {};
+    return holdsWords([subject, text, ...attachments.map(({ name }) => name)].join('\n'), words);
+  });
 }
 
-/** Waiting items first, so that newer finished ones never hide them; then newest first. */
 export async function listItems(
   store: Store,
   query: Query,
-): Promise<{ items: StoredItem[]; nextCursor: string | null }> {
-  const items: StoredItem[] = [];
-  let after = query.cursor ? parseCursor(query.cursor) : undefined;
-  for (let batch = 0; batch < MAX_BATCHES && items.length < query.limit; batch++) {
-    const places = await nextPlaces(store, query, after, query.limit + 1);
-    const ids = places.slice(0, query.limit).map(({ id }) => id);
-    let seen = 0;
-    for (const item of await readItems(store, ids)) {
-      if (items.length === query.limit) break;
-      if (item && matches(item, query)) items.push(item);
-      after = places[seen++];
+  limit: number,
+): Promise<{ listed: Listed[]; nextCursor: string | null }> {
+  const { words = [], eventId, decidedBy, chat } = query;
+  const fields = [eventId, decidedBy, chat?.replace(/^\+/, '')];
+  const needles = [...fields.flatMap((field) => needleFor('item', [field ?? ''])), ...needleFor('text', words)];
+  const walk = { ...query, needles: needles.length > 0 ? needles : undefined };
+  const deadline = Date.now() + PAGE_MS;
+  const listed: Listed[] = [];
+
+  for await (const { places, rest } of walkIndexes(store, walk, limit)) {
+    for await (const batch of inBatches(places, words.length > 0 ? TEXTS_PER_READ : limit + 1)) {
+      const items = await readItems(
+        store,
+        batch.map(({ id }) => id),
+      );
+      const read = batch.flatMap((place, index) => {
+        const item = items[index];
+        return item && matches(item, query) ? { item, cursor: cursorOf(place) } : [];
+      });
+      listed.push(...(await withWords(store, read, words)));
+      if (listed.length > limit)
+        return { listed: listed.slice(0, limit), nextCursor: listed[limit - 1]?.cursor ?? null };
     }
-    if (seen === places.length) return { items, nextCursor: null };
+    if (rest && Date.now() > deadline) return { listed, nextCursor: cursorOf(rest) };
   }
-  return { items, nextCursor: after ? `${after.rank}.${after.order}.${after.id}` : null };
+  return { listed, nextCursor: null };
 }
 
 /** Every match, a page at a time. */
-export async function* allItems(store: Store, query: Filter): AsyncGenerator<StoredItem[]> {
-  const pages = pagesOf((cursor) => listItems(store, { ...query, limit: LIMITS.pageItems, cursor }));
-  for await (const { items } of pages) yield items;
+export async function* allItems(store: Store, query: Query): AsyncGenerator<StoredItem[]> {
+  const pages = pagesOf((cursor) => listItems(store, { ...query, cursor }, LIMITS.pageItems));
+  for await (const { listed } of pages) yield listed.map(({ item }) => item);
 }
 
 /** How many items each filter matches, at one instant. A filter by target takes no bot unless it has personalities. */
@@ -123,8 +114,7 @@ export async function countItems(store: Store, filter: Filter = { states: STATES
 
 /** When the oldest match was created. */
 export async function oldestCreatedAt(store: Store, filter: Filter): Promise<number | undefined> {
-  const args = { filter: forScript(filter), groups: [{ states: filter.states }], count: 1, ascending: true };
-  const [line = ''] = await store.query<string[]>('page', args);
-  const orders = [...line.matchAll(/\S+ (\S+)/g)].map(([, order]) => Number(order));
-  return orders.length > 0 ? Math.floor(Math.min(...orders) / 1000) : undefined;
+  for await (const { places } of walkIndexes(store, { ...filter, order: 'oldest' }, 1)) {
+    return places[0] && Math.floor(places[0].order / 1000);
+  }
 }

@@ -9,7 +9,8 @@ import { LIMITS } from '../shared/limits.ts';
 import { envelopeOf } from '../shared/model/flat-item.ts';
 import { STATES } from '../shared/model/life-cycle.ts';
 import { canonicalTarget } from '../shared/model/target.ts';
-import { countItems, type Filter, listItems } from './listing.ts';
+import type { Filter } from './index-walk.ts';
+import { countItems, listItems } from './listing.ts';
 import type { Outbox } from './outbox.ts';
 import { readTable } from './tables.ts';
 
@@ -18,7 +19,7 @@ async function hasItems({ store }: Outbox, filter: Omit<Filter, 'states'>): Prom
 }
 
 async function recentItems({ store }: Outbox) {
-  return (await listItems(store, { states: STATES, limit: LIMITS.pageItems })).items.map(envelopeOf);
+  return (await listItems(store, { states: STATES }, LIMITS.pageItems)).listed.map(({ item }) => envelopeOf(item));
 }
 
 function unknown(what: string, name: string, known: string[]): OutboxError {

@@ -7,9 +7,10 @@ import type { StoredItem } from '../shared/model/stored-item.ts';
 import { visiblePersonalities } from '../shared/principal.ts';
 import { sentenceFor } from '../shared/sentence.ts';
 import { parseJson } from '../shared/text/exact-json.ts';
+import { wordsOf } from '../shared/text/search.ts';
 import { readAuditRows } from './audit/log.ts';
 import { awaitItem, findRevisions, present, readRevision, readVisibleItem, revisionKey, revisionsOf } from './items.ts';
-import { cursorAfter, listItems } from './listing.ts';
+import { listItems } from './listing.ts';
 import type { Handler } from './outbox.ts';
 import type { Store } from './store.ts';
 
@@ -31,23 +32,10 @@ const previewUnlessPlain = (revision: StoredRevision) =>
 
 function presentRevision(itemId: string, revision: number, stored: StoredRevision): Revision {
   const { source, hash: contentHash, author = 'agent', createdAt, digested } = stored;
-  const { text, subject, format, attachments, cc, bcc } = source;
+  const { replyTo, ...written } = source;
   const parts = previewUnlessPlain(stored);
-  return {
-    itemId,
-    revision,
-    text,
-    contentHash,
-    author,
-    createdAt,
-    subject,
-    format,
-    attachments,
-    cc,
-    bcc,
-    parts,
-    digested,
-  };
+  const inReplyTo = replyTo?.itemId ?? replyTo?.messageId;
+  return { itemId, revision, ...written, inReplyTo, contentHash, author, createdAt, parts, digested };
 }
 
 /** Nobody can judge a tool call without its arguments. */
@@ -70,42 +58,47 @@ async function withinPageBytes(store: Store, items: StoredItem[], needsText: (it
 }
 
 export const list: Handler<'list'> = async ({ store, principal }, input) => {
-  const page = await listItems(store, {
-    states: parseStates(input.state),
-    personalities: visiblePersonalities(principal, input.personality),
-    bot: input.bot,
-    target: input.target,
-    limit: input.limit ?? DEFAULT_PAGE,
-    cursor: input.cursor,
-  });
+  const { state, personality, target, q, limit = DEFAULT_PAGE, text: _text, ...filters } = input;
+  const query = {
+    ...filters,
+    ...(target?.includes(':') ? { target } : { chat: target }),
+    states: parseStates(state ?? (q || input.decidedBy || input.eventId || input.scheduled ? 'all' : undefined)),
+    personalities: visiblePersonalities(principal, personality),
+    words: wordsOf(q ?? ''),
+  };
+  const { listed, nextCursor } = await listItems(store, query, limit);
   const needsText = (item: StoredItem) => input.text || item.action.kind === 'tool';
-  const kept = await withinPageBytes(store, page.items, needsText);
+  const kept = await withinPageBytes(
+    store,
+    listed.map(({ item }) => item),
+    needsText,
+  );
   const revisions = await findRevisions(store, kept.filter(needsText));
   const items = kept.map((stored) => {
     const item = present(stored, principal);
     const revision = needsText(stored) && revisions.shift();
     if (revision && input.text)
-      Object.assign(item, { text: revision.source.text, preview: previewUnlessPlain(revision) });
+      Object.assign(item, {
+        text: revision.source.text,
+        preview: previewUnlessPlain(revision),
+        context: revision.context,
+      });
     return revision ? addArguments(item, revision) : item;
   });
-  const cutAfter = kept.length < page.items.length && kept.at(-1);
-  return { items, nextCursor: cutAfter ? cursorAfter(cutAfter) : page.nextCursor };
+  return { items, nextCursor: kept.length < listed.length ? (listed[kept.length - 1]?.cursor ?? null) : nextCursor };
 };
 
 export const show: Handler<'show'> = async (request, { id, wait, until }) => {
   const reached = (state: State) => endsWait(state, until);
   const stored = wait ? await awaitItem(request, id, reached, wait * SECOND) : await readVisibleItem(request, id);
-  const [revision, [first]] = await Promise.all([
-    readRevision(request.store, stored),
-    findRevisions(request.store, stored.revision > 1 ? [{ id, revision: 1 }] : []),
-  ]);
+  const revision = await readRevision(request.store, stored);
   const item = addArguments(present(stored, request.principal), revision);
   const attempts = (stored.attempts ?? []).map(({ token: _token, ...attempt }) => attempt);
   return {
     item,
     revision: presentRevision(id, item.revision, revision),
     attempts,
-    context: (first ?? revision).context,
+    context: revision.context,
     message: sentenceFor(item),
   };
 };

@@ -16,8 +16,9 @@ async function nextRevision(request: Request, verb: string, input: Input<'previe
     throw new OutboxError('CONFLICT', `cannot ${verb} a tool call (${item.id}): approve or reject it as it is`);
   }
   const poster = { personality, action };
-  const { source } = await readRevision(request.store, item);
-  return revisionOf(poster, await sourceOf(request, poster, input, source));
+  const { source, context } = await readRevision(request.store, item);
+  const { revision, content } = await revisionOf(poster, await sourceOf(request, poster, input, source));
+  return { revision: { ...revision, context }, content };
 }
 
 async function addRevision(request: Request, verb: 'edit' | 'revise', input: Input<'edit'>) {

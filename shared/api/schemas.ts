@@ -18,6 +18,24 @@ const note = wellFormed.max(LIMITS.noteLength);
 const slug = z.string().regex(SLUG, SLUG_RULE);
 const body = z.string().describe(`The exact text, at most ${LIMITS.textBytes} bytes`);
 const limit = z.coerce.number<number>().int().min(1).max(LIMITS.pageItems);
+const TIME_RULE = 'takes a time with its offset, such as 2027-03-02T09:00:00+01:00';
+/** Epoch milliseconds once parsed, and taken as that too. */
+const time = z.union([z.string(), z.number()], TIME_RULE).transform((given, context) => {
+  // In a query, a "+" that was not escaped arrives as a space.
+  const text = String(given)
+    .trim()
+    .replace(/(:\d\d(?:\.\d+)?) (?=\d\d:\d\d$)/, '$1+');
+  if (/^(0|\d{12,14})$/.test(text)) return Number(text);
+  if (
+    z.iso
+      .datetime({ offset: true })
+      .or(z.iso.datetime({ offset: true, precision: -1 }))
+      .safeParse(text).success
+  )
+    return Date.parse(text);
+  context.addIssue(TIME_RULE);
+  return z.NEVER;
+});
 const flag = z.union([z.boolean(), z.stringbool()]);
 const idempotencyKey = name.optional();
 const claimToken = name
@@ -168,10 +186,23 @@ export const SCHEMAS = {
   },
   list: {
     input: z.strictObject({
-      state: name.optional().describe('States, comma-separated, or `all`; the waiting ones by default'),
+      state: name
+        .optional()
+        .describe('States, comma-separated, or `all`. By default the waiting ones, or all in a search'),
+      scheduled: flag.optional().describe('Only approved items that wait for their time, or none of those'),
+      q: note
+        .optional()
+        .describe('Words in the text, the subject or a file name, in any case. "Two words" is a phrase'),
+      since: time
+        .optional()
+        .describe('By the time that orders the list: when it was sent, is due, or else was created'),
+      until: time.optional(),
+      decidedBy: name.optional(),
+      eventId: name.optional(),
+      order: z.enum(['newest', 'oldest']).optional(),
       personality: name.optional(),
       bot: name.optional(),
-      target: name.optional().describe('`platform:chat`'),
+      target: name.optional().describe('`platform:chat`, or the chat alone'),
       text: flag.optional().describe("Include each item's text"),
       limit: limit.optional(),
       cursor: name.optional(),

@@ -19,7 +19,7 @@ export interface StoredRevision extends Rendering {
   /** Absent for the agent. */
   author?: string;
   createdAt: number;
-  /** Only in the first: what the draft answers, by the agent's account. It is never sent. */
+  /** What the draft answers, by the agent's account. It is never sent. */
   context?: string;
   /** The text is only the size and digest of the arguments of a finished, ungated call. */
   digested?: boolean;

@@ -15,9 +15,17 @@ local function register_sender(item)
   if is_post(item) then call('SADD', P .. 'bots', item.action.bot) end
 end
 
+-- The state that the item is listed under. An approved item that waits for its time is listed as scheduled.
+local function listed_state(item)
+  return item.state == 'approved' and item.delivery.slot and 'scheduled' or item.state
+end
+
 local function add_to_indexes(item)
-  call('ZADD', sender_index(item.state, item.personality, bot_of(item)), item.order, item.id)
-  call('ZADD', target_index(item.state, target_of(item)), item.order, item.id)
+  local state, order = listed_state(item), item.order
+  if state == 'scheduled' then order = item.delivery.slot end
+  if state == 'sent' then order = string.format('%.0f000', item.delivery and item.delivery.sentAt or item.updatedAt) end
+  call('ZADD', sender_index(state, item.personality, bot_of(item)), order, item.id)
+  call('ZADD', target_index(state, target_of(item)), order, item.id)
 end
 
 local function remove_from_indexes(item, state)
