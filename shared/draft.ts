@@ -1,13 +1,14 @@
 // The first check of the gate: can these arguments be a message at all?
 import { OutboxError } from './errors.ts';
 import { LIMITS } from './limits.ts';
+import { looksLikeMarkdown } from './markdown/looks-like.ts';
 import { cutsOf, partsOf, type Rendered } from './model/revision.ts';
 import type { Source } from './model/source.ts';
 import { FACTS } from './platforms/facts.ts';
 import { type Address, isPlatform, PLATFORMS, type Platform } from './platforms/platform.ts';
 import { revealLine } from './text/invisible.ts';
 import { splitText } from './text/split.ts';
-import { draftWarnings } from './text/warnings.ts';
+import { draftWarnings, partsWarning } from './text/warnings.ts';
 
 export interface Destination extends Address {
   platform: Platform;
@@ -57,7 +58,17 @@ export function renderPlain({ text }: Source, platform: Platform): Rendered {
       `The text holds a run of white space as long as a whole ${facts.label} message, which cannot be sent.`,
     );
   }
-  return { cuts: cutsOf(parts), warnings: draftWarnings(text, facts) };
+  return {
+    cuts: cutsOf(parts),
+    warnings: [...draftWarnings(text), ...partsWarning(parts.length, facts), ...facts.warnings(text)],
+    looksLikeMarkdown: looksLikeMarkdown(text) || undefined,
+  };
+}
+
+async function renderText(source: Source, platform: Platform): Promise<Rendered> {
+  if (source.format !== 'markdown' || source.text === '') return renderPlain(source, platform);
+  const { renderMarkdown } = await import('./markdown/render.ts');
+  return renderMarkdown(source, platform);
 }
 
 function withFiles(source: Source, rendered: Rendered, platform: Platform): Rendered {
@@ -71,7 +82,7 @@ function withFiles(source: Source, rendered: Rendered, platform: Platform): Rend
 /** The messages that a source makes on a platform, and what its approver should be warned of. */
 export async function renderSource(source: Source, platform: Platform): Promise<Rendered> {
   checkText(source, source.attachments !== undefined);
-  const rendered = withFiles(source, renderPlain(source, platform), platform);
+  const rendered = withFiles(source, await renderText(source, platform), platform);
   const inSubject = draftWarnings(source.subject ?? '').map(({ code, message }) => ({
     code,
     message: `In the subject: ${message}`,

@@ -46,6 +46,7 @@ export function flatten(stored: StoredItem): Item {
     tool: action.kind === 'tool' ? action.tool : undefined,
     subject: content.subject,
     format: content.format,
+    looksLikeMarkdown: content.looksLikeMarkdown,
     attachments: content.attachments,
     inReplyTo: content.replyTo?.itemId ?? content.replyTo?.messageId,
     cc: content.cc,

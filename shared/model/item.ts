@@ -35,7 +35,7 @@ export const attachmentSchema = z.object({
 });
 
 const spanSchema = z.object({
-  style: z.enum(['bold', 'italic', 'strike', 'code', 'pre', 'quote', 'heading', 'link']),
+  style: z.enum(['bold', 'italic', 'strike', 'code', 'pre', 'quote', 'heading', 'link', 'mention']),
   start: z.int().describe('In UTF-16 units'),
   end: z.int(),
   url: z.string().optional(),
@@ -79,6 +79,8 @@ export const itemSchema = z.object({
     .optional()
     .describe('The item that posted this text in the last 24 hours'),
   warnings: z.array(warningSchema).optional(),
+  /** A plain text that was probably meant to be formatted. */
+  looksLikeMarkdown: z.literal(true).optional(),
 
   tool: z.string().optional(),
   runId: z.string().optional(),

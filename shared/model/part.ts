@@ -16,7 +16,7 @@ export interface Attachment {
 
 /** Formatting over a range of UTF-16 units. Spans nest, and never partly overlap. */
 export interface Span {
-  style: 'bold' | 'italic' | 'strike' | 'code' | 'pre' | 'quote' | 'heading' | 'link';
+  style: 'bold' | 'italic' | 'strike' | 'code' | 'pre' | 'quote' | 'heading' | 'link' | 'mention';
   start: number;
   end: number;
   url?: string | undefined;

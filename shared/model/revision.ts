@@ -71,7 +71,7 @@ export interface NewRevision {
 }
 
 /** A rendering, and what was noticed on the way. */
-export type Rendered = Rendering & Pick<Content, 'warnings'>;
+export type Rendered = Rendering & Pick<Content, 'warnings' | 'looksLikeMarkdown'>;
 
 export function newRevision(sender: Sender, source: Source, { cuts, parts, ...noticed }: Rendered): NewRevision {
   const { text: _text, ...options } = source;

@@ -36,6 +36,8 @@ export interface Content extends Omit<Source, 'text'> {
   /** How many messages it makes. */
   parts: number;
   warnings?: Warning[];
+  /** Not a warning, since a warning stops a trusted send. */
+  looksLikeMarkdown?: true;
   /** The item that posted the same content in the day before this was written. */
   repeats?: Item['repeats'];
 }

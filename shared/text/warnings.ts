@@ -3,7 +3,6 @@ import type { Warning } from '../model/warning.ts';
 import type { PlatformFacts } from '../platforms/platform.ts';
 import { credentialKind } from './credentials.ts';
 import { revealRuns } from './invisible.ts';
-import { splitText } from './split.ts';
 
 const LABELS_SHOWN = 3;
 
@@ -20,8 +19,8 @@ const VERDICT_LINE =
   /^[^\p{L}\p{N}\n]{0,12}(?:\(reviewed revision \d{1,9}\) )?(?:[\p{L}\p{N}_-]{1,64}[*` ]{0,3}:[*_` \t]{0,16}){1,2}(?:PASS|FAIL|UNCLEAR|UNAVAILABLE)(?![\p{L}\p{N}])/mu;
 const FENCE = /[-–—]{2} ?(?:BEGIN|END) DRAFT/i;
 
-/** What the approver should know. Without `facts`, as for a tool call's arguments, only what holds anywhere. */
-export function draftWarnings(text: string, facts?: PlatformFacts): Warning[] {
+/** What the approver should know of a text, wherever it goes. */
+export function draftWarnings(text: string): Warning[] {
   const warnings = hiddenWarnings(text);
   const credential = credentialKind(text);
   if (credential) warnings.push({ code: 'credential', message: `Holds something shaped like ${credential}.` });
@@ -34,11 +33,13 @@ export function draftWarnings(text: string, facts?: PlatformFacts): Warning[] {
       message: 'The draft imitates the line that marks where it starts or ends.',
     });
   }
-  if (!facts) return warnings;
-  const parts = splitText(text, facts).length;
-  if (parts > 1)
-    warnings.push({ code: 'parts', message: `Too long for one ${facts.label} message: goes out as ${parts} parts.` });
-  return [...warnings, ...facts.warnings(text)];
+  return warnings;
+}
+
+export function partsWarning(parts: number, { label }: PlatformFacts): Warning[] {
+  return parts > 1
+    ? [{ code: 'parts', message: `Too long for one ${label} message: goes out as ${parts} parts.` }]
+    : [];
 }
 
 function hiddenWarnings(text: string): Warning[] {

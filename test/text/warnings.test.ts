@@ -1,11 +1,13 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { renderPlain } from '../../shared/draft.ts';
 import { FACTS } from '../../shared/platforms/facts.ts';
 import { canonicalJson } from '../../shared/text/canonical-json.ts';
 import { draftWarnings } from '../../shared/text/warnings.ts';
 import { ORDINARY } from './ordinary-text.ts';
 
-const codes = (text, facts?) => draftWarnings(text, facts).map(({ code }) => code);
+const warningsOf = (text, platform?) => (platform ? renderPlain({ text }, platform).warnings : draftWarnings(text));
+const codes = (text, platform?) => warningsOf(text, platform).map(({ code }) => code);
 const filler = (length) => 'aB3dE5'.repeat(20).slice(0, length);
 
 test.each(Object.entries(ORDINARY))('%s gives no warning', (_, text) => {
@@ -64,7 +66,7 @@ test("the number of parts comes before the platform's own warnings", () => {
   const text = 'a\tb '.repeat(2100);
   const own = FACTS.telegram.warnings(text);
   expect(own).not.toEqual([]);
-  expect(draftWarnings(text, FACTS.telegram)).toEqual([
+  expect(warningsOf(text, 'telegram')).toEqual([
     { code: 'parts', message: 'Too long for one Telegram message: goes out as 3 parts.' },
     ...own,
   ]);

@@ -1,0 +1,34 @@
+// Telegram takes the text as readers see it, and a list of entities over it. Nothing needs escaping.
+import type { Dialect } from '../markdown/block.ts';
+import { WEB } from '../markdown/links.ts';
+import { headingAsBold } from '../markdown/styled.ts';
+import type { Span, StyledText } from '../model/part.ts';
+
+/** Telegram drops the entities after about this many. */
+const MAX_ENTITIES = 100;
+
+const TYPES: Partial<Record<Span['style'], string>> = {
+  strike: 'strikethrough',
+  quote: 'blockquote',
+  link: 'text_link',
+};
+
+function entitiesOf({ spans }: StyledText) {
+  return spans.map(({ style, start, end, ...rest }) => ({
+    type: TYPES[style] ?? style,
+    offset: start,
+    length: end - start,
+    ...rest,
+  }));
+}
+
+export const telegramDialect: Dialect = {
+  links: (url) => WEB.test(url),
+  adapt(block) {
+    // Telegram would turn a tab into one space, which loses the indents of code.
+    const runs = block.runs.map((run) => ({ ...run, text: run.text.replaceAll('\t', '    ') }));
+    return headingAsBold({ ...block, runs });
+  },
+  write: (_, shown) => ({ text: shown.text, markup: entitiesOf(shown) }),
+  fits: ({ shown }) => (shown?.spans.length ?? 0) <= MAX_ENTITIES,
+};
