@@ -1,6 +1,7 @@
 import { HOUR } from '../shared/limits.ts';
 import { flatten } from '../shared/model/flat-item.ts';
 import type { Item, Review } from '../shared/model/item.ts';
+import { previewOf } from '../shared/model/revision.ts';
 import { readItem, readRevision } from './items.ts';
 import type { Store } from './store.ts';
 
@@ -19,9 +20,11 @@ export function takeReviewTurn(store: Store, personality: string, size: number, 
 /** The draft to review, unless it is no longer awaiting review. */
 export async function readForReview(store: Store, id: string) {
   const item = await readItem(store, id);
-  return item?.state === 'awaiting_review'
-    ? { item: flatten(item), text: (await readRevision(store, item)).source.text }
-    : undefined;
+  if (item?.state !== 'awaiting_review') return undefined;
+  const revision = await readRevision(store, item);
+  const { context } = item.revision > 1 ? await readRevision(store, { ...item, revision: 1 }) : revision;
+  const { text, format } = revision.source;
+  return { item: flatten(item), text, parts: format && previewOf(revision), context };
 }
 
 export async function recordReview(store: Store, { id, revision }: Item, verdict: Review['verdict'], reasons: string) {

@@ -199,3 +199,24 @@ const ROUTES: [RegExp, Protocol<never>][] = [
 export function protocolAt(path: string): Protocol<never> | undefined {
   return ROUTES.find(([route]) => route.test(path))?.[1];
 }
+
+export interface Image {
+  type: string;
+  base64: string;
+}
+
+/** The ways in which the protocols write an image: Messages, chat completions and Responses, and Gemini's. */
+interface ImageBlock {
+  source?: { media_type: string; data: string };
+  image_url?: string | { url: string };
+  inlineData?: { mimeType: string; data: string };
+}
+
+export function imagesIn(body: unknown): Image[] {
+  if (typeof body !== 'object' || body === null) return [];
+  const { source, image_url: link, inlineData } = body as ImageBlock;
+  if (source) return [{ type: source.media_type, base64: source.data }];
+  if (inlineData) return [{ type: inlineData.mimeType, base64: inlineData.data }];
+  const [, type, base64] = /^data:(.*?);base64,(.*)/.exec(typeof link === 'object' ? link.url : (link ?? '')) ?? [];
+  return type && base64 ? [{ type, base64 }] : Object.values(body).flatMap(imagesIn);
+}

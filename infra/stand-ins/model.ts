@@ -2,7 +2,15 @@
 import { createServer, type IncomingMessage } from 'node:http';
 import { json } from 'node:stream/consumers';
 import { LOOPBACK, listenOnLoopback } from './loopback.ts';
-import { type Answer, type Conversation, type Message, protocolAt, signatureOf } from './model-protocols.ts';
+import {
+  type Answer,
+  type Conversation,
+  type Image,
+  imagesIn,
+  type Message,
+  protocolAt,
+  signatureOf,
+} from './model-protocols.ts';
 
 /** A string is a final answer. `status` is a raw HTTP reply. To stall, return a promise that never settles. */
 export type ModelReply = string | Answer | { status: number; body: string; headers?: Record<string, string> };
@@ -15,6 +23,8 @@ export interface ModelRequest {
   system: string;
   /** What the user said. */
   prompt: string;
+  /** Each image that the user showed. */
+  images: Image[];
   /** The names of the tools on offer. */
   tools: string[];
   /** The result of every tool call so far, oldest first. */
@@ -29,6 +39,8 @@ export type ModelScript = readonly ModelReply[] | ((request: ModelRequest) => Mo
 export interface ModelOptions {
   /** Makes each request fit a context of this size, as Ollama does. A token is four characters here. */
   contextTokens?: number;
+  /** Refuses a request that holds an image, as a model without vision does. */
+  textOnly?: boolean;
 }
 
 export interface StandInModel {
@@ -38,17 +50,22 @@ export interface StandInModel {
   close(): Promise<void>;
 }
 
-export async function startModel(script: ModelScript, { contextTokens }: ModelOptions = {}): Promise<StandInModel> {
+export async function startModel(
+  script: ModelScript,
+  { contextTokens, textOnly }: ModelOptions = {},
+): Promise<StandInModel> {
   const requests: ModelRequest[] = [];
 
   async function answer(http: IncomingMessage) {
     const path = http.url ?? '';
     const protocol = protocolAt(path);
     if (!protocol) return failure(404, `No route ${path}`);
-    const sent = protocol.read((await json(http)) as never, path);
+    const received = await json(http);
+    const sent = protocol.read(received as never, path);
     const messages = contextTokens ? fitContext(sent.messages, contextTokens * 4) : sent.messages;
-    const request = requestOf(http, { ...sent, messages });
+    const request = { ...requestOf(http, { ...sent, messages }), images: imagesIn(received) };
     const number = requests.push(request);
+    if (textOnly && request.images.length > 0) return failure(400, `${sent.model} does not support image input.`);
     const refusal = refusalOf(path, sent);
     if (refusal) return failure(400, refusal);
     const reply = typeof script === 'function' ? await script(request) : script[number - 1];
@@ -73,7 +90,7 @@ export function failure(status: number, message: string): { status: number; body
   return { status, body: JSON.stringify({ type: 'error', error }) };
 }
 
-function requestOf({ url = '', headers }: IncomingMessage, conversation: Conversation): ModelRequest {
+function requestOf({ url = '', headers }: IncomingMessage, conversation: Conversation): Omit<ModelRequest, 'images'> {
   const { model, tools, messages, stored = false } = conversation;
   const from = (role: Message['role']) => messages.filter((message) => message.role === role).map(({ text }) => text);
   return {

@@ -1,8 +1,8 @@
 // How files go in an email: all in the one message, with the images of a formatted mail shown below its text.
 import { OutboxError } from '../errors.ts';
+import { MIB } from '../file-size.ts';
 import type { Attachment, Part } from '../model/part.ts';
 
-const MIB = 1024 * 1024;
 /** Gmail's limit, and in base64 just under Microsoft 365's default of 35 MB. */
 const MAX_FILE_BYTES = 25 * MIB;
 /** What mail programs draw in HTML. Outlook does not draw WebP. */

@@ -7,13 +7,16 @@ import {
   resendLine,
   reviewLine,
 } from '../../shared/describe.ts';
+import { type Field, postFields } from '../../shared/describe-post.ts';
 import { type ActionName, offeredActions } from '../../shared/model/actions.ts';
 import type { Attempt, Item } from '../../shared/model/item.ts';
-import { reveal, revealLine } from '../../shared/text/invisible.ts';
+import { revealLine } from '../../shared/text/invisible.ts';
+import { draftView, quotedText } from './draft-view.ts';
 import { isoTime, table } from './output.ts';
 
-type Shown = Pick<Output<'show'>, 'item' | 'revision' | 'attempts'>;
-type Field = [label: string, value: string | false | undefined];
+type Shown = Pick<Output<'show'>, 'item' | 'revision' | 'attempts' | 'context'>;
+
+const LOOKS_LIKE_MARKDOWN = 'This looks like Markdown, but it is plain text: readers will see its marks as they are.';
 
 export function itemTable(items: Item[]): string {
   return table(
@@ -48,6 +51,7 @@ function fieldsOf({ item, revision, attempts }: Shown): Field[] {
     ['personality', item.personalityId],
     ['destination', destinationOf(item) + (item.threadId ? ` (thread ${item.threadId})` : '')],
     ['subject', item.subject],
+    ...postFields(item),
     ['sender', item.botKey],
     ['tool', item.tool],
     ['run', item.runId],
@@ -63,7 +67,7 @@ function fieldsOf({ item, revision, attempts }: Shown): Field[] {
     ['approval void', item.voidReason],
     ['approved by', item.approvedBy === 'policy' ? `policy (${item.rule}), not a person` : item.approvedBy],
     ['rejected', item.rejectionReason],
-    ['failed', !unsure && item.failureReason],
+    [item.receipt?.refused ? 'partly sent' : 'failed', !unsure && item.failureReason],
     ['unconfirmed', unsure && item.failureReason && `may have been sent — ${item.failureReason}`],
     ['resend', resendLine(item, isoTime)],
     ['waits for', item.kind === 'tool_call' && item.state === 'approved' && 'the agent to run it'],
@@ -89,24 +93,28 @@ function hintsFor(item: Item): string[] {
   return offeredActions(item).flatMap((action) => hints[action] ?? []);
 }
 
-/**
- * In a pipe the draft is printed byte for byte. At a terminal nothing in it can execute, and a gutter on each line keeps
- * it from faking its own end.
- */
+function draftHeading({ item, revision }: Shown, terminal: boolean): string {
+  const what = item.kind === 'tool_call' ? 'Arguments' : 'Text';
+  const size = terminal && item.format ? 'as readers will see it' : `${Buffer.byteLength(revision.text)} bytes`;
+  return `${what} (revision ${revision.revision}, ${size})`;
+}
+
+/** In a pipe the draft's source is printed byte for byte. */
 export function itemPage(shown: Shown, { terminal, hints }: { terminal: boolean; hints: boolean }): string {
-  const { item, revision } = shown;
-  const fields = fieldsOf(shown).flatMap(([label, value]) =>
+  const { item, revision, context } = shown;
+  const markdownWarning: Field = ['warning', terminal && 'looksLikeMarkdown' in item && LOOKS_LIKE_MARKDOWN];
+  const fields = [...fieldsOf(shown), markdownWarning].flatMap(([label, value]) =>
     value ? [`  ${`${label}:`.padEnd(15)}${revealLine(value)}`] : [],
   );
-  const draft = terminal ? reveal(revision.text).replace(/^/gm, '│ ') : revision.text;
   const next = hints ? hintsFor(item) : [];
   return [
     `Outbox item ${item.id}`,
     ...fields,
     '',
-    `${item.kind === 'tool_call' ? 'Arguments' : 'Text'} (revision ${revision.revision}, ${Buffer.byteLength(revision.text)} bytes)`,
+    ...(context ? ["Context (the agent's claim of what this answers; never sent)", quotedText(context), ''] : []),
+    draftHeading(shown, terminal),
     '-----BEGIN DRAFT-----',
-    draft,
+    terminal ? draftView(revision) : revision.text,
     '-----END DRAFT-----',
     ...(next.length > 0 ? ['', ...next] : []),
   ].join('\n');

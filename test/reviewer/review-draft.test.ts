@@ -1,8 +1,10 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
+import { Readable } from 'node:stream';
 import { afterEach, describe, expect, test, vi } from 'vitest';
 import { failure, startModel } from '../../infra/stand-ins/model.ts';
 import { endpointOf } from '../../workers/reviewer/endpoint.ts';
+import { png } from '../support/sample-files.ts';
 import { API_KEY, reviewerWith } from './reviewer-setup.ts';
 
 const readFacts = { toolCalls: [{ name: 'read_file', input: { path: 'truth-pack.md' } }] };
@@ -37,6 +39,29 @@ describe.each([
     expect(first.prompt).toContain('Destination: telegram:-100123\n\nWe are SOC2.\n');
     expect(second.toolResults).toEqual([expect.stringContaining('ISO 27001')]);
     for (const spy of printed) expect(spy).not.toHaveBeenCalled();
+  });
+
+  test('the reviewer sees the images at every step, or says that it did not', async () => {
+    const bytes = png();
+    const chart = { id: 'chart', name: 'chart.png', type: 'image/png', bytes: bytes.length };
+    const huge = { ...chart, name: 'huge.png', bytes: 9_000_000 };
+    const report = { id: 'report', name: 'report.pdf', type: 'application/pdf', bytes: 9 };
+    const readFile = () => Readable.from([bytes]);
+    const seeing = await reviewerWith([readFacts, 'PASS Fine.'], settings);
+    const item = { ...seeing.item, attachments: [report, chart, huge] };
+    expect(await seeing.review({ item, readFile })).toEqual({
+      verdict: 'pass',
+      reasons: '(The reviewer did not see 1 of the 2 images.) Fine.',
+    });
+    const shown = [{ type: 'image/png', base64: bytes.toString('base64') }];
+    expect(seeing.model.requests.map(({ images }) => images)).toEqual([shown, shown]);
+
+    const blind = await reviewerWith(() => 'FAIL No source.', settings, { textOnly: true });
+    expect(await blind.review({ item, readFile })).toEqual({
+      verdict: 'fail',
+      reasons: '(The reviewer did not see the images.) No source.',
+    });
+    expect(blind.model.requests[1].prompt).not.toContain('Images shown');
   });
 
   test('a model that would read for ever must answer at its last step, knowing what it read', async () => {

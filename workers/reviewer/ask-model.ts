@@ -13,6 +13,7 @@ import { messageOf } from '../../shared/errors.ts';
 import { proxyProblem } from '../network.ts';
 import { type Endpoint, endpointOf } from './endpoint.ts';
 import { folderTools } from './folder-tools.ts';
+import type { Image } from './images.ts';
 import { openLanguageModel } from './language-model.ts';
 import { withCheckCode, withDraftLast } from './small-context.ts';
 
@@ -31,6 +32,7 @@ interface Question {
   folder: string;
   system: string;
   prompt: string;
+  images: Image[];
   signal: AbortSignal;
 }
 
@@ -41,21 +43,22 @@ export interface Answer {
 }
 
 /** Throws an error that says what to fix. It may quote the server, so it must be redacted before it is shown. */
-export async function askModel({ model, folder, system, prompt: draft, signal }: Question): Promise<Answer> {
+export async function askModel({ model, folder, system, prompt: draft, images, signal }: Question): Promise<Answer> {
   const endpoint = endpointOf(model);
   const { prompt, code } = endpoint.mayTruncate ? withCheckCode(system, draft) : { prompt: draft };
+  const opening = openingMessage(prompt, images);
   try {
     const result = await generateText({
       model: await openLanguageModel(model, endpoint),
       system,
-      prompt,
+      messages: [opening],
       tools: folderTools(folder, model.provider === 'ollama' ? OLLAMA_PAGE_LENGTH : PAGE_LENGTH),
       stopWhen: stepCountIs(MAX_STEPS),
       // Some servers ignore `tool_choice: none`, and some refuse past tool calls when no tools are declared.
       // So the last step has no tools, and gets what was read as plain text.
       prepareStep({ stepNumber, steps, messages: soFar }) {
         const isLast = stepNumber === MAX_STEPS - 1;
-        const messages = isLast ? withoutToolCalls(prompt, steps) : soFar;
+        const messages = isLast ? withoutToolCalls(opening, steps) : soFar;
         return {
           activeTools: isLast ? [] : undefined,
           messages: endpoint.mayTruncate ? withDraftLast(system, messages) : messages,
@@ -70,10 +73,16 @@ export async function askModel({ model, folder, system, prompt: draft, signal }:
   }
 }
 
-function withoutToolCalls(prompt: string, steps: StepResult<ToolSet>[]): ModelMessage[] {
+/** The images come first, since a small context loses the start of a message. */
+function openingMessage(text: string, images: Image[]): ModelMessage {
+  const shown = images.map(({ file, base64 }) => ({ type: 'image' as const, image: base64, mediaType: file.type }));
+  return { role: 'user', content: shown.length > 0 ? [...shown, { type: 'text', text }] : text };
+}
+
+function withoutToolCalls(opening: ModelMessage, steps: StepResult<ToolSet>[]): ModelMessage[] {
   const results = steps.flatMap((step) => step.toolResults);
   return [
-    { role: 'user', content: prompt },
+    opening,
     ...results.flatMap(({ toolName, input, output }): ModelMessage[] => [
       { role: 'assistant', content: `What does ${toolName} give for ${JSON.stringify(input)}?` },
       { role: 'user', content: String(output) },

@@ -1,6 +1,7 @@
 // Reviews drafts in turns. Each personality with drafts in review has one job across the fleet, which reviews a few of
 // them and then goes to the back of the queue. So a personality's backlog fills one slot, however long it is.
 import { setMaxListeners } from 'node:events';
+import { openFile } from '../../queues/files/read.ts';
 import { QUEUES } from '../../queues/jobs.ts';
 import { readForReview, recordReview, takeReviewTurn } from '../../queues/reviews.ts';
 import { type StartRole, troubleReporter } from '../role.ts';
@@ -21,7 +22,13 @@ export const startReviewer: StartRole = async ({ store, config, log }) => {
     if (!draft) return false;
     const { verdict, reasons } = skipReason
       ? { verdict: 'unavailable' as const, reasons: skipReason }
-      : await reviewDraft({ ...draft, config: config.current(), timeoutMs: store.windows.reviewMs, signal });
+      : await reviewDraft({
+          ...draft,
+          config: config.current(),
+          readFile: (file) => openFile(store, file),
+          timeoutMs: store.windows.reviewMs,
+          signal,
+        });
     // A review cut short by shutdown is left to another host.
     if (signal.aborted) return true;
     await recordReview(store, draft.item, verdict, reasons);

@@ -2,25 +2,25 @@ import { type Config, type ModelConfig, problemFor } from '../../shared/config/c
 import { clip } from '../../shared/describe.ts';
 import { messageOf } from '../../shared/errors.ts';
 import { SECOND } from '../../shared/limits.ts';
-import type { Item } from '../../shared/model/item.ts';
+import { type Image, isImage, loadImages, type ReadFile } from './images.ts';
 import { readOwnFile } from './own-folder.ts';
-import { reviewPrompt } from './prompt.ts';
+import { type Draft, reviewPrompt } from './prompt.ts';
 import { redact } from './redact.ts';
 import { type Finding, readVerdict } from './verdict.ts';
 
 const REASONS_LENGTH = 600;
 
-interface ReviewRequest {
+interface ReviewRequest extends Draft {
   config: Config;
-  item: Item;
-  text: string;
+  readFile: ReadFile;
   timeoutMs: number;
   /** Aborted at shutdown. The caller then discards the result. */
   signal: AbortSignal;
 }
 
 /** Asks the item's reviewer for a verdict. Never throws: whatever goes wrong is an `unavailable` verdict. */
-export async function reviewDraft({ config, item, text, timeoutMs, signal }: ReviewRequest): Promise<Finding> {
+export async function reviewDraft({ config, readFile, timeoutMs, signal, ...draft }: ReviewRequest): Promise<Finding> {
+  const { item } = draft;
   const cancel = new AbortController();
   const stop = () => cancel.abort(new Error('The review was interrupted by a shutdown.'));
   const slow = `No verdict within ${timeoutMs / SECOND} s. Check the provider, or set a faster model in config.yaml.`;
@@ -37,8 +37,16 @@ export async function reviewDraft({ config, item, text, timeoutMs, signal }: Rev
     const { folder, soul } = await reviewerOf(config, item.approverPersonality);
     if (!model) throw new Error('No model is configured. Set provider, model and apiKey in config.yaml.');
     const { askModel } = await import('./ask-model.ts');
-    const answer = await askModel({ model, folder, ...reviewPrompt(soul, item, text), signal: cancel.signal });
-    return readVerdict(answer.text, answer.doubt);
+    const attached = item.attachments?.filter(isImage) ?? [];
+    const ask = async (images: Image[]): Promise<Finding> => {
+      const question = { model, folder, images, ...reviewPrompt(soul, draft, images), signal: cancel.signal };
+      const { text, doubt } = await askModel(question);
+      const { verdict, reasons } = readVerdict(text, doubt);
+      return { verdict, reasons: unseenNote(attached.length - images.length, attached.length) + reasons };
+    };
+    const images = await loadImages(attached, readFile);
+    // Servers refuse images with all sorts of statuses and words, so any failure gets one try without them.
+    return images.length > 0 ? ask(images).catch(() => ask([])) : ask([]);
   };
   try {
     const { verdict, reasons } = await Promise.race([aborted, review()]);
@@ -49,6 +57,13 @@ export async function reviewDraft({ config, item, text, timeoutMs, signal }: Rev
     clearTimeout(timer);
     signal.removeEventListener('abort', stop);
   }
+}
+
+/** It goes before the reasons, where clipping cannot remove it. */
+function unseenNote(unseen: number, attached: number): string {
+  if (unseen === 0) return '';
+  const which = unseen < attached ? `${unseen} of the ${attached} images` : attached > 1 ? 'the images' : 'the image';
+  return `(The reviewer did not see ${which}.) `;
 }
 
 async function reviewerOf(config: Config, id: string | undefined) {

@@ -5,8 +5,9 @@ import { hasCode, OutboxError } from '../../../shared/errors.ts';
 import { ACTIONS, type ActionName, type ItemAction } from '../../../shared/model/actions.ts';
 import type { Item } from '../../../shared/model/item.ts';
 import { revealLine } from '../../../shared/text/invisible.ts';
-import { positiveInteger, readText } from '../arguments.ts';
+import { names, positiveInteger } from '../arguments.ts';
 import type { Commands } from '../command-groups.ts';
+import type { EditOptions } from '../edit.ts';
 import { printing } from '../output.ts';
 import { withApi } from '../reach.ts';
 
@@ -18,6 +19,7 @@ interface Options {
 }
 
 const revisionOption = (help: string) => new Option('--revision <n>', help).argParser(positiveInteger('--revision'));
+const repeated = (value: string, earlier: string[] = []) => [...earlier, value];
 const ifUnchanged = () => revisionOption('refuse unless this is still the current revision');
 
 /** Runs a decision, and heads a conflict with what did not happen, as in `Not approved: …`. */
@@ -31,15 +33,10 @@ async function deciding(name: ActionName, act: (api: OutboxApi) => Promise<{ ite
 }
 
 /** For an action that publishes nothing, and so may leave the revision unnamed. */
-function decideOnCurrent(
-  name: ActionName,
-  id: string,
-  { revision, reason, owner }: Options,
-  text = reason,
-): Promise<Item> {
+function decideOnCurrent(name: ActionName, id: string, { revision, reason, owner }: Options): Promise<Item> {
   return deciding(name, async (api) => {
     const viewed = { id, revision: revision ?? (await api.show({ id })).item.revision };
-    return ACTIONS[name].call(api, viewed, { text, owner });
+    return ACTIONS[name].call(api, viewed, { text: reason, owner });
   });
 }
 
@@ -65,17 +62,6 @@ async function approve(api: OutboxApi, id: string, revision: number, { always, r
   if (revision === item.revision && ACTIONS.approve.isOffered(item, [])) await confirmLiftingHold(action, item);
   // With the round, the store refuses the approval if a hold has been set since the item was read above.
   return action.call(api, { id, revision, round: item.round }, { text: reason });
-}
-
-async function edit(id: string, given: string | undefined, options: Options): Promise<Item> {
-  if (given !== undefined || !process.stdin.isTTY) {
-    return decideOnCurrent('edit', id, options, given ?? (await readText(process.stdin)));
-  }
-  return deciding('edit', async (api) => {
-    const [{ editInEditor }, { revision }] = await Promise.all([import('../editor.ts'), api.show({ id })]);
-    const viewed = { id, revision: options.revision ?? revision.revision };
-    return editInEditor(revision.text, (text) => ACTIONS.edit.call(api, viewed, { text }));
-  });
 }
 
 function whoSends({ kind, botKey }: Item): string {
@@ -142,10 +128,18 @@ export const decisionCommands: Commands = ({ outbox }) => {
   outbox
     .command('edit <item> [text]')
     .description('Write the next revision, from the argument, standard input or $EDITOR')
+    .option('--subject <text>', "an email's subject; empty removes it")
+    .addOption(new Option('--format <format>', 'how the text is read').choices(['text', 'markdown']))
+    .option('--cc <addresses>', 'in place of the present ones; empty removes them', names)
+    .option('--bcc <addresses>', "likewise; the account's own stay", names)
+    .option('--attach <path>', 'add a file (repeatable)', repeated)
+    .option('--alt <text>', 'the alt text of each added file, in their order (repeatable)', repeated)
+    .option('--detach <name>', 'remove a file (repeatable)', repeated)
     .addOption(ifUnchanged())
+    .addHelpText('after', '\nWith any of these changes the text stays, unless it is given, or is - for standard input.')
     .action(
-      printing(async (id: string, text: string | undefined, options: Options) => {
-        const item = await edit(id, text, options);
+      printing(async (id: string, text: string | undefined, options: EditOptions) => {
+        const item = await deciding('edit', async (api) => (await import('../edit.ts')).edit(api, id, text, options));
         return withItem(item, `edited ${id}: revision ${item.revision} is waiting for approval. Nothing was approved.`);
       }),
     );

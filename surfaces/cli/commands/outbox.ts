@@ -51,9 +51,12 @@ export const outboxCommands: Commands = ({ outbox }) => {
     .description('Print an item and its exact text')
     .action(
       printing(async (id: string) => {
-        const { item, revision, attempts } = await withApi((api) => api.show({ id }));
-        const shown = { item, revision, attempts };
-        return { json: shown, text: itemPage(shown, { terminal: process.stdout.isTTY === true, hints: true }) };
+        const { message: _message, ...shown } = await withApi((api) => api.show({ id }));
+        const { format, attachments, parts } = shown.revision;
+        // A plain text's parts only repeat it.
+        const revision = { ...shown.revision, parts: format || attachments ? parts : undefined };
+        const text = itemPage(shown, { terminal: process.stdout.isTTY === true, hints: true });
+        return { json: { ...shown, revision }, text };
       }),
     );
 };

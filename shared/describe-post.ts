@@ -1,0 +1,23 @@
+// What a post holds besides its words, as the terminal and the reviewer are told it.
+import type { Item } from './model/item.ts';
+import type { Attachment } from './model/part.ts';
+
+export type Field = [label: string, value: string | false | undefined];
+
+export function fileLine({ name, type, bytes, alt }: Attachment): string {
+  return `${JSON.stringify(name)} (${type}, ${bytes} bytes)${alt ? `, alt text ${JSON.stringify(alt)}` : ''}`;
+}
+
+/** None has a value for a plain post. */
+export function postFields(item: Item): Field[] {
+  return [
+    ['cc', item.cc?.join(', ')],
+    ['bcc', item.bcc?.join(', ')],
+    ['replies go to', item.replyAddress],
+    ['in reply to', item.inReplyTo],
+    ['format', item.format],
+    ['mentions', item.mentions && 'on: this can ping people'],
+    ['link previews', item.linkPreview && 'on'],
+    ...(item.attachments ?? []).map((file): Field => ['file', fileLine(file)]),
+  ];
+}

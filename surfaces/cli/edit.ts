@@ -1,0 +1,46 @@
+// `ethos outbox edit`: turns its argument and flags into the next revision.
+import type { Input, OutboxApi } from '../../shared/api/schemas.ts';
+import { OutboxError } from '../../shared/errors.ts';
+import type { Item } from '../../shared/model/item.ts';
+import { readText } from './arguments.ts';
+import { uploadAttached } from './attach.ts';
+import { editInEditor } from './editor.ts';
+
+interface FileChanges {
+  attach?: string[];
+  alt?: string[];
+  detach?: string[];
+}
+
+export type EditOptions = Pick<Input<'edit'>, 'revision' | 'subject' | 'format' | 'cc' | 'bcc'> & FileChanges;
+
+async function changeFiles(api: OutboxApi, item: Item, { attach = [], alt = [], detach = [] }: FileChanges) {
+  if (attach.length + alt.length + detach.length === 0) return undefined;
+  const present = item.attachments ?? [];
+  const unknown = detach.find((name) => !present.some((file) => file.name === name));
+  if (unknown !== undefined) {
+    const names = present.map(({ name }) => name).join(', ') || 'none';
+    throw new OutboxError('INVALID_INPUT', `${item.id} has no file "${unknown}". Its files: ${names}.`);
+  }
+  const kept = present.filter(({ name }) => !detach.includes(name)).map(({ id, alt }) => ({ id, alt }));
+  return [...kept, ...(await uploadAttached(api, { attach, alt }, item.personalityId))];
+}
+
+export async function edit(api: OutboxApi, id: string, given: string | undefined, options: EditOptions) {
+  const { revision: viewed, subject, format, cc, bcc, attach, alt, detach } = options;
+  const { item, revision } = await api.show({ id });
+  const changes = {
+    subject,
+    format,
+    cc: cc?.filter(Boolean),
+    bcc: bcc?.filter(Boolean),
+    attachments: await changeFiles(api, item, { attach, alt, detach }),
+  };
+  const save = (body?: string) => api.edit({ id, revision: viewed ?? item.revision, body, ...changes });
+  // Reading standard input unasked would take the rest of a loop's input, such as more ids, for the text.
+  if (Object.values(changes).some((value) => value !== undefined)) {
+    return save(given === '-' ? await readText(process.stdin) : given);
+  }
+  if (given === undefined && process.stdin.isTTY) return editInEditor(revision.text, save);
+  return save(given ?? (await readText(process.stdin)));
+}
