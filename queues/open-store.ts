@@ -10,7 +10,10 @@ export interface OpenOptions extends StoreOptions {
 }
 
 /** By the format that each leads to. A step returns why it cannot start yet, if it cannot. */
-const MIGRATIONS: Record<number, () => Promise<{ migrate(store: Store): Promise<string | undefined> }>> = {
+const MIGRATIONS: Record<
+  number,
+  () => Promise<{ migrate(store: Store, format: string): Promise<string | undefined> }>
+> = {
   2: () => import('./migrations/002-approval-records.ts'),
 };
 
@@ -24,7 +27,7 @@ async function bringToCurrentFormat(store: Store, { whileBlocked, onUpgrade }: O
     const migration = await MIGRATIONS[Math.floor(Number(format)) + 1]?.();
     if (!migration) throw unavailable(formatProblem(format));
     if (!Number.isInteger(Number(format))) onUpgrade?.();
-    const blocked = await migration.migrate(store).catch(async (error) => {
+    const blocked = await migration.migrate(store, format).catch(async (error) => {
       // Another host may have finished the same step first.
       if ((await readFormat()) === format) throw error;
     });

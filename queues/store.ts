@@ -26,7 +26,7 @@ export interface Store {
   windows: Windows;
   jobs: Jobs;
   changes: Changes;
-  /** What every key of this outbox starts with, in any format. The format marker and BullMQ's keys are right under it. */
+  /** What every key of this outbox starts with, in any format. The format marker is right under it. */
   root: string;
   key(name: string): string;
   /** Runs commands that change nothing of record. */
@@ -56,7 +56,7 @@ export async function connectStore(address: StoreAddress, options: StoreOptions 
   const prefix = `${root}v2:`;
   const key = (name: string) => prefix + name;
   const redis = await connectForRequests(address.redis);
-  const jobs = openJobs(redis, address.redis, `${root}jobs`, windows);
+  const jobs = openJobs(redis, address.redis, key('jobs'), windows);
   const changes = watchChanges(address.redis, `${root}changes`);
   const replicated = replicationCheck(redis, key('barrier'), address.replicas);
   const scripts = redis as unknown as Record<string, ScriptCommand | undefined>;

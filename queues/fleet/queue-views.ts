@@ -16,7 +16,7 @@ export function viewQueues({ store, config }: Outbox) {
     // Only some bots carry cards, and another host's config may be what says so.
     const cards = bots.map(QUEUES.cards);
     const exist = await store.read((redis) =>
-      Promise.all(cards.map((name) => redis.exists(`${store.root}jobs:${name}:meta`))),
+      Promise.all(cards.map((name) => redis.exists(store.key(`jobs:${name}:meta`)))),
     );
     return [QUEUES.review, QUEUES.reconcile, ...bots.map(QUEUES.publish), ...cards.filter((_, index) => exist[index])];
   }
@@ -28,7 +28,7 @@ export function viewQueues({ store, config }: Outbox) {
       return all.map((name) => {
         const queue =
           opened.get(name) ??
-          new Queue(name, { ...options, connection, prefix: `${store.root}jobs` }).on('error', () => {});
+          new Queue(name, { ...options, connection, prefix: store.key('jobs') }).on('error', () => {});
         opened.set(name, queue);
         return queue;
       });

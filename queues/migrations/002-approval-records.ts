@@ -1,82 +1,93 @@
-// From format 1 to 2. Format 1's scripts never check the format, so format 2 has keys of its own, and the first step
-// puts a value of the wrong type where format 1's shared keys were: a 0.1.0 host that thaws later fails at once.
-// Each later script moves some keys and deletes the old ones, so any number of hosts can do this together, and one that
-// is killed leaves only the rest to do.
+// From format 1 to 2. The first step fences off 0.1.0 hosts. Each later script moves some keys and deletes the old
+// ones, so any number of hosts can do this together, and one that is killed leaves only the rest to do.
+import { STATES } from '../../shared/model/life-cycle.ts';
 import { canonicalScope } from '../../shared/model/target.ts';
 import { inBatches } from '../archive/batches.ts';
 import { BATCH_WEIGHT, encodeRecord, type ItemRecord, weightOf } from '../archive/records.ts';
-import { parseStored, revisionKey, revisionsOf } from '../items.ts';
+import { parseStored } from '../items.ts';
 import { scanKeys } from '../scan.ts';
 import type { Store } from '../store.ts';
-import { type OldItem, type OldRecord, upgradeRecord } from './format-1/records.ts';
+import { fenceOldHosts } from './format-1/fence.ts';
+import { type OldItem, upgradeRecord } from './format-1/records.ts';
 
 const REVISIONS_PER_READ = 200;
+/** A higher revision number is damage, and reading up to it would use up the memory. */
+const MOST_REVISIONS = 100_000;
 
-/** Every script of format 1 that can claim, decide or store uses one of these before its write counts. */
-const FENCED = {
-  moved: ['audit', 'audit-seals', 'keys', 'pauses', 'gates', 'trust'],
-  dropped: ['busy-lanes', 'due', 'owed', 'heartbeats', 'hosts'],
-};
-const LEFT_IN_PLACE = new RegExp(`^(?:jobs:.*|format|${[...FENCED.moved, ...FENCED.dropped].join('|')})$`);
 /** These follow from the items and the live hosts, and are written anew. */
-const DERIVED = /^(?:ix|lane|active|holders):/;
+const DERIVED = /^(?:ix|lane|active|holders|jobs|poll-lease|notices-turn|cards-busy):/;
 
-async function readOld<Value>(store: Store, names: string[], field: keyof Value): Promise<(Value | undefined)[]> {
-  if (names.length === 0) return [];
-  const found = await store.read((redis) => redis.mget(names.map((name) => store.root + name)));
-  return found.map((json) => parseStored<Value>(json, field));
+function readOld(store: Store, names: string[]): Promise<(string | null)[]> {
+  return store.read((redis) => redis.mget(names.map((name) => store.root + name)));
 }
 
-async function* upgradedRecords(store: Store, items: OldItem[]): AsyncGenerator<ItemRecord> {
-  const now = await store.now();
+function isReadable(item: OldItem | undefined, name: string | undefined): item is OldItem {
+  if (!item || `item:${item.id}` !== name || !STATES.includes(item.state)) return false;
+  return Number.isInteger(item.revision) && item.revision > 0 && item.revision <= MOST_REVISIONS;
+}
+
+/** Nothing for a damaged item, which then keeps its bytes and is set aside. */
+function upgradeStored(item: OldItem, texts: (string | null)[], now: number): ItemRecord | undefined {
+  try {
+    const revisions = texts.flatMap((json, index) => (json ? { ...JSON.parse(json), revision: index + 1 } : []));
+    return revisions.every(({ text }) => typeof text === 'string')
+      ? upgradeRecord({ item, revisions }, now)
+      : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+async function* upgradedRecords(store: Store, names: string[]): AsyncGenerator<ItemRecord> {
+  const [now, found] = await Promise.all([store.now(), readOld(store, names)]);
+  const items = found
+    .map((json) => parseStored<OldItem>(json, 'chatId'))
+    .filter((item, index) => isReadable(item, names[index]));
   for await (const batch of inBatches(items, REVISIONS_PER_READ, (item) => item.revision)) {
-    const names = batch.flatMap(revisionsOf).map(revisionKey);
-    const texts = await readOld<Omit<OldRecord['revisions'][number], 'revision'>>(store, names, 'createdAt');
+    const texts = await readOld(
+      store,
+      batch.flatMap(({ id, revision }) => Array.from({ length: revision }, (_, index) => `text:${id}:${index + 1}`)),
+    );
     for (const item of batch) {
-      const revisions = texts
-        .splice(0, item.revision)
-        .flatMap((one, index) => (one ? { ...one, revision: index + 1 } : []));
-      yield upgradeRecord({ item, revisions }, now);
+      const record = upgradeStored(item, texts.splice(0, item.revision), now);
+      if (record) yield record;
     }
   }
 }
 
-async function moveItems(store: Store, names: string[]): Promise<void> {
-  const items = await readOld<OldItem>(store, names, 'revision');
-  const readable = items.filter(
-    (item, index): item is OldItem => `item:${item?.id}` === names[index] && !!item?.chatId,
-  );
-  for await (const records of inBatches(upgradedRecords(store, readable), 2 * BATCH_WEIGHT, weightOf)) {
-    await store.evaluate('migrations/002-items', { records: records.map(encodeRecord) });
-  }
-}
-
-async function respellScopes(store: Store): Promise<void> {
-  for (const table of ['trust', 'streaks'].map(store.key)) {
-    for (const [scope, value] of Object.entries(await store.read((redis) => redis.hgetall(table)))) {
-      const canonical = canonicalScope(scope);
-      if (canonical === scope) continue;
-      await store.read((redis) => redis.multi().hsetnx(table, canonical, value).hdel(table, scope).exec());
+async function moveItems(store: Store): Promise<void> {
+  for await (const names of scanKeys(store, store.root, 'item:*')) {
+    for await (const batch of inBatches(upgradedRecords(store, names), 2 * BATCH_WEIGHT, weightOf)) {
+      // Each item is parsed by itself, so that one which Lua cannot parse does not fail its batch.
+      const records = batch.map((one) => ({ ...encodeRecord(one), id: one.item.id, item: JSON.stringify(one.item) }));
+      await store.evaluate('migrations/002-items', { records });
     }
   }
 }
 
-export async function migrate(store: Store): Promise<string | undefined> {
-  const { root } = store;
-  if ((await store.read((redis) => redis.get(`${root}format`))) === '1') {
-    // Once the replicas have the fence, no failover can let a 0.1.0 host back in.
-    const { alive } = await store.commit<{ alive?: string }>('migrations/002-fence', FENCED);
-    return alive && `it is in format 1, and is upgraded once no 0.1.0 host is running. Stop ${alive}`;
-  }
-
-  for await (const names of scanKeys(store, root, 'item:*')) await moveItems(store, names);
-  // No key of format 1 starts with the "v" of format 2's. Any item that is left could not be read, and moves as it is.
-  for await (const names of scanKeys(store, root, '[^v]*')) {
-    const others = names.filter((name) => !LEFT_IN_PLACE.test(name));
-    const [drop, move] = [others.filter((name) => DERIVED.test(name)), others.filter((name) => !DERIVED.test(name))];
+/** No key of format 1 starts with the "v" of format 2's. Any item that is left could not be read, and moves as it is. */
+async function moveOtherKeys(store: Store): Promise<void> {
+  for await (const names of scanKeys(store, store.root, '[^v]*')) {
+    const drop = names.filter((name) => DERIVED.test(name));
+    const move = names.filter((name) => name !== 'format' && !DERIVED.test(name));
     await store.evaluate('migrations/002-keys', { drop, move });
   }
-  await respellScopes(store);
-  await store.commit('migrations/002-finish', {});
+}
+
+/** Format 1 kept a scope as its draft spelt the chat. */
+async function respeltScopes(store: Store, table: string) {
+  const scopes = await store.read((redis) => redis.hkeys(store.key(table)));
+  return scopes.map((from) => ({ table, from, to: canonicalScope(from) })).filter(({ from, to }) => from !== to);
+}
+
+export async function migrate(store: Store, format: string): Promise<string | undefined> {
+  if (format === '1') {
+    const alive = await fenceOldHosts(store);
+    return alive && `it is in format 1, and is upgraded once no 0.1.0 host is running. Stop ${alive}`;
+  }
+  await moveItems(store);
+  await moveOtherKeys(store);
+  const respelt = [...(await respeltScopes(store, 'trust')), ...(await respeltScopes(store, 'streaks'))];
+  await store.commit('migrations/002-finish', { respelt });
   return undefined;
 }

@@ -63,7 +63,7 @@ test('the board shows a job by a readable name, with no text, and can change not
   await world.approved('the secret launch');
   const queue = await world.store.jobs.queue('publish-tg');
   await eventually(async () => expect(await queue.getWaitingCount()).toBe(1));
-  const keys = async () => (await world.store.read((redis) => redis.keys(`${world.store.root}jobs:*`))).sort();
+  const keys = async () => (await world.store.read((redis) => redis.keys(world.store.key('jobs:*')))).sort();
   const before = await keys();
 
   const listing = await (await call('/admin/queues/api/queues?activeQueue=publish-tg&status=waiting')).text();

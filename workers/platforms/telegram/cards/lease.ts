@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { releaseLease, takeLease } from '../../../../queues/lease.ts';
+import { fenceOldPoller } from '../../../../queues/migrations/format-1/fence.ts';
 import type { Store } from '../../../../queues/store.ts';
 import { abortableSleep } from '../../../abortable-sleep.ts';
 import type { Listener } from '../../../cards/messenger.ts';
@@ -25,6 +26,8 @@ export function whileLeased(store: Store, account: string, work: (lost: AbortSig
   }
 
   async function renewUntilStopped() {
+    // If the store cannot be reached just now, the next start does it.
+    await fenceOldPoller(store, account).catch(() => {});
     while (!stopped) {
       interrupted = new AbortController();
       const held = await takeLease(store, lease, leaseMs).catch(() => false);
