@@ -13,7 +13,7 @@ import {
   textOf,
   trimRuns,
 } from './block.ts';
-import { MAX_DEPTH, tooComplex } from './complexity.ts';
+import { MAX_DEPTH, tooComplex, tooDeep } from './complexity.ts';
 import { type Link, linkTarget } from './links.ts';
 import { alignTable } from './table.ts';
 
@@ -177,7 +177,7 @@ function usedDefinitions(tree: Root): Map<string, Definition> {
   const used = new Set<string>();
   const visit = (node: Nodes, depth: number): void => {
     // A list takes two levels of the tree.
-    if (depth > 3 * MAX_DEPTH) throw tooComplex(`is nested more than ${MAX_DEPTH} deep`);
+    if (depth > 3 * MAX_DEPTH) throw tooDeep();
     if (node.type === 'definition' && !definitions.has(node.identifier)) definitions.set(node.identifier, node);
     if ('referenceType' in node) used.add(node.identifier);
     if ('children' in node) for (const child of node.children) visit(child, depth + 1);
