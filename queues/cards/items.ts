@@ -1,7 +1,8 @@
 import { flatten } from '../../shared/model/flat-item.ts';
 import type { Item } from '../../shared/model/item.ts';
+import type { StoredRevision } from '../../shared/model/revision.ts';
 import type { StoredItem } from '../../shared/model/stored-item.ts';
-import { readItems } from '../items.ts';
+import { readItems, readRevision } from '../items.ts';
 import type { Store } from '../store.ts';
 
 /** An item as an approver sees it, and the bot that carries its card. */
@@ -17,4 +18,11 @@ export async function readCardItems(store: Store, ids: string[]): Promise<(CardI
 
 export async function readCardItem(store: Store, id: string): Promise<CardItem | undefined> {
   return (await readCardItems(store, [id]))[0];
+}
+
+/** A revision, with the item's `context`, which only the first revision stores. */
+export async function readCardRevision(store: Store, ref: Pick<Item, 'id' | 'revision'>): Promise<StoredRevision> {
+  const readFirst = ref.revision > 1 ? readRevision(store, { id: ref.id, revision: 1 }) : undefined;
+  const [own, first = own] = await Promise.all([readRevision(store, ref), readFirst]);
+  return { ...own, context: first.context };
 }

@@ -2,6 +2,7 @@
 // until every lane is empty, so the reconciler brings back whatever a dead host left.
 import type { Windows } from '../../shared/limits.ts';
 import { markerOf } from '../jobs.ts';
+import { takeLease } from '../lease.ts';
 import type { Store } from '../store.ts';
 
 /** How many of one personality's items in one state have a card at a time. A summary card stands for the rest. */
@@ -14,7 +15,7 @@ export interface CardLane {
 }
 
 /** `holder` names this process in the lane's lease. */
-type HeldLane = CardLane & { holder: string };
+export type HeldLane = CardLane & { holder: string };
 
 export interface CardTask {
   /** An item's id, or `summary:<group>`. */
@@ -31,6 +32,8 @@ export interface TaskResult {
   waitMs: number;
   /** Set when the id needs more work. */
   againInMs?: number | undefined;
+  /** The id is the lane's next task, whatever else is waiting. */
+  keepsTurn?: boolean;
   membership?: Membership | undefined;
 }
 
@@ -44,6 +47,10 @@ export function nextTask(
   terms: { approvers: string[]; leaseMs: number; laterFirst: boolean },
 ): Promise<CardTask | { waitMs?: number }> {
   return store.run('cards/next', { ...lane, ...terms });
+}
+
+export async function extendLease(store: Store, { bot, user, holder }: HeldLane, ms: number): Promise<void> {
+  await takeLease(store, { name: `cards:${bot}:${user}`, holder }, ms);
 }
 
 export async function finishTask(store: Store, lane: HeldLane, id: string, result: TaskResult): Promise<void> {

@@ -27,6 +27,8 @@ export interface UnsentCard extends Seen {
   sender?: string;
   /** A digest of what the message shows. */
   shown?: string;
+  /** Set if the card had a preamble and all of it arrived: that preamble's cuts. */
+  cuts?: number[] | undefined;
   /** The platform refused the whole card, so it is shown without its draft. */
   unfit?: boolean;
   /** It will not be edited again. */
@@ -70,16 +72,35 @@ export function deleteCard(store: Store, card: CardRecord): Promise<void> {
   return setField(store, `cards:${card.id}`, nameOfMessage(card));
 }
 
-const unansweredField = ({ id, bot, user, round }: UnsentCard) =>
-  [`cards-unanswered:${id}`, `${bot}:${user}:${round}`] as const;
+/** The key and field of something that is known of a card before it has a message. */
+const roundField = (kind: 'unanswered' | 'preamble', { id, bot, user, round }: UnsentCard) =>
+  [`cards-${kind}:${id}`, `${bot}:${user}:${round}`] as const;
 
 /** How many sends of the card got no answer. Each of them may have arrived. */
 export async function countUnanswered(store: Store, card: UnsentCard): Promise<number> {
-  return (await readField<number>(store, ...unansweredField(card))) ?? 0;
+  return (await readField<number>(store, ...roundField('unanswered', card))) ?? 0;
 }
 
 export function setUnanswered(store: Store, card: UnsentCard, count: number): Promise<void> {
-  return setField(store, ...unansweredField(card), count || undefined);
+  return setField(store, ...roundField('unanswered', card), count || undefined);
+}
+
+/** The progress of the images and text that must arrive before the message with a card's buttons. */
+export interface Preamble {
+  /** Where each message of text but the first begins in the shown draft. */
+  cuts: number[];
+  /** How many messages have yet to arrive. */
+  remaining: number;
+  /** How many sends of the next one got no answer. */
+  unanswered: number;
+}
+
+export function readPreamble(store: Store, card: UnsentCard): Promise<Preamble | undefined> {
+  return readField(store, ...roundField('preamble', card));
+}
+
+export function savePreamble(store: Store, card: UnsentCard, preamble: Preamble): Promise<void> {
+  return setField(store, ...roundField('preamble', card), preamble);
 }
 
 /** What a person was asked, under the name by which the answer will come: a message's, or a token in a button. */

@@ -65,16 +65,20 @@ export function revealStyled(styled: StyledText): StyledText {
   return replaceAll(rewrite(styled, hiddenCharacters(styled.text)), /\r(?=\n)/g, () => '');
 }
 
-/** Draws each stretch of text over which the styles do not change. No stretch spans two lines. */
-export function drawStyled(
-  { text, spans }: StyledText,
-  draw: (words: string, styles: Span['style'][]) => string,
-): string {
+/** The stretches of text over which the styles do not change. */
+export function stretchesOf({ text, spans }: StyledText) {
   const edges = new Set([0, ...spans.flatMap(({ start, end }) => [start, end])]);
-  const starts = [...edges].sort((a, b) => a - b);
-  const stretches = starts.map((from, index) => {
-    const styles = spans.filter(({ start, end }) => start <= from && from < end).map(({ style }) => style);
-    return text.slice(from, starts[index + 1]).replace(/[^\n]+/g, (words) => draw(words, styles));
-  });
-  return stretches.join('');
+  const starts = [...edges].filter((edge) => edge < text.length).sort((a, b) => a - b);
+  return starts.map((start, index) => ({
+    start,
+    text: text.slice(start, starts[index + 1]),
+    styles: spans.filter((span) => span.start <= start && start < span.end).map(({ style }) => style),
+  }));
+}
+
+/** Draws each stretch, a line at a time. */
+export function drawStyled(styled: StyledText, draw: (words: string, styles: Span['style'][]) => string): string {
+  return stretchesOf(styled)
+    .map(({ text, styles }) => text.replace(/[^\n]+/g, (words) => draw(words, styles)))
+    .join('');
 }

@@ -19,9 +19,10 @@ function telegramChat({ telegram }) {
     second: { id: 1002 },
     stranger: { id: 1003, username: 'stranger' },
     isCard: (post) => post.request.body.reply_markup?.inline_keyboard,
+    isImage: (post) => post.message.photo,
     text: (card) => card.text,
     draftOn: ({ text, message }) =>
-      message.entities.map(({ offset, length }) => text.slice(offset, offset + length))[0],
+      message.entities?.map(({ offset, length }) => text.slice(offset, offset + length))[0],
     rows: ({ message }) =>
       (message.reply_markup?.inline_keyboard ?? []).map((row) =>
         row.map(({ text, callback_data }) => ({ label: text, data: callback_data })),
@@ -41,7 +42,11 @@ function telegramChat({ telegram }) {
 }
 
 function slackChat({ slack }, people) {
-  const shown = (blocks) => blocks.filter(({ text }) => text).map(({ text }) => slackRendering(text.text));
+  const runsOf = ({ elements }) => elements.map(({ elements }) => elements.map(({ text }) => text).join('')).join('\n');
+  const shown = (blocks) =>
+    blocks.flatMap((block) =>
+      block.type === 'rich_text' ? runsOf(block) : block.text ? slackRendering(block.text.text) : [],
+    );
   const chat = {
     standIn: slack,
     people,
@@ -51,7 +56,8 @@ function slackChat({ slack }, people) {
     owner: { id: 'U1001', username: 'owner' },
     second: { id: 'U1002' },
     stranger: { id: 'U1003', username: 'stranger' },
-    isCard: (post) => post.message.blocks,
+    isCard: (post) => post.message.blocks && !chat.isImage(post),
+    isImage: (post) => post.message.blocks?.some(({ type }) => type === 'image'),
     text: ({ message }) => shown(message.blocks).join('\n\n'),
     draftOn({ message: { blocks } }) {
       const types = blocks.map(({ type }) => type);
@@ -99,6 +105,7 @@ export async function startChats(platform, options = {}) {
     ...base,
     dataOf,
     cards: (of = base.owner) => base.standIn.posts.filter((post) => post.chatId === String(of.id) && base.isCard(post)),
+    images: () => base.standIn.posts.filter((post) => post.chatId === String(base.owner.id) && base.isImage(post)),
     /** The person's nth card, once it has come. */
     card: (nth = 1, of = base.owner) =>
       eventually(() => {

@@ -2,7 +2,7 @@ import { describe, expect, onTestFinished, test } from 'vitest';
 import { startSmtp } from '../../infra/stand-ins/smtp.ts';
 import { utcTime } from '../../shared/describe.ts';
 import { bot, GATED } from '../support/world.ts';
-import { APPROVE, cardsSettled, PLATFORMS, REJECT, startChats } from './chats.ts';
+import { APPROVE, cardsSettled, PLATFORMS, REJECT, ROLES, startChats } from './chats.ts';
 
 const CARDS_ONLY = { roles: ['cards'] };
 
@@ -63,9 +63,9 @@ describe.each(PLATFORMS)('on %s', (platform) => {
   test('a draft that does not fit gives a notice that points at the pane, and cannot be approved', async () => {
     const settings = { 'web.url': 'https://outbox.example.com' };
     const { world, chat } = await startChats(platform, { ...CARDS_ONLY, settings });
-    const item = await chat.draft('word '.repeat(3000));
+    const item = await chat.draft('word '.repeat(8000));
     const card = await chat.card();
-    expect(chat.text(card)).toMatch(/too long.*15000 characters.*https:\/\/outbox.example.com\/items\/obx_/);
+    expect(chat.text(card)).toMatch(/too long.*40000 characters.*https:\/\/outbox.example.com\/items\/obx_/);
     if (platform === 'slack') {
       expect(card.message.blocks.at(-1).elements[0].text).toBe(`<https://outbox.example.com/items/${item.id}|Open>`);
     }
@@ -124,20 +124,32 @@ describe.each(PLATFORMS)('on %s', (platform) => {
   });
 });
 
-test('with cardBot, an email is approved in Telegram, with its subject in view', async () => {
-  const smtp = await startSmtp();
+test('with cardBot, an email is approved in Telegram with all its headers in view, and says who missed it', async () => {
+  const smtp = await startSmtp({ unknownRecipients: ['gone@example.com'] });
   onTestFinished(() => smtp.close());
+  const account = { url: smtp.url, from: 'news@example.com', bcc: 'archive@example.com', replyTo: 'help@example.com' };
   const settings = {
-    ...bot('email.accounts.0', 'mail', 'writer', { url: smtp.url, from: 'news@example.com' }),
+    ...bot('email.accounts.0', 'mail', 'writer', account),
     'channel_filter.telegram.cardBot': 'tg',
+    'notify.owner': 'telegram:1001',
   };
-  const { world, chat } = await startChats('telegram', { settings });
-  const item = await world.draft('Dear all', { platform: 'email', target: 'ops@example.com', subject: 'Launch' });
+  const { world, chat } = await startChats('telegram', { settings, roles: [...ROLES, 'notifier'] });
+  const headers = { subject: 'Launch', cc: ['gone@example.com'] };
+  const item = await world.draft('Dear all', { platform: 'email', target: 'ops@example.com', ...headers });
   const card = await chat.card();
-  expect(card.text).toMatch(/^writer wants to post to email:ops@example.com as mail — revision 1\nSubject: Launch\n/);
+  expect(card.text.split('\n\n')[0].split('\n')).toEqual([
+    'writer wants to post to email:ops@example.com as mail — revision 1',
+    'Cc: gone@example.com',
+    'Bcc: archive@example.com',
+    'Reply-To: help@example.com',
+    'Subject: Launch',
+  ]);
+  const notice = world.telegram.nextPost(({ text }) => text.startsWith('Ethos outbox'));
   await chat.tap(card, APPROVE);
   await world.until(item, 'sent');
   expect(smtp.posts).toMatchObject([{ subject: 'Launch' }]);
+  await chat.shows(card, /Sent \S+ — NOT delivered to gone@example.com \(550/);
+  expect((await notice).text).toMatch(/not to every recipient \(1\)\n.*NOT delivered to gone@example.com/);
 });
 
 test('the card of a text that was just posted says when', async () => {
@@ -167,9 +179,9 @@ test('on Telegram, a card of exactly 4,096 code points is whole, and then shows 
   await chat.draft('x');
   const room = 4096 - ((await chat.card()).text.length - 1);
   await chat.draft('🚀'.repeat(room + 1));
-  expect(chat.labels(await chat.card(2))).toEqual([]);
+  expect(chat.text(await chat.card(3))).toContain('Message 2 of 2');
   await chat.draft('🚀'.repeat(room));
-  const card = await chat.card(3);
+  const card = await chat.card(4);
   expect(chat.draftOn(card)).toBe('🚀'.repeat(room));
   await chat.tap(card, APPROVE);
   await chat.shows(card, /revision 1\n\nSent \d/);

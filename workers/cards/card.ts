@@ -1,114 +1,106 @@
-// What a card says, on any platform. It is always made from the store, never from the message that was tapped.
+// The message that holds an item's buttons, on any platform. It is always made from the store, never from the message
+// that was tapped.
 import type { Config } from '../../shared/config/config.ts';
-import { agentClaims, clip, destinationOf, reviewLine, utcTime } from '../../shared/describe.ts';
+import { clip } from '../../shared/describe.ts';
 import { offeredActions } from '../../shared/model/actions.ts';
 import type { Item } from '../../shared/model/item.ts';
 import { isInFlight } from '../../shared/model/life-cycle.ts';
-import { reveal, revealLine, spellCharacter } from '../../shared/text/invisible.ts';
+import type { Attachment, StyledText } from '../../shared/model/part.ts';
+import type { StoredRevision } from '../../shared/model/revision.ts';
 import { laddersOf } from '../../shared/trust.ts';
 import { type Button, buttonsFor } from './buttons.ts';
+import { type Alters, cardLine, shownDraft, sliceStyled } from './shown-text.ts';
+import { fileLines, headerLines, imagesOf, itemUrl, notShownLine, remarks } from './wording.ts';
 
 const NOTE_LENGTH = 600;
-const SPELT_OUT = 'Each <U+…> stands for one character that this chat would hide or change.';
+/** A notice must fit, however many recipients its header names. */
+const NOTICE_HEADER_LENGTH = 1500;
 
 export interface Card {
   header: string;
-  /** Set apart from the rest, so that it cannot pose as a verdict or a status. */
-  draft?: string;
+  /** Set apart from the rest, so that it cannot pose as a verdict or a status. Absent from a notice. */
+  draft?: StyledText;
+  /** The draft is Markdown, so its spans are shown. Any other is shown character for character. */
+  isFormatted?: boolean;
   notes: string[];
   /** An address in the notes, for a platform that does not make plain text clickable. */
   link?: string | undefined;
   buttons: Button[][];
+  /** It need not ring a phone, because the message with the buttons follows. */
+  isSilent?: boolean;
 }
 
+export type WholeCard = Card & { draft: StyledText };
+
 /** What a platform can show. */
-export interface CardFormat {
-  /** Visible characters that it would still change. Global. */
-  alters: RegExp;
+export interface CardFormat extends Alters {
   fits(card: Card): boolean;
+  canShow(image: Attachment): boolean;
 }
 
 export interface CardContent {
   item: Item;
-  /** The card's own revision, which an edit may have superseded, and its text. */
+  /** The card's own revision, which an edit may have superseded. */
   revision: number;
-  text: string;
+  stored: StoredRevision;
   sender: string;
   status: string | undefined;
   /** Whether the card is of the item's present round. Only then has it buttons. */
   isCurrent: boolean;
+  /** As in the card's record. */
+  cuts?: number[] | undefined;
   unfit?: boolean | undefined;
-}
-
-export function spellOut(text: string, { alters }: CardFormat): string {
-  return reveal(text).replace(alters, spellCharacter);
-}
-
-/** Whoever wrote the words, they stay on one line, so that they cannot pass for the next. */
-export function cardLine(words: string, format: CardFormat): string {
-  return spellOut(revealLine(words), format);
 }
 
 export function textCard(header: string): Card {
   return { header, notes: [], buttons: [] };
 }
 
-function headerLines({ item, revision, sender }: CardContent): string[] {
-  if (item.kind === 'tool_call') {
-    const expiry = item.state === 'awaiting_approval' && item.expiresAt;
-    return [
-      `${item.personalityId} wants to run ${item.tool} with these arguments`,
-      ...(item.runId ? [`Run: ${item.runId}`] : []),
-      ...(expiry ? [`Expires ${utcTime(expiry)}`] : []),
-    ];
-  }
-  return [
-    `${item.personalityId} wants to post to ${destinationOf(item)} as ${sender} — revision ${revision}`,
-    ...(item.threadId ? [`Thread: ${item.threadId}`] : []),
-    ...(item.subject ? [`Subject: ${item.subject}`] : []),
-  ];
+function paragraph(lines: (string | false | undefined)[], format: CardFormat, lineLength = Number.POSITIVE_INFINITY) {
+  return lines.flatMap((words) => (words ? [clip(cardLine(words, format), lineLength)] : [])).join('\n');
 }
 
-function itemUrl({ id }: Item, { webUrl = '' }: Config): string {
-  return `${webUrl}/items/${id}`;
-}
-
-function tooLong({ item, text }: CardContent, config: Config): string {
-  const what = item.kind === 'tool_call' ? 'These arguments are' : 'This draft is';
-  return (
-    `${what} too long to show here (${[...text].length} characters), so it cannot be approved here. ` +
-    `Read it in the web UI: ${itemUrl(item, config)} or with: ethos outbox show ${item.id}`
-  );
-}
-
-export function composeCard(content: CardContent, format: CardFormat, config: Config): Card {
-  const { item, text } = content;
-  const line = (words: string) => cardLine(words, format);
-  const block = (lines: (string | undefined)[]) =>
-    lines.flatMap((words) => (words ? [clip(line(words), NOTE_LENGTH)] : [])).join('\n');
-  const buttons = (showsText: boolean) => (content.isCurrent ? buttonsFor(item, showsText, laddersOf(config)) : []);
-
-  const header = headerLines(content).map(line).join('\n');
-  const status = block([content.status]);
-  const draft = spellOut(text, format);
-  const about = [
-    block([reviewLine(item)]),
-    block([
-      ...(item.warnings ?? []).map(({ message }) => `⚠️ ${message}`),
-      draft === text.replaceAll('\r\n', '\n') ? undefined : SPELT_OUT,
-    ]),
-    block(agentClaims(item).map(({ label, value }) => `The agent's claim (${label}): ${value}`)),
-  ];
-  const notes = [...(content.revision === item.revision ? about : []), status].filter(Boolean);
-  const link = item.state === 'sent' && content.revision === item.revision ? item.receipt?.url : undefined;
-  const whole = { header, draft, notes, link, buttons: buttons(true) };
-  if (!content.unfit && format.fits(whole)) return whole;
-
-  const awaitsReader = content.isCurrent && !isInFlight(item.state) && offeredActions(item).length > 0;
+/** The card with all of its draft, whether or not that fits one message. */
+export function wholeCard(content: CardContent, format: CardFormat, config: Config): WholeCard {
+  const { item, revision, stored } = content;
+  const { isSpeltOut, ...draft } = shownDraft(stored, format);
+  const isLatest = revision === item.revision;
+  const notes = [...(isLatest ? remarks(item, stored.context, isSpeltOut) : []), [content.status]];
   return {
-    header,
-    notes: [awaitsReader ? tooLong(content, config) : '', status].filter(Boolean),
-    link: awaitsReader && config.webUrl ? itemUrl(item, config) : link,
-    buttons: buttons(false),
+    header: paragraph(headerLines(item, revision, stored.source, content.sender), format),
+    draft,
+    isFormatted: stored.source.format === 'markdown',
+    notes: [
+      paragraph(fileLines(stored.source), format),
+      ...notes.map((lines) => paragraph(lines, format, NOTE_LENGTH)),
+    ].filter(Boolean),
+    link: item.state === 'sent' && isLatest ? item.receipt?.url : undefined,
+    buttons: content.isCurrent ? buttonsFor(item, true, laddersOf(config)) : [],
+  };
+}
+
+/** The card with only the draft's last piece. */
+export function afterCuts(whole: WholeCard, cuts: number[]): Card {
+  const from = cuts.at(-1);
+  if (from === undefined) return whole;
+  const header = `${whole.header}\nMessage ${cuts.length + 1} of ${cuts.length + 1}. The draft begins above.`;
+  return { ...whole, header, draft: sliceStyled(whole.draft, from) };
+}
+
+/** A notice that approves nothing, unless every image and all of the text is on this message or arrived before it. */
+export function composeCard(content: CardContent, format: CardFormat, config: Config): Card {
+  const { item, stored, isCurrent, cuts } = content;
+  const whole = wholeCard(content, format, config);
+  const card = afterCuts(whole, cuts ?? []);
+  const lacksImages = !cuts && imagesOf(stored.source).length > 0;
+  if (!content.unfit && !lacksImages && format.fits(card)) return card;
+
+  const awaitsReader = isCurrent && !isInFlight(item.state) && offeredActions(item).length > 0;
+  const status = paragraph([content.status], format, NOTE_LENGTH);
+  return {
+    header: clip(whole.header, NOTICE_HEADER_LENGTH),
+    notes: [awaitsReader ? notShownLine(item, stored.source, config) : '', status].filter(Boolean),
+    link: awaitsReader && config.webUrl ? itemUrl(item, config) : whole.link,
+    buttons: isCurrent ? buttonsFor(item, false, laddersOf(config)) : [],
   };
 }

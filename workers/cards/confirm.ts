@@ -7,10 +7,11 @@ import { plural } from '../../shared/describe.ts';
 import type { Item } from '../../shared/model/item.ts';
 import { WAITING_STATES } from '../../shared/model/life-cycle.ts';
 import { confirmButtons, itemActionOf } from './buttons.ts';
-import { cardLine, textCard } from './card.ts';
+import { textCard } from './card.ts';
 import { type Answer, type Decision, decide, type ItemDecision, type Person, refused, type Tap } from './decide.ts';
 import type { ListenerContext } from './messenger.ts';
 import { reply } from './reply.ts';
+import { cardLine } from './shown-text.ts';
 import { withDisplayNames } from './status.ts';
 
 async function ask(context: ListenerContext, person: Person, decision: Decision, label: string, lines: string[]) {

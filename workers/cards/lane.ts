@@ -1,14 +1,11 @@
 // One approver's chat: one call at a time across the fleet, paced, with new cards and edits taking turns.
 import { randomUUID } from 'node:crypto';
 import { type CardTask, finishTask, nextTask, type TaskResult } from '../../queues/cards/lanes.ts';
-import { type CardRecord, saveCard, setUnanswered } from '../../queues/cards/records.ts';
 import { approversOn } from '../../shared/approvers.ts';
 import { backOffMs } from '../../shared/back-off.ts';
-import { messageOf } from '../../shared/errors.ts';
 import { FACTS } from '../../shared/platforms/facts.ts';
-import { withDeadline } from '../deadline.ts';
 import { type Running, troubleReporter, type WorkerContext } from '../role.ts';
-import { askHandle } from './handle.ts';
+import { leaseMsFor, makeCall } from './calls.ts';
 import { type CardFailure, cardCallMs } from './messenger.ts';
 import { type Call, type LaneContext, MAX_UNANSWERED, type Plan } from './plan.ts';
 import { planItem } from './plan-item.ts';
@@ -23,11 +20,12 @@ export function openLane(context: LaneContext & WorkerContext): Lane {
   const { store, config, bot, messenger, host, log } = context;
   const { user } = context.lane;
   const lane = { ...context.lane, holder: randomUUID() };
-  const callMs = cardCallMs(store.windows);
+  const leaseMs = leaseMsFor(cardCallMs(store.windows));
   const topic = `cards:${bot.key}:${user}`;
   const reportError = troubleReporter(log, 'a card was not delivered');
   const approvers = () => approversOn(config.current(), bot.platform);
   const failures = new Map<string, number>();
+  /** Ids whose next card is a notice, because the platform would not show the whole. */
   const unfit = new Set<string>();
   let lastCall: Call['kind'] = 'edit';
   /** Keeps the error in `ethos status` though the lane is empty, until another card's send is answered. */
@@ -57,40 +55,26 @@ export function openLane(context: LaneContext & WorkerContext): Lane {
     host.notice(topic, { botKey: bot.key, message });
   }
 
-  async function makeCall(call: Call, signal: AbortSignal): Promise<CardRecord | CardFailure> {
-    if (call.kind === 'edit') return messenger.update(call.record, call.card, signal).then(() => call.record);
-    if (call.unanswered > 0) {
-      // A call that posts nothing goes first, so that an outage does not use up the card's few sends.
-      const cause = await askHandle(bot, callMs).then(() => undefined, messageOf);
-      if (cause) return { kind: 'not_sent', cause };
-    }
-    return { ...call.record, ...(await messenger.send(user, call.card, signal)) };
-  }
-
-  async function afterFailure(call: Call, failure: CardFailure): Promise<TaskResult> {
-    const { id } = call.record;
+  function afterFailure(call: Call, { id }: CardTask, failure: CardFailure): TaskResult {
     const waitMs = gapAfter(call);
-    if (failure.kind === 'unfit' && !unfit.has(id)) {
+    if ((failure.kind === 'unfit' || (failure.kind === 'refused' && call.kind === 'preamble')) && !unfit.has(id)) {
+      reportError(`${id} cannot be shown whole on a card: ${failure.cause}`);
       unfit.add(id);
       return { waitMs, againInMs: 0 };
     }
-    if (failure.kind === 'refused' && call.kind === 'edit') {
-      // The person has deleted the message, or blocked the bot.
-      await saveCard(store, { ...call.record, closed: true });
-      return { waitMs, againInMs: 0 };
+    // If the notice is refused too, the chat was at fault and not the draft.
+    if (failure.kind === 'refused') unfit.delete(id);
+    if (failure.kind === 'not_sent' && failure.retryAfterMs) {
+      return { waitMs: failure.retryAfterMs, againInMs: 0, keepsTurn: call.kind !== 'edit' && !!call.record.cuts };
     }
-    if (failure.kind === 'not_sent' && failure.retryAfterMs) return { waitMs: failure.retryAfterMs, againInMs: 0 };
-    if (failure.kind !== 'unknown' || call.kind === 'edit') {
+    const isUnanswered = failure.kind === 'unknown' && call.kind !== 'edit';
+    if (!isUnanswered || call.unanswered + 1 < MAX_UNANSWERED[call.kind]) {
       showError(failure.cause);
-      return { waitMs, againInMs: retryInMs(id) };
-    }
-    await setUnanswered(store, call.record, call.unanswered + 1);
-    if (call.unanswered + 1 < MAX_UNANSWERED) {
-      showError(failure.cause);
-      return { waitMs, againInMs: store.windows.firstBackoffMs * 10 ** call.unanswered };
+      return { waitMs, againInMs: isUnanswered ? store.windows.firstBackoffMs * 10 ** call.unanswered : retryInMs(id) };
     }
     gaveUp = true;
-    showError(`${MAX_UNANSWERED} sends of the card for ${id} got no answer. If none arrived, run ethos outbox review.`);
+    const sends = MAX_UNANSWERED[call.kind];
+    showError(`${sends} sends of the card for ${id} got no answer. If none arrived, run ethos outbox review.`);
     return { waitMs, againInMs: 0 };
   }
 
@@ -100,15 +84,15 @@ export function openLane(context: LaneContext & WorkerContext): Lane {
     if (!call) return { waitMs: 0, againInMs };
     if (call.kind === 'edit' && lastCall === 'edit' && task.othersFresh) return { waitMs: 0, againInMs: 0 };
     lastCall = call.kind;
-    const shown = await withDeadline(callMs, (signal) => makeCall(call, signal)).catch(messenger.failureOf);
-    if ('kind' in shown) return afterFailure(call, shown);
-    await saveCard(store, shown);
-    if (call.kind === 'send' && call.unanswered > 0) await setUnanswered(store, shown, 0);
+    const failure = await makeCall(context, lane, call);
+    if (failure) return afterFailure(call, task, failure);
     failures.delete(task.id);
     unfit.delete(task.id);
     if (call.kind === 'send') gaveUp = false;
     if (!gaveUp) host.notice(topic);
-    return { waitMs: gapAfter(call), againInMs: calls.length > 1 ? 0 : againInMs };
+    // No other card may come between the messages of one.
+    const keepsTurn = call.kind === 'preamble';
+    return { waitMs: gapAfter(call), againInMs: keepsTurn || calls.length > 1 ? 0 : againInMs, keepsTurn };
   }
 
   async function perform(task: CardTask): Promise<TaskResult> {
@@ -126,7 +110,7 @@ export function openLane(context: LaneContext & WorkerContext): Lane {
   async function drain(): Promise<number | undefined> {
     while (!stopped) {
       woken = false;
-      const terms = { approvers: approvers(), leaseMs: Math.ceil(1.5 * callMs), laterFirst: lastCall === 'send' };
+      const terms = { approvers: approvers(), leaseMs, laterFirst: lastCall === 'send' };
       if (!terms.approvers.includes(user)) return undefined;
       const task = await nextTask(store, lane, terms);
       if ('id' in task) await finishTask(store, lane, task.id, await perform(task));

@@ -4,14 +4,17 @@ import type { Outbox } from '../../queues/outbox.ts';
 import type { CardPlatform } from '../../shared/approvers.ts';
 import type { HeldBot } from '../../shared/config/config.ts';
 import { SECOND, type Windows } from '../../shared/limits.ts';
+import type { Attachment } from '../../shared/model/part.ts';
 import type { Failure } from '../platforms/failure.ts';
 import type { Running } from '../role.ts';
 import type { Card, CardFormat } from './card.ts';
 
 export type CardBot = HeldBot<CardPlatform>;
 
-/** `unfit`: the platform will not take this card's content, and may take the card without its draft. */
+/** `unfit`: the platform will not take this card's text or image, and may take the card without its draft. */
 export type CardFailure = Failure | { kind: 'unfit'; cause: string };
+
+export type CardImage = Pick<Attachment, 'name' | 'type'> & { content: Buffer };
 
 /** One bot's way to its approvers. Calls throw the library's errors, which only `failureOf` may read. */
 export interface Messenger extends CardFormat {
@@ -22,6 +25,8 @@ export interface Messenger extends CardFormat {
   /** Asks the platform whether anything keeps taps from arriving, as in `a webhook at …`. Changes nothing. */
   findListenObstacle?(signal: AbortSignal): Promise<{ obstacle: string; fix: string } | undefined>;
   send(user: string, card: Card, signal: AbortSignal): Promise<MessageRef>;
+  /** Resolves only once the person can see the image. */
+  sendImage(user: string, image: CardImage, caption: string, signal: AbortSignal): Promise<void>;
   update(message: MessageRef, card: Card, signal: AbortSignal): Promise<void>;
   failureOf(error: unknown): CardFailure;
   /** Passes approvers' taps and replies to the functions of taps.ts. */

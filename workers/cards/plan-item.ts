@@ -1,15 +1,25 @@
 // Compares the cards that one approver has for an item with the item as it is now.
 
-import { type CardItem, readCardItem } from '../../queues/cards/items.ts';
+import { type CardItem, readCardItem, readCardRevision } from '../../queues/cards/items.ts';
 import { type Membership, markCardsPending, readGroup } from '../../queues/cards/lanes.ts';
-import { type CardRecord, readCards, readUsernames } from '../../queues/cards/records.ts';
-import { readRevision } from '../../queues/items.ts';
+import { type CardRecord, readCards, readPreamble, readUsernames } from '../../queues/cards/records.ts';
 import { recordTold } from '../../queues/ledger.ts';
-import { composeCard } from './card.ts';
-import { type Call, editCall, groupOf, isInLane, type LaneContext, type Plan, sendCall } from './plan.ts';
+import { type CardContent, composeCard, wholeCard } from './card.ts';
+import {
+  type Call,
+  editCall,
+  groupOf,
+  isInLane,
+  type LaneContext,
+  MAX_UNANSWERED,
+  type Plan,
+  sendCall,
+} from './plan.ts';
+import { cutsFor, preambleOf } from './preamble.ts';
 import { cardStateOf, lacksCard } from './rounds.ts';
 import { currentCardBot } from './routing.ts';
 import { statusOf } from './status.ts';
+import { imagesOf } from './wording.ts';
 
 /** The store reports a change only to the item's card bot, which passes it to its successor or to bots with open cards. */
 async function tellOtherBots({ store, config, bot }: LaneContext, item: CardItem, cards: CardRecord[]) {
@@ -30,6 +40,26 @@ async function membershipOf(context: LaneContext, item: CardItem, hadCard: boole
   return { group, rank: isFull && !withCard.includes(item.id) ? item.createdAt : 0 };
 }
 
+/** The next message of a new card: one of its preamble, and when all of those have arrived, the one with the buttons. */
+async function nextMessage({ store, config, lane, messenger }: LaneContext, content: CardContent): Promise<Call[]> {
+  const { item, revision, sender, unfit } = content;
+  const record = { id: item.id, revision, round: item.round, ...lane, sender, unfit };
+  const sendCard = (cuts?: number[]) =>
+    sendCall(store, composeCard({ ...content, cuts }, messenger, config.current()), { ...record, cuts });
+
+  const whole = wholeCard(content, messenger, config.current());
+  const cuts = !unfit && imagesOf(content.stored.source).every(messenger.canShow) && cutsFor(whole, messenger);
+  const count = cuts ? preambleOf(content, whole, cuts).length : 0;
+  if (!cuts || count === 0) return sendCard();
+  // A preamble that has begun keeps its cuts, so that its pieces join up whatever the card's notes have become.
+  const preamble = (await readPreamble(store, record)) ?? { cuts, remaining: count, unanswered: 0 };
+  const { remaining, unanswered } = preamble;
+  if (remaining === 0) return sendCard(preamble.cuts);
+  const message = preambleOf(content, whole, preamble.cuts).at(-remaining);
+  if (!message || unanswered >= MAX_UNANSWERED.preamble) return sendCard();
+  return [{ kind: 'preamble', message, record: { ...record, cuts: preamble.cuts }, preamble, unanswered }];
+}
+
 /** A new card comes before the edits. With `unfit`, each card is drawn without its draft. */
 export async function planItem(context: LaneContext, id: string, unfit: boolean): Promise<Plan> {
   const { store, config, bot, lane, messenger } = context;
@@ -45,21 +75,18 @@ export async function planItem(context: LaneContext, id: string, unfit: boolean)
   // Once its card has arrived, the wait before an item's resend starts. The store reports that as a change.
   if (item.resendsOnceTold && cards.some(({ round }) => round === item.round)) await recordTold(store, item);
   const senderOf = async () => (item.botKey === bot.key ? context.handle() : item.botKey);
-  const textOf = async (revision: number) => (await readRevision(store, { id, revision })).source.text;
   const calls: Call[] = [];
 
   const hasRoom = !membership.group || membership.rank === 0;
   if (hasRoom && lacksCard(item, cards) && currentCardBot(config.current(), item) === bot.key) {
-    const { revision, round } = item;
-    const [sender, text] = await Promise.all([senderOf(), textOf(revision)]);
-    const content = { item, revision, text, sender, status: statusOf(item, usernames), isCurrent: true, unfit };
-    const card = composeCard(content, messenger, config.current());
-    calls.push(...(await sendCall(store, card, { id, revision, round, ...lane, sender, unfit })));
+    const [sender, stored] = await Promise.all([senderOf(), readCardRevision(store, item)]);
+    const content = { item, revision: item.revision, stored, sender, status: statusOf(item, usernames), unfit };
+    calls.push(...(await nextMessage(context, { ...content, isCurrent: true })));
   }
   for (const before of cards.filter(({ closed }) => !closed)) {
     const { closed, ...state } = cardStateOf(item, before, cards, usernames);
     const record = { ...before, closed, sender: before.sender ?? (await senderOf()), unfit: before.unfit || unfit };
-    const content = { ...record, ...state, item, text: await textOf(record.revision) };
+    const content = { ...record, ...state, item, stored: await readCardRevision(store, record) };
     calls.push(...editCall(composeCard(content, messenger, config.current()), record));
   }
   if (item.resendsOnceTold && calls.length > 0) return { calls, membership, againInMs: 0 };

@@ -2,16 +2,20 @@
 
 import type { CardItem } from '../../queues/cards/items.ts';
 import type { CardLane, Membership } from '../../queues/cards/lanes.ts';
-import { type CardRecord, countUnanswered, type UnsentCard } from '../../queues/cards/records.ts';
+import { type CardRecord, countUnanswered, type Preamble, type UnsentCard } from '../../queues/cards/records.ts';
 import type { Store } from '../../queues/store.ts';
 import { sha256 } from '../../shared/content-hash.ts';
 import type { Card } from './card.ts';
 import type { CardContext } from './messenger.ts';
+import type { PreambleMessage } from './preamble.ts';
 import { needsPerson } from './rounds.ts';
 import { currentCardBot } from './routing.ts';
 
-/** A card is given up after this many sends with no answer, since each of them may have arrived. */
-export const MAX_UNANSWERED = 5;
+/**
+ * A message is given up after this many sends with no answer, since each of them may have arrived. A preamble gives up
+ * sooner, because a notice then takes its card's place.
+ */
+export const MAX_UNANSWERED = { send: 5, preamble: 3 };
 
 export interface LaneContext extends CardContext {
   lane: CardLane;
@@ -22,6 +26,7 @@ export interface LaneContext extends CardContext {
 /** A card to show, and the record to keep once it is shown. */
 export type Call =
   | { kind: 'send'; card: Card; record: UnsentCard; unanswered: number }
+  | { kind: 'preamble'; message: PreambleMessage; record: UnsentCard; preamble: Preamble; unanswered: number }
   | { kind: 'edit'; card: Card; record: CardRecord };
 
 export interface Plan {
@@ -36,7 +41,7 @@ const digestOf = (card: Card) => sha256(JSON.stringify(card)).slice(0, 16);
 /** No call, if the card has been given up. */
 export async function sendCall(store: Store, card: Card, record: UnsentCard): Promise<Call[]> {
   const unanswered = await countUnanswered(store, record);
-  if (unanswered >= MAX_UNANSWERED) return [];
+  if (unanswered >= MAX_UNANSWERED.send) return [];
   return [{ kind: 'send', card, record: { ...record, shown: digestOf(card) }, unanswered }];
 }
 

@@ -17,6 +17,7 @@ const HEADINGS: Record<Topic, string> = {
   escalation: 'Escalated, with no decision yet',
   unconfirmed: 'Unconfirmed, and may have been sent',
   failed: 'Failed',
+  refused: 'Sent, but not to every recipient',
   expired: 'Expired',
   void: 'Approval void, waiting again',
   reminder: 'Reminder, still waiting for a decision',
@@ -76,6 +77,7 @@ function entryOf(notice: Notice, config: Config): string {
     void: [row.cause, deadline],
     expired: [row.cause, partlySentLabel(item) ?? (item.kind === 'tool_call' ? 'it did not run' : 'nothing was sent')],
     failed: [partlySentLabel(item), item.failureReason],
+    refused: [item.failureReason],
     unconfirmed: [partlySentLabel(item), item.failureReason],
   }[topic];
   const what = `${item.id} ${inLine(item.personalityId)} → ${inLine(destinationOf(item))}`;
@@ -105,7 +107,7 @@ export function composeMessage(notices: Notice[], config: Config, platform: Plat
     return group.length > 0 ? [{ heading: `${HEADINGS[topic]} (${group.length})`, count: group.length, entries }] : [];
   });
   const where = config.webUrl ? `${clip(config.webUrl, 300)} or run ethos outbox review` : 'ethos outbox review';
-  const needsPerson = notices.some(({ topic }) => topic !== 'pause' && topic !== 'expired');
+  const needsPerson = notices.some(({ topic }) => !['pause', 'refused', 'expired'].includes(topic));
   const footer = needsPerson ? [`No answer is not an approval. To read and decide: ${where}`] : [];
   const render = () => {
     const blocks = sections.map(({ heading, count, entries }) => {

@@ -7,7 +7,17 @@ import type { Config } from '../../shared/config/config.ts';
 import type { Recipient } from './recipients.ts';
 
 /** The most urgent first, which is their order in a message. */
-export const TOPICS = ['pause', 'escalation', 'unconfirmed', 'failed', 'expired', 'void', 'reminder', 'draft'] as const;
+export const TOPICS = [
+  'pause',
+  'escalation',
+  'unconfirmed',
+  'failed',
+  'refused',
+  'expired',
+  'void',
+  'reminder',
+  'draft',
+] as const;
 
 export type Topic = (typeof TOPICS)[number];
 
@@ -36,8 +46,12 @@ const FOR_THE_OWNER: Subscription = [
   ['outbox.revise', 'awaiting_approval', 'draft'],
 ];
 
-export function subscriptionOf({ notify }: Config, { isOwner, isSecondContact }: Recipient): Subscription {
-  const own = isOwner ? FOR_THE_OWNER : [];
+/** Only an email can be sent and still miss some of its recipients. Any other outbox need not read its sent rows. */
+const WITH_EMAIL: Subscription = [...FOR_THE_OWNER, ['delivery.sent', 'sent', 'refused']];
+
+export function subscriptionOf({ notify, bots }: Config, { isOwner, isSecondContact }: Recipient): Subscription {
+  const hasEmail = [...bots.values()].some(({ platform }) => platform === 'email');
+  const own = !isOwner ? [] : hasEmail ? WITH_EMAIL : FOR_THE_OWNER;
   if (isSecondContact) return [...own, ['outbox.escalate', 'awaiting_approval', 'escalation']];
   // With nobody to hand the decision to, the owner is reminded once more.
   return notify.escalateTo.length > 0 ? own : [...own, ['outbox.escalate', 'awaiting_approval', 'reminder']];
@@ -62,6 +76,9 @@ export function isRelevant(config: Config, recipient: Recipient, notice: Notice)
       const unsettled = item.state === 'unconfirmed' || (item.state === 'sending' && item.resend !== undefined);
       return unsettled && item.resend !== 'person' && !item.restored && !getsCard(config, recipient, item);
     }
+    case 'refused':
+      // Its card says so too, but in an edit, which rings no phone.
+      return item.receipt?.refused !== undefined;
     case 'expired':
     case 'void':
     case 'reminder':

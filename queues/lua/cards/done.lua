@@ -1,6 +1,7 @@
 -- @include card-lanes
 -- Ends the work on one id of a lane, and releases the lane's lease.
 -- args     bot, user, holder, id; waitMs before the chat's next call; againInMs if the id needs more work;
+--          keepsTurn if it is to be the lane's next task;
 --          membership (group and rank; empty for no group; absent for no change), cardsPerGroup, summaryDelayMs
 --
 -- A group, named <state>:<personality>, holds the items that need a person. Those with a card have rank 0. The rest wait
@@ -41,7 +42,9 @@ if args.waitMs > 0 then call('SET', lane.wait, 1, 'PX', args.waitMs) end
 -- A holder that outlasted its lease may have overwritten a newer card, so the item is looked at again.
 local outlasted = not release_lease(lane.lease, args.holder)
 local again = args.againInMs or (outlasted and 0)
-if again and not call('ZSCORE', lane.fresh, id) then
+if args.keepsTurn then
+  call('ZADD', lane.later, 0, id)
+elseif again and not call('ZSCORE', lane.fresh, id) then
   call('ZADD', lane.later, due_in(again), id)
 else
   call('ZREM', lane.later, id)

@@ -31,7 +31,8 @@ if wait > 0 then return { waitMs = wait } end
 if not take_lease(lane.lease, args.holder, args.leaseMs) then return { waitMs = call('PTTL', lease_key(lane.lease)) } end
 
 local id = later
-if fresh and not (args.laterFirst and later and later_in <= 0) then
+local keeps_turn = due == '0'
+if fresh and not keeps_turn and not (args.laterFirst and later and later_in <= 0) then
   -- It waits in `later` until done.lua, so that another host takes it if this one dies.
   id = fresh
   call('ZREM', lane.fresh, id)

@@ -2,7 +2,8 @@
 -- Each approver's chat is a lane of its own, so that one who cannot be reached holds up nobody else.
 --   fresh     ids whose item has changed, in the order in which they will be taken
 --   tails     each personality's last position in `fresh`; removed when that is empty
---   later     ids by the microsecond at which they are due: postponed edits, failed calls, summaries, and the one in hand
+--   later     ids by the microsecond at which they are due: postponed edits, failed calls, summaries, and the one in hand;
+--             0 for a card that is partly sent, which goes before anything else
 --   wait      exists until the chat may be called again
 --   group     the prefix of each group's key (see done.lua)
 --   group_of  the group that each id is in
@@ -23,7 +24,7 @@ end
 -- Personalities take turns: an id goes one position behind its own personality's last, or else behind the head of the
 -- lane. So a personality with a thousand changes queued delays another by one or two.
 local function add_fresh(lane, id, personality)
-  call('ZREM', lane.later, id)
+  if call('ZSCORE', lane.later, id) ~= '0' then call('ZREM', lane.later, id) end
   if call('ZSCORE', lane.fresh, id) then return end
   local head = call('ZRANGE', lane.fresh, 0, 0, 'WITHSCORES')[2]
   local tail = call('HGET', lane.tails, personality)

@@ -1,9 +1,11 @@
-// A draft and its notes are plain text, so nothing in them can format, mention or link.
-import type { KnownBlock, ModalView } from '@slack/web-api';
+// A card is plain text, and rich text that has only styles, so nothing in it can mention or link.
+import type { KnownBlock, ModalView, RichTextPreformatted, RichTextSection } from '@slack/web-api';
 import { LIMITS } from '../../../../shared/limits.ts';
+import type { StyledText } from '../../../../shared/model/part.ts';
 import { escapeForSlack, slack } from '../../../../shared/platforms/slack.ts';
 import { splitText } from '../../../../shared/text/split.ts';
 import type { Card, CardFormat } from '../../../cards/card.ts';
+import { styledRuns } from '../../../cards/shown-text.ts';
 import type { Ask } from '../../../cards/taps.ts';
 
 const SECTION = { ...slack, maxLength: 3000 };
@@ -24,11 +26,23 @@ function sections(text: string): KnownBlock[] {
   return splitText(text, SECTION).map((part) => ({ type: 'section', text: plain(part), expand: true }));
 }
 
+function richTextOf(draft: StyledText): KnownBlock {
+  const elements: (RichTextSection | RichTextPreformatted)[] = [];
+  for (const { text, styles } of styledRuns(draft)) {
+    const last = elements.at(-1);
+    const style = styles.length > 0 ? Object.fromEntries(styles.map((name) => [name, true])) : undefined;
+    if (styles.includes('pre')) elements.push({ type: 'rich_text_preformatted', elements: [{ type: 'text', text }] });
+    else if (last?.type === 'rich_text_section') last.elements.push({ type: 'text', text, style });
+    else elements.push({ type: 'rich_text_section', elements: [{ type: 'text', text, style }] });
+  }
+  return { type: 'rich_text', elements };
+}
+
 function linkTo(url: string): KnownBlock {
   return { type: 'context', elements: [{ type: 'mrkdwn', text: `<${escapeForSlack(url)}|Open>`, verbatim: true }] };
 }
 
-export function blocksOf({ header, draft, notes, link, buttons }: Card): KnownBlock[] {
+export function blocksOf({ header, draft, isFormatted, notes, link, buttons }: Card): KnownBlock[] {
   const rule: KnownBlock = { type: 'divider' };
   const rows = buttons.map(
     (row): KnownBlock => ({
@@ -44,16 +58,22 @@ export function blocksOf({ header, draft, notes, link, buttons }: Card): KnownBl
   );
   return [
     ...sections(header),
-    ...(draft ? [rule, ...sections(draft), rule] : []),
+    ...(draft?.text ? [rule, ...(isFormatted ? [richTextOf(draft)] : sections(draft.text)), rule] : []),
     ...notes.flatMap(sections),
     ...(link ? [linkTo(link)] : []),
     ...rows,
   ];
 }
 
+export function imageBlocks(fileId: string, caption: string): KnownBlock[] {
+  return [...sections(caption), { type: 'image', slack_file: { id: fileId }, alt_text: caption }];
+}
+
 export const SLACK_FORMAT: CardFormat = {
   alters: /\t/g,
-  fits: (card) => (card.draft ?? '').length <= BLOCKS_LENGTH && JSON.stringify(blocksOf(card)).length <= BLOCKS_LENGTH,
+  fits: (card) =>
+    (card.draft?.text.length ?? 0) <= BLOCKS_LENGTH && JSON.stringify(blocksOf(card)).length <= BLOCKS_LENGTH,
+  canShow: ({ type }) => /^image\/(?:png|jpeg|gif)$/.test(type),
 };
 
 /** The modal carries what it decides, so that any host can take its submission. */

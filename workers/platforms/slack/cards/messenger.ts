@@ -1,20 +1,30 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { KnownBlock, WebClient } from '@slack/web-api';
 import type { HeldBot } from '../../../../shared/config/config.ts';
 import { MINUTE } from '../../../../shared/limits.ts';
 import { escapeForSlack } from '../../../../shared/platforms/slack.ts';
-import type { Card } from '../../../cards/card.ts';
 import type { Messenger } from '../../../cards/messenger.ts';
 import { slackClient } from '../client.ts';
 import { slackErrorName, slackFailure } from '../errors.ts';
-import { blocksOf, SLACK_FORMAT } from './blocks.ts';
+import { blocksOf, imageBlocks, SLACK_FORMAT } from './blocks.ts';
 import { SLACK_ACCOUNT } from './interactions.ts';
 import { listenOnSocket } from './socket.ts';
 
-const UNFIT = /^(?:msg_too_long|msg_blocks_too_long|invalid_blocks(?:_format)?)$/;
+/** An app that can post and lacks a scope lacks `files:write`. */
+const UNFIT = /^(?:msg_(?:blocks_)?too_long|invalid_blocks(?:_format)?|missing_scope|file_\w+|storage_limit_reached)$/;
 const UNEDITABLE = /^(?:message_not_found|cant_update_message|edit_window_closed)$/;
 
+/** Slack calls an image's block invalid until it has processed the upload. These are the waits between tries. */
+const PROCESSING_WAITS_MS = [250, 500, 1000, 2000, 4000];
+
 /** `text` is what a phone's notification shows. */
-function messageOf(card: Card) {
-  return { text: escapeForSlack(card.header), blocks: blocksOf(card), parse: 'none' } as const;
+function messageOf(header: string, blocks: KnownBlock[]) {
+  return { text: escapeForSlack(header), blocks, parse: 'none' } as const;
+}
+
+function post(client: WebClient, channel: string, header: string, blocks: KnownBlock[]) {
+  const inert = { mrkdwn: false, unfurl_links: false, unfurl_media: false };
+  return client.chat.postMessage({ ...messageOf(header, blocks), ...inert, channel });
 }
 
 export function openSlackMessenger(bot: HeldBot<'slack'>): Messenger {
@@ -24,18 +34,28 @@ export function openSlackMessenger(bot: HeldBot<'slack'>): Messenger {
     // chat.update allows 50 calls a minute.
     editGapMs: MINUTE / 50,
     async send(user, card, signal) {
-      const { channel, ts } = await slackClient(bot.credentials, signal).chat.postMessage({
-        ...messageOf(card),
-        channel: user,
-        mrkdwn: false,
-        unfurl_links: false,
-        unfurl_media: false,
-      });
+      const { channel, ts } = await post(slackClient(bot.credentials, signal), user, card.header, blocksOf(card));
       if (!channel || !ts) throw new Error('Slack named no message');
       return { account: SLACK_ACCOUNT, chatId: channel, messageId: ts };
     },
+    // Sharing an upload gives no proof that it is shown. So it stays private, and a message that Slack confirms holds it.
+    async sendImage(user, image, caption, signal) {
+      const client = slackClient(bot.credentials, signal);
+      const { files } = await client.filesUploadV2({ file: image.content, filename: image.name });
+      const blocks = imageBlocks(files[0]?.files?.[0]?.id ?? '', caption);
+      for (const waitMs of PROCESSING_WAITS_MS) {
+        try {
+          return void (await post(client, user, caption, blocks));
+        } catch (error) {
+          if (slackErrorName(error) !== 'invalid_blocks') throw error;
+          await sleep(waitMs, undefined, { signal });
+        }
+      }
+      await post(client, user, caption, blocks);
+    },
     async update({ chatId, messageId }, card, signal) {
-      await slackClient(bot.credentials, signal).chat.update({ ...messageOf(card), channel: chatId, ts: messageId });
+      const message = messageOf(card.header, blocksOf(card));
+      await slackClient(bot.credentials, signal).chat.update({ ...message, channel: chatId, ts: messageId });
     },
     failureOf(error) {
       const failure = slackFailure(error);

@@ -1,28 +1,50 @@
-import { GrammyError } from 'grammy';
+import { GrammyError, InputFile } from 'grammy';
 import type { MessageEntity } from 'grammy/types';
 import type { HeldBot } from '../../../../shared/config/config.ts';
 import { telegram } from '../../../../shared/platforms/telegram.ts';
 import { backgroundTasks } from '../../../background-tasks.ts';
 import type { Card, CardFormat } from '../../../cards/card.ts';
 import type { Messenger } from '../../../cards/messenger.ts';
+import { styledRuns } from '../../../cards/shown-text.ts';
 import { grammySignal, telegramClient, telegramFailure, webhookHostOf } from '../client.ts';
 import { whileLeased } from './lease.ts';
 import { poll } from './poller.ts';
 
+/** Telegram drops the entities beyond about this many. */
+const MAX_ENTITIES = 100;
+const PHOTO_BYTES = 10_000_000;
+/** As a photo it would lose every frame but the first. As a document it plays. */
+const GIF = 'image/gif';
+
 function textOf({ header, draft, notes }: Card): string {
-  return [header, ...(draft === undefined ? [] : [draft]), ...notes].join('\n\n');
+  return [header, draft?.text, ...notes].filter(Boolean).join('\n\n');
+}
+
+/** The draft is boxed by offsets and not by markup, so nothing in it can close its box. */
+function boxedDraft({ header, draft, isFormatted }: Card): MessageEntity[] {
+  if (!draft?.text) return [];
+  const offset = header.length + 2;
+  const inside = styledRuns(draft).flatMap(({ start, text, styles }) =>
+    styles.map((style) => ({
+      type: style === 'strike' ? ('strikethrough' as const) : style,
+      offset: offset + start,
+      length: text.length,
+    })),
+  );
+  return [{ type: isFormatted ? 'blockquote' : 'pre', offset, length: draft.text.length }, ...inside];
 }
 
 const FORMAT: CardFormat = {
   alters: /\t|\u030a|\u0333|\u033f/g,
-  fits: (card) => telegram.lengthOf(textOf(card)) <= telegram.maxLength,
+  fits: (card) => telegram.lengthOf(textOf(card)) <= telegram.maxLength && boxedDraft(card).length <= MAX_ENTITIES,
+  canShow: ({ type, bytes }) => type === GIF || (/^image\/(?:png|jpeg|webp)$/.test(type) && bytes <= PHOTO_BYTES),
 };
 
-/** The draft is marked by offsets and not by markup, so nothing in it can close its box. */
-function optionsOf({ header, draft, buttons }: Card) {
-  const entities: MessageEntity[] = draft ? [{ type: 'pre', offset: header.length + 2, length: draft.length }] : [];
-  const inline_keyboard = buttons.map((row) => row.map(({ label, data }) => ({ text: label, callback_data: data })));
-  return { entities, reply_markup: { inline_keyboard }, link_preview_options: { is_disabled: true } };
+function optionsOf(card: Card) {
+  const inline_keyboard = card.buttons.map((row) =>
+    row.map(({ label, data }) => ({ text: label, callback_data: data })),
+  );
+  return { entities: boxedDraft(card), reply_markup: { inline_keyboard }, link_preview_options: { is_disabled: true } };
 }
 
 function isBadRequest(error: unknown, pattern: RegExp): boolean {
@@ -43,8 +65,18 @@ export function openTelegramMessenger(bot: HeldBot<'telegram'>): Messenger {
       return host ? { obstacle: `a webhook at ${host}, which blocks polling for taps on its cards`, fix } : undefined;
     },
     async send(user, card, signal) {
-      const { message_id } = await api.sendMessage(user, textOf(card), optionsOf(card), grammySignal(signal));
+      const options = { ...optionsOf(card), disable_notification: card.isSilent };
+      const { message_id } = await api.sendMessage(user, textOf(card), options, grammySignal(signal));
       return { account, chatId: user, messageId: String(message_id) };
+    },
+    async sendImage(user, { name, type, content }, caption, signal) {
+      const method = type === GIF ? 'sendDocument' : 'sendPhoto';
+      await api[method](
+        user,
+        new InputFile(content, name),
+        { caption, disable_notification: true },
+        grammySignal(signal),
+      );
     },
     async update({ chatId, messageId }, card, signal) {
       await api
@@ -55,7 +87,8 @@ export function openTelegramMessenger(bot: HeldBot<'telegram'>): Messenger {
     },
     failureOf(error) {
       const failure = telegramFailure(error);
-      return isBadRequest(error, /too.long|entit/i) ? { kind: 'unfit', cause: failure.cause } : failure;
+      const isTooLarge = error instanceof GrammyError && error.error_code === 413;
+      return isTooLarge || isBadRequest(error, /too.long|entit/i) ? { kind: 'unfit', cause: failure.cause } : failure;
     },
     listen(context) {
       const tasks = backgroundTasks();

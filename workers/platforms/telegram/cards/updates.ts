@@ -3,6 +3,7 @@ import type { Api } from 'grammy';
 import type { CallbackQuery, Message, Update } from 'grammy/types';
 import { type MessageRef, nameOfMessage, readPrompt, savePrompt } from '../../../../queues/cards/records.ts';
 import { clip } from '../../../../shared/describe.ts';
+import { telegram } from '../../../../shared/platforms/telegram.ts';
 import type { BackgroundTasks } from '../../../background-tasks.ts';
 import { type ItemDecision, isApprover, type Person } from '../../../cards/decide.ts';
 import { cardCallMs, type ListenerContext } from '../../../cards/messenger.ts';
@@ -24,7 +25,8 @@ export interface TelegramContext extends ListenerContext {
 const TOAST_LENGTH = 200;
 
 const KEEP_MARKS = 'To keep marks such as ** or `, put the whole text between two lines of ```.';
-const FORMATTED = `Nothing changed: Telegram turned part of that into formatting, which a post does not carry. Reply to the question again. ${KEEP_MARKS}`;
+const FORMATTED = `Nothing changed: Telegram turned part of that into formatting, and its marks are lost. Reply to the question again. ${KEEP_MARKS}`;
+const TOO_LONG_TO_EDIT = 'Its source is too long for one message. Edit it in the web UI.';
 const SPLIT = 'Nothing changed: Telegram split that into several messages. Edit a text this long in the web UI.';
 const NOT_TEXT = 'Nothing changed: only text counts. Reply to the question again.';
 const NOT_A_QUESTION =
@@ -41,12 +43,21 @@ function say(context: TelegramContext, chatId: string, text: string, options: Pa
 }
 
 async function ask(context: TelegramContext, person: Person, { decision, ...words }: Ask): Promise<string> {
+  // A plain draft can be copied from its card.
+  const source = words.isFormatted ? words.draft : undefined;
   const lines = [
     `${words.title}: ${words.about}`,
     `${words.question}\nReply to this message. ${words.explanation}`,
-    ...(decision.action === 'edit' ? [KEEP_MARKS] : []),
+    decision.action === 'edit' && KEEP_MARKS,
+    source && `Your text is read as Markdown. Now it is:\n${source}`,
   ];
-  const sent = await say(context, person.id, lines.join('\n\n'), { reply_markup: { force_reply: true } });
+  const text = lines.filter(Boolean).join('\n\n');
+  if (telegram.lengthOf(text) > telegram.maxLength) return TOO_LONG_TO_EDIT;
+  const sent = await say(context, person.id, text, {
+    entities: source ? [{ type: 'pre', offset: text.length - source.length, length: source.length }] : undefined,
+    reply_markup: { force_reply: true },
+    link_preview_options: { is_disabled: true },
+  });
   if (!sent) return 'The question could not be sent. Tap again.';
   await savePrompt(context.store, nameOfMessage(refOf(context, { id: Number(person.id) }, sent.message_id)), decision);
   return 'Reply to the new message.';

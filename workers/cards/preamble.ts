@@ -1,0 +1,68 @@
+// A card's preamble is the messages that must arrive before the one with its buttons: each image, then the start of a
+// draft that is too long for one message. They are sent once for each round, and never edited.
+import type { Attachment } from '../../shared/model/part.ts';
+import { splitText } from '../../shared/text/split.ts';
+import { afterCuts, type Card, type CardContent, type CardFormat, type WholeCard } from './card.ts';
+import { sliceStyled } from './shown-text.ts';
+import { imagesOf } from './wording.ts';
+
+const MAX_TEXT_MESSAGES = 3;
+/** Keeps room in the last message, so that it still holds its piece of the draft once it says who decided. */
+const ROOM_FOR_STATUS = 'x'.repeat(200);
+
+export type PreambleMessage = { card: Card } | { image: Attachment; caption: string };
+
+function pageOf(whole: WholeCard, from: number, to: number, number: number, count: number): Card {
+  return {
+    header: `${whole.header.split('\n', 1)[0]}\nMessage ${number} of ${count}`,
+    draft: sliceStyled(whole.draft, from, to),
+    isFormatted: whole.isFormatted,
+    notes: ['The rest follows, with the buttons, unless it is decided first.'],
+    buttons: [],
+    isSilent: true,
+  };
+}
+
+/** The end of the longest page that starts at `from`, fits, and leaves something for the next message. */
+function pageEnd(whole: WholeCard, from: number, format: CardFormat): number {
+  const { text } = whole.draft;
+  let [fitting, tooLong] = [from, text.length];
+  while (tooLong - fitting > 1) {
+    const middle = Math.floor((fitting + tooLong) / 2);
+    if (format.fits(pageOf(whole, from, middle, 1, MAX_TEXT_MESSAGES))) fitting = middle;
+    else tooLong = middle;
+  }
+  if (fitting === from) return from;
+  const [page = ''] = splitText(text.slice(from), { maxLength: fitting - from, lengthOf: ({ length }) => length });
+  return from + page.length;
+}
+
+/** Where each message but the first begins in the shown draft. Undefined if three messages do not hold it. */
+export function cutsFor(whole: WholeCard, format: CardFormat): number[] | undefined {
+  if (format.fits(whole)) return [];
+  const withStatus = { ...whole, notes: [...whole.notes, ROOM_FOR_STATUS] };
+  const cuts: number[] = [];
+  while (cuts.length + 1 < MAX_TEXT_MESSAGES) {
+    const from = cuts.at(-1) ?? 0;
+    const end = pageEnd(whole, from, format);
+    if (end === from) break;
+    cuts.push(end);
+    if (format.fits(afterCuts(withStatus, cuts))) return cuts;
+  }
+  return undefined;
+}
+
+export function preambleOf(
+  { item, revision, stored }: CardContent,
+  whole: WholeCard,
+  cuts: number[],
+): PreambleMessage[] {
+  const images = imagesOf(stored.source).map((image, index, { length }) => ({
+    image,
+    caption: `Image ${index + 1} of ${length} in ${item.personalityId}'s draft ${item.id}, revision ${revision}`,
+  }));
+  const pages = cuts.map((end, index) => ({
+    card: pageOf(whole, cuts[index - 1] ?? 0, end, index + 1, cuts.length + 1),
+  }));
+  return [...images, ...pages];
+}

@@ -1,0 +1,73 @@
+// A card's own words about its item. Each string is one line.
+import type { Config } from '../../shared/config/config.ts';
+import { agentClaims, destinationOf, fileSize, reviewLine, utcTime } from '../../shared/describe.ts';
+import type { Item } from '../../shared/model/item.ts';
+import type { Attachment } from '../../shared/model/part.ts';
+import type { Source } from '../../shared/model/source.ts';
+
+type Lines = (string | false | undefined)[];
+
+const SPELT_OUT = 'Each <U+…> stands for one character that this chat would hide or change.';
+const LOOKS_LIKE_MARKDOWN = 'This looks like Markdown, but it is plain text: readers will see its marks as they are.';
+
+export const imagesOf = ({ attachments = [] }: Source) => attachments.filter(({ type }) => type.startsWith('image/'));
+
+/** Who sends it, and who gets it. `source` is that of the card's own revision. */
+export function headerLines(item: Item, revision: number, source: Source, sender: string): Lines {
+  if (item.kind === 'tool_call') {
+    return [
+      `${item.personalityId} wants to run ${item.tool} with these arguments`,
+      item.runId && `Run: ${item.runId}`,
+      item.state === 'awaiting_approval' && item.expiresAt !== undefined && `Expires ${utcTime(item.expiresAt)}`,
+    ];
+  }
+  const { cc, bcc, replyAddress, replyTo, subject } = source;
+  return [
+    `${item.personalityId} wants to post to ${destinationOf(item)} as ${sender} — revision ${revision}`,
+    cc && `Cc: ${cc.join(', ')}`,
+    bcc && `Bcc: ${bcc.join(', ')}`,
+    replyAddress && `Reply-To: ${replyAddress}`,
+    item.threadId && `Thread: ${item.threadId}`,
+    replyTo && `In reply to: ${replyTo.messageId}${replyTo.itemId ? ` (our ${replyTo.itemId})` : ''}`,
+    subject && `Subject: ${subject}`,
+    source.mentions && 'Mentions are on: this can ping people',
+    source.linkPreview && 'Link previews are on',
+  ];
+}
+
+export function fileLines(source: Source): Lines {
+  const images = imagesOf(source);
+  const label = (file: Attachment) => (images.includes(file) ? `Image ${images.indexOf(file) + 1}` : 'File, not shown');
+  return (source.attachments ?? []).flatMap((file) => [
+    `📎 ${label(file)} (${file.type}, ${fileSize(file.bytes)}): ${file.name}`,
+    file.alt && `Its alt text: ${file.alt}`,
+  ]);
+}
+
+/** Paragraphs that hold only for the item's current revision. */
+export function remarks(item: Item, context: string | undefined, isSpeltOut: boolean): Lines[] {
+  const claims = [...agentClaims(item), ...(context ? [{ label: 'what this answers', value: context }] : [])];
+  return [
+    [reviewLine(item)],
+    [
+      ...(item.warnings ?? []).map(({ message }) => `⚠️ ${message}`),
+      item.looksLikeMarkdown && LOOKS_LIKE_MARKDOWN,
+      isSpeltOut && SPELT_OUT,
+    ],
+    claims.map(({ label, value }) => `The agent's claim (${label}): ${value}`),
+  ];
+}
+
+export function itemUrl({ id }: Item, { webUrl = '' }: Config): string {
+  return `${webUrl}/items/${id}`;
+}
+
+/** In place of a draft that cannot be shown whole. */
+export function notShownLine(item: Item, source: Source, config: Config): string {
+  const what = item.kind === 'tool_call' ? 'These arguments are' : 'This draft is';
+  const problem =
+    imagesOf(source).length > 0
+      ? 'This draft and its images could not all be shown here'
+      : `${what} too long to show here (${[...source.text].length} characters)`;
+  return `${problem}, so it cannot be approved here. Read it in the web UI: ${itemUrl(item, config)} or with: ethos outbox show ${item.id}`;
+}
