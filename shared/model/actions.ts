@@ -7,7 +7,7 @@ import { isOnLadder } from '../trust.ts';
 import type { Item } from './item.ts';
 import { allows, type PersonAction } from './life-cycle.ts';
 
-export type ActionName = PersonAction | 'always';
+export type ActionName = PersonAction | 'always' | 'format';
 
 export type ActionApi = Pick<OutboxApi, 'decide' | 'edit' | 'revoke' | 'retry' | 'resolve'>;
 
@@ -17,6 +17,8 @@ export type Viewed = Input<'revoke'>;
 export interface Answer {
   /** The new text of an edit, or else the reason. */
   text?: string | undefined;
+  /** What else an edit changes. */
+  fields?: Omit<Input<'preview'>, 'id' | 'body'> | undefined;
   /** Who a hold waits for. */
   owner?: string | undefined;
 }
@@ -137,7 +139,17 @@ export const ACTIONS: Record<ActionName, ItemAction> = {
       explanation: 'Saving approves nothing, and voids any approval.',
       submit: 'Save revision',
     }),
-    call: (api, viewed, { text = '' }) => api.edit({ ...viewed, body: text }),
+    call: (api, viewed, { text = '', fields }) => api.edit({ ...viewed, ...fields, body: text }),
+  },
+  format: {
+    label: 'Apply formatting',
+    key: 'f',
+    publishes: false,
+    participle: 'formatted',
+    done: 'Formatted, as a new revision. It still needs approval.',
+    isOffered: (item) => allows(item, 'edit') && item.looksLikeMarkdown === true,
+    prompt: () => undefined,
+    call: (api, viewed) => api.edit({ ...viewed, format: 'markdown' }),
   },
   'request-change': {
     label: 'Request change',

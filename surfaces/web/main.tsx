@@ -3,6 +3,7 @@ import { App } from './frame/app.tsx';
 import './styles/base.css';
 import './styles/frame.css';
 import './styles/card.css';
+import './styles/post.css';
 import './styles/pages.css';
 
 createRoot(document.getElementById('pane') as HTMLElement).render(<App />);

@@ -25,7 +25,10 @@ export async function pressAlone(page, key) {
 /** The paths of the page's writes from now on. */
 export function writesOf(page) {
   const paths = [];
-  page.on('request', (request) => request.method() === 'POST' && paths.push(new URL(request.url()).pathname));
+  page.on('request', (request) => {
+    const { pathname } = new URL(request.url());
+    if (request.method() === 'POST' && !pathname.endsWith('/preview')) paths.push(pathname);
+  });
   return paths;
 }
 

@@ -48,6 +48,8 @@ export function CardNotes({ item, brief }: { item: Item; brief: boolean }) {
   const awaited = item.state === 'awaiting_review' && `${item.approverPersonality} is reading it.`;
   const forDeciding: Note[] = [
     ...(item.warnings ?? []).map(({ message }): Note => ['Warning', message, 'warn']),
+    ['Mentions', item.mentions && 'On: whoever the post mentions is notified.', 'warn'],
+    ['Link previews', item.linkPreview && 'On: readers may also see a preview, which is not shown here.', 'warn'],
     ['Review', awaited || reviewLine(item), review && !stale ? VERDICT_TONES[review.verdict] : 'neutral'],
     ...agentClaims(item).map(({ label, value }): Note => ["Agent's claim", `${label}: ${value}`, 'neutral']),
   ];

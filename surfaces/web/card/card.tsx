@@ -3,6 +3,7 @@ import { hasCode, messageOf } from '../../../shared/errors.ts';
 import { ACTIONS, type ActionName, type Answer, offeredActions, viewedOf } from '../../../shared/model/actions.ts';
 import type { Item } from '../../../shared/model/item.ts';
 import { actionApi, call } from '../api.ts';
+import { fieldsOf } from '../editor/edited-draft.ts';
 import { itemPath, openPage } from '../frame/navigation.tsx';
 import type { Arrangement } from '../inbox/use-arrangement.ts';
 import { shortcutOf } from '../parts/keys.ts';
@@ -16,8 +17,11 @@ import { CardHead } from './card-head.tsx';
 import { CardNotes, isFinished } from './card-notes.tsx';
 import { DecisionForm } from './decision-form.tsx';
 import { Draft } from './draft.tsx';
+import { DraftContext } from './draft-context.tsx';
 import { versionOf, whatChanged } from './item-status.ts';
+import { hasLastChange, LastChange } from './last-change.tsx';
 import { asTyped } from './line-endings.ts';
+import { MarkdownHint } from './markdown-hint.tsx';
 import { useOpenForm } from './open-form.ts';
 import { JUST_MOVED, useCardKeys } from './use-card-keys.ts';
 
@@ -52,6 +56,9 @@ export function Card({ item, arrangement, ladders, inList }: Props) {
   const isConfirming = form && ACTIONS[form.action].prompt(item)?.kind === 'confirmation';
   const ready = useSteady(card, `${version}:${isConfirming === true}`) && !write.isPending;
   const keys = useCardKeys({ card, item, available, ready, start });
+  const button = { item, ready, pending: keys.pending, onChoose: start };
+  // The editor's preview stands in for the draft, unless the draft has changed since the editor opened.
+  const isEditingThis = form?.fields && form.version === version;
 
   useEffect(() => (hasForm ? engage(id, 'form') : release(id, 'form')), [hasForm, id, engage, release]);
   useEffect(() => () => release(id, 'pointer', 'keyboard', 'form'), [id, release]);
@@ -67,8 +74,9 @@ export function Card({ item, arrangement, ladders, inList }: Props) {
   }
 
   async function decide(action: ActionName, answer: Answer) {
+    let result: { item: Item };
     try {
-      await write.mutateAsync([action, answer]);
+      result = await write.mutateAsync([action, answer]);
     } catch (error) {
       // The card shows the error, unless it has left the page meanwhile.
       if (card.current) return;
@@ -79,8 +87,8 @@ export function Card({ item, arrangement, ladders, inList }: Props) {
     }
     closeForm();
     toast(ACTIONS[action].done);
-    // After an edit the new revision is the next thing to decide.
-    catchUp(id, action !== 'edit');
+    // A new revision is the next thing to decide.
+    catchUp(id, result.item.revision === item.revision);
   }
 
   function start(action: ActionName) {
@@ -88,10 +96,18 @@ export function Card({ item, arrangement, ladders, inList }: Props) {
     focusCard();
     const prompt = ACTIONS[action].prompt(item);
     if (!prompt) return ready ? void decide(action, {}) : toast(JUST_MOVED);
-    const original = prompt.kind === 'text' ? (item.text ?? '') : '';
+    const isEdit = prompt.kind === 'text';
+    const original = isEdit ? (item.text ?? '') : '';
     write.reset();
     setOpenedHere(true);
-    setForm({ action, version, original, text: asTyped(original), owner: '' });
+    setForm({
+      action,
+      version,
+      original,
+      text: asTyped(original),
+      owner: '',
+      fields: isEdit ? fieldsOf(item) : undefined,
+    });
   }
 
   function showChange() {
@@ -122,7 +138,10 @@ export function Card({ item, arrangement, ladders, inList }: Props) {
       onKeyDown={onKeyDown}
     >
       <CardHead item={item} headingId={headingId} />
-      <Draft item={item} brief={brief} />
+      {item.context && !brief && <DraftContext text={item.context} />}
+      {!isEditingThis && <Draft item={item} brief={brief} />}
+      {offered.includes('format') && !hasForm && <MarkdownHint {...button} />}
+      {inList && hasLastChange(item) && <LastChange item={item} />}
       <CardNotes item={item} brief={brief} />
       <Problem error={write.error} />
       {form && (
@@ -138,13 +157,10 @@ export function Card({ item, arrangement, ladders, inList }: Props) {
         />
       )}
       <ActionBar
-        item={item}
-        actions={hasForm ? [] : offered}
-        pending={keys.pending}
+        {...button}
+        actions={hasForm ? [] : offered.filter((action) => action !== 'format')}
         change={change}
-        ready={ready}
         linked={inList}
-        onChoose={start}
         onShowChange={showChange}
       />
     </article>

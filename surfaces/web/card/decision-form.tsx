@@ -1,7 +1,11 @@
-import { type KeyboardEvent, type SubmitEvent, useLayoutEffect, useRef } from 'react';
+import { useIsMutating } from '@tanstack/react-query';
+import { type KeyboardEvent, type SubmitEvent, useLayoutEffect, useMemo, useRef } from 'react';
 import { LIMITS } from '../../../shared/limits.ts';
 import { ACTIONS, type Answer } from '../../../shared/model/actions.ts';
 import type { Item } from '../../../shared/model/item.ts';
+import { UPLOADS } from '../editor/attachment-editor.tsx';
+import { DraftEditor } from '../editor/draft-editor.tsx';
+import { changedFields } from '../editor/edited-draft.ts';
 import { Line } from '../parts/text.tsx';
 import { versionOf } from './item-status.ts';
 import { asTyped, withEndingsOf } from './line-endings.ts';
@@ -21,13 +25,16 @@ interface Props {
 }
 
 export function DecisionForm({ item, form, takeFocus, obstacle, ready, onChange, onSubmit, onCancel }: Props) {
-  const { action, text, owner, original } = form;
+  const { action, text, owner, original, fields } = form;
   const { label, publishes } = ACTIONS[action];
   const prompt = ACTIONS[action].prompt(item);
   const isEdit = prompt?.kind === 'text';
-  const untouched = text === asTyped(original);
+  const body = useMemo(() => withEndingsOf(original, text), [original, text]);
+  const changes = fields && changedFields(item, fields);
+  const untouched = text === asTyped(original) && Object.keys(changes ?? {}).length === 0;
+  const isUploading = useIsMutating(UPLOADS(item.id)) > 0;
   const isOutdated = form.version !== versionOf(item);
-  const blocked = Boolean(obstacle) || isOutdated || !ready || (isEdit && untouched);
+  const blocked = Boolean(obstacle) || isOutdated || !ready || isUploading || (isEdit && untouched);
   const element = useRef<HTMLFormElement>(null);
 
   // A layout effect, so that the very next key lands in the form.
@@ -42,7 +49,7 @@ export function DecisionForm({ item, form, takeFocus, obstacle, ready, onChange,
 
   function submit(event: SubmitEvent) {
     event.preventDefault();
-    if (!blocked) onSubmit({ owner, text: isEdit ? withEndingsOf(original, text) : text });
+    if (!blocked) onSubmit({ owner, text: body, fields: changes });
   }
 
   function cancel() {
@@ -59,6 +66,20 @@ export function DecisionForm({ item, form, takeFocus, obstacle, ready, onChange,
     if (key === 'Escape') cancel();
     if (key === 'Enter' && (ctrlKey || metaKey)) element.current?.requestSubmit();
   }
+
+  const textField = prompt && prompt.kind !== 'confirmation' && (
+    <label className="field">
+      {prompt.optional ? `${prompt.question} (optional)` : prompt.question}
+      <textarea
+        dir="auto"
+        className={isEdit ? 'editor' : undefined}
+        required={!prompt.optional && !fields?.attachments.length}
+        maxLength={isEdit ? undefined : LIMITS.noteLength}
+        value={text}
+        onChange={(event) => onChange({ ...form, text: event.target.value })}
+      />
+    </label>
+  );
 
   return (
     <form
@@ -80,18 +101,12 @@ export function DecisionForm({ item, form, takeFocus, obstacle, ready, onChange,
           </button>
         </div>
       )}
-      {prompt && prompt.kind !== 'confirmation' && (
-        <label className="field">
-          {prompt.optional ? `${prompt.question} (optional)` : prompt.question}
-          <textarea
-            dir="auto"
-            className={isEdit ? 'editor' : undefined}
-            required={!prompt.optional}
-            maxLength={isEdit ? undefined : LIMITS.noteLength}
-            value={text}
-            onChange={(event) => onChange({ ...form, text: event.target.value })}
-          />
-        </label>
+      {fields ? (
+        <DraftEditor item={item} body={body} fields={fields} onChange={(next) => onChange({ ...form, fields: next })}>
+          {textField}
+        </DraftEditor>
+      ) : (
+        textField
       )}
       {action === 'hold' && (
         <label className="field">

@@ -1,27 +1,77 @@
-import { clip } from '../../../shared/describe.ts';
+import { useState } from 'react';
+import { clip, plural } from '../../../shared/describe.ts';
 import type { Item } from '../../../shared/model/item.ts';
+import { FACTS } from '../../../shared/platforms/facts.ts';
+import type { Platform } from '../../../shared/platforms/platform.ts';
 import { stringifyJson } from '../../../shared/text/exact-json.ts';
-import { ExactText } from '../parts/text.tsx';
+import { ExactText, Line } from '../parts/text.tsx';
+import { PostPreview } from '../post/post-preview.tsx';
 
 const BRIEF_LENGTH = 280;
+const NO_SPANS: never[] = [];
+
+/** The first words of a finished item, in a list. */
+function Summary({ item }: { item: Item }) {
+  const { kind, subject, preview, text = '', attachments } = item;
+  const words =
+    kind === 'tool_call' ? stringifyJson(item.arguments) : (preview?.find((part) => part.text)?.text ?? text);
+  return (
+    <>
+      {subject && (
+        <p className="subject">
+          <Line text={subject} />
+        </p>
+      )}
+      <blockquote className={kind === 'tool_call' ? 'exact source' : 'exact'}>
+        <ExactText text={clip(words, BRIEF_LENGTH)} />
+      </blockquote>
+      {attachments && <p className="facts">With {plural(attachments.length, 'file')}</p>}
+    </>
+  );
+}
+
+function Post({ item, platform }: { item: Item; platform: Platform }) {
+  const [showsSource, setShowsSource] = useState(false);
+  const { text = '', preview, attachments = [] } = item;
+  const isFormatted = item.format === 'markdown';
+  const isSource = isFormatted && showsSource;
+  const asWritten = [
+    { text, spans: isSource ? [{ style: 'pre', start: 0, end: text.length } as const] : NO_SPANS, files: attachments },
+  ];
+  return (
+    <>
+      {isFormatted && (
+        <div className="view-switch spread">
+          <p className="quiet">
+            {isSource ? 'The Markdown that it is made from' : `As it reads on ${FACTS[platform].label}`}
+          </p>
+          <button type="button" className="plain" aria-pressed={isSource} onClick={() => setShowsSource(!isSource)}>
+            Source
+          </button>
+        </div>
+      )}
+      <PostPreview
+        platform={platform}
+        sender={item.botKey}
+        post={item}
+        parts={isSource ? asWritten : (preview ?? asWritten)}
+      />
+    </>
+  );
+}
 
 /** Wherever a decision can be made the text is whole. Only a finished item's is cut, and only in a list. */
 export function Draft({ item, brief }: { item: Item; brief: boolean }) {
-  const isTool = item.kind === 'tool_call';
-  const text = isTool ? stringifyJson(item.arguments, brief ? 0 : 2) : (item.text ?? '');
+  const { platform } = item;
   return (
     <div className="draft">
-      {item.subject && (
-        <p className="subject">
-          <span className="quiet">Subject</span>{' '}
-          <bdi>
-            <ExactText text={item.subject} />
-          </bdi>
-        </p>
+      {brief && <Summary item={item} />}
+      {!brief && platform !== 'tool' && <Post item={item} platform={platform} />}
+      {!brief && platform === 'tool' && (
+        <blockquote className="exact source arguments">
+          <ExactText text={stringifyJson(item.arguments, 2)} />
+        </blockquote>
       )}
-      <blockquote className={isTool ? 'exact arguments' : 'exact'}>
-        <ExactText text={brief ? clip(text, BRIEF_LENGTH) : text} />
-      </blockquote>
     </div>
   );
 }

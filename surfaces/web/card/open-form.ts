@@ -1,6 +1,7 @@
 // A card's open form is kept in the tab's storage, so what a person typed outlives a reload and a new sign-in.
 import { useState } from 'react';
 import type { ActionName } from '../../../shared/model/actions.ts';
+import type { DraftFields } from '../editor/edited-draft.ts';
 
 export interface OpenForm {
   action: ActionName;
@@ -10,6 +11,8 @@ export interface OpenForm {
   owner: string;
   /** For an edit, the text that it began from. */
   original: string;
+  /** For an edit, the rest of the draft. */
+  fields?: DraftFields | undefined;
 }
 
 export function useOpenForm(id: string): [OpenForm | undefined, (form: OpenForm | undefined) => void] {

@@ -18,7 +18,7 @@ export function InboxPage({ filter, team }: { filter: Filter; team: string | und
   const view = JSON.stringify(filter);
   const inbox = useQuery({
     queryKey: [LIVE, 'inbox', view, sizes],
-    queryFn: () => readInbox(filter, sizes, () => held.current),
+    queryFn: ({ client }) => readInbox(client, filter, sizes, () => held.current),
     // A longer page of the same view keeps its cards while it loads.
     placeholderData: (earlier, query) => (query?.queryKey[2] === view ? earlier : undefined),
   });

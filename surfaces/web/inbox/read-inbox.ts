@@ -1,6 +1,8 @@
+import type { QueryClient } from '@tanstack/react-query';
 import { LIMITS } from '../../../shared/limits.ts';
 import type { Item } from '../../../shared/model/item.ts';
 import { call } from '../api.ts';
+import { hasLastChange, lastChangeQuery } from '../card/last-change.tsx';
 import { SECTIONS } from './sections.ts';
 
 export interface Filter {
@@ -30,12 +32,17 @@ async function readSection(filter: Filter, state: string, wanted: number) {
 }
 
 export async function readItem(id: string) {
-  const { item, revision, attempts } = await call('show', { id });
-  return { item: { ...item, text: revision.text }, attempts };
+  const { item, revision, attempts, context } = await call('show', { id });
+  return { item: { ...item, text: revision.text, preview: revision.parts, context }, attempts };
 }
 
 /** The top of each section, so the cost follows what is on screen. `held` cards are read wherever they have gone. */
-export async function readInbox(filter: Filter, sizes: number[], held: () => string[]): Promise<Inbox> {
+export async function readInbox(
+  client: QueryClient,
+  filter: Filter,
+  sizes: number[],
+  held: () => string[],
+): Promise<Inbox> {
   const [{ ladders }, pages] = await Promise.all([
     call('trust', { personality: filter.personality }),
     Promise.all(SECTIONS.map(({ states }, index) => readSection(filter, states.join(), sizes[index] ?? 0))),
@@ -49,5 +56,9 @@ export async function readInbox(filter: Filter, sizes: number[], held: () => str
   for (const found of await Promise.allSettled(missing.map(readItem))) {
     if (found.status === 'fulfilled') items.set(found.value.item.id, found.value.item);
   }
+  // Read before the cards are drawn, so that no button moves when a card's last change arrives.
+  await Promise.all(
+    [...items.values()].filter(hasLastChange).map((item) => client.prefetchQuery(lastChangeQuery(item))),
+  );
   return { items: [...items.values()], more: pages.map(({ more }) => more), ladders };
 }

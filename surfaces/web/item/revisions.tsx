@@ -1,9 +1,7 @@
 import { useState } from 'react';
 import type { Revision } from '../../../shared/model/item.ts';
-import { Diff } from '../diff/diff.tsx';
+import { RevisionDiff } from '../diff/revision-diff.tsx';
 import { Section } from '../parts/section.tsx';
-import { Line } from '../parts/text.tsx';
-import { Ago } from '../parts/time.tsx';
 
 export function Revisions({ revisions }: { revisions: Revision[] }) {
   const [chosen, setChosen] = useState<number>();
@@ -20,11 +18,8 @@ export function Revisions({ revisions }: { revisions: Revision[] }) {
   );
   return (
     <Section title="Changes" aside={chooser}>
-      <div className="panel stack">
-        <p className="quiet">
-          Revision {to.revision}, by <Line text={to.author} />, <Ago at={to.createdAt} />
-        </p>
-        <Diff from={from.text} to={to.text} />
+      <div className="panel">
+        <RevisionDiff from={from} to={to} />
       </div>
     </Section>
   );

@@ -1,33 +1,36 @@
 // Whatever an agent, a platform or another person wrote is shown through one of these.
-import { useMemo } from 'react';
-import { revealLine, revealRuns } from '../../../shared/text/invisible.ts';
+import { type ReactNode, useMemo } from 'react';
+import { type Run, revealLine, revealRuns } from '../../../shared/text/invisible.ts';
 
 /** One line, which cannot reorder or break the words around it. */
 export function Line({ text }: { text: string }) {
   return <bdi>{revealLine(text)}</bdi>;
 }
 
-/** Every character, with those that could be missed spelt out. A row of them makes one mark. */
+/** Draws runs, with a row of hidden characters as one mark. `offset` is where they start, and keeps keys apart. */
+export function markRuns(runs: Run[], offset = 0): ReactNode[] {
+  const pieces: (string | string[])[] = [];
+  for (const run of runs) {
+    const last = pieces.at(-1);
+    if (!run.hidden) pieces.push(run.text);
+    else if (Array.isArray(last)) last.push(run.hidden);
+    else pieces.push([run.hidden]);
+  }
+  return pieces.map((piece, place) =>
+    typeof piece === 'string' ? (
+      piece
+    ) : (
+      // biome-ignore lint/suspicious/noArrayIndexKey: a run has no identity but its place
+      <mark key={offset + place} dir="ltr" title="Invisible in the post">
+        {piece.join(' ')}
+      </mark>
+    ),
+  );
+}
+
+/** Every character, with those that could be missed spelt out. */
 export function ExactText({ text }: { text: string }) {
-  return useMemo(() => {
-    const pieces: (string | string[])[] = [];
-    for (const run of revealRuns(text)) {
-      const last = pieces.at(-1);
-      if (!run.hidden) pieces.push(run.text);
-      else if (Array.isArray(last)) last.push(run.hidden);
-      else pieces.push([run.hidden]);
-    }
-    return pieces.map((piece, place) =>
-      typeof piece === 'string' ? (
-        piece
-      ) : (
-        // biome-ignore lint/suspicious/noArrayIndexKey: a run has no identity but its place
-        <mark key={place} dir="ltr" title="Invisible in the post">
-          {piece.join(' ')}
-        </mark>
-      ),
-    );
-  }, [text]);
+  return useMemo(() => markRuns(revealRuns(text)), [text]);
 }
 
 /** Our own sentences put commands in backticks. */
@@ -40,9 +43,11 @@ export function Sentence({ text }: { text: string }) {
   );
 }
 
+export const isWebAddress = (url: string) => /^https?:\/\//.test(url);
+
 /** A platform's link to a post. Anything but a web address is not offered. */
 export function PostLink({ url }: { url: string | undefined }) {
-  if (!url || !/^https?:\/\//.test(url)) return null;
+  if (!url || !isWebAddress(url)) return null;
   return (
     <a href={url} target="_blank" rel="noreferrer">
       View the post

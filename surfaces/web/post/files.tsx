@@ -1,0 +1,74 @@
+import { useState } from 'react';
+import type { Attachment } from '../../../shared/model/part.ts';
+import { fileUrl } from '../api.ts';
+import { Icon } from '../parts/icon.tsx';
+import { Line } from '../parts/text.tsx';
+
+/** Only types that cannot hold a script. */
+export const isImage = ({ type }: Attachment) => /^image\/(png|jpeg|gif|webp)$/.test(type);
+
+function sizeOf(bytes: number): string {
+  if (bytes < 1024) return `${bytes} B`;
+  return bytes < 1024 ** 2 ? `${Math.round(bytes / 1024)} KiB` : `${(bytes / 1024 ** 2).toFixed(1)} MiB`;
+}
+
+/** A file's name, as a link that downloads it, with its type and size. */
+export function FileLink({ file }: { file: Attachment }) {
+  return (
+    <span className="file-link">
+      <a href={fileUrl(file.id)} download={file.name}>
+        <Line text={file.name} />
+      </a>
+      <span className="facts">
+        <span>{file.type}</span>
+        <span>{sizeOf(file.bytes)}</span>
+      </span>
+    </span>
+  );
+}
+
+/** Its frame has a fixed height, so that no button moves when it loads, and it is never cropped. */
+function Picture({ file }: { file: Attachment }) {
+  const [hasFailed, setFailed] = useState(false);
+  return (
+    <figure>
+      {hasFailed ? (
+        <p className="picture note warn">This image could not be loaded.</p>
+      ) : (
+        <img className="picture" src={fileUrl(file.id)} alt={file.alt ?? file.name} onError={() => setFailed(true)} />
+      )}
+      <figcaption>
+        <a href={fileUrl(file.id)} download={file.name}>
+          <Line text={file.name} />
+        </a>
+        {' · '}
+        <Line text={file.alt ? `Alt text: ${file.alt}` : 'No alt text'} />
+      </figcaption>
+    </figure>
+  );
+}
+
+function Document({ file }: { file: Attachment }) {
+  return (
+    <div className="document">
+      <Icon name="file" />
+      <div>
+        <FileLink file={file} />
+        {file.alt && <Line text={`Alt text: ${file.alt}`} />}
+      </div>
+    </div>
+  );
+}
+
+export function Files({ files }: { files: Attachment[] }) {
+  if (files.length === 0) return null;
+  return (
+    <div className="files">
+      {files.map((file, place) => {
+        const View = isImage(file) ? Picture : Document;
+        // biome-ignore lint/suspicious/noArrayIndexKey: one file can be attached twice
+        return <View key={`${file.id} ${place}`} file={file} />;
+      })}
+    </div>
+  );
+}
