@@ -17,6 +17,9 @@ test('at a terminal the demo stays up, and prints what its pane approves', async
   await page.goto((await demo.printed(/(http:\S+#\S+)\n/))[1]);
   await button(page.locator('article', { hasText: 'Office hours' }), 'Approve').click();
   await demo.printed(/│ Office hours/);
+  await page.getByAltText('Downloads have risen').evaluate((image) => image.decode());
+  await button(page.locator('article', { hasText: 'Shared workspaces' }), 'Approve').click();
+  await demo.printed(/│ Version 0.9 is out/);
 
   demo.child.kill('SIGINT');
   expect((await demo.exited).code).toBe(0);

@@ -1,10 +1,12 @@
 // The built command serves the pane, while the world's own host publishes: every browser test spans two hosts.
+import axe from 'axe-core';
 import { afterAll, beforeAll, expect, onTestFinished } from 'vitest';
 import { QUIET_MS, TYPING_FACTOR } from '../../shared/typing-guard.ts';
 import { eventually, startWorld } from '../support/world.ts';
 import { launchChromium } from './chromium.ts';
 
 export const WAITING = 'Needs your approval';
+export const PHONE = { viewport: { width: 360, height: 740 }, isMobile: true, hasTouch: true };
 
 export const button = (within, name) => within.getByRole('button', { name, exact: true });
 export const section = (page, name) => page.getByRole('region', { name, exact: true });
@@ -21,6 +23,15 @@ export async function pressAlone(page, key) {
   await page.evaluate((ms) => new Promise((resolve) => setTimeout(resolve, ms)), QUIET_MS * TYPING_FACTOR + 100);
   await page.keyboard.down(key);
 }
+
+export async function violationsOn(page) {
+  await page.evaluate(axe.source);
+  const { violations } = await page.evaluate('axe.run({ preload: false })');
+  return violations.map(({ id, nodes }) => `${page.url()} ${id}: ${nodes.map(({ html }) => html).join()}`);
+}
+
+export const scrollsSideways = (page) =>
+  page.evaluate('document.documentElement.scrollWidth > document.documentElement.clientWidth');
 
 /** The paths of the page's writes from now on. */
 export function writesOf(page) {

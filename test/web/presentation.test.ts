@@ -1,21 +1,10 @@
-import axe from 'axe-core';
 import { expect, test } from 'vitest';
 import { GATED } from '../support/world.ts';
-import { button, cardOf, draftOf, shows, withBrowser } from './pane.ts';
+import { button, cardOf, draftOf, PHONE, scrollsSideways, shows, violationsOn, withBrowser } from './pane.ts';
 
 const startPane = withBrowser();
 
-const PHONE = { viewport: { width: 360, height: 740 }, isMobile: true, hasTouch: true };
 const MARKUP = '<img src=x onerror="document.title=1"><script>document.title=1</script> **b** [a](javascript:1) &amp;';
-
-async function violationsOn(page) {
-  await page.evaluate(axe.source);
-  const { violations } = await page.evaluate('axe.run({ preload: false })');
-  return violations.map(({ id, nodes }) => `${page.url()} ${id}: ${nodes.map(({ html }) => html).join()}`);
-}
-
-const scrollsSideways = (page) =>
-  page.evaluate('document.documentElement.scrollWidth > document.documentElement.clientWidth');
 
 test('a one-time link signs in once, a key signs in too, and each refusal says what to do', async () => {
   const { world, url, visitor } = await startPane();

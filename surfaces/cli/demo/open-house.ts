@@ -1,5 +1,6 @@
 import { reveal } from '../../../shared/text/invisible.ts';
 import { loginLink, operatorCode } from '../login-link.ts';
+import { chartPng } from './chart-image.ts';
 import { CHANNEL, type Stage } from './stage.ts';
 
 /** The pane lists the newest first. */
@@ -9,13 +10,22 @@ const DRAFTS = [
     note: 'The link is copied from a support ticket.',
   },
   {
-    body: 'Version 0.9 is out, and it is ten times faster than anything else on the market.',
+    body: 'Version 0.9 is **ten times faster** than anything else on the market.',
     uncertainty: 'I found no benchmark for "ten times".',
   },
   {
     body: 'Office hours are on Thursday at 16:00 UTC.\n\nBring your questions about the 0.9 upgrade. We will post the notes here afterwards.',
   },
 ];
+
+const ANNOUNCEMENT = `## Version 0.9 is out 🎉
+
+Thank you for our **busiest month yet**. What's new:
+
+- **Shared workspaces**, for teams of any size
+- A faster \`export\`, which now keeps your filters
+
+Read the [release notes](https://example.com/releases/0.9).`;
 
 /** Leaves drafts to decide on in the pane, and from then on prints whatever reaches the stand-in channel. */
 export async function openHouse({ agent, outbox, telegram, url }: Stage, say: (text: string) => void): Promise<void> {
@@ -25,8 +35,16 @@ export async function openHouse({ agent, outbox, telegram, url }: Stage, say: (t
     arguments: { order: 'A-20417', amount: 49, currency: 'EUR' },
   });
   for (const draft of DRAFTS) await agent.propose({ platform: 'telegram', target: CHANNEL, ...draft });
+  const { file } = await agent.upload({ name: 'downloads.png', content: chartPng() });
+  await agent.propose({
+    platform: 'telegram',
+    target: CHANNEL,
+    format: 'markdown',
+    body: ANNOUNCEMENT,
+    attachments: [{ id: file.id, alt: 'Downloads have risen for six months in a row.' }],
+  });
 
-  say(`\nYour turn: ${DRAFTS.length} drafts and a tool call are waiting. This link signs you in, once:`);
+  say(`\nYour turn: ${DRAFTS.length + 1} drafts and a tool call are waiting. This link signs you in, once:`);
   say(`\n   ${loginLink(await operatorCode(outbox), url)}`);
   say(`\nWhat reaches telegram:${CHANNEL} appears below. Ctrl-C ends the demo.`);
   telegram.onPost(({ chatId, text, time }) => {

@@ -14,8 +14,9 @@ const VERDICT_TONES = { pass: 'good', fail: 'bad', unclear: 'warn', unavailable:
 function deliveryNotes(item: Item): Note[] {
   const unsure = item.state === 'unconfirmed' || item.state === 'abandoned';
   const doubt = item.kind === 'tool_call' ? 'May have run' : 'May have arrived';
+  const failure = item.receipt?.refused ? 'Partly sent' : 'Failed';
   return [
-    [unsure ? doubt : 'Failed', item.failureReason, unsure ? 'warn' : 'bad'],
+    [unsure ? doubt : failure, item.failureReason, unsure ? 'warn' : 'bad'],
     ['Incomplete', partlySentLabel(item), 'warn'],
     ['Resend', resendLine(item, fullTime), 'neutral'],
     ['Possible duplicate', item.possibleDuplicate && 'It was sent again after an unknown attempt.', 'warn'],

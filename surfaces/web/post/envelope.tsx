@@ -7,7 +7,7 @@ import { call } from '../api.ts';
 import { itemPath, Link } from '../frame/navigation.tsx';
 import { ExactText, Line } from '../parts/text.tsx';
 
-export type Addressing = Pick<Item, 'chatId' | 'subject' | 'cc' | 'bcc' | 'inReplyTo'>;
+export type Addressing = Pick<Item, 'chatId' | 'subject' | 'cc' | 'bcc' | 'replyAddress' | 'inReplyTo'>;
 
 const ITEM_ID = /^obx_\w+$/;
 
@@ -32,11 +32,12 @@ const addresses = (list: string[] | undefined) =>
   ) : undefined;
 
 export function Envelope({ post, isLetter }: { post: Addressing; isLetter: boolean }) {
-  const { chatId, subject, cc, bcc, inReplyTo } = post;
+  const { chatId, subject, cc, bcc, replyAddress, inReplyTo } = post;
   const rows: [string, ReactNode][] = [
     ['To', isLetter && addresses([chatId])],
     ['Cc', addresses(cc)],
     ['Bcc', addresses(bcc)],
+    ['Reply-To', replyAddress && <Line text={replyAddress} />],
     ['In reply to', inReplyTo && (ITEM_ID.test(inReplyTo) ? <OurPost id={inReplyTo} /> : <Line text={inReplyTo} />)],
     [
       'Subject',

@@ -27,15 +27,25 @@ export function FileLink({ file }: { file: Attachment }) {
   );
 }
 
-/** Its frame has a fixed height, so that no button moves when it loads, and it is never cropped. */
+/** Its frame is sized before it loads, so that no button moves, and it is never cropped. */
 function Picture({ file }: { file: Attachment }) {
   const [hasFailed, setFailed] = useState(false);
+  const { width, height } = file;
+  const style = { aspectRatio: width && height ? Math.min(width / height, 4) : 2 };
   return (
     <figure>
       {hasFailed ? (
-        <p className="picture note warn">This image could not be loaded.</p>
+        <p className="picture note warn" style={style}>
+          This image could not be loaded.
+        </p>
       ) : (
-        <img className="picture" src={fileUrl(file.id)} alt={file.alt ?? file.name} onError={() => setFailed(true)} />
+        <img
+          className="picture"
+          style={style}
+          src={fileUrl(file.id)}
+          alt={file.alt ?? file.name}
+          onError={() => setFailed(true)}
+        />
       )}
       <figcaption>
         <a href={fileUrl(file.id)} download={file.name}>
