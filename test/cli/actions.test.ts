@@ -19,7 +19,7 @@ async function waitPastDeadline(world) {
 }
 
 let serial = 100;
-function post(personality, body = 'hello', more = {}) {
+function post(personality, body = 'looks **like Markdown**', more = {}) {
   return (world) => host(world).propose({ personality, platform: 'telegram', target: String(serial++), body, ...more });
 }
 const [draft, longDraft] = [post('writer'), post('writer', TWO_PARTS)];

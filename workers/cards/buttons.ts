@@ -17,6 +17,7 @@ const BUTTONS: Record<CardAction, { code: string; icon: string; row: number }> =
   abandon: { code: 'x', icon: '🗑', row: 0 },
   revoke: { code: 'v', icon: '↩️', row: 0 },
   edit: { code: 'e', icon: '✏️', row: 1 },
+  format: { code: 'f', icon: '🪄', row: 1 },
   'request-change': { code: 'c', icon: '💬', row: 1 },
   hold: { code: 'h', icon: '⏸', row: 2 },
   'reject-with-reason': { code: 'n', icon: '❌', row: 2 },

@@ -12,6 +12,7 @@ const TAGS = {
   quote: 'span',
   heading: 'b',
   link: 'span',
+  mention: 'span',
 } as const;
 
 /** Where a link leads. Readers see only its label, so this is drawn as our own remark. */
