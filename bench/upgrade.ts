@@ -40,11 +40,21 @@ for (let start = 0; start < count; start += 1000) {
 
 const memory = async () => /used_memory_human:(\S+)/.exec(await redis.info('memory'))?.[1];
 const redisBefore = await memory();
+/** The seconds of CPU that Redis and this process have used. On a busy machine they say more than the time does. */
+async function cpu() {
+  const { user, system } = process.cpuUsage();
+  const used = [...(await redis.info('cpu')).matchAll(/used_cpu_(?:sys|user):(\S+)/g)];
+  return { redis: used.reduce((sum, [, seconds]) => sum + Number(seconds), 0), process: (user + system) / 1e6 };
+}
+const cpuBefore = await cpu();
 const startedAt = performance.now();
 const store = await openStore(await reachStore(server.dir, { REDIS_URL: server.url }));
+const cpuAfter = await cpu();
 console.log({
   items: count,
   seconds: Math.round((performance.now() - startedAt) / 100) / 10,
+  redisCpuSeconds: Math.round(cpuAfter.redis - cpuBefore.redis),
+  processCpuSeconds: Math.round(cpuAfter.process - cpuBefore.process),
   setAside: await redis.scard(store.key('malformed')),
   peakProcessMB: Math.round(process.resourceUsage().maxRSS / 1024),
   redisBefore,

@@ -29,7 +29,7 @@ function isReadable(item: OldItem | undefined, name: string | undefined): item i
 /** Nothing for a damaged item, which then keeps its bytes and is set aside. */
 function upgradeStored(item: OldItem, texts: (string | null)[], now: number): ItemRecord | undefined {
   try {
-    const revisions = texts.flatMap((json, index) => (json ? { ...JSON.parse(json), revision: index + 1 } : []));
+    const revisions = texts.flatMap((json, index) => (json ? { revision: index + 1, ...JSON.parse(json) } : []));
     return revisions.every(({ text }) => typeof text === 'string')
       ? upgradeRecord({ item, revisions }, now)
       : undefined;
@@ -55,14 +55,20 @@ async function* upgradedRecords(store: Store, names: string[]): AsyncGenerator<I
   }
 }
 
+/** Each batch is prepared while Redis stores the one before it. */
 async function moveItems(store: Store): Promise<void> {
+  let storing: Promise<unknown> | undefined;
   for await (const names of scanKeys(store, store.root, 'item:*')) {
     for await (const batch of inBatches(upgradedRecords(store, names), 2 * BATCH_WEIGHT, weightOf)) {
       // Each item is parsed by itself, so that one which Lua cannot parse does not fail its batch.
       const records = batch.map((one) => ({ ...encodeRecord(one), id: one.item.id, item: JSON.stringify(one.item) }));
-      await store.evaluate('migrations/002-items', { records });
+      await storing;
+      storing = store.evaluate('migrations/002-items', { records });
+      // Its failure is thrown where it is awaited.
+      storing.catch(() => {});
     }
   }
+  await storing;
 }
 
 /** No key of format 1 starts with the "v" of format 2's. Any item that is left could not be read, and moves as it is. */

@@ -95,8 +95,9 @@ export function upgradeRecord({ item: old, revisions: oldRevisions }: OldRecord,
   const repeatKey = current && repeatKeyOf(sender, current);
   const delivery = deliveryOf(old, now);
   const item: StoredItem = {
-    ...sender,
     id: old.id,
+    personality: sender.personality,
+    action: sender.action,
     state: old.state,
     round: old.round,
     revision: old.revision,
