@@ -8,6 +8,7 @@ import { OutboxError } from '../errors.ts';
 import { activitySchema, pauseSchema, statusSchema } from '../fleet.ts';
 import { LIMITS, SLUG, SLUG_RULE } from '../limits.ts';
 import { attemptSchema, itemSchema, previewSchema, revisionSchema, ruleSchema } from '../model/item.ts';
+import { PLATFORMS } from '../platforms/platform.ts';
 import { KEY_ROLES } from '../principal.ts';
 import { lenient, lenientForAgents } from './lenient-input.ts';
 import { type Operation, ROUTES } from './routes.ts';
@@ -64,7 +65,7 @@ const source = {
 };
 
 const draft = {
-  platform: name.describe('slack, telegram, discord, whatsapp or email'),
+  platform: name.describe(`${PLATFORMS.slice(0, -1).join(', ')} or ${PLATFORMS.at(-1)}`),
   target: name.describe('The chat id, channel id, phone number or address'),
   ...source,
   body,

@@ -121,3 +121,16 @@ test('every script refuses a store in another format', async () => {
   await set(world, 'format', '3');
   for (const script of scripts) await expect(world.store.run(script, {}), script).rejects.toThrow('in format 3');
 });
+
+test("a 0.1.0 host is fenced off Slack's cards, and off polling a bot that sent its first card after the upgrade", async () => {
+  const { world } = await startOldWorld();
+  const { root, read } = world.store;
+  const cards = `${root}cards:${oldItem('sent').id}`;
+  await read(async (redis) => {
+    await redis.del(await redis.keys(`${root}cards:*`));
+    await redis.multi().hset(cards, 'slack:D1:1.1', '{}').expire(cards, 60).exec();
+  });
+  await world.addHost({ roles: ['cards'] });
+  await expect(read((redis) => redis.hget(cards, 'slack:D1:1.1'))).rejects.toThrow('WRONGTYPE');
+  await eventually(() => expect(get(world, 'poll-lease:telegram-123456')).rejects.toThrow('WRONGTYPE'));
+});
