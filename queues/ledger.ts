@@ -8,7 +8,7 @@ import type { Receipt } from '../shared/model/item.ts';
 import type { Outcome, PartRef } from '../shared/model/outcome.ts';
 import { type ApprovedPost, type Post, postOf } from '../shared/model/post.ts';
 import { hashOf, type StoredRevision } from '../shared/model/revision.ts';
-import type { Delivery, StoredItem } from '../shared/model/stored-item.ts';
+import type { Delivery, Prepared, StoredItem } from '../shared/model/stored-item.ts';
 import { canonicalTarget } from '../shared/model/target.ts';
 import type { Rate } from '../shared/platforms/platform.ts';
 import type { RecheckFailure } from '../shared/recheck.ts';
@@ -48,10 +48,11 @@ export type OpenAttempt = {
   | { veto: string }
 );
 
-/** What this host's config says is to follow the call. */
+/** What this host's config says is to follow the call, and what was prepared for it. */
 export interface AttemptTerms {
   redelivery: Delivery['redelivery'];
   rates?: readonly Rate[] | undefined;
+  prepared?: Prepared | undefined;
 }
 
 export type Ledger = ReturnType<typeof openLedger>;

@@ -93,7 +93,7 @@ export const show: Handler<'show'> = async (request, { id, wait, until }) => {
   const stored = wait ? await awaitItem(request, id, reached, wait * SECOND) : await readVisibleItem(request, id);
   const revision = await readRevision(request.store, stored);
   const item = addArguments(present(stored, request.principal), revision);
-  const attempts = (stored.attempts ?? []).map(({ token: _token, ...attempt }) => attempt);
+  const attempts = (stored.attempts ?? []).map(({ token: _token, prepared: _prepared, ...attempt }) => attempt);
   return {
     item,
     revision: presentRevision(id, item.revision, revision),

@@ -1,24 +1,20 @@
 // Turns the fields of a request into a revision: a draft's first, or the next one, where a field left out stays as it was.
 import type { Input } from '../shared/api/schemas.ts';
 import { checkAddress, renderSource } from '../shared/draft.ts';
-import { OutboxError } from '../shared/errors.ts';
 import { refuseUnlessAllowed } from '../shared/gate.ts';
 import { type NewRevision, newRevision } from '../shared/model/revision.ts';
-import type { Parent, Source } from '../shared/model/source.ts';
+import type { Source } from '../shared/model/source.ts';
 import type { PostAction } from '../shared/model/stored-item.ts';
 import { withAddressing } from '../shared/recipients.ts';
 import { resolveAttachments } from './files/stored-file.ts';
 import type { Request } from './outbox.ts';
+import { resolveReply } from './replies.ts';
 
 export type SourceFields = Omit<Input<'preview'>, 'id'>;
 
 export interface Poster {
   personality: string;
   action: PostAction;
-}
-
-async function resolveReply(_request: Request, _poster: Poster, inReplyTo: string): Promise<Parent> {
-  throw new OutboxError('INVALID_INPUT', `inReplyTo: ${inReplyTo} cannot be answered.`);
 }
 
 const unlessNone = <Value>(list: Value[] | undefined) => (list?.length ? list : undefined);
@@ -42,7 +38,7 @@ export async function sourceOf(
 ): Promise<Source> {
   const { attachments, inReplyTo } = fields;
   const files = attachments && (await resolveAttachments(request.store, poster.personality, attachments));
-  const parent = inReplyTo && (await resolveReply(request, poster, inReplyTo));
+  const parent = inReplyTo && (await resolveReply(request.store, poster, inReplyTo));
   return addressed(request, poster, {
     text: fields.body ?? before.text,
     format: (fields.format ?? before.format) === 'markdown' ? 'markdown' : undefined,

@@ -2,7 +2,8 @@
 -- @include clock
 -- @include pauses
 -- Opens the attempt that allows one platform call. This is the last check of the claim, the approval and the pause.
--- args     id, token, hash (of the content that the host holds), rates and redelivery (see `Delivery` in stored-item.ts)
+-- args     id, token, hash (of the content that the host holds), rates and redelivery (see `Delivery` in stored-item.ts),
+--          prepared (see `Prepared` there)
 -- result   attempt (its number) and failures (in a row, were this one to fail too);
 --          with `stopped`, or with no attempt: make no call
 local item = load(args.id)
@@ -28,6 +29,6 @@ end
 
 claim.rates, delivery.redelivery, delivery.interruptions = args.rates, args.redelivery, nil
 attempt = attempt or open_attempt(item, args.hash)
-attempt.startedAt = now
+attempt.startedAt, attempt.prepared = now, args.prepared
 save(item)
 return { attempt = attempt.number, failures = math.max(attempt.tries or 1, #unresolved_attempts(item)) }

@@ -15,8 +15,9 @@ export const reviewSchema = z.object({
 
 const receiptSchema = z.object({
   messageId: z.string(),
+  messageIds: z.array(z.string()).optional().describe('Each message of an album. `messageId` is the first'),
   url: z.string().optional(),
-  altered: z.boolean().optional().describe('The platform echoed other text than it was given'),
+  altered: z.boolean().optional().describe('The platform echoed other text or formatting than it was given'),
   refused: z
     .array(z.object({ address: z.string(), cause: z.string() }))
     .optional()

@@ -1,3 +1,4 @@
+import { FACTS } from '../platforms/facts.ts';
 import type { Address } from '../platforms/platform.ts';
 import type { PartRef } from './outcome.ts';
 import type { Part } from './part.ts';
@@ -5,7 +6,7 @@ import { partsOf, type StoredRevision } from './revision.ts';
 import type { Source } from './source.ts';
 import type { StoredItem } from './stored-item.ts';
 
-/** One part of a revision, which is one visible call, and where it goes. Only the first part answers a parent. */
+/** One part of a revision, which is one visible call, and where it goes. */
 export interface Post
   extends PartRef,
     Address,
@@ -25,6 +26,8 @@ export function postOf(item: StoredItem, revision: StoredRevision, part: number)
   if (action.kind !== 'post' || parts.length !== item.content.parts || !content) return undefined;
   const { subject, replyTo, cc, bcc, replyAddress, linkPreview, mentions } = revision.source;
   const where = { itemId: item.id, revision: item.revision, part, chatId: action.chat, threadId: action.thread };
+  // Only the first part quotes a parent, but every part must go into a parent's thread.
+  const answers = part === 1 || FACTS[action.platform].replies.go === 'under the parent';
   return {
     ...where,
     ...content,
@@ -34,6 +37,6 @@ export function postOf(item: StoredItem, revision: StoredRevision, part: number)
     replyAddress,
     linkPreview,
     mentions,
-    replyTo: part === 1 ? replyTo : undefined,
+    replyTo: answers ? replyTo : undefined,
   };
 }

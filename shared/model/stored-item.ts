@@ -103,6 +103,15 @@ interface Claimed {
   rates?: readonly Rate[];
 }
 
+/** What was uploaded or looked up at the platform before an attempt opened. Its call and its read-back go by this. */
+export interface Prepared {
+  /** The platform's id of each of the part's files. */
+  uploads?: string[] | undefined;
+  /** Where the post lands, by the platform's own ids. */
+  chatId?: string | undefined;
+  threadId?: string | undefined;
+}
+
 /** Begins with each approval. A finished item keeps only what the API shows of it. */
 export interface Delivery {
   /** Its place in its lane: the microsecond of its approval. */
@@ -149,7 +158,7 @@ export interface StoredItem {
   delivery?: Delivery;
 
   /** The ledger. An attempt keeps its claim's token until it has a receipt. */
-  attempts?: (Attempt & { token?: string })[];
+  attempts?: (Attempt & { token?: string; prepared?: Prepared })[];
   /** How many parts of the current revision have landed. */
   partsSent: number;
   /** The person who last acted on it. */

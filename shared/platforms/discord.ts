@@ -1,7 +1,8 @@
 import type { FieldKinds } from '../config/field-kinds.ts';
 import { MINUTE, SECOND } from '../limits.ts';
-import { misfit, subjectProblem } from './address.ts';
+import { misfit, parentById, subjectProblem } from './address.ts';
 import { type Alteration, alterationsIn, codePointsIn } from './alterations.ts';
+import { type FileRules, layOutFiles, MIB, sizeProblem } from './file-layout.ts';
 import type { PlatformFacts, Rate } from './platform.ts';
 
 const SNOWFLAKE = /^[1-9]\d{0,19}$/;
@@ -33,6 +34,16 @@ const ALTERATIONS: readonly Alteration[] = [
   },
 ];
 
+const FILES: FileRules = {
+  label: 'Discord',
+  perPart: 10,
+  // A request may have 25 MiB, its text and headers included.
+  partBytes: 24 * MIB,
+  altLength: 1024,
+  problem: (file) => sizeProblem(file, 10, 'one file'),
+  takesCaption: () => true,
+};
+
 export const discord: PlatformFacts = {
   label: 'Discord',
   look: { layout: 'feed', colour: '#5865f2', icon: 'M4 5h16v11H10l-4 4v-4H4zM9.5 10v1M14.5 10v1' },
@@ -53,6 +64,11 @@ export const discord: PlatformFacts = {
     ) ??
     subjectProblem('Discord', address),
   warnings: (text) => alterationsIn(text, ALTERATIONS),
+  withFiles: (parts, files) => layOutFiles(parts, files, FILES),
+  replies: {
+    go: 'beside the parent',
+    parentOf: parentById(SNOWFLAKE, 'a Discord message id', 'Right-click the message and choose "Copy Message ID".'),
+  },
   chatRates: () => RATES,
   botGapMs: SECOND / 50,
   // Discord remembers a nonce for "a few minutes".

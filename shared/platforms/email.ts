@@ -67,6 +67,7 @@ export const email: PlatformFacts = {
   canonicalChat: canonicalAddress,
   withFiles: emailWithFiles,
   warnings: (text) => alterationsIn(text, ALTERATIONS),
+  replies: { go: 'anywhere', parentOf: emailParent },
   chatRates: () => [],
   // Limits belong to the server. This keeps a backlog from opening all its connections at once.
   botGapMs: SECOND / 10,

@@ -1,4 +1,5 @@
 import type { Attachment, Part } from '../model/part.ts';
+import type { Parent } from '../model/source.ts';
 import type { Warning } from '../model/warning.ts';
 
 export const PLATFORMS = ['slack', 'telegram', 'discord', 'whatsapp', 'email'] as const;
@@ -33,6 +34,13 @@ export interface Look {
   icon: string;
 }
 
+export interface Replies {
+  /** `itsParent` is what that message answered, where it is one of ours. Throws INVALID_INPUT for a malformed id. */
+  parentOf(messageId: string, itsParent?: Parent): Parent;
+  /** Into the parent's chat and thread, quoting it; into the thread that it is in or starts; or to any recipient. */
+  go: 'beside the parent' | 'under the parent' | 'anywhere';
+}
+
 /** What the rules need to know of a platform, with no network and no SDK. */
 export interface PlatformFacts {
   /** The name that people know it by. */
@@ -52,6 +60,7 @@ export interface PlatformFacts {
   warnings(text: string): Warning[];
   /** Lays files out among a text's parts, each part one visible call. Throws INVALID_INPUT for what cannot be sent. */
   withFiles?(parts: Part[], files: Attachment[]): Part[];
+  replies: Replies;
   chatRates(chatId: string): readonly Rate[];
   /** The least time between two posts by one bot, whatever their chats. */
   botGapMs: number;

@@ -1,7 +1,8 @@
 import type { FieldKinds } from '../config/field-kinds.ts';
 import { MINUTE, SECOND } from '../limits.ts';
-import { misfit, subjectProblem } from './address.ts';
+import { misfit, parentById, subjectProblem } from './address.ts';
 import { type Alteration, alterationsIn } from './alterations.ts';
+import { type FileRules, layOutFiles } from './file-layout.ts';
 import type { PlatformFacts, Rate } from './platform.ts';
 
 const CONVERSATION = /^[CGDUW][A-Z0-9][A-Z0-9_-]*$/;
@@ -21,6 +22,16 @@ const ALTERATIONS: readonly Alteration[] = [
 export function escapeForSlack(text: string): string {
   return text.replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll('>', '&gt;');
 }
+
+const ADDRESS_OR_MENTION = /[\p{L}\p{N}]\.\p{L}{2}|:\/\/|@|<[!#]/u;
+
+const FILES: FileRules = {
+  label: 'Slack',
+  perPart: 10,
+  altLength: 1000,
+  // The call that shares files has no switch for previews or mentions, so text that could make either goes by itself.
+  takesCaption: ({ text, shown }) => !ADDRESS_OR_MENTION.test(text) && !shown?.spans.some(({ url }) => url),
+};
 
 export const slack: PlatformFacts = {
   label: 'Slack',
@@ -44,6 +55,15 @@ export const slack: PlatformFacts = {
     subjectProblem('Slack', address),
   personId: { shape: /^[UW][A-Z0-9_-]+$/, rule: 'starts with U or W; `ethos pair slack` finds it' },
   warnings: (text) => alterationsIn(text, ALTERATIONS),
+  withFiles: (parts, files) => layOutFiles(parts, files, FILES),
+  replies: {
+    go: 'under the parent',
+    parentOf: parentById(
+      TIMESTAMP,
+      'a Slack message timestamp',
+      'A link that ends in p1700000000000100 is the message 1700000000.000100.',
+    ),
+  },
   chatRates: () => RATES,
   // Slack allows a workspace "several hundred" posts a minute.
   botGapMs: MINUTE / 300,

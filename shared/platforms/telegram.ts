@@ -1,11 +1,14 @@
 import type { FieldKinds } from '../config/field-kinds.ts';
 import { MINUTE, SECOND } from '../limits.ts';
-import { misfit, subjectProblem } from './address.ts';
+import { misfit, parentById, subjectProblem } from './address.ts';
 import { type Alteration, alterationsIn, codePointsIn, PADDED } from './alterations.ts';
+import { layOutFiles } from './file-layout.ts';
 import type { PlatformFacts, Rate } from './platform.ts';
+import { TELEGRAM_FILES } from './telegram-files.ts';
 
 const CHAT = /^(?:-?[1-9]\d{0,18}|@[A-Za-z]\w{2,31})$/;
-const TOPIC = /^[1-9]\d{0,8}$/;
+/** A topic has the id of the message that opened it. */
+const MESSAGE_ID = /^[1-9]\d{0,8}$/;
 
 const PERSON_RATES: readonly Rate[] = [{ count: 1, perMs: SECOND }];
 const GROUP_RATES: readonly Rate[] = [...PERSON_RATES, { count: 20, perMs: MINUTE }];
@@ -46,7 +49,7 @@ export const telegram: PlatformFacts = {
     ) ??
     misfit(
       address.threadId,
-      TOPIC,
+      MESSAGE_ID,
       'a Telegram topic id',
       "Copy the topic's link: in t.me/c/1234567890/42 the topic is 42.",
     ) ??
@@ -54,6 +57,11 @@ export const telegram: PlatformFacts = {
   personId: { shape: /^[1-9]\d*$/, rule: 'is a number with no minus sign; `ethos pair telegram` finds it' },
   canonicalChat: (chatId) => chatId.toLowerCase(),
   warnings: (text) => alterationsIn(text, ALTERATIONS),
+  withFiles: (parts, files) => layOutFiles(parts, files, TELEGRAM_FILES),
+  replies: {
+    go: 'beside the parent',
+    parentOf: parentById(MESSAGE_ID, 'a Telegram message id', 'In the link t.me/example_news/42 it is 42.'),
+  },
   // Groups and channels have negative ids or @names.
   chatRates: (chatId) => (/^[-@]/.test(chatId) ? GROUP_RATES : PERSON_RATES),
   botGapMs: Math.ceil(SECOND / 30),

@@ -1,9 +1,11 @@
 import type { FieldKinds } from '../config/field-kinds.ts';
 import { SECOND } from '../limits.ts';
 import type { Warning } from '../model/warning.ts';
-import { misfit, subjectProblem, threadProblem } from './address.ts';
+import { misfit, parentById, subjectProblem, threadProblem } from './address.ts';
 import { type Alteration, alterationsIn } from './alterations.ts';
+import { layOutFiles } from './file-layout.ts';
 import type { PlatformFacts, Rate } from './platform.ts';
+import { WHATSAPP_FILES } from './whatsapp-files.ts';
 
 const PHONE_NUMBER = /^\+?[1-9]\d{3,14}$/;
 
@@ -40,6 +42,11 @@ export const whatsapp: PlatformFacts = {
   personId: { shape: /^\+?\d+(@(s\.whatsapp\.net|c\.us|lid))?$/, rule: 'is a phone number with no spaces' },
   canonicalChat: (chatId) => chatId.replace(/^\+/, ''),
   warnings: (text) => [WINDOW, ...alterationsIn(text, ALTERATIONS)],
+  withFiles: (parts, files) => layOutFiles(parts, files, WHATSAPP_FILES),
+  replies: {
+    go: 'beside the parent',
+    parentOf: parentById(/^wamid\.[\w+/=-]{1,250}$/, 'a WhatsApp message id', 'It starts with "wamid.".'),
+  },
   chatRates: () => RATES,
   botGapMs: Math.ceil(SECOND / 80),
 };

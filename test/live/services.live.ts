@@ -10,6 +10,7 @@ import { WINDOWS } from '../../shared/limits.ts';
 import { FACTS } from '../../shared/platforms/facts.ts';
 import { openAdapter } from '../../workers/platforms/open-adapter.ts';
 import { reviewDraft } from '../../workers/reviewer/review-draft.ts';
+import { CONTENT_CLAUSES } from '../platforms/content-contract.ts';
 import { CLAUSES, callsOn } from '../platforms/contract.ts';
 import { scratchFolder } from '../support/scratch-folder.ts';
 
@@ -67,11 +68,24 @@ describe.for([...config.bots.values()].map((bot) => [bot.key, bot.platform, bot]
       const startedAt = Date.now();
       for (const { messageId } of await clause(calls)) {
         if (config.delivery.pacing) await sleep(gapMs(platform, chatId));
-        const found = await adapter.readBack?.(calls.post(), startedAt - CLOCK_SKEW_MS, newSignal());
-        // Reading the history takes a permission that a bot need not have.
-        if (found && found.kind !== 'forbidden') expect(found).toMatchObject({ kind: 'found', receipt: { messageId } });
+        const found = await adapter.readBack?.(calls.post(), { startedAt: startedAt - CLOCK_SKEW_MS }, newSignal());
+        // Reading the history takes a permission that a bot need not have, and on Telegram an owner's chat.
+        if (found && found.kind !== 'forbidden' && found.kind !== 'unsupported')
+          expect(found).toMatchObject({ kind: 'found', receipt: { messageId } });
         proofs++;
       }
+    });
+
+    test.for(platform === 'email' ? [] : CONTENT_CLAUSES)('%s', async ([, clause], { skip }) => {
+      const adapter = await open(skip);
+      skip(!chatId, `no target: add ${key}=<target> to ETHOS_LIVE_TARGETS`);
+      const calls = callsOn(platform, adapter, { itemId: `obx_${randomId()}`, chatId }, newSignal);
+      async function deliver(fields) {
+        const outcome = await calls.deliver(fields);
+        if (config.delivery.pacing) await sleep(gapMs(platform, chatId));
+        return outcome;
+      }
+      proofs += (await clause({ ...calls, deliver })).length;
     });
   },
 );

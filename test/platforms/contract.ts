@@ -2,6 +2,7 @@
 // Each clause returns the posts that it must have caused. A stand-in can check that list, and a live run reads them back.
 import { expect } from 'vitest';
 import { FACTS } from '../../shared/platforms/facts.ts';
+import { readFile } from './content-contract.ts';
 
 const AWKWARD_TEXT = 'it\'s <b> & co &amp; "*more*"\n\n.\n<!channel> 👩‍💻 می‌خواهم https://example.com/?a=1&b=2';
 
@@ -43,5 +44,11 @@ export function callsOn(platform, adapter, defaults, newSignal) {
   const post = (fields = {}) => ({ revision: 1, part: 1, text: 'v1 is out', ...defaults, ...fields });
   const send = (fields = {}, signal = newSignal()) => adapter.send(post(fields), signal);
   const object = (fields = {}) => adapter.preflight?.(post(fields), newSignal());
-  return { platform, adapter, post, send, object };
+  /** Prepares the post and sends it, as the publisher does. */
+  async function deliver(fields = {}, read = readFile) {
+    const ready = (await adapter.prepare?.(post(fields), newSignal(), read)) ?? { kind: 'ready' };
+    if (ready.kind !== 'ready') return ready;
+    return adapter.send(post(fields), newSignal(), { readFile: read, prepared: ready.prepared });
+  }
+  return { platform, adapter, post, send, object, deliver };
 }

@@ -3,7 +3,9 @@ import type { ReadBackRecords } from '../../queues/read-back.ts';
 import type { Config } from '../../shared/config/config.ts';
 import type { Receipt } from '../../shared/model/item.ts';
 import type { Outcome, PartRef } from '../../shared/model/outcome.ts';
+import type { Attachment } from '../../shared/model/part.ts';
 import type { ApprovedPost, Post } from '../../shared/model/post.ts';
+import type { Prepared } from '../../shared/model/stored-item.ts';
 import type { PreflightFailure } from './failure.ts';
 
 /**
@@ -11,6 +13,16 @@ import type { PreflightFailure } from './failure.ts';
  * may end a call: after a host was frozen, a library's timer would fire before an answer waiting in the socket is read.
  */
 export const NO_TIMEOUT_MS = 2 ** 31 - 1000;
+
+/** A file's bytes. It throws before the last piece if they are not the approved ones. */
+export type ReadFile = (file: Attachment) => AsyncIterable<Uint8Array>;
+
+export interface SendContext {
+  readFile: ReadFile;
+  prepared?: Prepared | undefined;
+}
+
+export type Preparation = PreflightFailure | { kind: 'ready'; prepared?: Prepared };
 
 /** One look for the message that an unknown attempt may have posted. */
 export interface ReadBackQuery {
@@ -21,6 +33,7 @@ export interface ReadBackQuery {
   /** This platform's `ownerUserId`. */
   ownerUserId: string | undefined;
   records: ReadBackRecords;
+  prepared?: Prepared | undefined;
 }
 
 export type ReadBack =
@@ -43,11 +56,13 @@ export type Reach =
 /** One bot's client for its platform. No method retries, and each gives up when its signal aborts. */
 export interface Adapter {
   /** Makes at most one call that can post. Never throws. */
-  send(post: ApprovedPost, signal: AbortSignal): Promise<Outcome>;
+  send(post: ApprovedPost, signal: AbortSignal, context?: SendContext): Promise<Outcome>;
   /** The same for the outbox's own words to a contact in the config, which need no approval and hold no draft. */
   sendNotice(notice: Post, signal: AbortSignal): Promise<Outcome>;
   /** Read-only checks before an attempt opens, such as whether a Telegram group is a forum. Never throws. */
   preflight?(post: Post, signal: AbortSignal): Promise<PreflightFailure | undefined>;
+  /** For a post with files or a parent: the uploads and look-ups that show nothing, and may be repeated. Never throws. */
+  prepare?(post: Post, signal: AbortSignal, readFile: ReadFile): Promise<Preparation>;
   /** Looks for the post in the chat's history. Never throws. */
   readBack?(post: Post, query: ReadBackQuery, signal: AbortSignal): Promise<ReadBack>;
   /** Asks whether this bot can see the chat, without posting. Absent where the platform cannot say. Never throws. */

@@ -59,7 +59,7 @@ export function refusal(label: string, detail: string, fix: string): Refusal {
   return { kind: 'refused', cause: `${label} refused it: ${detail}. ${fix}` };
 }
 
-/** A read-only call cannot post, so even when its own outcome is unknown, the post was not sent. */
+/** A look-up or an upload cannot post, so even when its own outcome is unknown, the post was not sent. */
 export function asPreflightFailure(failure: Failure): PreflightFailure {
   return failure.kind === 'unknown' ? { kind: 'not_sent', cause: failure.cause } : failure;
 }

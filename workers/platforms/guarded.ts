@@ -1,9 +1,37 @@
 import type { Outcome } from '../../shared/model/outcome.ts';
+import type { Attachment } from '../../shared/model/part.ts';
 import type { Post } from '../../shared/model/post.ts';
-import type { Adapter, Reach } from './adapter.ts';
+import { totalBytes } from '../../shared/platforms/file-layout.ts';
+import type { Adapter, Reach, ReadFile, SendContext } from './adapter.ts';
 import { asPreflightFailure, type Failure } from './failure.ts';
 
-type Calls = Omit<Adapter, 'send' | 'sendNotice'> & { send(post: Post, signal: AbortSignal): Promise<Outcome> };
+type Calls = Omit<Adapter, 'send' | 'sendNotice'> & {
+  send(post: Post, signal: AbortSignal, context: SendContext): Promise<Outcome>;
+};
+
+const WITHOUT_FILES: SendContext = {
+  readFile() {
+    throw new Error('A post with files needs a way to read them.');
+  },
+};
+
+/** Counts the bytes that a call takes, and gives it no more once it has ended. */
+function metered(source: ReadFile) {
+  let [taken, ended] = [0, false];
+  return {
+    async *readFile(file: Attachment) {
+      for await (const piece of source(file)) {
+        if (ended) throw new Error('The call has ended.');
+        taken += piece.length;
+        yield piece;
+      }
+    },
+    end(): number {
+      ended = true;
+      return taken;
+    },
+  };
+}
 
 function asReach({ kind, cause }: Failure): Reach {
   return { kind: kind === 'refused' ? 'refused' : 'unchecked', cause };
@@ -17,15 +45,21 @@ export function guarded(label: string, failureOf: (error: unknown) => Failure, c
     return { kind: 'unknown', cause: `${label} did not answer in time` };
   }
 
-  async function send(post: Post, signal: AbortSignal): Promise<Outcome> {
+  async function send(post: Post, signal: AbortSignal, context = WITHOUT_FILES): Promise<Outcome> {
     if (signal.aborted) return { kind: 'not_sent', cause: `time ran out before the call to ${label}` };
     if (!post.text.isWellFormed()) {
       return { kind: 'refused', cause: 'The text holds half of a surrogate pair, which cannot be sent. Edit it out.' };
     }
-    return calls.send(post, signal).catch((error) => explain(error, signal));
+    const { readFile, end } = metered(context.readFile);
+    const outcome = await calls.send(post, signal, { ...context, readFile }).catch((error) => explain(error, signal));
+    const taken = end();
+    // A request that carries the files, and never got all their bytes, is incomplete and cannot have posted.
+    const isIncomplete = !context.prepared?.uploads && taken < totalBytes(post.files);
+    if (outcome.kind !== 'unknown' || !isIncomplete) return outcome;
+    return { kind: 'not_sent', cause: `the upload did not finish: ${outcome.cause}` };
   }
 
-  const { preflight, reach } = calls;
+  const { preflight, prepare, reach } = calls;
   return {
     ...calls,
     send,
@@ -33,6 +67,10 @@ export function guarded(label: string, failureOf: (error: unknown) => Failure, c
     preflight:
       preflight &&
       ((post, signal) => preflight(post, signal).catch((error) => asPreflightFailure(explain(error, signal)))),
+    prepare:
+      prepare &&
+      ((post, signal, readFile) =>
+        prepare(post, signal, readFile).catch((error) => asPreflightFailure(explain(error, signal)))),
     reach: reach && ((chatId, signal) => reach(chatId, signal).catch((error) => asReach(explain(error, signal)))),
     identify: (signal) =>
       calls.identify(signal).catch((error) => {

@@ -24,6 +24,7 @@ async function publishFor(context: WorkerContext, bot: HeldBot): Promise<Running
     adapter: await openAdapter(bot),
     ledger: openLedger(store, host.id, stopping.signal, giveUp.signal),
     stopping: stopping.signal,
+    giveUp: giveUp.signal,
     startedAt: Date.now(),
   };
   // A bad token shows in `ethos status` before the first post. Posts do not wait for the answer.

@@ -3,11 +3,11 @@ import type { AttemptTerms, Claim, OpenAttempt } from '../../queues/ledger.ts';
 import { destinationOf } from '../../shared/describe.ts';
 import { envelopeOf } from '../../shared/model/flat-item.ts';
 import type { Outcome } from '../../shared/model/outcome.ts';
-import type { StoredItem } from '../../shared/model/stored-item.ts';
+import type { Prepared, StoredItem } from '../../shared/model/stored-item.ts';
 import { FACTS } from '../../shared/platforms/facts.ts';
-import { withDeadline } from '../deadline.ts';
 import { messengersFor, recipientsOf } from '../notifier/recipients.ts';
 import { checkClaim } from './checks.ts';
+import { fileReader, withUploadDeadline } from './files.ts';
 import type { Publisher } from './publisher.ts';
 
 export async function drainLane(publisher: Publisher, chat: string): Promise<{ againInMs: number } | undefined> {
@@ -26,27 +26,36 @@ export async function drainLane(publisher: Publisher, chat: string): Promise<{ a
 async function deliver(publisher: Publisher, claim: Claim, chat: string): Promise<'lane is empty' | undefined> {
   const { ledger, log } = publisher;
   const { item } = claim;
-  const failure = await checkClaim(publisher, claim);
-  if (failure) {
-    if (failure.cause !== item.delivery?.delayReason) log.warn({ item: item.id, cause: failure.cause }, 'not sent');
-    await ledger.refuse(claim, failure);
+  const checked = await checkClaim(publisher, claim);
+  if (checked.kind !== 'ready') {
+    if (checked.cause !== item.delivery?.delayReason) log.warn({ item: item.id, cause: checked.cause }, 'not sent');
+    await ledger.refuse(claim, checked);
     return;
   }
-  const attempt = await ledger.begin(claim, termsFor(publisher, item, chat));
+  const { prepared } = checked;
+  const attempt = await ledger.begin(claim, { ...termsFor(publisher, item, chat), prepared });
   if (!attempt) return;
-  const outcome = await call(publisher, attempt);
+  const outcome = await call(publisher, item, attempt, prepared);
   const { more } = await ledger.settle(attempt, outcome);
   announce(publisher, item, outcome);
   return more ? undefined : 'lane is empty';
 }
 
-async function call({ adapter, store }: Publisher, attempt: OpenAttempt): Promise<Outcome> {
+async function call(
+  { adapter, store, giveUp }: Publisher,
+  item: StoredItem,
+  attempt: OpenAttempt,
+  prepared: Prepared | undefined,
+): Promise<Outcome> {
   if ('veto' in attempt) return { kind: 'not_sent', cause: attempt.veto };
   // A host that was frozen since the store vouched for its claim may have lost it.
   if (Date.now() - attempt.checkedAt > store.windows.hostLiveMs) {
     return { kind: 'not_sent', cause: 'the host was too slow to make the call, and did not make it' };
   }
-  return withDeadline(store.windows.platformCallMs, (signal) => adapter.send(attempt.post, signal));
+  // A replay gets no extra time for its files, since it must arrive while the platform remembers the first attempt.
+  const carried = prepared?.uploads || item.delivery?.doubt?.resend === 'replay' ? undefined : attempt.post.files;
+  const context = { readFile: fileReader(store), prepared };
+  return withUploadDeadline(store, carried, giveUp, (signal) => adapter.send(attempt.post, signal, context));
 }
 
 function termsFor({ bot, config: source }: Publisher, { card }: StoredItem, chat: string): AttemptTerms {

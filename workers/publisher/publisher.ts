@@ -9,5 +9,7 @@ export interface Publisher extends WorkerContext {
   adapter: Adapter;
   ledger: Ledger;
   stopping: AbortSignal;
+  /** Follows `stopping`, once a call without files would have ended. */
+  giveUp: AbortSignal;
   startedAt: number;
 }

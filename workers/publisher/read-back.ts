@@ -18,11 +18,12 @@ async function lookFor(publisher: Publisher, item: StoredItem, post: Post, befor
   const { adapter, bot, config, ledger, log, store } = publisher;
   const ownerUserId = config.current().channelFilter[bot.platform]?.ownerUserId;
   let result: ReadBack = { kind: 'unsupported' };
-  for (const { number, startedAt } of unknownAttempts(item).filter(({ part }) => part === post.part)) {
+  for (const { number, startedAt, prepared } of unknownAttempts(item).filter(({ part }) => part === post.part)) {
     const query = {
       startedAt,
       beforeResend,
       ownerUserId,
+      prepared,
       records: openReadBackRecords(store, bot.platform, post, number),
     };
     const look = await withDeadline(store.windows.platformCallMs, (signal) => adapter.readBack?.(post, query, signal));

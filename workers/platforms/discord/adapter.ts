@@ -1,12 +1,14 @@
 import { createHash } from 'node:crypto';
-import { DiscordAPIError, REST, type RESTOptions } from '@discordjs/rest';
+import { DefaultRestOptions, DiscordAPIError, REST, type RESTOptions, type RequestData } from '@discordjs/rest';
 import type { Credentials } from '../../../shared/config/config.ts';
 import type { PartRef } from '../../../shared/model/outcome.ts';
-import { proxyDispatcher } from '../../network.ts';
-import { type Adapter, NO_TIMEOUT_MS } from '../adapter.ts';
+import type { Post } from '../../../shared/model/post.ts';
+import { networkFetch, proxyDispatcher } from '../../network.ts';
+import { type Adapter, NO_TIMEOUT_MS, type ReadFile } from '../adapter.ts';
 import { readsDifferently } from '../echo.ts';
 import { unreadable } from '../failure.ts';
 import { guarded } from '../guarded.ts';
+import { multipart } from '../multipart.ts';
 import { discordFailure, LABEL } from './errors.ts';
 
 const SUPPRESS_EMBEDS = 4;
@@ -30,10 +32,34 @@ function nonceOf({ itemId, revision, part }: PartRef): string {
   return createHash('sha256').update(`${itemId} ${revision} ${part}`).digest('base64url').slice(0, 25);
 }
 
+function messageRequest(post: Post, readFile: ReadFile): RequestData {
+  const { text, files, replyTo, mentions, linkPreview } = post;
+  const body = {
+    content: text,
+    nonce: nonceOf(post),
+    enforce_nonce: true,
+    allowed_mentions: mentions ? { parse: ['users', 'roles', 'everyone'], replied_user: true } : { parse: [] },
+    flags: linkPreview ? 0 : SUPPRESS_EMBEDS,
+    message_reference: replyTo && { message_id: replyTo.messageId, fail_if_not_exists: true },
+    attachments: files?.map(({ name, alt }, id) => ({ id, filename: name, description: alt })),
+  };
+  if (!files) return { body };
+  const uploads = Object.fromEntries(files.map((file, id) => [`files[${id}]`, file]));
+  const form = multipart({ payload_json: JSON.stringify(body), ...uploads }, readFile);
+  return { ...form, passThroughBody: true };
+}
+
+/** The library's own way of making a request would first read a streamed body into memory. */
+const makeRequest: RESTOptions['makeRequest'] = (url, init) =>
+  init.body && typeof init.body !== 'string'
+    ? (networkFetch(url, { ...(init as RequestInit), duplex: 'half' }) as ReturnType<RESTOptions['makeRequest']>)
+    : DefaultRestOptions.makeRequest(url, init);
+
 export function openDiscord({ token, apiUrl }: Credentials['discord']): Adapter {
   const rest = new REST({
     ...(apiUrl && { api: apiUrl.replace(/\/+$/, '') }),
     agent: (proxyDispatcher() ?? null) as RESTOptions['agent'],
+    makeRequest,
     retries: 0,
     // Otherwise the library waits out a 429 and posts again, whatever `retries` says.
     rejectOnRateLimit: () => true,
@@ -47,17 +73,11 @@ export function openDiscord({ token, apiUrl }: Credentials['discord']): Adapter 
   const threads = new Map<string, Channel>();
 
   return guarded(LABEL, discordFailure, {
-    async send(post, signal) {
+    async send(post, signal, { readFile }) {
       const channelId = post.threadId ?? post.chatId;
-      const body = {
-        content: post.text,
-        nonce: nonceOf(post),
-        enforce_nonce: true,
-        allowed_mentions: { parse: [] },
-        flags: SUPPRESS_EMBEDS,
-      };
       try {
-        const { id, content } = (await client().post(`/channels/${channelId}/messages`, { body, signal })) as Message;
+        const request = { ...messageRequest(post, readFile), signal };
+        const { id, content } = (await client().post(`/channels/${channelId}/messages`, request)) as Message;
         // The library resolves with the raw bytes of an HTML page or a redirect.
         if (typeof id !== 'string') return unreadable(LABEL);
         const guild = threads.get(channelId)?.guild_id;
@@ -66,6 +86,7 @@ export function openDiscord({ token, apiUrl }: Credentials['discord']): Adapter 
         return { kind: 'sent', receipt: { messageId: id, ...link, ...altered } };
       } catch (error) {
         if (!(error instanceof DiscordAPIError) || error.code !== UNKNOWN_MESSAGE) throw error;
+        if (post.replyTo) return { kind: 'unknown', cause: 'Discord says that the post or its parent was deleted' };
         // The nonce matched a message that was posted, and has since been deleted.
         return { kind: 'sent', receipt: { messageId: 'deleted' } };
       }

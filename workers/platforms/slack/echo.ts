@@ -23,6 +23,29 @@ function withEmojiOf(given: string, echo: string): string {
  */
 export function slackAltered(escaped: string, echo: string | undefined): boolean {
   if (echo === undefined) return false;
-  const unlinked = echo.replace(/<(?:[^<>|]*\|)?([^<>]*)>/g, '$1');
-  return readsDifferently(escaped, withEmojiOf(visibleText(escaped), visibleText(unlinked)));
+  const untagged = (text: string) => visibleText(text.replace(/<(?:[^<>|]*\|)?([^<>]*)>/g, '$1'));
+  return readsDifferently(untagged(escaped), withEmojiOf(untagged(escaped), untagged(echo)));
+}
+
+interface RichElement {
+  type?: string;
+  elements?: RichElement[];
+  text?: string;
+  url?: string;
+  style?: unknown;
+}
+
+/** Each visible character of rich text, with its style and its link. Emoji are left out, since Slack renames them. */
+function charactersOf({ type, elements, url, text = url ?? '', style }: RichElement): string[] {
+  if (elements) return elements.flatMap(charactersOf);
+  if (type === 'emoji') return [];
+  const styles = Object.entries(style ?? {}).flatMap(([name, isOn]) => (isOn ? [name] : []));
+  // Slack may make a link of a bare address.
+  const look = [...styles.sort(), url?.endsWith(text) ? '' : url].join();
+  return [...text].filter((one) => !EMOJI.test(one) && !/\s|\u200d|\ufe0f/.test(one)).map((one) => one + look);
+}
+
+/** Slack may regroup the elements of rich text, which changes nothing for readers. */
+export function blocksAltered(given: object[], echo: object[] | undefined): boolean {
+  return echo !== undefined && given.flatMap(charactersOf).join() !== echo.flatMap(charactersOf).join();
 }

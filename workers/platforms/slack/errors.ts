@@ -10,8 +10,19 @@ const CREDENTIALS = /^(?:invalid_auth|not_authed|account_inactive|token_revoked|
 
 /** Slack may have posted before answering any error that is not listed here, such as `internal_error`. */
 const REFUSALS: readonly [RegExp, string][] = [
-  [/^(?:channel|user|team)_not_found$/, 'Check the id, and invite the bot if the channel is private.'],
-  [/^(?:not_in_channel|no_permission)$/, 'Invite the bot to the channel with /invite, then retry.'],
+  [
+    /^(?:(?:channel|user|team)_not_found|invalid_channel)$/,
+    'Check the id, and invite the bot if the channel is private.',
+  ],
+  [
+    /^(?:not_in_channel|no_permission|posting_to_channel_denied)$/,
+    'Invite the bot to the channel with /invite, then retry.',
+  ],
+  [
+    /^(?:file_upload_size_restricted|file_uploads_(?:except_images_)?disabled|file_type_not_allowed|storage_limit_reached)$/,
+    'Ask a workspace admin to allow the file, or post without it.',
+  ],
+  [/^(?:alt_txt_too_large|file_not_found)$/, 'Check the file and its alt text, then retry.'],
   [/^is_archived$/, 'Unarchive the channel, or propose the post to another.'],
   [
     /^(?:restricted_action\w*|(?:ekm_)?access_denied|app_access_restricted|team_access_not_granted|enterprise_is_restricted)$/,

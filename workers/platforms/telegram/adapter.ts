@@ -5,19 +5,15 @@ import { guarded } from '../guarded.ts';
 import { grammySignal, LABEL, telegramClient, telegramFailure } from './client.ts';
 import { readBackChannel } from './read-back.ts';
 import { receiptFor } from './receipt.ts';
-
-const GENERAL_TOPIC = '1';
+import { sendPart } from './send.ts';
 
 export function openTelegram(credentials: Credentials['telegram']): Adapter {
   const { api, close } = telegramClient(credentials, NO_TIMEOUT_MS);
   return guarded(LABEL, telegramFailure, {
-    async send({ chatId, threadId, text }, signal) {
-      // The General topic is addressed by naming no topic; its id is refused.
-      const message_thread_id = threadId === undefined || threadId === GENERAL_TOPIC ? undefined : Number(threadId);
-      const options = { message_thread_id, link_preview_options: { is_disabled: true } };
-      const message = await api.sendMessage(chatId, text, options, grammySignal(signal));
-      if (typeof message.message_id !== 'number') return unreadable(LABEL);
-      return { kind: 'sent', receipt: receiptFor(text, message) };
+    async send(post, signal, { readFile }) {
+      const [first, ...rest] = await sendPart(api, post, readFile, signal);
+      if (typeof first?.message_id !== 'number') return unreadable(LABEL);
+      return { kind: 'sent', receipt: receiptFor(post, first, ...rest) };
     },
 
     readBack: (post, query, signal) => readBackChannel(api, post, query, signal),

@@ -15,12 +15,17 @@ const POLL_TIMEOUT_MS = 60 * SECOND;
 
 const FIXES: readonly [RegExp, string][] = [
   [/chat not found/, 'Check the chat id and add the bot to that chat; a person must first press Start in the bot.'],
+  [
+    /replied not found|reply.* not found/,
+    'The message that it answers is gone. Edit the post to answer another, or none.',
+  ],
+  [/PHOTO_|IMAGE_|too big|Too Large/, 'Attach another file, or a smaller one.'],
   [/thread not found|TOPIC_/, 'Check that the topic exists and is open.'],
   [/rights|write access/, 'Allow the bot to post there; in a channel, make it an administrator.'],
   [/blocked|initiate conversation/, 'That person must open the bot and press Start.'],
   [/kicked|not a member/, 'Add the bot to the chat, then retry.'],
   [/deactivated|deleted/, 'That chat is gone: propose the post to another.'],
-  [/too long|empty|UTF-8/, 'Edit the text.'],
+  [/too long|empty|UTF-8|entit|ENTIT/, 'Edit the text.'],
 ];
 
 /** grammY types its signal as a polyfill's, and accepts the native one. */
@@ -33,7 +38,7 @@ function fetchForGrammy(url: string, init: RequestInit): Promise<Response> {
   const native = new AbortController();
   if (init.signal?.aborted) native.abort();
   init.signal?.addEventListener('abort', () => native.abort());
-  return networkFetch(url, { ...init, signal: native.signal });
+  return networkFetch(url, { ...init, duplex: 'half', signal: native.signal });
 }
 
 /** A client that neither retries nor follows redirects. Callers bound each call with a signal. */
@@ -63,7 +68,7 @@ export function telegramFailure(error: unknown): Failure {
   // A token of the wrong shape matches no route, hence 404.
   if (status === 401 || status === 404) return badToken(LABEL, description, 'Get its token from @BotFather.');
   // "Logged out" also answers sends that were already in flight.
-  if ((status !== 400 && status !== 403) || description === 'Logged out') {
+  if (![400, 403, 413].includes(status) || description === 'Logged out') {
     return serverFailure(LABEL, `${status} ${description}`);
   }
   const fix = parameters.migrate_to_chat_id

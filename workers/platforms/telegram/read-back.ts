@@ -6,10 +6,11 @@ import { type Api, GrammyError } from 'grammy';
 import type { ChatFullInfo, Message } from 'grammy/types';
 import { MINUTE, SECOND } from '../../../shared/limits.ts';
 import type { Post } from '../../../shared/model/post.ts';
+import { isPhoto } from '../../../shared/platforms/telegram-files.ts';
 import type { ReadBack, ReadBackQuery } from '../adapter.ts';
 import { grammySignal, telegramFailure } from './client.ts';
 import { highestExisting, idsOf, nextId, type Sighting, type Sightings } from './id-search.ts';
-import { receiptFor, storedText } from './receipt.ts';
+import { hasFormattingOf, receiptFor, storedText } from './receipt.ts';
 
 const MAX_FORWARDS = 20;
 /** The rest are kept for the look before a resend. */
@@ -92,6 +93,18 @@ async function recall(look: Look) {
   };
 }
 
+/** A forward does not show what its original answered, nor which photo it was, since Telegram recompresses those. */
+function canBeRecognised({ replyTo, files = [] }: Post): boolean {
+  return !replyTo && files.length <= 1 && !files.some(isPhoto);
+}
+
+function isCopyOf(post: Post, forward: Message): boolean {
+  const [file] = post.files ?? [];
+  const { text, caption = '', document } = forward;
+  if (file && (document?.file_name !== file.name || document.file_size !== file.bytes)) return false;
+  return (file ? caption : text) === storedText(post.text) && hasFormattingOf(post, forward);
+}
+
 /** `askedAt` and `answeredAt` are on the store's clock. Nothing means that the answer came too slowly to tell. */
 function sightingOf(
   { channel, post, startedAt }: Look,
@@ -109,7 +122,7 @@ function sightingOf(
   const postedBy = answeredAt - leastAgeMs;
   if (postedBy < startedAt) return { kind: 'earlier' };
   if (askedAt + PROMPT_ANSWER_MS - leastAgeMs < startedAt) return undefined;
-  return forward.text === storedText(post.text) ? { kind: 'match', postedBy } : { kind: 'later' };
+  return isCopyOf(post, forward) ? { kind: 'match', postedBy } : { kind: 'later' };
 }
 
 /** Has its own deadline, so that a look which runs out of time still leaves nothing in the owner's chat. */
@@ -160,10 +173,8 @@ async function confirm(look: Look, id: number, postedBy: number): Promise<ReadBa
   if (sightings.get(id)?.kind !== 'match') return undefined;
   if (!covers(id)) return unavailable(`message ${id} has this text, and may be another item's. Look in the channel`);
   if (await records.takeMessage(String(channel.id), id)) {
-    return {
-      kind: 'found',
-      receipt: receiptFor(post.text, { chat: channel, message_id: id, text: storedText(post.text) }),
-    };
+    const receipt = receiptFor({ text: post.text }, { chat: channel, message_id: id, text: storedText(post.text) });
+    return { kind: 'found', receipt };
   }
   await records.note(String(id), { kind: 'later' } satisfies Sighting);
   return undefined;
@@ -207,7 +218,7 @@ export async function readBackChannel(
   query: ReadBackQuery,
   signal: AbortSignal,
 ): Promise<ReadBack> {
-  if (!/^(?:@|-100)/.test(post.chatId)) return { kind: 'unsupported' };
+  if (!/^(?:@|-100)/.test(post.chatId) || !canBeRecognised(post)) return { kind: 'unsupported' };
   // Only a person's id is positive. A forward to any other chat would be a post that nobody approved.
   const owner = query.ownerUserId;
   if (!owner || !/^[1-9]\d*$/.test(owner)) return { kind: 'unsupported' };

@@ -9,7 +9,10 @@ const RECIPIENT_THROTTLED = 131056;
 const TOKEN = [0, 3, 10, 190, 131005];
 const ACCOUNT = [368, 130497, 131031, 131042, 131048];
 
-const INVALID = ['invalid request', "Check the recipient's number and this bot's phoneNumberId."] as const;
+const INVALID = [
+  'invalid request',
+  "Check the recipient's number, the message that it answers, and this bot's phoneNumberId.",
+] as const;
 const UNREGISTERED = [
   "this bot's number is not registered",
   'Register it with POST /<phone number id>/register, then retry.',
@@ -30,6 +33,7 @@ const REFUSALS: Record<number, readonly [what: string, fix: string]> = {
   131049: ['held back by the limit on messages to this recipient', 'Retry another day.'],
   131050: ['the recipient has stopped these messages', 'Reach them another way.'],
   131051: INVALID,
+  131053: ['the file could not be used', 'Attach it in another format.'],
   131064: [
     "the account's messaging limit was cut for wrongly classed templates",
     'See WhatsApp Manager, and retry once it is lifted.',
@@ -37,8 +41,8 @@ const REFUSALS: Record<number, readonly [what: string, fix: string]> = {
   133010: UNREGISTERED,
 };
 
-/** Refusals over media and kinds of message that the outbox does not send, so they get no explanation here. */
-const OTHER_REFUSALS = [131052, 131053, 131055, 131062, 131063];
+/** Refusals over kinds of message that the outbox does not send, so they get no explanation here. */
+const OTHER_REFUSALS = [131052, 131055, 131062, 131063];
 const SERVER_UNAVAILABLE = 133004;
 
 /** The codes from 132000 to 134999 say that a template, the number's registration or its payments stop the message. */

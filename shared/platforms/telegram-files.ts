@@ -1,0 +1,17 @@
+import type { Attachment } from '../model/part.ts';
+import { codePointsIn } from './alterations.ts';
+import type { FileRules } from './file-layout.ts';
+
+/** Whether Telegram takes it as a photo. Any other file, and any other image, goes as a document. */
+export function isPhoto({ type, bytes, width, height }: Attachment): boolean {
+  if (!/^image\/(?:jpeg|png|webp)$/.test(type) || bytes > 10_000_000 || !width || !height) return false;
+  return width + height <= 10_000 && Math.max(width / height, height / width) <= 20;
+}
+
+/** A document may have 50 MB, which is more than the store takes. */
+export const TELEGRAM_FILES: FileRules = {
+  label: 'Telegram',
+  perPart: 10,
+  kindOf: isPhoto,
+  takesCaption: ({ text }) => codePointsIn(text) <= 1024,
+};
