@@ -1,4 +1,5 @@
 import { useState } from 'react';
+import { fileSize } from '../../../shared/describe.ts';
 import type { Attachment } from '../../../shared/model/part.ts';
 import { fileUrl } from '../api.ts';
 import { Icon } from '../parts/icon.tsx';
@@ -6,11 +7,6 @@ import { Line } from '../parts/text.tsx';
 
 /** Only types that cannot hold a script. */
 export const isImage = ({ type }: Attachment) => /^image\/(png|jpeg|gif|webp)$/.test(type);
-
-function sizeOf(bytes: number): string {
-  if (bytes < 1024) return `${bytes} B`;
-  return bytes < 1024 ** 2 ? `${Math.round(bytes / 1024)} KiB` : `${(bytes / 1024 ** 2).toFixed(1)} MiB`;
-}
 
 /** A file's name, as a link that downloads it, with its type and size. */
 export function FileLink({ file }: { file: Attachment }) {
@@ -21,7 +17,7 @@ export function FileLink({ file }: { file: Attachment }) {
       </a>
       <span className="facts">
         <span>{file.type}</span>
-        <span>{sizeOf(file.bytes)}</span>
+        <span>{fileSize(file.bytes)}</span>
       </span>
     </span>
   );
