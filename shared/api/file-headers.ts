@@ -4,7 +4,7 @@ import type { Output } from './schemas.ts';
 type File = Output<'upload'>['file'];
 
 /** Browsers only draw these. Everything else is offered for saving. */
-const SHOWN_INLINE = /^image\/(png|jpeg|gif|webp)$/;
+export const SHOWN_INLINE = /^image\/(png|jpeg|gif|webp)$/;
 /** Types that a browser could run or apply, which are served as plain bytes. */
 const ACTIVE = /[/+](x?html|xml|css|wasm)$|script$/;
 

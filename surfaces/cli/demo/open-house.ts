@@ -18,7 +18,7 @@ const DRAFTS = [
   },
 ];
 
-const ANNOUNCEMENT = `## Version 0.9 is out 🎉
+const ANNOUNCEMENT = `## Version 0.9 is out
 
 Thank you for our **busiest month yet**. What's new:
 

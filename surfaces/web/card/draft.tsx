@@ -1,7 +1,6 @@
 import { useState } from 'react';
 import { clip, plural } from '../../../shared/describe.ts';
 import type { Item } from '../../../shared/model/item.ts';
-import { FACTS } from '../../../shared/platforms/facts.ts';
 import type { Platform } from '../../../shared/platforms/platform.ts';
 import { stringifyJson } from '../../../shared/text/exact-json.ts';
 import { ExactText, Line } from '../parts/text.tsx';
@@ -42,9 +41,7 @@ function Post({ item, platform }: { item: Item; platform: Platform }) {
     <>
       {isFormatted && (
         <div className="view-switch spread">
-          <p className="quiet">
-            {isSource ? 'The Markdown that it is made from' : `As it reads on ${FACTS[platform].label}`}
-          </p>
+          <p className="quiet">{isSource ? 'The Markdown that it is made from' : 'As readers will see it'}</p>
           <button type="button" className="plain" aria-pressed={isSource} onClick={() => setShowsSource(!isSource)}>
             Source
           </button>

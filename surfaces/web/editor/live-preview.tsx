@@ -1,7 +1,6 @@
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import { useEffect, useState } from 'react';
 import type { Item } from '../../../shared/model/item.ts';
-import { FACTS } from '../../../shared/platforms/facts.ts';
 import type { Platform } from '../../../shared/platforms/platform.ts';
 import { call } from '../api.ts';
 import { Problem } from '../parts/states.tsx';
@@ -37,7 +36,7 @@ export function LivePreview({ item, platform, body, fields }: Props) {
 
   return (
     <figure className="live-preview">
-      <figcaption>Preview on {FACTS[platform].label}</figcaption>
+      <figcaption>As readers will see it</figcaption>
       <Problem error={error} />
       {data && (
         <PostPreview platform={platform} sender={item.botKey} post={{ ...item, subject, cc, bcc }} parts={data.parts} />

@@ -1,12 +1,12 @@
 import { useState } from 'react';
+import { SHOWN_INLINE } from '../../../shared/api/file-headers.ts';
 import { fileSize } from '../../../shared/describe.ts';
 import type { Attachment } from '../../../shared/model/part.ts';
 import { fileUrl } from '../api.ts';
 import { Icon } from '../parts/icon.tsx';
 import { Line } from '../parts/text.tsx';
 
-/** Only types that cannot hold a script. */
-export const isImage = ({ type }: Attachment) => /^image\/(png|jpeg|gif|webp)$/.test(type);
+export const isImage = ({ type }: Attachment) => SHOWN_INLINE.test(type);
 
 /** A file's name, as a link that downloads it, with its type and size. */
 export function FileLink({ file }: { file: Attachment }) {
