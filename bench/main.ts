@@ -2,6 +2,7 @@
 import { cpus } from 'node:os';
 import { agents } from './agents.ts';
 import { cards } from './cards.ts';
+import { formatting } from './formatting.ts';
 import { latency } from './latency.ts';
 import type { Row, Section } from './measure.ts';
 import { scale } from './scale.ts';
@@ -11,6 +12,7 @@ import { isolation, lifeCycles, posting, redisCost } from './throughput.ts';
 
 const SECTIONS: Record<string, Section> = {
   latency,
+  formatting,
   cards,
   agents,
   posting,

@@ -49,7 +49,7 @@ export function layOut(tree: Root, source: string, dialect: Dialect): { blocks: 
     if (addressText > MAX_ADDRESS_TEXT) throw tooComplex('repeats too many long addresses');
     const label = textOf(content).replaceAll('\n', ' ').trim();
     const url = linkTarget(written);
-    const aside = (run: Run): Run[] => [{ ...style, text: ' (' }, run, { ...style, text: ')' }];
+    const aside = (run: Run): Run[] => [{ text: ' (' }, run, { text: ')' }];
     const titled = title ? aside({ ...style, text: title }) : [];
     const address: Run = url && dialect.links(url, url) ? { text: url, url } : { text: written };
     const bare = label === '' || isAddressOf(label, written);

@@ -4,6 +4,9 @@ import { WEB } from '../markdown/links.ts';
 import { headingAsBold, styledRuns, withoutSpans, writeMarks } from '../markdown/styled.ts';
 import type { Span } from '../model/part.ts';
 
+/** A link cannot be cut, so a longer address is text, which can. */
+const MAX_URL = 1800;
+
 const MARKS: Partial<Record<Span['style'], string>> = { bold: '**', italic: '_', strike: '~~', code: '`' };
 
 /** Marks anywhere; what makes a tag, a ping, an emoji or a link; and marks that count at the start of a line. */
@@ -35,12 +38,20 @@ function write(block: Block): string {
 /** Code has no escapes, and _ makes italics only at the edges of words. */
 function cannotMark({ style, start, end }: Span, text: string): boolean {
   if (style === 'code') return text.slice(start, end).includes('`');
-  return style === 'italic' && /[a-z\d]/i.test(text.charAt(start - 1) + text.charAt(end));
+  return style === 'italic' && /\w/.test(text.charAt(start - 1) + text.charAt(end));
+}
+
+/** Only what the preview marks may ping, whatever Discord makes of an escaped tag or one in code. */
+function allowedMentions(blocks: Block[]) {
+  const tags = [...new Set(blocks.flatMap(({ runs }) => runs.flatMap(({ mention }) => mention ?? [])))];
+  const ids = (pattern: RegExp) => tags.flatMap((tag) => pattern.exec(tag)?.[1] ?? []);
+  const parse = tags.some((tag) => tag.startsWith('@')) ? ['everyone'] : [];
+  return { parse, users: ids(/^<@!?(\d+)/), roles: ids(/^<@&(\d+)/) };
 }
 
 export const discordDialect: Dialect = {
   // Discord shows the marks of a link whose label holds an address.
-  links: (url, label) => WEB.test(url) && (label === url || !/:\/\/|^www\.|[[\]]/.test(label)),
+  links: (url, label) => WEB.test(url) && url.length <= MAX_URL && (label === url || !/:\/\/|^www\.|[[\]]/.test(label)),
   mentions: {
     pattern: /<(?:@[!&]?|#|t:|a?:\w{1,32}:)\d{1,20}(?::[a-zA-Z])?>|(?<!\w)@(?:everyone|here)\b/,
     label: (tag) => tag,
@@ -53,6 +64,6 @@ export const discordDialect: Dialect = {
     const adapted = fitsHeading ? block : headingAsBold(block);
     return { ...adapted, runs: withoutSpans(adapted.runs, cannotMark) };
   },
-  write: (blocks) => ({ text: joinBlocks(blocks, write, quoteLines) }),
+  write: (blocks) => ({ text: joinBlocks(blocks, write, quoteLines), markup: allowedMentions(blocks) }),
   warnings: () => [],
 };

@@ -13,6 +13,8 @@ import { headingAsBold } from '../markdown/styled.ts';
 
 /** Slack states no limit for rich_text. This is its limit for a Markdown block, applied to the whole JSON. */
 const MAX_JSON = 12_000;
+/** A link cannot be cut, so a longer address is text, which can. */
+const MAX_URL = 3000;
 const MAX_INDENT = 8;
 
 function mentionOf(tag: string) {
@@ -73,7 +75,7 @@ function elementsOf(blocks: Block[]): object[] {
 }
 
 export const slackDialect: Dialect = {
-  links: () => true,
+  links: (url) => url.length <= MAX_URL,
   mentions: {
     pattern: /<(?:@[UW][A-Z0-9]+|#[CG][A-Z0-9]+|!subteam\^S[A-Z0-9]+|!here|!channel|!everyone)(?:\|[^<>\n]{0,80})?>/,
     label: (tag) => mentionOf(tag).label,

@@ -7,17 +7,38 @@ import { whatsapp } from './whatsapp.ts';
 
 const MARKS: Partial<Record<Span['style'], string>> = { bold: '*', italic: '_', strike: '~', code: '`' };
 
+const OWN_MARKS = {
+  code: 'whatsapp-markup',
+  message: 'WhatsApp has no escape, so it will show as formatting some *, _, ~, ` or > that the preview shows as text.',
+};
+
 const LETTER = /[\p{L}\p{N}]/u;
+
+function openingIn(line: string, mark: string): number {
+  return line.includes(mark) ? line.search(new RegExp(`(?<![\\p{L}\\p{N}])[${mark}]\\S`, 'u')) : -1;
+}
+
+function hasOwnMarks(line: string): boolean {
+  const pairs = (mark: string) => {
+    const opening = openingIn(line, mark);
+    const rest = opening < 0 ? '' : line.slice(opening).replace(new RegExp(`^[${mark}]+`), '');
+    return rest !== '' && new RegExp(`\\S[${mark}](?![\\p{L}\\p{N}])`, 'u').test(rest);
+  };
+  return line.startsWith('> ') || line.includes('```') || Object.values(MARKS).some(pairs);
+}
 
 /** Marks count only at the edges of words, and pair up with any like character on their line that could be one. */
 function cannotMark({ style, start, end }: Span, text: string): boolean {
   const mark = MARKS[style];
   if (!mark) return false;
   const content = text.slice(start, end);
-  if (content.includes(mark) || content.trim() !== content) return true;
+  if (content.includes(mark) || content.trim() !== content || content.startsWith('>')) return true;
   if (LETTER.test(text.charAt(start - 1) + text.charAt(end)) || text[end] === mark) return true;
   const before = text.slice(text.lastIndexOf('\n', start) + 1, start + 1);
-  return before.includes(mark) && new RegExp(`(?<![\\p{L}\\p{N}])[${mark}]\\S`, 'u').test(before);
+  // A mark that touches an address would become part of it.
+  const touchesAddress = (words: string) => words.slice(words.lastIndexOf(' ') + 1).includes('://');
+  if (touchesAddress(before) || (style !== 'code' && touchesAddress(content))) return true;
+  return openingIn(before, mark) >= 0;
 }
 
 function write(block: Block): string {
@@ -30,7 +51,7 @@ function write(block: Block): string {
 }
 
 export const whatsappDialect: Dialect = {
-  links: (url, label) => url === label,
+  links: (url, label) => url === label && url.length <= whatsapp.maxLength,
   adapt(original) {
     const block = headingAsBold({ ...original, language: undefined });
     if (block.kind !== 'pre') return { ...block, runs: withoutSpans(block.runs, cannotMark) };
@@ -39,10 +60,11 @@ export const whatsappDialect: Dialect = {
   },
   write: (blocks) => ({ text: joinBlocks(blocks, write, (quote) => quote.replace(/^(?=.)/gm, '> ')) }),
   warnings(shown) {
-    const outsideCode = writeMarks(shown, {
+    // A dot stands for each of our own marks, which make word edges too.
+    const own = writeMarks(shown, {
       text: (text) => text,
-      span: ({ style }, inner) => (style === 'code' || style === 'pre' ? '…' : inner),
+      span: ({ style }, inner) => (/code|pre|link/.test(style) ? '.' : style === 'quote' ? inner : `.${inner}.`),
     });
-    return whatsapp.warnings(outsideCode);
+    return [...whatsapp.warnings(''), ...(own.split('\n').some(hasOwnMarks) ? [OWN_MARKS] : [])];
   },
 };

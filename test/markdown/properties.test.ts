@@ -1,0 +1,83 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { readDiscord } from '../../infra/stand-ins/discord-markup.ts';
+import { isValidRichText, readRichText } from '../../infra/stand-ins/slack-rich-text.ts';
+import { formattedText, readTelegram } from '../../infra/stand-ins/telegram-content.ts';
+import { readWhatsApp } from '../../infra/stand-ins/whatsapp-markup.ts';
+import { renderMarkdown } from '../../shared/markdown/render.ts';
+import { drafts, styledCharacters } from './drafts.ts';
+
+const HTML_STYLES = { strong: 'bold', em: 'italic', del: 'strike', code: 'code', blockquote: 'quote', a: 'link' };
+const CHARACTERS = { '&amp;': '&', '&lt;': '<', '&gt;': '>', '&quot;': '"' };
+const decoded = (html) => html.replace(/&\w+;/g, (entity) => CHARACTERS[entity]);
+
+function readHtml(html) {
+  const reading = { text: '', spans: [] };
+  const open = [];
+  for (const [token, closes, tag] of html.matchAll(/<(\/?)(\w+)[^>]*>|[^<]+/g)) {
+    if (!tag) reading.text += decoded(token);
+    else if (closes) {
+      const element = open.pop();
+      expect(element.tag).toBe(tag);
+      const block = /^h\d/.test(tag) ? 'heading' : /pre|table/.test(tag) && 'pre';
+      const style = open.at(-1)?.tag === 'pre' ? undefined : block || HTML_STYLES[tag];
+      if (style) reading.spans.push({ ...element, style, end: reading.text.length });
+    } else if (tag !== 'br') {
+      expect(tag).toMatch(/^(?:p|h\d|[uo]l|li|pre|table|t[rhd]|strong|em|del|code|blockquote|a)$/);
+      if (tag === 'li') reading.text += open.at(-1).tag === 'ol' ? `${open.at(-1).next++}. ` : '• ';
+      const href = /href="(.*?)"/.exec(token)?.[1];
+      const next = Number(/start="(\d+)"/.exec(token)?.[1] ?? 1);
+      open.push({ tag, start: reading.text.length, url: href && decoded(href), next });
+    }
+  }
+  expect(open).toEqual([]);
+  return reading;
+}
+
+/** Each platform's limit, and what its readers see of a part. */
+const PLATFORMS = {
+  telegram: {
+    limit: 4096,
+    read(part) {
+      const message = formattedText(part.text, part.markup);
+      return readTelegram({ text: message.text, message });
+    },
+  },
+  slack: {
+    limit: 4000,
+    read({ markup: [{ elements }] }) {
+      expect(isValidRichText(elements)).toBe(true);
+      const reading = readRichText(elements);
+      // A quoted code block is one with a border, which this reader does not report.
+      const bordered = elements.filter(({ type }) => type === 'rich_text_preformatted').map(({ border }) => border);
+      const quoted = reading.spans.filter(({ style }) => style === 'pre').filter((_, index) => bordered[index]);
+      return { ...reading, spans: [...reading.spans, ...quoted.map((span) => ({ ...span, style: 'quote' }))] };
+    },
+  },
+  discord: { limit: 2000, read: readDiscord },
+  whatsapp: { limit: 4096, read: readWhatsApp },
+  // The preview draws a table's lines as characters.
+  email: { limit: Number.POSITIVE_INFINITY, read: ({ markup }) => readHtml(markup), drawn: /^[|-] (.* )?pre\b/ },
+};
+
+test.each(Object.keys(PLATFORMS))('on %s no word is lost, each part fits, and readers see the preview', (platform) => {
+  const { limit, read, drawn } = PLATFORMS[platform];
+  const characters = (reading) => styledCharacters(reading).filter((one) => !drawn?.test(one));
+  const property = fc.property(drafts, fc.boolean(), (text, mentions) => {
+    const { parts, warnings } = renderMarkdown({ text, mentions: mentions || undefined }, platform);
+    const misread = warnings.some(({ code }) => code === 'whatsapp-markup');
+    let seen = '';
+    for (const part of parts) {
+      expect([...part.text].length).toBeLessThanOrEqual(limit);
+      expect(part.text.trim()).not.toBe('');
+      const reading = read(part);
+      if (!misread) expect(characters(reading).join('\n'), part.text).toBe(characters(part.shown).join('\n'));
+      for (const { url = 'https:' } of reading.spans) expect(url).toMatch(/^(?:https?|mailto):/);
+      seen += [reading.text, ...reading.spans.map(({ url }) => url)].join(' ');
+    }
+    const words = text.match(/q\d+z/g);
+    expect(words.filter((word) => !seen.includes(word))).toEqual([]);
+    if (platform === 'email') expect(words.filter((word) => !parts[0].text.includes(word))).toEqual([]);
+  });
+  fc.assert(property, { seed: 1, numRuns: Number(process.env.MARKDOWN_RUNS ?? 30) });
+});

@@ -1,0 +1,138 @@
+import { expect, test } from 'vitest';
+import { renderSource } from '../../shared/draft.ts';
+import { renderMarkdown } from '../../shared/markdown/render.ts';
+import { PLATFORMS } from '../../shared/platforms/platform.ts';
+
+const partsOf = (text, platform, more?) => renderMarkdown({ text, ...more }, platform).parts;
+const first = (text, platform, more?) => partsOf(text, platform, more)[0];
+const codes = (text, platform = 'telegram') => renderMarkdown({ text }, platform).warnings.map(({ code }) => code);
+const marked = ({ shown }, style) =>
+  shown.spans.filter((span) => span.style === style).map(({ start, end }) => shown.text.slice(start, end));
+
+const NEWS = '## 🎉 News\n\nIt is **out**,\nsee [notes](https://example.com/a_b).\n\n- one\n- [x] two';
+
+test('an announcement is written in the terms of each platform', () => {
+  expect(first(NEWS, 'telegram')).toMatchObject({
+    text: '🎉 News\n\nIt is out,\nsee notes.\n\n• one\n• ☑ two',
+    markup: [
+      { type: 'bold', offset: 0, length: 7 },
+      { type: 'bold', offset: 15, length: 3 },
+      { type: 'text_link', offset: 24, length: 5, url: 'https://example.com/a_b' },
+    ],
+  });
+  expect(first(NEWS, 'discord').text).toBe(NEWS.replace('[x]', '☑'));
+  expect(first(NEWS, 'whatsapp').text).toBe(
+    '*🎉 News*\n\nIt is *out*,\nsee notes (https://example.com/a_b).\n\n- one\n- ☑ two',
+  );
+  const plain = '🎉 News\n\nIt is out,\nsee notes (https://example.com/a_b).\n\n• one\n• ☑ two';
+  expect(first(NEWS, 'slack')).toMatchObject({
+    text: plain,
+    markup: [{ type: 'rich_text', elements: [{ type: 'rich_text_section' }, { type: 'rich_text_list' }] }],
+  });
+  expect(first(NEWS, 'email')).toMatchObject({
+    text: plain,
+    markup: expect.stringContaining('<strong>out</strong>,<br>\nsee <a href="https://example.com/a_b">notes</a>'),
+  });
+});
+
+test('a table is aligned by the width of its characters', () => {
+  const part = first('| Name | n |\n|---|--:|\n| 日本語 | 1 |\n| b | 200 |', 'telegram');
+  expect(marked(part, 'pre')).toEqual(['Name   |   n\n-------|----\n日本語 |   1\nb      | 200']);
+});
+
+test.each(PLATFORMS)('on %s HTML, tags and unsafe links stay text', (platform) => {
+  const part = first('<b>x</b> <@U1> <@1> ~5 to 9~ [a](javascript:b) [c](tg://d)', platform);
+  expect(part.shown).toEqual({ text: '<b>x</b> <@U1> <@1> ~5 to 9~ a (javascript:b) c (tg://d)', spans: [] });
+});
+
+test('the marks in a bare address are part of it', () => {
+  const text = 'See https://example.com/__init__.py.';
+  expect(PLATFORMS.map((platform) => first(text, platform).text)).toEqual(PLATFORMS.map(() => text));
+});
+
+test('only tags that were asked for, and are neither code nor escaped, mention anyone', () => {
+  const slack = first('<@U1> <#C2|news> <!here> `<@U3>` \\<@U4>', 'slack', { mentions: true });
+  expect(marked(slack, 'mention')).toEqual(['@U1', '#C2', '@here']);
+  expect(slack.markup[0].elements[0].elements.filter(({ type }) => type !== 'text')).toEqual([
+    { type: 'user', user_id: 'U1' },
+    { type: 'channel', channel_id: 'C2' },
+    { type: 'broadcast', range: 'here' },
+  ]);
+  const discord = first('<@1> <@&2> `<@3>` \\@everyone', 'discord', { mentions: true });
+  expect(marked(discord, 'mention')).toEqual(['<@1>', '<@&2>']);
+  expect(discord.markup).toEqual({ parse: [], users: ['1'], roles: ['2'] });
+});
+
+test('a long post splits between blocks, and a heading stays with what follows it', () => {
+  const paragraph = 'word '.repeat(300).trim();
+  const parts = partsOf(`${paragraph}\n\n# Title\n\n${paragraph}`, 'discord');
+  expect(parts.map(({ text }) => text)).toEqual([paragraph, `# Title\n\n${paragraph}`]);
+});
+
+test('an oversized block is cut at a line, with its fence and its quote reopened', () => {
+  const parts = partsOf(`> \`\`\`js\n${'> call();\n'.repeat(300)}> \`\`\``, 'discord');
+  expect(parts).toHaveLength(2);
+  for (const { text } of parts) expect(text).toMatch(/^> ```js\n(?:> call\(\);\n)+> ```$/);
+});
+
+test('Telegram gets no more entities in a message than it keeps', () => {
+  expect(partsOf('**a** b '.repeat(120), 'telegram').map(({ markup }) => markup.length)).toEqual([100, 20]);
+});
+
+test.each(PLATFORMS)('on %s an address longer than a message is still there to read', (platform) => {
+  const parts = partsOf(`[label](https://example.com/${'x'.repeat(5000)})`, platform);
+  expect(
+    JSON.stringify(parts.map(({ shown }) => shown))
+      .match(/x{5,}/g)
+      .join('').length,
+  ).toBeGreaterThan(4990);
+});
+
+test.each([
+  ['[https://example.com](https://example.net)', ['link-label']],
+  ['[Sign in at **example**.com](https://example.com.example.net)', ['link-label']],
+  ['[example.com](https://еxample.com)', ['link-label', 'link-host']],
+  ['[ops@example.com](https://example.net)', ['link-label']],
+  ['[here](https://example.com@example.net)', ['link-host']],
+  ['https://аррӏе.com', ['link-host']],
+  ['[example.com](https://www.example.com/a) [Example.com/b](https://docs.example.com/b)', []],
+  ['[Node.js 2.0](https://example.org) [report.pdf](https://example.org) [сайт](https://пример.рф)', []],
+  ['a&#x202e;b', ['direction', 'telegram-deletes']],
+])('%s is warned of as %j', (text, expected) => {
+  expect(codes(text)).toEqual(expected);
+});
+
+test("WhatsApp is warned of only where the text's own characters will be read as marks", () => {
+  expect(codes('\\*not bold\\*', 'whatsapp')).toContain('whatsapp-markup');
+  expect(codes('**bold** snake_case_name 2 * 3 `*a*`', 'whatsapp')).toEqual(['whatsapp-window']);
+  expect(first('un**believ**able', 'whatsapp')).toMatchObject({ text: 'unbelievable', shown: { spans: [] } });
+});
+
+test.each([
+  ['quotes', `${'>'.repeat(5000)} a`, 'nested'],
+  ['lists', `${'- '.repeat(5000)}a`, 'nested'],
+  ['indents', Array.from({ length: 200 }, (_, depth) => `${'  '.repeat(depth)}- a`).join('\n'), 'nested'],
+  ['emphasis', `${'*'.repeat(5000)}a${'*'.repeat(5000)}`, 'too many marks'],
+  ['brackets', `${'['.repeat(400)}${'w '.repeat(20_000)}${']'.repeat(400)}`, 'too many marks'],
+  ['punctuation after an address', `http://a.b/${'.'.repeat(9000)}a`, 'too many marks'],
+  ['marks after a false fence', `- a\n  \`\`\`\n${'*a_ '.repeat(5000)}`, 'too many marks'],
+  ['lazy lines', `> a\n${'a\n'.repeat(9000)}`, 'lines'],
+  ['cells', `${'a|'.repeat(5000)}\n${'-|'.repeat(5000)}`, 'cells'],
+  ['references', `[a]: https://example.com/${'x'.repeat(9000)}\n\n${'[a] '.repeat(100)}`, 'long addresses'],
+  ['nothing but marks', '#\n\n>', 'no text'],
+])('Markdown made of %s is refused', (_, text, cause) => {
+  expect(() => partsOf(text, 'telegram')).toThrow(cause);
+});
+
+test('long code, lists and tables are not mistaken for slow Markdown', () => {
+  const row = '**Name** and [a link](https://example.com/a/long/enough/path)';
+  const long = [`\`\`\`\n${'a[*i] |= b[*j];\n'.repeat(2500)}\`\`\``, `1. ${row}\n`.repeat(150)];
+  for (const text of [...long, `| a |\n|---|\n${`| ${row} |\n`.repeat(150)}`])
+    expect(partsOf(text, 'email')).toHaveLength(1);
+});
+
+test('a plain draft that looks like Markdown is marked, with no warning and no change', async () => {
+  const rendered = (text) => renderSource({ text }, 'telegram');
+  expect(await rendered(NEWS)).toEqual({ looksLikeMarkdown: true });
+  expect(await rendered('#1 in sales: 2 * 3 ** 4\n- milk\n> so they say')).toEqual({});
+});
