@@ -26,5 +26,5 @@ export function emailWithFiles([part = { text: '' }]: Part[], files: Attachment[
   }
   if (typeof part.markup !== 'string') return [{ ...part, files }];
   const images = files.map(imageTag).join('');
-  return [{ ...part, files, markup: part.markup.replace(/<\/body>|$/, (end) => images + end) }];
+  return [{ ...part, files, markup: part.markup + images }];
 }

@@ -12,6 +12,7 @@ const STYLES: Partial<Record<Span['style'], string>> = {
   strike: '9',
   code: '7',
   pre: '7',
+  mention: '1;7',
 };
 
 const behindGutter = (text: string) => `│ ${text.replaceAll('\n', '\n│ ')}`;

@@ -102,7 +102,7 @@ function draftHeading({ item, revision }: Shown, terminal: boolean): string {
 /** In a pipe the draft's source is printed byte for byte. */
 export function itemPage(shown: Shown, { terminal, hints }: { terminal: boolean; hints: boolean }): string {
   const { item, revision, context } = shown;
-  const markdownWarning: Field = ['warning', terminal && 'looksLikeMarkdown' in item && LOOKS_LIKE_MARKDOWN];
+  const markdownWarning: Field = ['warning', terminal && item.looksLikeMarkdown && LOOKS_LIKE_MARKDOWN];
   const fields = [...fieldsOf(shown), markdownWarning].flatMap(([label, value]) =>
     value ? [`  ${`${label}:`.padEnd(15)}${revealLine(value)}`] : [],
   );

@@ -211,3 +211,14 @@ test('without a terminal it refuses, and names the commands for scripts', async 
   expect([code, stderr]).toEqual([1, expect.stringContaining('needs a terminal')]);
   expect((await world.item(item)).state).toBe('awaiting_approval');
 });
+
+test('one key makes a draft that looks like Markdown a formatted revision, which still waits', async () => {
+  const world = await startWorld({ roles: [] });
+  const item = await world.draft('## News\n\n**v1** is out');
+  const { decide } = sit(world.person);
+  expect(await decide('f')).toMatch(/looks like Markdown.*│ ## News.*\[f\] apply formatting/s);
+  const formatted = await decide('q');
+  expect(formatted).toContain('│ \x1b[1mv1\x1b[0m is out');
+  expect(formatted).not.toContain('[f]');
+  expect(await world.item(item)).toMatchObject({ state: 'awaiting_approval', revision: 2, format: 'markdown' });
+});

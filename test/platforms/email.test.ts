@@ -2,6 +2,7 @@ import { createServer } from 'node:net';
 import SMTPConnection from 'nodemailer/lib/smtp-connection';
 import { expect, onTestFinished, test } from 'vitest';
 import { listenOnLoopback } from '../../infra/stand-ins/loopback.ts';
+import { email, emailParent } from '../../shared/platforms/email.ts';
 import { smtpOptions } from '../../workers/platforms/email/smtp-sessions.ts';
 import { adapterFor, never, rig, SECRET } from './rig.ts';
 
@@ -155,4 +156,38 @@ test.each([
     kind: 'refused',
     cause: `The mail server refused it: 554 ${shown}. Correct that, then retry.`,
   });
+});
+
+const report = { name: 'report.pdf', type: 'application/pdf', bytes: 200_000, sha256: 'ab' };
+
+test('a file that fails part of the way through delivers nothing, and is proven not sent', async () => {
+  const { standIn, adapter, post } = await rig('email');
+  async function* readFile() {
+    yield Buffer.alloc(100_000);
+    throw new Error('the store was lost');
+  }
+  expect((await adapter.send(post({ files: [report] }), never(), { readFile })).kind).toBe('not_sent');
+  expect((await adapter.send(post(), never())).kind).toBe('sent');
+  expect(standIn.posts).toMatchObject([{ message: { attachments: [] } }]);
+});
+
+test("files over the server's own limit are refused with that limit", async () => {
+  const { send } = await rig('email', { maxBytes: 100_000 });
+  expect(await send({ files: [report] })).toEqual({ kind: 'refused', cause: expect.stringContaining('100000 bytes') });
+});
+
+test('files that no mail can hold are refused with the limit', () => {
+  const large = { ...report, bytes: 13 * 1024 * 1024 };
+  expect(() => email.withFiles([], [large, large])).toThrow('25 MiB');
+});
+
+test('a parent is one Message-ID, and a long thread keeps its first and its latest ids', () => {
+  for (const given of ['12345', '<a@b> <c@d>', 'a@b\r\nBcc: eve@example.com']) {
+    expect(() => emailParent(given)).toThrow('is not a Message-ID');
+  }
+  const sesId = '0100018d-4718d6c3-8547-4f89-a995-fa9a5d16749c-000000';
+  expect(emailParent(sesId)).toEqual({ messageId: `<${sesId}@email.amazonses.com>` });
+  const ids = Array.from({ length: 30 }, (_, index) => `<${index}@example.com>`);
+  const { references } = ids.reduce((parent, id) => emailParent(id, parent), undefined);
+  expect(references).toEqual([ids[0], ...ids.slice(11, 29)]);
 });
