@@ -5,7 +5,7 @@ import type { Credentials } from '../../../shared/config/config.ts';
 import { email } from '../../../shared/platforms/email.ts';
 import type { Adapter } from '../adapter.ts';
 import { guarded } from '../guarded.ts';
-import { compose, type ReadFile } from './compose.ts';
+import { compose } from './compose.ts';
 import { passwordLogin } from './login.ts';
 import { oauthLogin, oauthProblem } from './oauth.ts';
 import { type Acceptance, type RecipientReplies, reasonToWithhold, receiptOf, smtpFailure } from './replies.ts';
@@ -35,14 +35,12 @@ export function openEmail({ url, from, heloName, oauth, bcc: accountBcc = [] }: 
   const sessions = smtpSessions(server, heloName ?? domainToASCII(sender.replace(/^.*@/, '')), login);
 
   return guarded('The mail server', (error) => smtpFailure(error, login), {
-    async send(post, signal, context?: { readFile: ReadFile }) {
+    async send(post, signal, context) {
       // The library would turn a comma into a second recipient, and alter a subject that spans lines.
       const problem = email.addressProblem(post);
       if (problem) return { kind: 'refused', cause: problem };
 
-      const { envelope, messageId, stream } = compose(from, post, (file) =>
-        (context as { readFile: ReadFile }).readFile(file),
-      );
+      const { envelope, messageId, stream } = compose(from, post, (file) => context.readFile(file));
       let handedOver = false;
       // The library reads this only after the server has answered each recipient and has asked for the body.
       // If it throws, the connection is closed before the end of the body, and the server delivers nothing.
