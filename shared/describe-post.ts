@@ -4,6 +4,9 @@ import type { Attachment } from './model/part.ts';
 
 export type Field = [label: string, value: string | false | undefined];
 
+export const LOOKS_LIKE_MARKDOWN =
+  'This looks like Markdown, but it is plain text: readers will see its marks as they are.';
+
 export function fileLine({ name, type, bytes, alt }: Attachment): string {
   return `${JSON.stringify(name)} (${type}, ${bytes} bytes)${alt ? `, alt text ${JSON.stringify(alt)}` : ''}`;
 }

@@ -7,7 +7,7 @@ import {
   resendLine,
   reviewLine,
 } from '../../shared/describe.ts';
-import { type Field, postFields } from '../../shared/describe-post.ts';
+import { type Field, LOOKS_LIKE_MARKDOWN, postFields } from '../../shared/describe-post.ts';
 import { type ActionName, offeredActions } from '../../shared/model/actions.ts';
 import type { Attempt, Item } from '../../shared/model/item.ts';
 import { revealLine } from '../../shared/text/invisible.ts';
@@ -15,8 +15,6 @@ import { draftView, quotedText } from './draft-view.ts';
 import { isoTime, table } from './output.ts';
 
 type Shown = Pick<Output<'show'>, 'item' | 'revision' | 'attempts' | 'context'>;
-
-const LOOKS_LIKE_MARKDOWN = 'This looks like Markdown, but it is plain text: readers will see its marks as they are.';
 
 export function itemTable(items: Item[]): string {
   return table(

@@ -1,6 +1,7 @@
 // A card's own words about its item. Each string is one line.
 import type { Config } from '../../shared/config/config.ts';
 import { agentClaims, destinationOf, fileSize, reviewLine, utcTime } from '../../shared/describe.ts';
+import { LOOKS_LIKE_MARKDOWN } from '../../shared/describe-post.ts';
 import type { Item } from '../../shared/model/item.ts';
 import type { Attachment } from '../../shared/model/part.ts';
 import type { Source } from '../../shared/model/source.ts';
@@ -8,7 +9,6 @@ import type { Source } from '../../shared/model/source.ts';
 type Lines = (string | false | undefined)[];
 
 const SPELT_OUT = 'Each <U+…> stands for one character that this chat would hide or change.';
-const LOOKS_LIKE_MARKDOWN = 'This looks like Markdown, but it is plain text: readers will see its marks as they are.';
 
 export const imagesOf = ({ attachments = [] }: Source) => attachments.filter(({ type }) => type.startsWith('image/'));
 

@@ -2,14 +2,13 @@
 import { buffer } from 'node:stream/consumers';
 import { MIB } from '../../shared/file-size.ts';
 import type { Attachment } from '../../shared/model/part.ts';
+import type { ReadFile } from '../platforms/adapter.ts';
 
 const MODEL_TYPES = ['image/png', 'image/jpeg', 'image/webp', 'image/gif'];
 /** Anthropic's limit, the lowest, is 5 MiB in base64. */
 const MAX_IMAGE_BYTES = 3.75 * MIB;
 /** Bounds a review's memory, since every step of it sends the images again. */
 const MAX_TOTAL_BYTES = 10 * MIB;
-
-export type ReadFile = (file: Attachment) => AsyncIterable<Uint8Array>;
 
 export interface Image {
   file: Attachment;

@@ -2,7 +2,8 @@ import { type Config, type ModelConfig, problemFor } from '../../shared/config/c
 import { clip } from '../../shared/describe.ts';
 import { messageOf } from '../../shared/errors.ts';
 import { SECOND } from '../../shared/limits.ts';
-import { type Image, isImage, loadImages, type ReadFile } from './images.ts';
+import type { ReadFile } from '../platforms/adapter.ts';
+import { type Image, isImage, loadImages } from './images.ts';
 import { readOwnFile } from './own-folder.ts';
 import { type Draft, reviewPrompt } from './prompt.ts';
 import { redact } from './redact.ts';

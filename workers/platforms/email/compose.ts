@@ -4,8 +4,7 @@ import MailComposer from 'nodemailer/lib/mail-composer';
 import type { Attachment } from '../../../shared/model/part.ts';
 import type { Post } from '../../../shared/model/post.ts';
 import { contentIdOf } from '../../../shared/platforms/email-files.ts';
-
-export type ReadFile = (file: Attachment) => AsyncIterable<Uint8Array>;
+import type { ReadFile } from '../adapter.ts';
 
 /** An object, so that the library does not parse the address for a name or a second recipient. */
 const mailbox = (address: string) => ({ name: '', address });
