@@ -2,6 +2,7 @@
 import { cpus } from 'node:os';
 import { agents } from './agents.ts';
 import { cards } from './cards.ts';
+import { files } from './files.ts';
 import { formatting } from './formatting.ts';
 import { latency } from './latency.ts';
 import type { Row, Section } from './measure.ts';
@@ -21,6 +22,7 @@ const SECTIONS: Record<string, Section> = {
   redisCost,
   startUp,
   sizes,
+  files,
   scale,
 };
 

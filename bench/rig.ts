@@ -57,7 +57,7 @@ async function setUp(settings: Settings, embedded: boolean, cleanUps: CleanUps) 
   const env = { PATH: process.env.PATH, ETHOS_STATE_DIR: stateDir, ...(redis && { REDIS_URL: redis.url }) };
 
   /** Its log goes to a file, as a service's would. */
-  async function serve(name: string, args: string[]): Promise<string> {
+  async function serve(name: string, args: string[]) {
     const log = join(stateDir, `${name}.log`);
     const child = spawn(process.execPath, args, {
       env,
@@ -67,7 +67,7 @@ async function setUp(settings: Settings, embedded: boolean, cleanUps: CleanUps) 
     cleanUps.push(() => stop(child));
     while (child.exitCode === null) {
       const url = /listening on (http:\/\/[\d.:]+)/.exec(readFileSync(log, 'utf8'))?.[1];
-      if (url) return url;
+      if (url) return { url, pid: child.pid as number };
       await sleep(20);
     }
     throw new Error(`The ${name} exited with ${child.exitCode}.`);
@@ -80,13 +80,14 @@ async function setUp(settings: Settings, embedded: boolean, cleanUps: CleanUps) 
     agent: (await operator.createKey({ name: 'agent', role: 'agent', personalities: ['writer'] })).key,
     approver: (await operator.createKey({ name: 'approver', role: 'approver' })).key,
   };
-  const url = await serve('gateway', [ETHOS, 'gateway', 'start', '--port', '0']);
+  const { url, pid: gatewayPid } = await serve('gateway', [ETHOS, 'gateway', 'start', '--port', '0']);
   const [agent, approver] = [plainHttp(`${url}/api/v1`, keys.agent), plainHttp(`${url}/api/v1`, keys.approver)];
 
   return {
     atEnd: (cleanUp: () => unknown) => void cleanUps.push(cleanUp),
     env,
     url,
+    gatewayPid,
     keys,
     outbox,
     operator,
@@ -96,7 +97,7 @@ async function setUp(settings: Settings, embedded: boolean, cleanUps: CleanUps) 
     approve: (id: string) => approver(`/approvals/${id}/decide`, { decision: 'approve', revision: 1 }),
     /** Resolves to a function that adds one bare job. */
     async startFloor() {
-      const floor = plainHttp(await serve('floor', ['--import', 'tsx', packagePath('bench', 'floor.ts')]));
+      const floor = plainHttp((await serve('floor', ['--import', 'tsx', packagePath('bench', 'floor.ts')])).url);
       return (draft: object) => floor('/jobs', draft);
     },
   };

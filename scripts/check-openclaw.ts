@@ -1,8 +1,8 @@
 // Usage: tsx scripts/check-openclaw.ts [folder to install OpenClaw in]
 import assert from 'node:assert/strict';
-import { mkdtempSync, rmSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join, resolve } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
 import { packagePath } from '../shared/package-path.ts';
 import { CUSTOMER, eventually, startRig } from './openclaw/rig.ts';
 
@@ -51,12 +51,24 @@ function checksOf({ outbox, channel, openclaw, invoke, turn }: Awaited<ReturnTyp
       assert.deepEqual((await drafts('to all')).map(({ chatId }) => chatId).sort(), ['-1001', '-1002']);
       assert.deepEqual(sentByOpenClaw('to all'), []);
     },
-    async 'a send with media is blocked whole'() {
-      assert.match(
-        await invoke('message', send('a caption', { buffer: 'aGk=', filename: 'a.txt' })),
-        /NOT sent.*buffer/,
+    async 'media is held with its draft, from the tool and from the command'() {
+      const answer = await invoke('message', send('a caption', { buffer: 'aGk=', filename: 'a.txt', replyTo: '7' }));
+      assert.match(answer, /Queued for approval/);
+      const media = join(scratch, '.openclaw/workspace/notes.txt');
+      mkdirSync(dirname(media), { recursive: true });
+      writeFileSync(media, 'notes');
+      assert.match(await invoke('message', send('a path', { media })), /Queued for approval/);
+      await openclaw(
+        'message',
+        'send',
+        '--channel=telegram',
+        `--target=${GROUP}`,
+        '--message=a file',
+        '--media',
+        media,
       );
-      assert.deepEqual([await drafts('a caption'), sentByOpenClaw('a caption')], [[], []]);
+      for (const [text, bytes] of Object.entries({ 'a caption': 2, 'a path': 5, 'a file': 5 }))
+        assert.deepEqual([(await drafts(text))[0]?.attachments?.[0]?.bytes, sentByOpenClaw(text)], [bytes, []], text);
     },
     async 'an exempt agent sends through OpenClaw'() {
       const answer = await invoke('message', send('exempt'), 'free');

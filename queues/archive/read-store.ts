@@ -4,6 +4,7 @@ import { findRevisions, readItems, revisionsOf } from '../items.ts';
 import { scanKeys } from '../scan.ts';
 import type { Store } from '../store.ts';
 import { inBatches } from './batches.ts';
+import { fileRecords } from './files.ts';
 import { type ItemRecord, REPEAT_GUARDS, type StoreRecord, TABLES } from './records.ts';
 
 const REVISIONS_PER_READ = 100;
@@ -33,7 +34,7 @@ async function* itemRecords(store: Store, ids: string[]): AsyncGenerator<ItemRec
   }
 }
 
-/** Repeat guards come before items, so that the item which one names is always in the backup. */
+/** Repeat guards come before items and files after them, so that whatever a record names is always in the backup. */
 export async function* storeRecords(store: Store): AsyncGenerator<StoreRecord> {
   for (const table of TABLES) {
     const entries = await store.read((redis) => redis.hgetall(store.key(table)));
@@ -41,6 +42,7 @@ export async function* storeRecords(store: Store): AsyncGenerator<StoreRecord> {
   }
   for (const kind of REPEAT_GUARDS) yield* repeatGuards(store, kind);
   for await (const ids of scanKeys(store, store.key('item:'))) yield* itemRecords(store, ids);
+  yield* fileRecords(store);
 }
 
 export function countAuditRows(store: Store): Promise<number> {

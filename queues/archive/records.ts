@@ -1,6 +1,7 @@
 // What a backup holds beside the audit log.
 import { repeatKeyOf, type StoredRevision } from '../../shared/model/revision.ts';
 import type { StoredItem } from '../../shared/model/stored-item.ts';
+import type { StoredFile } from '../files/stored-file.ts';
 
 export const TABLES = ['pauses', 'seen-gated', 'gates', 'trust', 'keys'] as const;
 
@@ -24,7 +25,9 @@ export interface ItemRecord {
   revisions: (StoredRevision & { revision: number })[];
 }
 
-export type StoreRecord = { entry: TableEntry } | { guard: RepeatGuard } | ItemRecord;
+export type FileRecord = { file: StoredFile } | { piece: string };
+
+export type StoreRecord = { entry: TableEntry } | { guard: RepeatGuard } | ItemRecord | FileRecord;
 
 /** The most that one script is given to store, in the unit of `weightOf`. */
 export const BATCH_WEIGHT = 200_000;

@@ -5,7 +5,9 @@ import { envelopeOf } from '../../shared/model/flat-item.ts';
 import { FINISHED_STATES, type State } from '../../shared/model/life-cycle.ts';
 import { hashOf } from '../../shared/model/revision.ts';
 import { actorOf } from '../../shared/principal.ts';
+import { missingFileProblem } from '../files/read.ts';
 import type { Request } from '../outbox.ts';
+import type { Store } from '../store.ts';
 import { inBatches } from './batches.ts';
 import { BATCH_WEIGHT, encodeRecord, type ItemRecord, weightOf } from './records.ts';
 
@@ -33,14 +35,16 @@ function hashProblem({ item, revisions }: ItemRecord, number: number): string | 
   return matches ? undefined : `revision ${number} does not match its content hash`;
 }
 
-function prepare(config: Config, record: Incoming) {
-  const { item } = record;
+async function prepare(store: Store, config: Config, record: Incoming) {
+  const { item, revisions } = record;
+  const neededFiles = FINISHED_STATES.includes(item.state) ? [] : (item.content.attachments ?? []);
   const problems = Array.from({ length: item.revision }, (_, index) => hashProblem(record, index + 1));
-  const damage = problems.at(-1) ?? record.damage;
+  const damage = problems.at(-1) ?? record.damage ?? (await missingFileProblem(store, neededFiles));
   const cardBot = cardBotFor(config, envelopeOf(item)) ?? item.card?.bot;
   const gate = { ...item.gate, owner: item.gate.owner ?? ownerOf(config, envelopeOf(item)) };
   return {
     ...encodeRecord({ ...record, item: { ...item, gate, card: cardBot ? { bot: cardBot } : undefined } }),
+    files: revisions.flatMap(({ source }) => source.attachments ?? []),
     damage,
     problem: damage ?? problems.find(Boolean),
   };
@@ -54,7 +58,7 @@ export async function restoreItems(
 ): Promise<ItemsRestored> {
   const done: ItemsRestored = { imported: 0, existing: 0, byState: [], damaged: [] };
   for await (const batch of inBatches(records, BATCH_WEIGHT, weightOf)) {
-    const items = batch.map((record) => prepare(config.current(), record));
+    const items = await Promise.all(batch.map((record) => prepare(store, config.current(), record)));
     const args = { items, origin, actor: actorOf(principal) };
     const states = await store.commit<(State | false)[]>('archive/restore-items', args);
     for (const [index, { item, problem }] of items.entries()) {

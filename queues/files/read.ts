@@ -10,7 +10,7 @@ export class DamagedFileError extends Error {
 
 const isGone = ({ name }: FileFacts) => `the file "${name}" is no longer in the store`;
 
-async function* checkedPieces(store: Store, file: FileFacts): AsyncGenerator<Buffer> {
+export async function* checkedPieces(store: Store, file: FileFacts): AsyncGenerator<Buffer> {
   const key = store.key(`file-pieces:${file.id}`);
   const hash = createHash('sha256');
   for (let index = 0, read = 0; read < file.bytes; index++) {

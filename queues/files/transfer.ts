@@ -18,6 +18,7 @@ export const upload: Handler<'upload'> = async (request, { name: givenName, pers
   const { identify } = await import('./identify.ts');
   const chunks = content instanceof Uint8Array ? [content] : content;
   const file = await writeFile(request, chunks, async ({ bytes, sha256, opening }) => {
+    if (bytes === 0) throw new OutboxError('INVALID_INPUT', 'The file is empty, so there is nothing to attach.');
     const found = await identify(givenName, opening);
     // The same file gets the same id, so an upload can be repeated, and a draft that repeats another is seen to.
     const id = `file_${digestOf(JSON.stringify([personality, found.name, sha256])).slice(0, 32)}`;

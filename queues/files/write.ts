@@ -55,19 +55,18 @@ export async function writeFile(
   const limitMiB = config.current().limits.fileStoreMiB;
   const upload = `upload_${randomBytes(12).toString('hex')}`;
   const hash = createHash('sha256');
-  let opening: Buffer | undefined;
+  let opening: Buffer = Buffer.alloc(0);
   let [bytes, pieces] = [0, 0];
   try {
     for await (const piece of inPieces(content)) {
-      const size = opening ? piece.length : Math.max(piece.length, MIN_COUNTED_BYTES);
-      opening ??= piece;
+      const size = pieces > 0 ? piece.length : Math.max(piece.length, MIN_COUNTED_BYTES);
+      if (pieces === 0) opening = piece;
       bytes += piece.length;
       checkFileSize(bytes);
       hash.update(piece);
       const args = { upload, index: pieces++, size, limit: limitMiB * MIB };
       throwIfRefused(await store.run<Answer>('files/append', args, piece), limitMiB);
     }
-    if (!opening) throw new OutboxError('INVALID_INPUT', 'The file is empty. Send its bytes as the body.');
     const file = { ...(await identify({ bytes, sha256: hash.digest('hex'), opening })), pieces };
     throwIfRefused(await store.commit<Answer>('files/finish', { upload, file }), limitMiB);
     return file;

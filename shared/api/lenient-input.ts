@@ -53,6 +53,8 @@ function withoutFillers(schema: z.ZodObject, input: Fields): Fields {
     if (required || type === 'unknown') return false;
     // In a revision, an empty list clears its field, and an empty text goes with files.
     if ('revision' in schema.shape && (name === 'body' || Array.isArray(value))) return false;
+    // In a new revision these clear a field, while leaving it out keeps it.
+    if ('revision' in schema.shape && (Array.isArray(value) || (name === 'inReplyTo' && value === ''))) return false;
     // A bot's id can be a digit.
     if (name === 'bot' && value === '0') return false;
     if (typeof value === 'object' && !isLosslessNumber(value)) return Object.keys(value ?? {}).length === 0;

@@ -25,6 +25,10 @@ export function duration(flag: string) {
   };
 }
 
+export function repeated(value: string, earlier: string[] = []): string[] {
+  return [...earlier, value];
+}
+
 /** A repeatable flag that also takes commas. */
 export function names(value: string, earlier: string[] = []): string[] {
   return [...earlier, ...value.split(',').map((name) => name.trim())];

@@ -1,6 +1,7 @@
 import type { OutboxApi } from '../../shared/api/schemas.ts';
 import { noSuchItem, OutboxError } from '../../shared/errors.ts';
 import { isPerson, producerOf } from '../../shared/principal.ts';
+import { attachAll, type NamedFile } from './attach.ts';
 
 /** What a host key states on the model's behalf. It comes from the host's code or settings, never from the model. */
 export interface Stated {
@@ -9,10 +10,15 @@ export interface Stated {
   origin?: string | undefined;
 }
 
-export type AgentApi = Pick<OutboxApi, 'propose' | 'revise' | 'show' | 'list' | 'trust' | 'revokeTrust'>;
+export type AgentApi = Pick<OutboxApi, 'propose' | 'revise' | 'show' | 'list' | 'trust' | 'revokeTrust'> & {
+  attach(files: NamedFile[]): ReturnType<typeof attachAll>;
+};
 
-/** All that a model's tools can reach. A host key sees several personalities, and the model only its own. */
-export function agentApi(api: OutboxApi, stated: Stated): AgentApi {
+/**
+ * All that a model's tools can reach. A host key sees several personalities, and the model only its own. Paths are
+ * read only under `folders`.
+ */
+export function agentApi(api: OutboxApi, stated: Stated, folders: string[] = []): AgentApi {
   async function mine(): Promise<string> {
     const principal = await api.whoami({});
     if (!isPerson(principal)) return producerOf(principal, stated);
@@ -31,6 +37,10 @@ export function agentApi(api: OutboxApi, stated: Stated): AgentApi {
 
   return {
     show,
+    async attach(files) {
+      await mine();
+      return attachAll({ api, personality: stated.personality, folders }, files);
+    },
     propose: (input) => api.propose({ ...input, ...stated }),
     list: async (input) => api.list({ ...input, personality: await mine() }),
     trust: async () => api.trust({ personality: await mine() }),

@@ -4,6 +4,7 @@ import { lenientForAgents } from '../../shared/api/lenient-input.ts';
 import { type Output, SCHEMAS } from '../../shared/api/schemas.ts';
 import { clip, destinationOf } from '../../shared/describe.ts';
 import { OutboxError } from '../../shared/errors.ts';
+import { LIMITS } from '../../shared/limits.ts';
 import type { Item } from '../../shared/model/item.ts';
 import { PLATFORMS } from '../../shared/platforms/platform.ts';
 import type { AgentApi } from './agent-api.ts';
@@ -50,6 +51,7 @@ function outcomeOf(shown: Output<'show'>, alwaysText: boolean): string {
     item.hold && `On hold: ${item.hold.reason}`,
     item.delayReason && `Delayed: ${item.delayReason}`,
     item.review && `Advisory review of revision ${item.review.revision}: ${item.review.verdict}`,
+    ...(item.attachments ?? []).map((file) => `Attached: ${JSON.stringify(file.name)} (id ${file.id})`),
     (edited || alwaysText) && `${heading} (revision ${revision.revision}):\n${revision.text}`,
   ]
     .filter(Boolean)
@@ -68,19 +70,45 @@ function needed(value: string | undefined, field: string, action: string): strin
 
 const id = SCHEMAS.show.input.shape.id.describe('The id in the receipt, such as obx_0123456789abcdef');
 
+const namedFile = z.strictObject({
+  path: z.string().optional().describe('A local file. Works only under the folders that the operator has named'),
+  text: z.string().optional().describe('Or the contents of a text file, such as a CSV'),
+  base64: z.string().optional().describe('Or the bytes of a small file'),
+  id: z.string().optional().describe('Or the id of a file that is in the outbox already'),
+  name: z.string().optional().describe('What readers see it called, such as report.csv'),
+  alt: z.string().max(LIMITS.noteLength).optional().describe('Describes an image to people who cannot see it'),
+});
+
+const draft = SCHEMAS.propose.input;
+
+/** What a revision holds, beside its text. */
+const content = {
+  format: draft.shape.format.describe(
+    'Set "markdown" if the body has Markdown such as **bold**, # headings, lists or [links](url): it is then ' +
+      'rendered for the platform. With "text", the default, readers see those marks as they are',
+  ),
+  attachments: z.array(lenientForAgents(namedFile)).max(LIMITS.attachments).optional().describe('Images and files'),
+  linkPreview: draft.shape.linkPreview.describe('Show a preview of a link. Off by default'),
+  mentions: draft.shape.mentions.describe('Let mentions notify people. Off by default'),
+  ...draft.pick({ subject: true, inReplyTo: true, cc: true, bcc: true }).shape,
+};
+
 const sendMessage = tool(
   {
     description:
       'Send a message through the approval outbox. Usually it is only queued, and a person must approve it first. ' +
+      'For formatting, write Markdown and set format to "markdown", whatever the platform. ' +
       'Say that it was sent only if the answer says so, and never send the same message twice.',
     inputSchema: z.strictObject({
       platform: z.enum(PLATFORMS),
-      ...SCHEMAS.propose.input.pick({ target: true, body: true, thread: true, subject: true, bot: true }).shape,
-      ...SCHEMAS.propose.input.pick({ note: true, uncertainty: true, dataClass: true, expiresInSeconds: true }).shape,
+      ...draft.pick({ target: true, body: true, thread: true, bot: true }).shape,
+      ...content,
+      ...draft.pick({ context: true, note: true, uncertainty: true, dataClass: true, expiresInSeconds: true }).shape,
     }),
   },
   async (api, input) => {
-    const proposal = await api.propose({ ...input, source: 'tool' });
+    const attachments = input.attachments && (await api.attach(input.attachments));
+    const proposal = await api.propose({ ...input, attachments, source: 'tool' });
     if (proposal.item.state === 'failed') throw new OutboxError('CONFLICT', proposal.message);
     return withLink(proposal);
   },
@@ -103,12 +131,20 @@ const waitForOutcome = tool(
 
 const reviseMessage = tool(
   {
-    description: 'Answer a request for a change with the whole new text. It goes back to a person for approval.',
-    inputSchema: SCHEMAS.revise.input
-      .pick({ body: true })
-      .extend({ id, revision: z.int().positive().describe('The revision that the person asked you to change') }),
+    description:
+      'Answer a request for a change. Give the whole new text, or whichever other fields change: one that is left ' +
+      'out, such as format, stays as it is, and an empty list clears one. It goes back to a person for approval.',
+    inputSchema: z.strictObject({
+      id,
+      revision: z.int().positive().describe('The revision that the person asked you to change'),
+      body: SCHEMAS.revise.input.shape.body,
+      ...content,
+    }),
   },
-  async (api, input) => (await api.revise(input)).message,
+  async (api, input) => {
+    const attachments = input.attachments && (await api.attach(input.attachments));
+    return (await api.revise({ ...input, attachments })).message;
+  },
 );
 
 const heldDrafts = tool(

@@ -23,8 +23,11 @@ export type SdkTools = Record<keyof typeof AGENT_TOOLS, SdkTool>;
 export interface Client extends OutboxApi {
   /** The item once it is sent, rejected, expired or sent back for a change; or as it stands after `seconds`. */
   waitFor(id: string, options?: Waiting): Promise<Output<'show'>>;
-  /** `send_message` and its companions, for the AI SDK. Only a host key may state a personality or an origin. */
-  tools(stated?: Stated): Promise<SdkTools>;
+  /**
+   * `send_message` and its companions, for the AI SDK. Only a host key may state a personality or an origin. The model
+   * can attach a path only under the folders in `files`.
+   */
+  tools(options?: Stated & { files?: string[] }): Promise<SdkTools>;
   /** `run` behind a gate: it is called at most once per approval, with the approved arguments. Else NotRunError. */
   gate<Args, Rest extends unknown[], Result>(
     name: string,
@@ -40,10 +43,10 @@ export function createClient(options: Partial<Connection> = {}): Client {
     ...api,
     waitFor: (id, waiting) => waitFor(api, id, waiting),
     gate: (name, run, terms) => gate(api, name, run, terms),
-    async tools(stated = {}) {
+    async tools({ files, ...stated } = {}) {
       // The schemas need zod, which takes longer to load than all the rest.
       const { AGENT_TOOLS } = await import('./agent-tools.ts');
-      const agent = agentApi(api, stated);
+      const agent = agentApi(api, stated, files);
       const tools = Object.entries(AGENT_TOOLS).map(([name, { description, inputSchema, run }]) => {
         const execute: SdkTool['execute'] = (input, context) => run(agent, input, context?.abortSignal);
         return [name, { description, inputSchema, execute }];

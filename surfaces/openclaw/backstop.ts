@@ -4,8 +4,9 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { messageOf } from '../../shared/errors.ts';
 import { SECOND } from '../../shared/limits.ts';
 import { type Chat, chatKey, chatOf, openChats } from './chats.ts';
-import { cannotCarry, draftFor } from './drafts.ts';
+import { draftFor } from './drafts.ts';
 import type { MessageContext, SendingEvent, SendingVerdict } from './host.ts';
+import { fileAt } from './media.ts';
 import type { Settings } from './settings.ts';
 
 const DEADLINE_MS = 3 * SECOND;
@@ -38,11 +39,17 @@ export function openBackstop(settings: Settings, warn: (line: string) => void) {
     if (chats.isOpen(chat, sessionKey) || chats.isOpen(conversation, sessionKey)) return undefined;
 
     if (ERROR_NOTICE.test(event.content)) return "NOT sent: it is OpenClaw's notice that a reply was held.";
-    if (event.metadata?.mediaUrls?.length) throw cannotCarry('media');
-    const thread = chat.thread ?? (chat.platform === 'slack' ? event.replyToId?.toString() : undefined);
-    const draft = draftFor({ ...chat, thread }, event.content, settings.personalityOf(agentId));
+    const personality = settings.personalityOf(agentId);
+    const draft = draftFor(chat, { body: event.content, inReplyTo: event.replyToId?.toString(), personality });
+    const deadline = Date.now() + DEADLINE_MS;
     const late = 'Handed to the outbox, which has not answered yet. Look there before you send it again.';
-    const proposing = settings.outbox().propose(draft);
+    const proposing = settings
+      .attach(event.metadata?.mediaUrls?.map(fileAt) ?? [], agentId)
+      .then((attachments) => settings.outbox().propose({ ...draft, attachments }));
+    // After the deadline nobody waits for the answer, so a refusal would go unseen.
+    proposing.catch(
+      (error) => Date.now() >= deadline && warn(`ethos-outbox refused a held message: ${messageOf(error)}`),
+    );
     return Promise.race([proposing.then(({ message }) => message), sleep(DEADLINE_MS, late, { ref: false })]);
   }
 

@@ -4,16 +4,26 @@ import { clip } from '../../shared/describe.ts';
 import { messageOf, OutboxError } from '../../shared/errors.ts';
 import { isPlatform, PLATFORMS } from '../../shared/platforms/platform.ts';
 import { type Chat, chatKey, chatOf } from './chats.ts';
+import { MEDIA_FIELDS } from './media.ts';
 
 type Params = Record<string, unknown>;
 type Draft = Input<'propose'>;
 
 const MAX_RECIPIENTS = 100;
 const ADDRESSES = ['target', 'targets', 'to', 'channelId', 'chatId'];
-const TEXTS = ['message', 'text', 'content'];
+const TEXTS = ['message', 'text', 'content', 'caption'];
 /** These say how OpenClaw would have gone about it, and change nothing that a reader sees. */
 const DELIVERY_OPTIONS = ['action', 'accountId', 'dryRun', 'bestEffort', 'final', 'timeoutMs', 'idempotencyKey'];
-const CARRIED = new Set([...ADDRESSES, ...TEXTS, ...DELIVERY_OPTIONS, 'channel', 'threadId']);
+const CARRIED = new Set([
+  ...ADDRESSES,
+  ...TEXTS,
+  ...DELIVERY_OPTIONS,
+  ...MEDIA_FIELDS,
+  'channel',
+  'threadId',
+  'replyTo',
+  'quoteText',
+]);
 
 /** Models fill the fields that they do not mean with blanks. */
 export function withoutBlanks(params: Params): Params {
@@ -22,7 +32,8 @@ export function withoutBlanks(params: Params): Params {
 }
 
 export function cannotCarry(what: string): OutboxError {
-  const fix = 'The approval outbox sends plain text only: send just the text, with a link if need be.';
+  const fix =
+    'The approval outbox takes a "message", files as "media" or "attachments", and "replyTo". Send only those.';
   return new OutboxError('INVALID_INPUT', `NOT sent, and nothing was queued: it holds ${what}. ${fix}`);
 }
 
@@ -39,8 +50,11 @@ export function recipientsOf(params: Params, turn: Chat | undefined): Chat[] {
   return turn && chatOf(named ?? turn.platform, '').platform === turn.platform ? [{ ...turn, thread }] : [];
 }
 
-export function draftFor({ platform, target, thread }: Chat, body: string, personality: string | undefined): Draft {
-  if (isPlatform(platform)) return { platform, target, thread, body, personality };
+export function draftFor({ platform, target, thread }: Chat, fields: Omit<Draft, keyof Chat>): Draft {
+  // On Slack, a reply to a message is a post in its thread.
+  if (platform === 'slack')
+    return { ...fields, platform, target, thread: thread ?? fields.inReplyTo, inReplyTo: undefined };
+  if (isPlatform(platform)) return { ...fields, platform, target, thread };
   const fault = platform ? `it cannot post to ${clip(platform, 40)}` : 'the call names no channel';
   throw new OutboxError(
     'INVALID_INPUT',
@@ -48,11 +62,9 @@ export function draftFor({ platform, target, thread }: Chat, body: string, perso
   );
 }
 
+/** The drafts are still without their files, so that nothing is uploaded for a call that is blocked. */
 export function draftsOf(params: Params, recipients: Chat[], personality: string | undefined): Draft[] {
-  // On Slack, a reply to a message is a post in its thread.
-  const { replyTo, ...others } = params;
-  const threaded = !params.threadId && recipients.every(({ platform }) => platform === 'slack');
-  const extra = Object.keys(threaded ? others : params).filter((field) => !CARRIED.has(field));
+  const extra = Object.keys(params).filter((field) => !CARRIED.has(field));
   if (extra.length > 0) throw cannotCarry(clip(extra.map((field) => `"${field}"`).join(', '), 200));
 
   const [body = '', ...otherTexts] = new Set(TEXTS.flatMap((field) => params[field] ?? []));
@@ -68,10 +80,9 @@ export function draftsOf(params: Params, recipients: Chat[], personality: string
       `NOT sent, and nothing was queued: it has ${recipients.length} recipients. ${fix}`,
     );
   }
-  return recipients.map((chat) => ({
-    ...draftFor({ ...chat, thread: chat.thread ?? replyTo?.toString() }, body, personality),
-    source: 'tool',
-  }));
+  // The post answers the whole message. The passage that the model quotes is shown to the approver.
+  const reply = { inReplyTo: params.replyTo?.toString(), context: params.quoteText?.toString() };
+  return recipients.map((chat) => draftFor(chat, { ...reply, body, personality, source: 'tool' }));
 }
 
 const labelled = (drafts: Draft[], lines: string[]) =>

@@ -28,7 +28,7 @@ function register(api: PluginApi): void {
       ({ agentId }) => ({
         ...about,
         async execute(_callId, params, signal) {
-          const agent = agentApi(settings.outbox(), { personality: settings.personalityOf(agentId) });
+          const agent = agentApi(settings.outbox(), { personality: settings.personalityOf(agentId) }, settings.folders);
           return { content: [{ type: 'text', text: await tool.run(agent, params, signal) }], details: {} };
         },
       }),

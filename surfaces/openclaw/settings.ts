@@ -1,5 +1,6 @@
 import type { OutboxApi } from '../../shared/api/schemas.ts';
 import { SECOND } from '../../shared/limits.ts';
+import { attachAll, type NamedFile } from '../client/attach.ts';
 import { connectionOf } from '../client/connection.ts';
 import { httpApi } from '../client/http-api.ts';
 import { TOOL_WAIT_SECONDS } from '../client/wait-for.ts';
@@ -9,6 +10,7 @@ export interface PluginConfig {
   url?: string;
   key?: string;
   personalities?: Record<string, string>;
+  files?: string[];
   gateActions?: string[];
   extraTools?: string[];
   exemptAgents?: string[];
@@ -36,17 +38,25 @@ export function settingsOf(config: PluginConfig) {
   const exempt = new Set(config.exemptAgents?.map(folded));
   const personalities = new Map(Object.entries(config.personalities ?? {}).map(([agent, id]) => [folded(agent), id]));
   let api: OutboxApi | undefined;
+  const folders = config.files ?? [];
+  const personalityOf = (agentId = '*') => personalities.get(folded(agentId)) ?? personalities.get('*');
+
+  /** Made on first use. A bad URL or key must fail each send: a plugin that failed to load would hold nothing. */
+  function outbox(): OutboxApi {
+    api ??= httpApi(connectionOf({ url: config.url, key: config.key }, process.env));
+    return api;
+  }
+
   return {
     publishing: withRelated(Object.keys(RELATED_ACTIONS)),
     gatedActions: withRelated(config.gateActions ?? Object.keys(RELATED_ACTIONS)),
     gatedTools: new Set(['sessions_send', ...(config.extraTools ?? [])].map(folded)),
     waitSeconds: config.timeoutMs === undefined ? TOOL_WAIT_SECONDS : config.timeoutMs / SECOND,
     isExempt: (agentId: string | undefined) => agentId !== undefined && exempt.has(folded(agentId)),
-    personalityOf: (agentId = '*') => personalities.get(folded(agentId)) ?? personalities.get('*'),
-    /** Made on first use. A bad URL or key must fail each send: a plugin that failed to load would hold nothing. */
-    outbox(): OutboxApi {
-      api ??= httpApi(connectionOf({ url: config.url, key: config.key }, process.env));
-      return api;
-    },
+    folders,
+    personalityOf,
+    outbox,
+    attach: async (files: NamedFile[], agentId: string | undefined) =>
+      attachAll({ api: outbox(), personality: personalityOf(agentId), folders }, files),
   };
 }

@@ -5,11 +5,12 @@ import type { Backstop } from './backstop.ts';
 import { type Chat, chatKey, chatOf } from './chats.ts';
 import { cannotCarry, draftsOf, queueDrafts, recipientsOf, withoutBlanks } from './drafts.ts';
 import type { ToolContext, ToolEvent, ToolVerdict } from './host.ts';
+import { filesOf } from './media.ts';
 import { folded, type Settings } from './settings.ts';
 
-const TEXT_ACTIONS = ['send', 'reply', 'thread-reply', 'forward', 'broadcast'];
-/** An approver would see a path or an id, and not what it shows. */
-const MEDIA_ACTIONS = ['sendattachment', 'upload-file', 'sticker', 'sendwitheffect'];
+const DRAFT_ACTIONS = ['send', 'reply', 'thread-reply', 'forward', 'broadcast', 'sendattachment', 'upload-file'];
+/** An approver would see an id, and not what it shows. */
+const OPAQUE_ACTIONS = ['sticker', 'sendwitheffect'];
 
 const block = (blockReason: string): ToolVerdict => ({ block: true, blockReason });
 
@@ -46,10 +47,12 @@ export function toolHooks(settings: Settings, backstop: Backstop) {
       if (publishes && !params.dryRun) backstop.letThrough(callOf(event), recipients);
       return undefined;
     }
-    if (MEDIA_ACTIONS.includes(action)) throw cannotCarry(`media or an effect (${params.action})`);
-    if (!TEXT_ACTIONS.includes(action)) return gateCall(`message.${action}`, event, context);
+    if (OPAQUE_ACTIONS.includes(action)) throw cannotCarry(`a sticker or an effect (${params.action})`);
+    if (!DRAFT_ACTIONS.includes(action)) return gateCall(`message.${action}`, event, context);
     const drafts = draftsOf({ ...params, action }, recipients, settings.personalityOf(context.agentId));
-    return block(await queueDrafts(settings.outbox(), drafts, Boolean(params.dryRun)));
+    const attachments = await settings.attach(filesOf(params), context.agentId);
+    const withFiles = drafts.map((draft) => ({ ...draft, attachments }));
+    return block(await queueDrafts(settings.outbox(), withFiles, Boolean(params.dryRun)));
   }
 
   return {

@@ -1,10 +1,11 @@
 // The built plugin, with the documented settings, under a host that calls its hooks as OpenClaw does.
 // `npm run check:openclaw` runs it under the real one.
-import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { bundlePlugin } from '../../scripts/bundle.ts';
+import { png } from '../support/sample-files.ts';
 import { CHAT, SLACK_CHANNEL } from '../support/world.ts';
 import { deadUrl, idIn, serve, snippets, startAgentWorld } from './connect.ts';
 
@@ -97,15 +98,45 @@ describe('the message tool', () => {
     expect((await world.items()).map(({ chatId }) => chatId).sort()).toEqual(['-1001', '-1002']);
   });
 
+  test('media and a quoted reply are held with the draft, by the backstop too', async () => {
+    const { world, send, sending } = await loaded({ files: [scratch] });
+    writeFileSync(join(scratch, 'chart.png'), png());
+    const held = async (params) => {
+      const id = idIn((await send(params)).blockReason);
+      return (await world.items()).find((item) => item.id === id);
+    };
+    expect(
+      await held({
+        media: 'chart.png',
+        attachments: [{ media: `data:image/png;base64,${png(9).toString('base64')}`, name: 'b.png' }],
+      }),
+    ).toMatchObject({
+      attachments: [
+        { name: 'chart.png', width: 4 },
+        { name: 'b.png', width: 9 },
+      ],
+    });
+    expect(await held({ action: 'upload-file', message: '', buffer: 'aGk=', filename: 'a.txt' })).toMatchObject({
+      attachments: [{ name: 'a.txt', bytes: 2 }],
+    });
+    expect(await held({ replyTo: 7, quoteText: 'When?' })).toMatchObject({ inReplyTo: '7', context: 'When?' });
+    const { cancelReason } = await sending({ replyToId: 8, metadata: { mediaUrls: [join(scratch, 'chart.png')] } });
+    expect(await world.item({ id: idIn(cancelReason) })).toMatchObject({
+      inReplyTo: '8',
+      attachments: [{ name: 'chart.png' }],
+    });
+  });
+
   test('what a draft cannot carry is blocked whole, with the reason', async () => {
     const { world, send } = await loaded();
     const cases = [
-      [{ media: 'a.png' }, '"media"'],
+      [{ media: 'a.png' }, 'not a readable file under ~/.openclaw/workspace'],
+      [{ media: `${world.url}/healthz` }, 'fetches no address'],
+      [{ attachments: [{ name: 'a.png' }] }, 'each with its "media"'],
       [{ presentation: { blocks: [] } }, '"presentation"'],
-      [{ replyTo: '7' }, '"replyTo"'],
       [{ message: 'See:\nMEDIA:a.png' }, 'MEDIA:'],
       [{ message: ['a', 'b'] }, 'one "message"'],
-      [{ action: 'upload-file' }, 'upload-file'],
+      [{ action: 'sticker' }, 'sticker'],
       [{ action: undefined }, 'no action'],
       [{ channel: 'signal' }, 'cannot post to signal'],
       [{ channel: 'slack', target: undefined }, '0 recipients'],
@@ -176,7 +207,7 @@ describe('the backstop', () => {
     expect(warnings).toEqual([expect.stringContaining((await world.waiting()).id)]);
   });
 
-  test("cancels media and OpenClaw's error notice, and makes a draft of neither", async () => {
+  test("cancels unreadable media and OpenClaw's error notice, and makes a draft of neither", async () => {
     const { world, sending } = await loaded();
     expect(await sending({ metadata: { mediaUrls: ['a.png'] } })).toMatchObject({ cancel: true });
     expect(await sending({ content: "⚠️ OpenClaw couldn't produce or deliver a reply." })).toMatchObject({

@@ -1,7 +1,7 @@
 import { createCipheriv } from 'node:crypto';
 import { crc32, deflateSync } from 'node:zlib';
 
-function pngChunk(type, data) {
+function pngChunk(type: string, data: Buffer) {
   const chunk = Buffer.concat([Buffer.alloc(4), Buffer.from(type), data, Buffer.alloc(4)]);
   chunk.writeUInt32BE(data.length);
   chunk.writeUInt32BE(crc32(chunk.subarray(4, -4)), chunk.length - 4);

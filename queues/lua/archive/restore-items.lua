@@ -2,7 +2,7 @@
 -- Stores items from a backup or from Ethos, and never over one that exists. Whatever happened to them after the copy
 -- was made is unknown, so none comes back in a state from which it could post without a person. This is an item's way
 -- into the life cycle and not a move within it, so states are set here directly.
--- args     actor, origin, items: { item, revisions (each as JSON), earlierTexts (their repeat keys), damage } each
+-- args     actor, origin, items: { item, revisions (each as JSON), earlierTexts (their repeat keys), files, damage } each
 -- result   for each item its state, or false if it was there already
 local function warn(item, code, message)
   local warnings = { { code = code, message = message } }
@@ -81,6 +81,7 @@ for index, incoming in ipairs(args.items) do
     save(item)
     states[index] = item.state
   end
+  attach_files(item.id, incoming.files)
 end
 if finished > 0 then append_row('outbox.restore', args.origin .. ': ' .. finished .. ' finished', {}) end
 return states

@@ -19,7 +19,7 @@ export function isBackup(opening: string): boolean {
 
 /** True of a backup's lines that are not the audit log's. */
 export function isBesideTheLog(record: object): boolean {
-  return ['backup', 'entry', 'guard', 'item', 'checksum'].some((key) => key in record);
+  return ['backup', 'entry', 'guard', 'item', 'file', 'piece', 'checksum'].some((key) => key in record);
 }
 
 export async function* framed(at: number, ...sections: AsyncIterable<BackupRecord>[]): AsyncGenerator<BackupRecord> {

@@ -1,7 +1,6 @@
 // Exports and backups on disk: one JSON object a line.
 import { createReadStream, createWriteStream, existsSync, fchmodSync, fstatSync } from 'node:fs';
 import { rename, rm, stat } from 'node:fs/promises';
-import { createInterface } from 'node:readline';
 import { pipeline } from 'node:stream/promises';
 import { inBatches } from '../../../queues/archive/batches.ts';
 import { messageOf, OutboxError } from '../../../shared/errors.ts';
@@ -68,16 +67,23 @@ function objectIn(line: string): object | undefined {
   }
 }
 
+/** Not readline, which reads a thousand lines ahead: of a file's pieces, that is hundreds of megabytes. */
+async function* linesOf(file: string): AsyncGenerator<string> {
+  let partial = '';
+  for await (const chunk of createReadStream(file, 'utf8')) {
+    const lines: string[] = chunk.split('\n');
+    lines[0] = partial + lines[0];
+    partial = lines.pop() ?? '';
+    yield* lines;
+  }
+  yield partial;
+}
+
 /** Each line that is not blank, with its object if it is one. */
 export async function* readLines(file: string): AsyncGenerator<{ line: number; record: object | undefined }> {
-  const input = createReadStream(file);
-  try {
-    let line = 0;
-    for await (const text of createInterface({ input, crlfDelay: Number.POSITIVE_INFINITY })) {
-      line++;
-      if (text.trim() !== '') yield { line, record: objectIn(text.trim()) };
-    }
-  } finally {
-    input.destroy();
+  let line = 0;
+  for await (const text of linesOf(file)) {
+    line++;
+    if (text.trim() !== '') yield { line, record: objectIn(text.trim()) };
   }
 }

@@ -1,3 +1,4 @@
+import { restoreFiles } from '../../../queues/archive/files.ts';
 import { restoreAudit } from '../../../queues/archive/restore-audit.ts';
 import { restoreEntries, restoreGuards } from '../../../queues/archive/restore-entries.ts';
 import { type Problem, restoreItems } from '../../../queues/archive/restore-items.ts';
@@ -21,12 +22,13 @@ async function importEthos(request: Request, file: string, progress: Progress): 
   });
 }
 
-/** The log goes in first, since every later step adds rows to it. Pauses and repeat guards go in before the items. */
+/** The log goes in first, since every later step adds rows to it. Pauses, repeat guards and files go in before the items. */
 async function restoreBackup(request: Request, file: string, withAccess: boolean, progress: Progress): Promise<Result> {
   const found = await checkBackup(file, progress('Checking the file, line'));
   const isOld = found.format === 1;
   const isInLog = (record: BackupRecord) => !isBesideTheLog(record);
-  const isPastGuards = (record: BackupRecord) => 'item' in record || isInLog(record);
+  const isPastItems = (record: BackupRecord) => 'file' in record || isInLog(record);
+  const isPastGuards = (record: BackupRecord) => 'item' in record || isPastItems(record);
 
   const log = sectionOf(
     file,
@@ -44,14 +46,18 @@ async function restoreBackup(request: Request, file: string, withAccess: boolean
     request,
     sectionOf(file, (record) => 'guard' in record && record.guard, isPastGuards),
   );
+  const files = await restoreFiles(
+    request,
+    sectionOf(file, (record) => ('file' in record || 'piece' in record) && record, isInLog),
+  );
   const records = sectionOf(
     file,
     (record) => 'item' in record && (isOld ? upgradeRecord(record as unknown as OldRecord, found.at) : record),
-    isInLog,
+    isPastItems,
   );
   const origin = `restored from a backup of ${isoTime(found.at)}`;
   const items = await restoreItems(request, counted(records, progress('Restoring items', found.items)), origin);
-  return backupReport(file, items, audit, entries);
+  return backupReport(file, items, files, audit, entries);
 }
 
 export async function importFile(request: Request, file: string, withAccess: boolean, progress: Progress) {

@@ -1,3 +1,4 @@
+import type { FilesRestored } from '../../../queues/archive/files.ts';
 import type { AuditRestored } from '../../../queues/archive/restore-audit.ts';
 import type { EntriesRestored } from '../../../queues/archive/restore-entries.ts';
 import type { ItemsRestored, Problem } from '../../../queues/archive/restore-items.ts';
@@ -45,6 +46,7 @@ export function ethosReport(items: ItemsRestored, leftOut: Problem[]): Result {
 export function backupReport(
   file: string,
   items: ItemsRestored,
+  files: FilesRestored,
   audit: AuditRestored,
   entries: EntriesRestored,
 ): Result {
@@ -54,9 +56,11 @@ export function backupReport(
   const withheld =
     'NOT restored, since they may have been revoked after the backup. To restore them, run this again with --with-access:';
   return {
-    json: { source: 'backup', ...items, audit, ...entries },
+    json: { source: 'backup', ...items, files, audit, ...entries },
     text: textOf([
       ...itemParagraphs(items),
+      files.imported > 0 && `Imported ${plural(files.imported, 'file')}.`,
+      listed('Damaged files, NOT restored:', problemLines(files.damaged)),
       log,
       listed('Restored:', entries.restored),
       listed(withheld, entries.withheld),

@@ -5,7 +5,7 @@ import { hasCode, OutboxError } from '../../../shared/errors.ts';
 import { ACTIONS, type ActionName, type ItemAction } from '../../../shared/model/actions.ts';
 import type { Item } from '../../../shared/model/item.ts';
 import { revealLine } from '../../../shared/text/invisible.ts';
-import { names, positiveInteger } from '../arguments.ts';
+import { names, positiveInteger, repeated } from '../arguments.ts';
 import type { Commands } from '../command-groups.ts';
 import type { EditOptions } from '../edit.ts';
 import { printing } from '../output.ts';
@@ -19,7 +19,6 @@ interface Options {
 }
 
 const revisionOption = (help: string) => new Option('--revision <n>', help).argParser(positiveInteger('--revision'));
-const repeated = (value: string, earlier: string[] = []) => [...earlier, value];
 const ifUnchanged = () => revisionOption('refuse unless this is still the current revision');
 
 /** Runs a decision, and heads a conflict with what did not happen, as in `Not approved: …`. */

@@ -1,3 +1,5 @@
+import { statSync } from 'node:fs';
+import { resolve } from 'node:path';
 import { gatewayNotActive, messageOf, OutboxError } from '../../../shared/errors.ts';
 import type { Commands } from '../command-groups.ts';
 import { remoteApi } from '../reach.ts';
@@ -15,12 +17,18 @@ function seconds(given: string): number {
   throw new OutboxError('INVALID_INPUT', `--wait takes a number of seconds, such as 30; got "${given}".`);
 }
 
+function folders(given: string, earlier: string[] = []): string[] {
+  if (given && statSync(given, { throwIfNoEntry: false })?.isDirectory()) return [...earlier, resolve(given)];
+  throw new OutboxError('INVALID_INPUT', `--files takes a folder that exists; got "${given}".`);
+}
+
 export const mcpCommands: Commands = ({ root }) => {
   const mcp = root
     .command('mcp')
     .description("Serve the outbox's tools over MCP on stdio, through ETHOS_URL and ETHOS_KEY")
     .option('--personality <id>', 'who is acting (host keys only)')
-    .action(async ({ personality }: { personality?: string }) => {
+    .option('--files <folder>', 'let the model attach the files under it; repeatable', folders)
+    .action(async ({ personality, files }: { personality?: string; files?: string[] }) => {
       const [{ serveStdio }, { mcpServers }, { stdioTransport }, { agentApi }] = await Promise.all([
         import('@modelcontextprotocol/server/stdio'),
         import('../../mcp/server.ts'),
@@ -29,7 +37,7 @@ export const mcpCommands: Commands = ({ root }) => {
       ]);
       // It serves even with no usable key: clients hide standard error, but show what a tool answers.
       const agent = remoteApi().then(
-        (api) => agentApi(api, { personality }),
+        (api) => agentApi(api, { personality }, files),
         (error) => {
           throw gatewayNotActive(messageOf(error));
         },
