@@ -38,7 +38,7 @@ function cannotMark({ style, start, end }: Span, text: string): boolean {
   // A mark that touches an address would become part of it.
   const touchesAddress = (words: string) => words.slice(words.lastIndexOf(' ') + 1).includes('://');
   if (touchesAddress(before) || (style !== 'code' && touchesAddress(content))) return true;
-  return openingIn(before, mark) >= 0;
+  return Object.values(MARKS).some((one) => (one === mark || content.includes(one)) && openingIn(before, one) >= 0);
 }
 
 function write(block: Block): string {

@@ -32,13 +32,16 @@ function nonceOf({ itemId, revision, part }: PartRef): string {
   return createHash('sha256').update(`${itemId} ${revision} ${part}`).digest('base64url').slice(0, 25);
 }
 
+/** For a plain post that may mention. A formatted one lists its own mentions in `markup`. */
+const ALL_MENTIONS = { parse: ['users', 'roles', 'everyone'] };
+
 function messageRequest(post: Post, readFile: ReadFile): RequestData {
   const { text, files, replyTo, mentions, linkPreview } = post;
   const body = {
     content: text,
     nonce: nonceOf(post),
     enforce_nonce: true,
-    allowed_mentions: mentions ? { parse: ['users', 'roles', 'everyone'], replied_user: true } : { parse: [] },
+    allowed_mentions: mentions ? { ...(post.markup ?? ALL_MENTIONS), replied_user: true } : { parse: [] },
     flags: linkPreview ? 0 : SUPPRESS_EMBEDS,
     message_reference: replyTo && { message_id: replyTo.messageId, fail_if_not_exists: true },
     attachments: files?.map(({ name, alt }, id) => ({ id, filename: name, description: alt })),
