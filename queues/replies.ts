@@ -1,5 +1,6 @@
 // Finds the message that a draft's `inReplyTo` names, and refuses one that the post could not answer.
 import { OutboxError } from '../shared/errors.ts';
+import { DAY } from '../shared/limits.ts';
 import { flatten } from '../shared/model/flat-item.ts';
 import type { Parent } from '../shared/model/source.ts';
 import type { PostAction, StoredItem } from '../shared/model/stored-item.ts';
@@ -31,7 +32,7 @@ export async function resolveReply(
   { personality, action }: { personality: string; action: PostAction },
   inReplyTo: string,
 ): Promise<Parent> {
-  const { parentOf } = FACTS[action.platform].replies;
+  const { parentOf, withinMs } = FACTS[action.platform].replies;
   if (!/^obx_[\w-]+$/.test(inReplyTo)) return parentOf(inReplyTo);
   const refusal = (why: string) => new OutboxError('INVALID_INPUT', `inReplyTo: ${inReplyTo} ${why}.`);
 
@@ -39,9 +40,12 @@ export async function resolveReply(
   // Another personality's item is answered like one that does not exist.
   if (parent?.personality !== personality) throw refusal(`is not one of ${personality}'s items`);
   if (parent.state !== 'sent') throw refusal(`is ${parent.state}, and only a sent post can be answered`);
-  const messageId = flatten(parent).receipt?.messageId;
+  const { receipt: { messageId } = {}, sentAt = 0 } = flatten(parent);
   if (!messageId) throw refusal("has no receipt, so give the platform's own id of the message");
   const problem = placeProblem(action, parent, messageId);
   if (problem) throw refusal(problem);
+  if (withinMs && (await store.now()) - sentAt > withinMs) {
+    throw refusal(`is over ${withinMs / DAY} days old, and would not be quoted`);
+  }
   return { ...parentOf(messageId, parent.content.replyTo), itemId: parent.id };
 }

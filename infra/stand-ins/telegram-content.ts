@@ -117,12 +117,17 @@ export function mediaContent(body: SeenRequest['body'], { type, media, caption =
 
 export function readTelegram({ text, message }: Pick<SeenPost, 'text' | 'message'>): Reading {
   const entities = (message.entities ?? message.caption_entities ?? []) as Entity[];
-  const spans = entities.map(({ type, offset, length, url, language }) => ({
-    style: STYLES[type] ?? type,
-    start: offset,
-    end: offset + length,
-    url,
-    language,
-  }));
+  // An @name that links to its own profile looks like any other.
+  const isName = ({ url, offset, length }: Entity) =>
+    url === `tg://resolve?domain=${text.slice(offset + 1, offset + length)}`;
+  const spans = entities
+    .filter((entity) => !isName(entity))
+    .map(({ type, offset, length, url, language }) => ({
+      style: STYLES[type] ?? type,
+      start: offset,
+      end: offset + length,
+      url,
+      language,
+    }));
   return { text, spans };
 }

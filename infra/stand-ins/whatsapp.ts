@@ -82,9 +82,9 @@ export function startWhatsApp(options: StandInOptions = {}): Promise<HttpStandIn
     const content = contentOf(body);
     if (body.messaging_product !== 'whatsapp' || !content) return namedError('100');
     if (String(body.biz_opaque_callback_data).length > 512) return namedError('100');
-    // Only this stand-in's own messages can be replied to.
-    const replyTo = (body.context as { message_id?: string } | undefined)?.message_id;
-    if (replyTo && !journal.observed.posts.some(({ messageId }) => messageId === replyTo)) return namedError('131009');
+    // A reply to a message that has gone is delivered without its quote.
+    const parent = (body.context as { message_id?: string } | undefined)?.message_id;
+    const replyTo = parent && journal.observed.posts.find(({ messageId }) => messageId === parent)?.messageId;
     if (!/^\+?\d+$/.test(chatId)) return namedError('131009');
     if (take([{ key: token, burst: 80, everyMs: 1000 / 80 }])) return namedError('130429');
     if (take([{ key: `${token} ${chatId}`, burst: 3, everyMs: 6000 }])) return namedError('131056');

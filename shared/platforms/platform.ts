@@ -39,6 +39,8 @@ export interface Replies {
   parentOf(messageId: string, itsParent?: Parent): Parent;
   /** Into the parent's chat and thread, quoting it; into the thread that it is in or starts; or to any recipient. */
   go: 'beside the parent' | 'under the parent' | 'anywhere';
+  /** A reply to an older message is delivered without its quote, and with no error. */
+  withinMs?: number;
 }
 
 /** What the rules need to know of a platform, with no network and no SDK. */

@@ -10,6 +10,7 @@ import {
   type Run,
 } from '../markdown/block.ts';
 import { headingAsBold } from '../markdown/styled.ts';
+import { SLACK_MENTION } from './slack.ts';
 
 /** Slack states no limit for rich_text. This is its limit for a Markdown block, applied to the whole JSON. */
 const MAX_JSON = 12_000;
@@ -77,7 +78,7 @@ function elementsOf(blocks: Block[]): object[] {
 export const slackDialect: Dialect = {
   links: (url) => url.length <= MAX_URL,
   mentions: {
-    pattern: /<(?:@[UW][A-Z0-9]+|#[CG][A-Z0-9]+|!subteam\^S[A-Z0-9]+|!here|!channel|!everyone)(?:\|[^<>\n]{0,80})?>/,
+    pattern: SLACK_MENTION,
     label: (tag) => mentionOf(tag).label,
   },
   adapt: headingAsBold,

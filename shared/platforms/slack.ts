@@ -8,6 +8,10 @@ import type { PlatformFacts, Rate } from './platform.ts';
 const CONVERSATION = /^[CGDUW][A-Z0-9][A-Z0-9_-]*$/;
 const TIMESTAMP = /^\d+\.\d{6}$/;
 
+/** The tags that notify someone or link a channel. */
+export const SLACK_MENTION =
+  /<(?:@[UW][A-Z0-9]+|#[CG][A-Z0-9]+|!subteam\^S[A-Z0-9]+|!here|!channel|!everyone)(?:\|[^<>\n]{0,80})?>/;
+
 const RATES: readonly Rate[] = [{ count: 1, perMs: SECOND }];
 
 const ALTERATIONS: readonly Alteration[] = [

@@ -1,5 +1,5 @@
 import type { FieldKinds } from '../config/field-kinds.ts';
-import { SECOND } from '../limits.ts';
+import { DAY, SECOND } from '../limits.ts';
 import type { Warning } from '../model/warning.ts';
 import { misfit, parentById, subjectProblem, threadProblem } from './address.ts';
 import { type Alteration, alterationsIn } from './alterations.ts';
@@ -45,6 +45,7 @@ export const whatsapp: PlatformFacts = {
   withFiles: (parts, files) => layOutFiles(parts, files, WHATSAPP_FILES),
   replies: {
     go: 'beside the parent',
+    withinMs: 30 * DAY,
     parentOf: parentById(/^wamid\.[\w+/=-]{1,250}$/, 'a WhatsApp message id', 'It starts with "wamid.".'),
   },
   chatRates: () => RATES,

@@ -47,8 +47,10 @@ test('it proves every platform and the model, and posts only to the named target
   expect(passed, output).toBe(true);
   expect(output).not.toContain('skipped');
   expect(model.requests).toHaveLength(2);
-  for (const { standIn, chats } of rigs)
-    expect(standIn.posts.map(({ chatId }) => chatId)).toEqual(Array(4).fill(chats[0]));
+  for (const { key, standIn, chats } of rigs) {
+    expect(new Set(standIn.posts.map(({ chatId }) => chatId))).toEqual(new Set([chats[0]]));
+    expect(standIn.posts).toHaveLength({ telegram: 11, slack: 9, discord: 9, whatsapp: 11, email: 4 }[key]);
+  }
 });
 
 test('with no target it posts nothing, says what it skipped, and fails', async () => {

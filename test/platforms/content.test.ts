@@ -1,15 +1,18 @@
-import { describe, expect, test } from 'vitest';
+import { once } from 'node:events';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { readDiscord } from '../../infra/stand-ins/discord.ts';
 import { readSlack } from '../../infra/stand-ins/slack.ts';
 import { readTelegram } from '../../infra/stand-ins/telegram.ts';
 import { readWhatsApp } from '../../infra/stand-ins/whatsapp.ts';
+import { WINDOWS } from '../../shared/limits.ts';
+import { withUploadDeadline } from '../../workers/publisher/files.ts';
 import { pdf, png } from '../support/sample-files.ts';
 import { attachment, CHART, CONTENT_CLAUSES, MARKDOWN, partsFor, REPORT, readFile } from './content-contract.ts';
 import { never, rig } from './rig.ts';
 
 const MIB = 1024 * 1024;
 const READERS = { telegram: readTelegram, slack: readSlack, discord: readDiscord, whatsapp: readWhatsApp };
-const UNKNOWN_IDS = { telegram: '999', slack: '1700000000.000100', discord: '999', whatsapp: 'wamid.999' };
+const UNKNOWN_IDS = { telegram: '999', slack: '1700000000.000100', discord: '999' };
 
 async function sendAll({ platform, deliver }, source, fields = {}) {
   const outcomes = [];
@@ -55,11 +58,12 @@ describe.each(Object.keys(READERS))('%s', (platform) => {
     expect(standIn.requests.filter(({ posting }) => posting)).toHaveLength(outcomes.length);
   });
 
-  test('a reply is tied to its parent, and is refused when that has gone', async () => {
+  test('a reply is tied to its parent, and is refused where the platform says that it has gone', async () => {
     const { standIn, deliver } = await rig(platform, { missingThreads: [UNKNOWN_IDS.slack] });
     const { messageId } = (await deliver()).receipt;
     await deliver({ replyTo: { messageId }, revision: 2 });
     expect(standIn.posts[1][platform === 'slack' ? 'threadId' : 'replyTo']).toBe(messageId);
+    if (!UNKNOWN_IDS[platform]) return;
     expect(await deliver({ replyTo: { messageId: UNKNOWN_IDS[platform] }, revision: 3 })).toEqual({
       kind: 'refused',
       cause: expect.stringMatching(/message that it answers|Slack message 1700000000.000100 is not in/),
@@ -126,6 +130,33 @@ test('nobody is pinged on Slack or Discord unless the revision asks', async () =
   }
   expect(slack.standIn.posts.map(({ text }) => text)).toEqual(['<!here> <@U1> <b>', '@here @U1 <b>']);
   expect(discord.standIn.posts.map(({ message }) => message.mention_everyone)).toEqual([false, true]);
+});
+
+test('an @name on Telegram is a link to its profile, and no mention, unless the revision asks', async () => {
+  const { standIn, ...calls } = await rig('telegram');
+  const text = '😀 @example_news, news@example.com https://example.com/@example_news';
+  const link = { type: 'text_link', offset: 3, length: 13, url: 'tg://resolve?domain=example_news' };
+  const outcomes = [
+    await calls.deliver({ text }),
+    await calls.deliver({ text, mentions: true }),
+    ...(await sendAll(calls, { text: '`@example_news`', format: 'markdown' })),
+  ];
+  expect(outcomes.map(({ receipt }) => receipt.altered)).toEqual([undefined, undefined, undefined]);
+  const code = { type: 'code', offset: 0, length: 13 };
+  expect(standIn.posts.map(({ message }) => message.entities)).toEqual([[link], undefined, [code]]);
+});
+
+test('a call is given a slow link’s time for its files, and ends well within a claim', async () => {
+  vi.useFakeTimers();
+  onTestFinished(() => void vi.useRealTimers());
+  const call = withUploadDeadline({ windows: WINDOWS }, [{ bytes: 25 * MIB }], never(), async (signal) => {
+    const began = Date.now();
+    await once(signal, 'abort');
+    return Date.now() - began;
+  });
+  await vi.runAllTimersAsync();
+  expect(await call).toBeGreaterThan(((25 * 1024) / 100) * 1000);
+  expect(await call).toBeLessThan(WINDOWS.silenceMs / 2);
 });
 
 test('formatting that Telegram drops, or a caption that it changes, is an alteration', async () => {

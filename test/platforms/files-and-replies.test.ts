@@ -1,6 +1,7 @@
 // Files and replies from the proposal to the ledger, through a running gateway.
 import { expect, test } from 'vitest';
 import { readSlack } from '../../infra/stand-ins/slack.ts';
+import { DAY } from '../../shared/limits.ts';
 import { pdf, png } from '../support/sample-files.ts';
 import { bot, CHAT, SLACK_CHANNEL, startWorld, UNGATED } from '../support/world.ts';
 import { standInFor } from './rig.ts';
@@ -65,6 +66,42 @@ test('a lost answer to a post with a file is settled on Slack, Discord and a Tel
     expect(inChat()).toMatchObject([{ messageId: item.receipt.messageId }]);
     expect((await attemptsOf(world, item)).at(-1)).toMatchObject({ number: 1, ...settled });
   }
+});
+
+test("a Telegram channel's read-back takes no message with other formatting or another file for the post", async () => {
+  const world = await startWorld({ settings: { 'channel_filter.telegram.ownerUserId': 4242 }, roles: ['publisher'] });
+  const attachments = await attach(world, pdf());
+  const cases = [
+    ['@first_channel', { format: 'markdown' }, { text: 'Q1' }],
+    [
+      '@second_channel',
+      { format: 'markdown', attachments },
+      {
+        caption: 'Q1',
+        caption_entities: [{ type: 'bold', offset: 0, length: 2 }],
+        document: { file_name: 'other.pdf', file_size: 100 },
+      },
+    ],
+  ];
+  for (const [target, fields, lookalike] of cases) {
+    world.telegram.postByHand(target, lookalike);
+    world.telegram.failNext({ kind: 'reset' });
+    // The search goes on to the next id only if the lookalike was not taken.
+    const passed = world.telegram.nextRequest(({ body }) => body.from_chat_id && body.message_id === 3);
+    const item = await world.approved('**Q1**', { target, ...fields });
+    await passed;
+    expect((await world.item(item)).state).toBe('unconfirmed');
+  }
+});
+
+test('a WhatsApp post that is too old to be quoted is refused as a parent', async () => {
+  const { chats, credentials } = await standInFor('whatsapp');
+  const world = await startWorld({ settings: bot('whatsapp.0', 'wa', 'writer', credentials) });
+  const to = { platform: 'whatsapp', target: chats[0] };
+  const { id } = await world.until(await world.approved('Any news?', to), 'sent');
+  expect((await world.draft('Yes', { ...to, inReplyTo: id })).inReplyTo).toBe(id);
+  world.shift(31 * DAY);
+  await expect(world.draft('Still yes', { ...to, inReplyTo: id })).rejects.toThrow('over 30 days old');
 });
 
 test('a reply answers one of its own sent items, and any other parent is refused at propose', async () => {

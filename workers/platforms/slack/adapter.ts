@@ -1,95 +1,26 @@
-import type { AuthTestResponse, KnownBlock, WebClient } from '@slack/web-api';
+import type { AuthTestResponse, KnownBlock } from '@slack/web-api';
 import type { Credentials } from '../../../shared/config/config.ts';
-import { MINUTE, SECOND } from '../../../shared/limits.ts';
 import type { Receipt } from '../../../shared/model/item.ts';
-import type { Outcome, PartRef } from '../../../shared/model/outcome.ts';
+import type { Outcome } from '../../../shared/model/outcome.ts';
 import type { Post } from '../../../shared/model/post.ts';
 import type { Address } from '../../../shared/platforms/platform.ts';
-import { escapeForSlack } from '../../../shared/platforms/slack.ts';
-import type { Adapter, ReadBack } from '../adapter.ts';
-import { type Refusal, refusal, unreadable } from '../failure.ts';
+import { escapeForSlack, SLACK_MENTION } from '../../../shared/platforms/slack.ts';
+import type { Adapter } from '../adapter.ts';
+import { refusal, unreadable } from '../failure.ts';
 import { guarded } from '../guarded.ts';
 import { slackClient } from './client.ts';
 import { blocksAltered, slackAltered } from './echo.ts';
 import { slackErrorName, slackFailure } from './errors.ts';
 import { awaitShare, findShare, uploadFile } from './files.ts';
+import { carries, channelOf, history, historyFailure, metadataOf, threadOf } from './history.ts';
 
-const EVENT_TYPE = 'ethos_outbox_post';
-/** Slack's clock is not ours. Looking too far back is harmless, since the metadata names the part. */
-const CLOCK_SKEW_MS = 5 * MINUTE;
-const ESCAPED_MENTION = /&lt;(@[UW][A-Z0-9]+|#[CG][A-Z0-9]+|!subteam\^S[A-Z0-9]+|!here|!channel|!everyone)&gt;/g;
-
-interface HistoryMessage {
-  ts?: string;
-  thread_ts?: string;
-  subtype?: string;
-  bot_id?: string;
-  metadata?: { event_type?: string; event_payload?: object };
-}
-
-function payloadOf({ itemId, revision, part }: PartRef) {
-  return { item_id: itemId, revision, part };
-}
-
-function carries({ metadata }: HistoryMessage, ref: PartRef): boolean {
-  const found: Record<string, unknown> = { ...metadata?.event_payload };
-  return (
-    metadata?.event_type === EVENT_TYPE && Object.entries(payloadOf(ref)).every(([key, value]) => found[key] === value)
-  );
-}
-
-/** History is kept by channel, and a member's id is not that of the direct-message channel. */
-async function channelOf(client: WebClient, chatId: string): Promise<string> {
-  if (!/^[UW]/.test(chatId)) return chatId;
-  return (await client.conversations.open({ users: chatId })).channel?.id ?? chatId;
-}
-
-async function* history(client: WebClient, channel: string, threadId: string | undefined, sinceMs: number) {
-  const oldest = (Math.max(0, sinceMs - CLOCK_SKEW_MS) / SECOND).toFixed(6);
-  let cursor: string | undefined;
-  do {
-    const query = { channel, oldest, cursor, limit: 200, include_all_metadata: true };
-    const page = await (threadId
-      ? client.conversations.replies({ ...query, ts: threadId })
-      : client.conversations.history(query));
-    yield* (page.messages ?? []) as HistoryMessage[];
-    cursor = page.response_metadata?.next_cursor;
-  } while (cursor);
-}
-
-function historyFailure(error: unknown): Extract<ReadBack, { cause: string }> {
-  const name = slackErrorName(error);
-  const failure = slackFailure(error);
-  if (failure.kind === 'refused' || name === 'missing_scope') {
-    const fix = 'Invite it to the channel, and give it the history scopes and im:write.';
-    return { kind: 'forbidden', cause: `This bot cannot read that Slack history (${name}). ${fix}` };
-  }
-  const wait = failure.kind === 'not_sent' && failure.retryAfterMs && { retryAfterMs: failure.retryAfterMs };
-  return { kind: 'unavailable', cause: failure.cause, ...wait };
-}
-
-/** The thread that a message is in, or would start. Slack puts a reply to one that it cannot find in the channel. */
-async function threadOf(client: WebClient, chatId: string, ts: string, what: string): Promise<string | Refusal> {
-  const refuse = (why: string) => ({ kind: 'refused', cause: `Slack ${what} ${ts} ${why}` }) as const;
-  try {
-    const channel = await channelOf(client, chatId);
-    const messages: HistoryMessage[] = (await client.conversations.replies({ channel, ts, limit: 1 })).messages ?? [];
-    // A deleted message that has replies leaves a tombstone, and its thread lives on.
-    if (what === 'message' && messages[0]?.ts === ts && messages[0].subtype === 'tombstone')
-      return refuse('was deleted.');
-    return messages[0]?.thread_ts ?? ts;
-  } catch (error) {
-    if (slackErrorName(error) === 'thread_not_found') return refuse(`is not in ${chatId}. Check its timestamp.`);
-    const { kind, cause } = historyFailure(error);
-    if (kind === 'forbidden') return refuse(`could not be checked. ${cause}`);
-    throw error;
-  }
-}
+const SCOPES_FIX = 'Give the app files:write, files:read and im:write, reinstall it, then retry.';
 
 /** The text as `chat.postMessage` takes it. Where a plain post may mention, the tags that do so are left as markup. */
 function textOf({ text, markup, mentions }: Post): string {
-  const escaped = escapeForSlack(text);
-  return mentions && !markup ? escaped.replace(ESCAPED_MENTION, '<$1>') : escaped;
+  if (!mentions || markup) return escapeForSlack(text);
+  const pieces = text.split(new RegExp(`(${SLACK_MENTION.source})`));
+  return pieces.map((piece, index) => (index % 2 ? piece : escapeForSlack(piece))).join('');
 }
 
 /** A file's `initial_comment` is always read as mrkdwn, so even a plain caption goes as rich text. */
@@ -119,7 +50,7 @@ export function openSlack(credentials: Credentials['slack']): Adapter {
       parse: 'none',
       unfurl_links: post.linkPreview ?? false,
       unfurl_media: post.linkPreview ?? false,
-      metadata: { event_type: EVENT_TYPE, event_payload: payloadOf(post) },
+      metadata: metadataOf(post),
     });
     if (typeof ts !== 'string') return unreadable('Slack');
     const altered = blocks ? blocksAltered(blocks, message?.blocks) : slackAltered(text, message?.text);
@@ -168,11 +99,7 @@ export function openSlack(credentials: Credentials['slack']): Adapter {
       } catch (error) {
         // The token still posts text, so this must not hold up the chat as a bad token would.
         if (slackErrorName(error) !== 'missing_scope') throw error;
-        return refusal(
-          'Slack',
-          'missing_scope',
-          'Give the app files:write, files:read and im:write, reinstall it, then retry.',
-        );
+        return refusal('Slack', 'missing_scope', SCOPES_FIX);
       }
     },
 

@@ -9,8 +9,10 @@ import type { Post } from '../../../shared/model/post.ts';
 import { isPhoto } from '../../../shared/platforms/telegram-files.ts';
 import type { ReadBack, ReadBackQuery } from '../adapter.ts';
 import { grammySignal, telegramFailure } from './client.ts';
+import { hasFormattingOf } from './entities.ts';
 import { highestExisting, idsOf, nextId, type Sighting, type Sightings } from './id-search.ts';
-import { hasFormattingOf, receiptFor, storedText } from './receipt.ts';
+import { receiptFor } from './receipt.ts';
+import { storedText } from './stored-text.ts';
 
 const MAX_FORWARDS = 20;
 /** The rest are kept for the look before a resend. */

@@ -4,8 +4,8 @@ import type { Post } from '../../../shared/model/post.ts';
 import { isPhoto } from '../../../shared/platforms/telegram-files.ts';
 import type { ReadFile } from '../adapter.ts';
 import { grammySignal } from './client.ts';
+import { entitiesOf } from './entities.ts';
 import { inputFile } from './files.ts';
-import { entitiesOf } from './receipt.ts';
 
 const GENERAL_TOPIC = '1';
 

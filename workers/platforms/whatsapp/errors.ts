@@ -9,10 +9,7 @@ const RECIPIENT_THROTTLED = 131056;
 const TOKEN = [0, 3, 10, 190, 131005];
 const ACCOUNT = [368, 130497, 131031, 131042, 131048];
 
-const INVALID = [
-  'invalid request',
-  "Check the recipient's number, the message that it answers, and this bot's phoneNumberId.",
-] as const;
+const INVALID = ['invalid request', "Check the recipient's number and this bot's phoneNumberId."] as const;
 const UNREGISTERED = [
   "this bot's number is not registered",
   'Register it with POST /<phone number id>/register, then retry.',
