@@ -47,7 +47,7 @@ test('nothing moves or changes under the pointer, and text changes only when ask
   await world.person.pause({});
   for (const text of [
     'Now: rejected',
-    'Superseded — revision 2 is the current draft.',
+    'Superseded — revision 2 is the current draft. Last handled by ops.',
     '1 more needs you',
     'a new one',
   ])

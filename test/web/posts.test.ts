@@ -12,7 +12,9 @@ test('a formatted post shows its styles, addresses, hidden characters and files,
   const { world, open } = await startPane();
   const [chart, report] = [await upload(world, 'chart.png', png(40, 20)), await upload(world, 'report.pdf', pdf(2048))];
   const source = '**Big _n\u200bews_** at [our site](https://other.example/x) <img src=x>';
+  const parent = await world.until(await world.approved('News is coming'), 'sent');
   const item = await world.draft(source, {
+    inReplyTo: parent.id,
     format: 'markdown',
     attachments: [{ id: chart.id, alt: 'Sales rise' }, { id: report.id }],
     mentions: true,
@@ -29,6 +31,7 @@ test('a formatted post shows its styles, addresses, hidden characters and files,
   for (const text of ['Alt text: Sales rise', 'whoever the post mentions', 'may also see a preview'])
     await shows(card, text);
   expect(await card.locator('.context').innerText()).toMatch(/Agent's claim.*Any <b>news<\/b>\?/s);
+  await shows(card.locator('.envelope'), 'News is coming');
   const download = page.waitForEvent('download');
   await card.getByRole('link', { name: 'report.pdf' }).click();
   expect((await download).suggestedFilename()).toBe('report.pdf');
@@ -41,7 +44,7 @@ test('a formatted post shows its styles, addresses, hidden characters and files,
   await card.getByLabel('Your text').fill('~~Small~~ news');
   await shows(preview.locator('s'), 'Small');
   for (const name of ['chart.png', 'report.pdf']) await button(card, `Remove ${name}`).click();
-  await preview.locator('.files').waitFor({ state: 'detached' });
+  await preview.locator('.files').first().waitFor({ state: 'detached' });
   const picker = card.locator('[type=file]');
   await picker.setInputFiles({ name: 'empty.txt', mimeType: 'text/plain', buffer: Buffer.alloc(0) });
   await shows(card.getByRole('alert'), 'empty');
@@ -53,11 +56,12 @@ test('a formatted post shows its styles, addresses, hidden characters and files,
   await page.reload();
   await button(card, 'Save revision').click();
   await shows(card, 'Revision 2, by key:admin-1');
-  expect(await card.locator('.revision-diff').innerText()).toMatch(/Files.*chart\.png.*Text/s);
+  expect((await textsOf(card, 'del'))[0]).toMatch(/^chart\.png .*Sales rise\nreport\.pdf /);
+  expect((await textsOf(card, 'ins'))[0]).toMatch(/^team\.png .*The team/);
 
   await button(card, 'Approve').click();
   expect((await world.until(item, 'sent')).attachments).toMatchObject([{ name: 'team.png', alt: 'The team' }]);
-  expect(world.telegram.posts.map(({ text }) => text)).toEqual(['Small news']);
+  expect(world.telegram.posts.map(({ text }) => text)).toEqual(['News is coming', 'Small news']);
 });
 
 test("on a phone, one tap formats a draft that looks like Markdown, and a mail's headers are shown and edited", async () => {
@@ -109,4 +113,9 @@ test("on a phone, one tap formats a draft that looks like Markdown, and a mail's
     ['Teh', 'legal@example.com'],
     ['The', ', ops@example.com'],
   ]);
+
+  await button(card, 'Edit').tap();
+  await card.getByLabel('Subject').fill('');
+  await button(card, 'Save revision').tap();
+  expect((await world.until(item, { revision: 4 })).subject).toBeUndefined();
 });

@@ -4,10 +4,9 @@ import type { Item } from '../../../shared/model/item.ts';
 import type { Platform } from '../../../shared/platforms/platform.ts';
 import { stringifyJson } from '../../../shared/text/exact-json.ts';
 import { ExactText, Line } from '../parts/text.tsx';
-import { PostPreview } from '../post/post-preview.tsx';
+import { PostPreview, partsOf } from '../post/post-preview.tsx';
 
 const BRIEF_LENGTH = 280;
-const NO_SPANS: never[] = [];
 
 /** The first words of a finished item, in a list. */
 function Summary({ item }: { item: Item }) {
@@ -31,12 +30,10 @@ function Summary({ item }: { item: Item }) {
 
 function Post({ item, platform }: { item: Item; platform: Platform }) {
   const [showsSource, setShowsSource] = useState(false);
-  const { text = '', preview, attachments = [] } = item;
+  const { text = '', attachments = [] } = item;
   const isFormatted = item.format === 'markdown';
   const isSource = isFormatted && showsSource;
-  const asWritten = [
-    { text, spans: isSource ? [{ style: 'pre', start: 0, end: text.length } as const] : NO_SPANS, files: attachments },
-  ];
+  const source = { text, spans: [{ style: 'pre', start: 0, end: text.length } as const], files: attachments };
   return (
     <>
       {isFormatted && (
@@ -47,12 +44,7 @@ function Post({ item, platform }: { item: Item; platform: Platform }) {
           </button>
         </div>
       )}
-      <PostPreview
-        platform={platform}
-        sender={item.botKey}
-        post={item}
-        parts={isSource ? asWritten : (preview ?? asWritten)}
-      />
+      <PostPreview platform={platform} sender={item.botKey} post={item} parts={isSource ? [source] : partsOf(item)} />
     </>
   );
 }

@@ -28,20 +28,23 @@ export function versionOf({ state, revision, round }: Item): string {
   return `${state}:${revision}:${round}`;
 }
 
+const lastActorLine = ({ decidedBy }: Item) => decidedBy && `Last handled by ${decidedBy}.`;
+
 /** Who brought the item to its state, where a person did. */
-function decisionLine({ state, hold, approvedBy, decidedBy }: Item): string | undefined {
+function decisionLine(item: Item): string | undefined {
+  const { state, hold, approvedBy, decidedBy } = item;
   if (state === 'expired') return undefined;
   if (state === 'rejected') return decidedBy && `Rejected by ${decidedBy}.`;
   if (state === 'abandoned') return decidedBy && `Abandoned by ${decidedBy}.`;
   if (state === 'changes_requested') return decidedBy && `Sent back by ${decidedBy}.`;
   if (hold) return `Held by ${hold.by ?? hold.owner}.`;
   if (approvedBy && approvedBy === (decidedBy ?? approvedBy)) return `Approved by ${approvedBy}.`;
-  return decidedBy && `Last decision by ${decidedBy}.`;
+  return lastActorLine(item);
 }
 
 export function whatChanged(shown: Item, latest: Item): string {
   if (latest.revision !== shown.revision && WAITING_STATES.includes(latest.state))
-    return `Superseded — revision ${latest.revision} is the current draft.`;
+    return `Superseded — revision ${latest.revision} is the current draft. ${lastActorLine(latest) ?? ''}`.trimEnd();
   if (shown.state === 'awaiting_review' && latest.state === 'awaiting_approval') return 'The review is in.';
   return `${decisionLine(latest) ?? 'Changed since you viewed it.'} Now: ${statusOf(latest).label.toLowerCase()}.`;
 }

@@ -1,21 +1,22 @@
 import { Fragment, useMemo } from 'react';
 import { reveal } from '../../../shared/text/invisible.ts';
-import { abridged, passagesOf } from './passages.ts';
+import { abridged, passagesOf, type Unit } from './passages.ts';
 
 interface Props {
   from: string;
   to: string;
+  by?: Unit | undefined;
   /** Leaves out unchanged text that is far from any change. */
   brief?: boolean | undefined;
 }
 
 /** Two texts as one, with the removed words struck out and the added ones marked. */
-export function Diff({ from, to, brief }: Props) {
+export function Diff({ from, to, by, brief }: Props) {
   const passages = useMemo(() => {
     // Revealed first: whether a character is hidden depends on neighbours that the diff may cut away.
-    const all = passagesOf(reveal(from), reveal(to));
+    const all = passagesOf(reveal(from), reveal(to), by);
     return brief ? abridged(all) : all;
-  }, [from, to, brief]);
+  }, [from, to, by, brief]);
   if (from !== to && !passages.some(({ removed, added }) => removed || added))
     return <p className="quiet">They differ only in line endings, or in a character that is spelt out here.</p>;
   return (

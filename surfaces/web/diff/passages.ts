@@ -7,6 +7,8 @@ const DIFF_MS = 150;
 const SEPARATOR = /(\s+|<U\+[0-9A-F]{4,6}>)/;
 const PLAIN_WORD = /^[a-z0-9]*$/i;
 
+export type Unit = 'word' | 'line';
+
 /** A replacement, and the unchanged text that follows it. */
 export interface Passage {
   removed: string;
@@ -29,9 +31,9 @@ function wordsOf(text: string): string[] {
 const linesOf = (text: string) => text.split(/(?<=\n)/);
 
 /** Changes with only a space between them are joined, so that a rewritten phrase reads as one. */
-export function passagesOf(before: string, after: string): Passage[] {
+export function passagesOf(before: string, after: string, by: Unit = 'word'): Passage[] {
   const compare = (split: typeof wordsOf) => diffArrays(split(before), split(after), { timeout: DIFF_MS });
-  const changes = compare(wordsOf) ?? compare(linesOf);
+  const changes = (by === 'word' ? compare(wordsOf) : undefined) ?? compare(linesOf);
   if (!changes) return [{ removed: before, added: after, kept: '' }];
 
   let passage: Passage = { removed: '', added: '', kept: '' };

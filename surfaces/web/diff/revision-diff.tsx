@@ -15,7 +15,7 @@ const FIELDS: Record<string, (revision: Revision) => string | undefined> = {
   Mentions: ({ mentions }) => onOrOff(mentions),
   'Link previews': ({ linkPreview }) => onOrOff(linkPreview),
   Files: ({ attachments }) =>
-    attachments?.map(({ name, sha256, alt }) => `${name} (${sha256.slice(0, 8)})${alt ? `: ${alt}` : ''}`).join('\n'),
+    attachments?.map(({ name, sha256, alt }) => `${name} (${sha256.slice(0, 8)})${alt ? `: ${alt}` : ''}\n`).join(''),
   Text: ({ text }) => text,
 };
 
@@ -37,7 +37,7 @@ export function RevisionDiff({ from, to, brief }: { from: Revision; to: Revision
             <div key={label}>
               <dt>{label}</dt>
               <dd>
-                <Diff from={before} to={after} brief={brief} />
+                <Diff from={before} to={after} by={label === 'Files' ? 'line' : 'word'} brief={brief} />
               </dd>
             </div>
           ))}

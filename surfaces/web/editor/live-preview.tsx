@@ -5,7 +5,7 @@ import type { Platform } from '../../../shared/platforms/platform.ts';
 import { call } from '../api.ts';
 import { Problem } from '../parts/states.tsx';
 import { Line } from '../parts/text.tsx';
-import { PostPreview } from '../post/post-preview.tsx';
+import { PostPreview, partsOf } from '../post/post-preview.tsx';
 import { asRequest, changedFields, type DraftFields } from './edited-draft.ts';
 
 const TYPING_PAUSE_MS = 250;
@@ -32,14 +32,16 @@ export function LivePreview({ item, platform, body, fields }: Props) {
     placeholderData: keepPreviousData,
     refetchInterval: false,
   });
-  const { subject, cc, bcc } = asRequest(asked.fields);
+  const { subject, cc, bcc } = asRequest(fields);
+  // The draft as it stands fills the room until the first answer, so that the buttons below do not jump.
+  const parts = data?.parts ?? partsOf(item);
 
   return (
     <figure className="live-preview">
       <figcaption>As readers will see it</figcaption>
       <Problem error={error} />
-      {data && (
-        <PostPreview platform={platform} sender={item.botKey} post={{ ...item, subject, cc, bcc }} parts={data.parts} />
+      {!error && (
+        <PostPreview platform={platform} sender={item.botKey} post={{ ...item, subject, cc, bcc }} parts={parts} />
       )}
       {data?.warnings.map(({ message }) => (
         <p key={message} className="note warn">

@@ -1,11 +1,19 @@
 import type { CSSProperties } from 'react';
-import type { PartPreview } from '../../../shared/model/part.ts';
+import type { Item } from '../../../shared/model/item.ts';
+import type { PartPreview, Span } from '../../../shared/model/part.ts';
 import { FACTS } from '../../../shared/platforms/facts.ts';
 import type { Platform } from '../../../shared/platforms/platform.ts';
 import { Line } from '../parts/text.tsx';
 import { type Addressing, Envelope } from './envelope.tsx';
 import { Files } from './files.tsx';
 import { FormattedText } from './formatted-text.tsx';
+
+const NO_SPANS: Span[] = [];
+
+/** An item has no preview when it is one plain message. */
+export function partsOf({ preview, text = '' }: Item): PartPreview[] {
+  return preview ?? [{ text, spans: NO_SPANS, files: [] }];
+}
 
 interface Props {
   platform: Platform;
