@@ -71,17 +71,16 @@ test('a copy rides on no exemption and no trust, and a pause on it holds the mai
   expect(await mail('alone', { target: 'owner@example.com' })).toMatchObject({ state: 'sent', rule: 'owner-chat' });
   const toOwner = await mail('copied', { target: 'owner@example.com', cc: ['Bo@example.com'] });
   const toTrusted = await mail('copied', { bcc: ['Bo@example.com'] });
-  expect([toOwner, toTrusted]).toMatchObject(Array(2).fill({ state: 'awaiting_approval', rule: 'gated' }));
+  expect([toOwner, toTrusted]).toMatchObject(Array(2).fill({ state: 'awaiting_approval', rule: 'gated', round: 1 }));
 
   const target = 'email:bo@example.com';
   await expect(world.person.pause({ target: 'email:*@example.com' })).rejects.toThrow('A domain cannot be paused');
   await world.person.pause({ target });
   await Promise.all([world.approve(toOwner), world.approve(toTrusted)]);
-  expect(await mail('passes', { target: 'cy@example.com' }).then(world.approve)).toBeDefined();
-  await smtp.waitForPosts(4);
+  await world.until(await world.approve(await mail('passes', { target: 'cy@example.com' })), 'sent');
   expect(await world.person.pause({ target, revoke: true })).toMatchObject({ revoked: 2 });
   await world.approve(toTrusted);
-  expect(smtp.posts).toHaveLength(4);
+  expect(smtp.posts.filter(({ text }) => text === 'copied')).toEqual([]);
   await world.person.resume({ target });
   await world.until(toTrusted, 'sent');
 });
