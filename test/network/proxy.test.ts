@@ -10,6 +10,7 @@ import { listenOnLoopback } from '../../infra/stand-ins/loopback.ts';
 import { startTokenEndpoint } from '../../infra/stand-ins/oauth.ts';
 import { createClient } from '../../surfaces/client/index.ts';
 import { APPROVE, startChats } from '../cards/chats.ts';
+import { REPORT } from '../platforms/content-contract.ts';
 import { adapterFor, never, rig } from '../platforms/rig.ts';
 import { reviewerWith } from '../reviewer/reviewer-setup.ts';
 import { scratchFolder } from '../support/scratch-folder.ts';
@@ -25,6 +26,14 @@ describe.each(['telegram', 'slack', 'discord', 'whatsapp'])('%s', (platform) => 
     const { standIn, send } = await rig(platform);
     for (let part = 1; part <= 5; part++) expect((await send({ part })).kind).toBe('sent');
     expect(proxy.tunnelsTo(standIn.url)).toBeOneOf([1, 2]);
+  });
+
+  test('a file is uploaded through the proxy', async () => {
+    const proxy = await startProxy();
+    const { standIn, deliver } = await rig(platform);
+    expect((await deliver({ files: [REPORT] })).kind).toBe('sent');
+    expect(standIn.posts).toMatchObject([{ files: [{ sha256: REPORT.sha256 }] }]);
+    expect(proxy.tunnelsTo(standIn.url)).toBeGreaterThan(0);
   });
 
   test('NO_PROXY goes round the proxy, and so does loopback by default', async () => {
