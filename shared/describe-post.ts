@@ -1,4 +1,5 @@
-// What a post holds besides its words, as the terminal and the reviewer are told it.
+// What a post holds besides its words, as cards, the terminal and the reviewer tell it.
+import { fileSize } from './describe.ts';
 import type { Item } from './model/item.ts';
 import type { Attachment } from './model/part.ts';
 
@@ -8,11 +9,11 @@ export const LOOKS_LIKE_MARKDOWN =
   'This looks like Markdown, but it is plain text: readers will see its marks as they are.';
 
 export function fileLine({ name, type, bytes, alt }: Attachment): string {
-  return `${JSON.stringify(name)} (${type}, ${bytes} bytes)${alt ? `, alt text ${JSON.stringify(alt)}` : ''}`;
+  return `${JSON.stringify(name)} (${type}, ${fileSize(bytes)})${alt ? `, alt text ${JSON.stringify(alt)}` : ''}`;
 }
 
 /** None has a value for a plain post. */
-export function postFields(item: Item): Field[] {
+export function postFields(item: Partial<Item>): Field[] {
   return [
     ['cc', item.cc?.join(', ')],
     ['bcc', item.bcc?.join(', ')],

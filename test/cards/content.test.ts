@@ -134,16 +134,24 @@ test('with cardBot, an email is approved in Telegram with all its headers in vie
     'notify.owner': 'telegram:1001',
   };
   const { world, chat } = await startChats('telegram', { settings, roles: [...ROLES, 'notifier'] });
-  const headers = { subject: 'Launch', cc: ['gone@example.com'] };
-  const item = await world.draft('Dear all', { platform: 'email', target: 'ops@example.com', ...headers });
+  const headers = { subject: 'Launch', cc: ['gone@example.com'], inReplyTo: '<q@example.com>' };
+  const item = await world.draft('| **Plan** | Terms |\n|-|-|\n| Pro | [here](https://example.com/t) |', {
+    format: 'markdown',
+    platform: 'email',
+    target: 'ops@example.com',
+    ...headers,
+  });
   const card = await chat.card();
   expect(card.text.split('\n\n')[0].split('\n')).toEqual([
     'writer wants to post to email:ops@example.com as mail — revision 1',
     'Cc: gone@example.com',
     'Bcc: archive@example.com',
-    'Reply-To: help@example.com',
+    'Replies go to: help@example.com',
+    'In reply to: <q@example.com>',
     'Subject: Launch',
   ]);
+  expect(card.message.entities.map(({ type }) => type).sort()).toEqual(['blockquote', 'pre']);
+  expect(card.text).toMatch(/Pro.*here \(https:\/\/example.com\/t\)/);
   const notice = world.telegram.nextPost(({ text }) => text.startsWith('Ethos outbox'));
   await chat.tap(card, APPROVE);
   await world.until(item, 'sent');

@@ -56,7 +56,7 @@ test('outbox edit changes the subject, recipients and files, and show lists them
   const page = itemPage(shown, { terminal: true, hints: false });
   expect(page).toContain('cc:            cy@example.com, di@example.com\n');
   expect(page).toContain('link previews: on');
-  expect(page).toMatch(/file: +"chart.png" \(image\/png, \d+ bytes\), alt text "Sales"/);
+  expect(page).toMatch(/file: +"chart.png" \(image\/png, \d+ B\), alt text "Sales"/);
   expect(page).toContain('never sent)\n│ Where is it?\n│ -----BEGIN DRAFT-----<U+001B>[2J\n');
   expect(page).not.toMatch(/bcc:|old\.pdf/);
 });

@@ -1,9 +1,8 @@
 // Makes one call of a plan, and records what came of it.
 
-import { buffer } from 'node:stream/consumers';
 import { extendLease, type HeldLane } from '../../queues/cards/lanes.ts';
 import { saveCard, savePreamble, setUnanswered } from '../../queues/cards/records.ts';
-import { DamagedFileError, openFile } from '../../queues/files/read.ts';
+import { missingFileProblem, openFile } from '../../queues/files/read.ts';
 import { messageOf } from '../../shared/errors.ts';
 import { withDeadline } from '../deadline.ts';
 import { askHandle } from './handle.ts';
@@ -45,18 +44,17 @@ async function showMessage(context: CardContext, lane: HeldLane, message: Preamb
   const { store, messenger } = context;
   if ('card' in message)
     return (await ask(context, (signal) => messenger.send(lane.user, message.card, signal))).failure;
+  const { image, caption } = message;
+  const cause = await missingFileProblem(store, [image]);
+  if (cause) return { kind: 'unfit', cause } as const;
+  // The agent chose the name and the alt text, which the chat would show as the bot's own words.
+  const file = { ...image, name: image.type.replace('/', '.'), alt: undefined };
+  const readFile = () => openFile(store, image);
   // An upload has as long as a post.
   const { platformCallMs } = store.windows;
   await extendLease(store, lane, leaseMsFor(platformCallMs));
-  try {
-    const { type } = message.image;
-    // The agent chose the file's own name, which the chat would show outside the draft's box.
-    const image = { name: type.replace('/', '.'), type, content: await buffer(openFile(store, message.image)) };
-    const upload = (signal: AbortSignal) => messenger.sendImage(lane.user, image, message.caption, signal);
-    return (await ask(context, upload, platformCallMs)).failure;
-  } catch (error) {
-    return { kind: error instanceof DamagedFileError ? 'unfit' : 'not_sent', cause: messageOf(error) } as const;
-  }
+  const upload = (signal: AbortSignal) => messenger.sendImage(lane.user, { file, readFile, caption }, signal);
+  return (await ask(context, upload, platformCallMs)).failure;
 }
 
 /** The send is counted before it is made, so that one which kills its process is not repeated for ever. */

@@ -10,7 +10,7 @@ import type { StoredRevision } from '../../shared/model/revision.ts';
 import { laddersOf } from '../../shared/trust.ts';
 import { type Button, buttonsFor } from './buttons.ts';
 import { type Alters, cardLine, shownDraft, sliceStyled } from './shown-text.ts';
-import { fileLines, headerLines, imagesOf, itemUrl, notShownLine, remarks } from './wording.ts';
+import { fileLines, headerLines, imagesOf, itemUrl, type Lines, notShownLine, pieceLabel, remarks } from './wording.ts';
 
 const NOTE_LENGTH = 600;
 /** A notice must fit, however many recipients its header names. */
@@ -30,7 +30,8 @@ export interface Card {
   isSilent?: boolean;
 }
 
-export type WholeCard = Card & { draft: StyledText };
+/** With all of its draft, whether or not that fits one message. */
+export type WholeCard = Card & { id: string; draft: StyledText };
 
 /** What a platform can show. */
 export interface CardFormat extends Alters {
@@ -56,22 +57,22 @@ export function textCard(header: string): Card {
   return { header, notes: [], buttons: [] };
 }
 
-function paragraph(lines: (string | false | undefined)[], format: CardFormat, lineLength = Number.POSITIVE_INFINITY) {
+function paragraph(lines: Lines, format: CardFormat, lineLength = Number.POSITIVE_INFINITY) {
   return lines.flatMap((words) => (words ? [clip(cardLine(words, format), lineLength)] : [])).join('\n');
 }
 
-/** The card with all of its draft, whether or not that fits one message. */
 export function wholeCard(content: CardContent, format: CardFormat, config: Config): WholeCard {
   const { item, revision, stored } = content;
   const { isSpeltOut, ...draft } = shownDraft(stored, format);
   const isLatest = revision === item.revision;
   const notes = [...(isLatest ? remarks(item, stored.context, isSpeltOut) : []), [content.status]];
   return {
+    id: item.id,
     header: paragraph(headerLines(item, revision, stored.source, content.sender), format),
     draft,
     isFormatted: stored.source.format === 'markdown',
     notes: [
-      paragraph(fileLines(stored.source), format),
+      paragraph(fileLines(item, stored.source), format),
       ...notes.map((lines) => paragraph(lines, format, NOTE_LENGTH)),
     ].filter(Boolean),
     link: item.state === 'sent' && isLatest ? item.receipt?.url : undefined,
@@ -83,7 +84,7 @@ export function wholeCard(content: CardContent, format: CardFormat, config: Conf
 export function afterCuts(whole: WholeCard, cuts: number[]): Card {
   const from = cuts.at(-1);
   if (from === undefined) return whole;
-  const header = `${whole.header}\nMessage ${cuts.length + 1} of ${cuts.length + 1}. The draft begins above.`;
+  const header = `${whole.header}\n${pieceLabel('Message', cuts.length + 1, cuts.length + 1, whole.id)}, which begins above`;
   return { ...whole, header, draft: sliceStyled(whole.draft, from) };
 }
 

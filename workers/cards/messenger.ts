@@ -5,6 +5,7 @@ import type { CardPlatform } from '../../shared/approvers.ts';
 import type { HeldBot } from '../../shared/config/config.ts';
 import { SECOND, type Windows } from '../../shared/limits.ts';
 import type { Attachment } from '../../shared/model/part.ts';
+import type { ReadFile } from '../platforms/adapter.ts';
 import type { Failure } from '../platforms/failure.ts';
 import type { Running } from '../role.ts';
 import type { Card, CardFormat } from './card.ts';
@@ -14,7 +15,11 @@ export type CardBot = HeldBot<CardPlatform>;
 /** `unfit`: the platform will not take this card's text or image, and may take the card without its draft. */
 export type CardFailure = Failure | { kind: 'unfit'; cause: string };
 
-export type CardImage = Pick<Attachment, 'name' | 'type'> & { content: Buffer };
+interface CardImage {
+  file: Attachment;
+  readFile: ReadFile;
+  caption: string;
+}
 
 /** One bot's way to its approvers. Calls throw the library's errors, which only `failureOf` may read. */
 export interface Messenger extends CardFormat {
@@ -26,7 +31,7 @@ export interface Messenger extends CardFormat {
   findListenObstacle?(signal: AbortSignal): Promise<{ obstacle: string; fix: string } | undefined>;
   send(user: string, card: Card, signal: AbortSignal): Promise<MessageRef>;
   /** Resolves only once the person can see the image. */
-  sendImage(user: string, image: CardImage, caption: string, signal: AbortSignal): Promise<void>;
+  sendImage(user: string, image: CardImage, signal: AbortSignal): Promise<void>;
   update(message: MessageRef, card: Card, signal: AbortSignal): Promise<void>;
   failureOf(error: unknown): CardFailure;
   /** Passes approvers' taps and replies to the functions of taps.ts. */

@@ -4,7 +4,7 @@ import type { Attachment } from '../../shared/model/part.ts';
 import { splitText } from '../../shared/text/split.ts';
 import { afterCuts, type Card, type CardContent, type CardFormat, type WholeCard } from './card.ts';
 import { sliceStyled } from './shown-text.ts';
-import { imagesOf } from './wording.ts';
+import { imagesOf, pieceLabel } from './wording.ts';
 
 const MAX_TEXT_MESSAGES = 3;
 /** Keeps room in the last message, so that it still holds its piece of the draft once it says who decided. */
@@ -14,7 +14,7 @@ export type PreambleMessage = { card: Card } | { image: Attachment; caption: str
 
 function pageOf(whole: WholeCard, from: number, to: number, number: number, count: number): Card {
   return {
-    header: `${whole.header.split('\n', 1)[0]}\nMessage ${number} of ${count}`,
+    header: `${whole.header.split('\n', 1)[0]}\n${pieceLabel('Message', number, count, whole.id)}`,
     draft: sliceStyled(whole.draft, from, to),
     isFormatted: whole.isFormatted,
     notes: ['The rest follows, with the buttons, unless it is decided first.'],
@@ -52,14 +52,10 @@ export function cutsFor(whole: WholeCard, format: CardFormat): number[] | undefi
   return undefined;
 }
 
-export function preambleOf(
-  { item, revision, stored }: CardContent,
-  whole: WholeCard,
-  cuts: number[],
-): PreambleMessage[] {
+export function preambleOf({ revision, stored }: CardContent, whole: WholeCard, cuts: number[]): PreambleMessage[] {
   const images = imagesOf(stored.source).map((image, index, { length }) => ({
     image,
-    caption: `Image ${index + 1} of ${length} in ${item.personalityId}'s draft ${item.id}, revision ${revision}`,
+    caption: `${pieceLabel('Image', index + 1, length, whole.id)}, revision ${revision}`,
   }));
   const pages = cuts.map((end, index) => ({
     card: pageOf(whole, cuts[index - 1] ?? 0, end, index + 1, cuts.length + 1),

@@ -1,12 +1,11 @@
 // A card's own words about its item. Each string is one line.
 import type { Config } from '../../shared/config/config.ts';
-import { agentClaims, destinationOf, fileSize, reviewLine, utcTime } from '../../shared/describe.ts';
-import { LOOKS_LIKE_MARKDOWN } from '../../shared/describe-post.ts';
+import { agentClaims, destinationOf, reviewLine, utcTime } from '../../shared/describe.ts';
+import { type Field, fileLine, LOOKS_LIKE_MARKDOWN, postFields } from '../../shared/describe-post.ts';
 import type { Item } from '../../shared/model/item.ts';
-import type { Attachment } from '../../shared/model/part.ts';
 import type { Source } from '../../shared/model/source.ts';
 
-type Lines = (string | false | undefined)[];
+export type Lines = (string | false | undefined)[];
 
 const SPELT_OUT = 'Each <U+…> stands for one character that this chat would hide or change.';
 
@@ -21,27 +20,30 @@ export function headerLines(item: Item, revision: number, source: Source, sender
       item.state === 'awaiting_approval' && item.expiresAt !== undefined && `Expires ${utcTime(item.expiresAt)}`,
     ];
   }
-  const { cc, bcc, replyAddress, replyTo, subject } = source;
+  const { replyTo, subject, cc, bcc, replyAddress, mentions, linkPreview } = source;
+  const inReplyTo = replyTo?.itemId ? `${replyTo.messageId} (our ${replyTo.itemId})` : replyTo?.messageId;
+  const fields: Field[] = [
+    ['thread', item.threadId],
+    ...postFields({ cc, bcc, replyAddress, inReplyTo, mentions, linkPreview }),
+    ['subject', subject],
+  ];
   return [
     `${item.personalityId} wants to post to ${destinationOf(item)} as ${sender} — revision ${revision}`,
-    cc && `Cc: ${cc.join(', ')}`,
-    bcc && `Bcc: ${bcc.join(', ')}`,
-    replyAddress && `Reply-To: ${replyAddress}`,
-    item.threadId && `Thread: ${item.threadId}`,
-    replyTo && `In reply to: ${replyTo.messageId}${replyTo.itemId ? ` (our ${replyTo.itemId})` : ''}`,
-    subject && `Subject: ${subject}`,
-    source.mentions && 'Mentions are on: this can ping people',
-    source.linkPreview && 'Link previews are on',
+    ...fields.map(([label, value]) => value && `${label.charAt(0).toUpperCase()}${label.slice(1)}: ${value}`),
   ];
 }
 
-export function fileLines(source: Source): Lines {
+/** Names the item, because after a failed send another card may come between the messages of one. */
+export function pieceLabel(kind: 'Image' | 'Message', number: number, count: number, id: string): string {
+  return `${kind} ${number} of ${count} for ${id}`;
+}
+
+export function fileLines({ id }: Item, source: Source): Lines {
   const images = imagesOf(source);
-  const label = (file: Attachment) => (images.includes(file) ? `Image ${images.indexOf(file) + 1}` : 'File, not shown');
-  return (source.attachments ?? []).flatMap((file) => [
-    `📎 ${label(file)} (${file.type}, ${fileSize(file.bytes)}): ${file.name}`,
-    file.alt && `Its alt text: ${file.alt}`,
-  ]);
+  return (source.attachments ?? []).map((file) => {
+    const number = images.indexOf(file) + 1;
+    return `📎 ${number ? pieceLabel('Image', number, images.length, id) : 'Not shown here'}: ${fileLine(file)}`;
+  });
 }
 
 /** Paragraphs that hold only for the item's current revision. */

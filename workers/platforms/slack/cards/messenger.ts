@@ -6,11 +6,12 @@ import { escapeForSlack } from '../../../../shared/platforms/slack.ts';
 import type { Messenger } from '../../../cards/messenger.ts';
 import { slackClient } from '../client.ts';
 import { slackErrorName, slackFailure } from '../errors.ts';
+import { uploadFile } from '../files.ts';
 import { blocksOf, imageBlocks, SLACK_FORMAT } from './blocks.ts';
 import { SLACK_ACCOUNT } from './interactions.ts';
 import { listenOnSocket } from './socket.ts';
 
-/** An app that can post and lacks a scope lacks `files:write`. */
+/** An app that can post and lacks a scope lacks one for files. */
 const UNFIT = /^(?:msg_(?:blocks_)?too_long|invalid_blocks(?:_format)?|missing_scope|file_\w+|storage_limit_reached)$/;
 const UNEDITABLE = /^(?:message_not_found|cant_update_message|edit_window_closed)$/;
 
@@ -39,10 +40,11 @@ export function openSlackMessenger(bot: HeldBot<'slack'>): Messenger {
       return { account: SLACK_ACCOUNT, chatId: channel, messageId: ts };
     },
     // Sharing an upload gives no proof that it is shown. So it stays private, and a message that Slack confirms holds it.
-    async sendImage(user, image, caption, signal) {
+    async sendImage(user, { file, readFile, caption }, signal) {
       const client = slackClient(bot.credentials, signal);
-      const { files } = await client.filesUploadV2({ file: image.content, filename: image.name });
-      const blocks = imageBlocks(files[0]?.files?.[0]?.id ?? '', caption);
+      const id = await uploadFile(client, file, readFile, signal);
+      await client.files.completeUploadExternal({ files: [{ id }] });
+      const blocks = imageBlocks(id, caption);
       for (const waitMs of PROCESSING_WAITS_MS) {
         try {
           return void (await post(client, user, caption, blocks));

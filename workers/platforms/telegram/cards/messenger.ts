@@ -1,18 +1,19 @@
-import { GrammyError, InputFile } from 'grammy';
+import { GrammyError } from 'grammy';
 import type { MessageEntity } from 'grammy/types';
 import type { HeldBot } from '../../../../shared/config/config.ts';
 import { telegram } from '../../../../shared/platforms/telegram.ts';
+import { isPhoto } from '../../../../shared/platforms/telegram-files.ts';
 import { backgroundTasks } from '../../../background-tasks.ts';
 import type { Card, CardFormat } from '../../../cards/card.ts';
 import type { Messenger } from '../../../cards/messenger.ts';
 import { styledRuns } from '../../../cards/shown-text.ts';
 import { grammySignal, telegramClient, telegramFailure, webhookHostOf } from '../client.ts';
+import { inputFile } from '../files.ts';
 import { whileLeased } from './lease.ts';
 import { poll } from './poller.ts';
 
 /** Telegram drops the entities beyond about this many. */
 const MAX_ENTITIES = 100;
-const PHOTO_BYTES = 10_000_000;
 /** As a photo it would lose every frame but the first. As a document it plays. */
 const GIF = 'image/gif';
 
@@ -37,7 +38,7 @@ function boxedDraft({ header, draft, isFormatted }: Card): MessageEntity[] {
 const FORMAT: CardFormat = {
   alters: /\t|\u030a|\u0333|\u033f/g,
   fits: (card) => telegram.lengthOf(textOf(card)) <= telegram.maxLength && boxedDraft(card).length <= MAX_ENTITIES,
-  canShow: ({ type, bytes }) => type === GIF || (/^image\/(?:png|jpeg|webp)$/.test(type) && bytes <= PHOTO_BYTES),
+  canShow: (image) => image.type === GIF || isPhoto(image),
 };
 
 function optionsOf(card: Card) {
@@ -69,14 +70,9 @@ export function openTelegramMessenger(bot: HeldBot<'telegram'>): Messenger {
       const { message_id } = await api.sendMessage(user, textOf(card), options, grammySignal(signal));
       return { account, chatId: user, messageId: String(message_id) };
     },
-    async sendImage(user, { name, type, content }, caption, signal) {
-      const method = type === GIF ? 'sendDocument' : 'sendPhoto';
-      await api[method](
-        user,
-        new InputFile(content, name),
-        { caption, disable_notification: true },
-        grammySignal(signal),
-      );
+    async sendImage(user, { file, readFile, caption }, signal) {
+      const method = file.type === GIF ? 'sendDocument' : 'sendPhoto';
+      await api[method](user, inputFile(file, readFile), { caption, disable_notification: true }, grammySignal(signal));
     },
     async update({ chatId, messageId }, card, signal) {
       await api
