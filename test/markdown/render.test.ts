@@ -48,6 +48,10 @@ test.each(PLATFORMS)('on %s HTML, tags and unsafe links stay text', (platform) =
 test('the marks in a bare address are part of it', () => {
   const text = 'See https://example.com/__init__.py.';
   expect(PLATFORMS.map((platform) => first(text, platform).text)).toEqual(PLATFORMS.map(() => text));
+  expect(marked(first('we have www.example.com, HTTP://example.com/a, ww and http', 'telegram'), 'link')).toEqual([
+    'www.example.com',
+    'HTTP://example.com/a',
+  ]);
 });
 
 test('only tags that were asked for, and are neither code nor escaped, mention anyone', () => {
