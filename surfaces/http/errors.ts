@@ -1,11 +1,14 @@
 import type { FastifyError, FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
 import type { Logger } from 'pino';
+import { DamagedFileError } from '../../queues/files/read.ts';
 import { errorBody } from '../../shared/api/error-body.ts';
 import { ERROR_STATUS, messageOf, OutboxError } from '../../shared/errors.ts';
 
 /** Undefined for a fault of the server's own. */
 function refusalOf(error: FastifyError | OutboxError, request: FastifyRequest): OutboxError | undefined {
   if (error instanceof OutboxError) return error;
+  if ((error as Error) instanceof DamagedFileError)
+    return new OutboxError('NOT_FOUND', `Cannot serve it: ${error.message}. Upload it again.`);
   if (error.statusCode === 413) {
     const bytes = request.routeOptions.bodyLimit;
     const size = bytes % 2 ** 20 === 0 ? `${bytes / 2 ** 20} MiB` : `${bytes / 1024} KiB`;

@@ -34,6 +34,17 @@ test('the client sends bytes or a stream up to the limit, and reads them back', 
   await expect(client.upload({ name: 'a.pdf', content: unreadable() })).rejects.toThrow('the disk failed');
 });
 
+test('a download of altered bytes never completes', async () => {
+  const { world, client } = await serving();
+  async function altered(content) {
+    const { file } = await client.upload({ name: 'a.pdf', content });
+    await world.store.read((redis) => redis.lset(world.store.key(`file-pieces:${file.id}`), -1, pdf(300, 1)));
+    return buffer((await client.download({ id: file.id })).content);
+  }
+  await expect(altered(pdf(300))).rejects.toThrow('do not match its SHA-256');
+  await expect(altered(pdf(MIB))).rejects.toThrow();
+});
+
 test('the pane can show an image with its cookie, and nothing is served as a page or a script', async () => {
   const { world, headers } = await serving();
   const { cookie } = await signIn(world, { key: await world.key('approver') });
