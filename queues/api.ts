@@ -20,6 +20,7 @@ const keys = () => import('./access/keys.ts');
 const HANDLERS: { [Name in Operation]: () => Promise<Record<Name, Handler<Name>>> } = {
   ...{ propose: messages, check: messages, proposeToolCall: toolCalls, claim: toolCalls, result: toolCalls },
   ...{ list: reading, show: reading, history: reading, status },
+  ...{ compose: messages, decideSeveral: decisions, editSeveral: revisions },
   ...{ rejectAll: decisions, edit: revisions, revise: revisions, preview: revisions },
   ...{ decide: decisions, revoke: decisions, retry: decisions, resolve: decisions },
   ...{ pause: pauses, resume: pauses, trust, revokeTrust: trust, gates, setGate: gates },

@@ -3,14 +3,14 @@ import { NO_REASON } from '../shared/describe.ts';
 import { OutboxError } from '../shared/errors.ts';
 import { flatten } from '../shared/model/flat-item.ts';
 import type { Item } from '../shared/model/item.ts';
-import { WAITING_STATES } from '../shared/model/life-cycle.ts';
+import { type Action, WAITING_STATES } from '../shared/model/life-cycle.ts';
 import { visiblePersonalities } from '../shared/principal.ts';
 import { routeVersion } from '../shared/route-version.ts';
 import { offersTrust } from '../shared/trust.ts';
-import { present, readVisibleItem } from './items.ts';
+import { present, readVisibleItem, readVisibleItems } from './items.ts';
 import { allItems } from './listing.ts';
 import type { Handler, Request } from './outbox.ts';
-import { type Seen, seen, transition, transitionAll } from './transition.ts';
+import { decideEach, type Seen, seen, takeDecision } from './transition.ts';
 
 function approvalTerms({ config }: Request, item: Item) {
   return { routeVersion: routeVersion(config.current(), item) };
@@ -27,9 +27,14 @@ function trustTerms({ config }: Request, item: Item, always: boolean | undefined
   throw new OutboxError('INVALID_INPUT', `${why} Nothing was approved.`);
 }
 
-function termsOf(request: Request, item: Item, { decision, owner, always, ...input }: Input<'decide'>): object {
+function termsOf(
+  request: Request,
+  item: Item,
+  { decision, owner, always, late, ...input }: Omit<Input<'decide'>, keyof Seen>,
+): object {
   const reason = input.reason?.trim() || undefined;
-  if (decision === 'approve') return { reason, ...approvalTerms(request, item), ...trustTerms(request, item, always) };
+  if (decision === 'approve')
+    return { reason, late, ...approvalTerms(request, item), ...trustTerms(request, item, always) };
   if (always) throw new OutboxError('INVALID_INPUT', '"always" goes only with the decision "approve".');
   if (decision === 'reject') return { reason: reason ?? NO_REASON };
   if (!reason) {
@@ -39,10 +44,22 @@ function termsOf(request: Request, item: Item, { decision, owner, always, ...inp
   return { reason, owner: owner ?? request.principal.name };
 }
 
-export const decide: Handler<'decide'> = async (request, input) => {
-  const terms = termsOf(request, flatten(await readVisibleItem(request, input.id)), input);
-  return { item: present(await transition(request, input.decision, seen(input), terms), request.principal) };
-};
+async function decideOn(request: Request, viewed: Seen[], input: Omit<Input<'decide'>, keyof Seen>) {
+  const items = await readVisibleItems(request, viewed);
+  const decisions = items.map((item, index) => ({
+    ...termsOf(request, flatten(item), input),
+    ...seen(viewed[index] as Seen),
+  }));
+  return takeDecision(request, input.decision, decisions, input);
+}
+
+export const decide: Handler<'decide'> = async (request, input) => ({
+  item: present((await decideOn(request, [input], input)).item, request.principal),
+});
+
+export const decideSeveral: Handler<'decideSeveral'> = async (request, input) => ({
+  items: (await decideOn(request, input.items, input)).items.map((item) => present(item, request.principal)),
+});
 
 export const rejectAll: Handler<'rejectAll'> = async (request, { personality, reason, before }) => {
   const query = { states: WAITING_STATES, personalities: visiblePersonalities(request.principal, personality) };
@@ -50,21 +67,20 @@ export const rejectAll: Handler<'rejectAll'> = async (request, { personality, re
   let rejected = 0;
   for await (const items of allItems(request.store, query)) {
     const seen = items.map(flatten).filter(({ createdAt }) => createdAt <= (before ?? createdAt));
-    rejected += await transitionAll(request, 'reject', seen, terms);
+    rejected += await decideEach(request, 'reject', seen, terms);
   }
   return { rejected };
 };
 
-async function act(request: Request, verb: string, what: Seen, script = verb) {
-  const terms = approvalTerms(request, flatten(await readVisibleItem(request, what.id)));
-  return {
-    item: present(await transition(request, verb, what, terms, { script: `decisions/${script}` }), request.principal),
-  };
+async function act(request: Request, action: Action, viewed: Seen, idempotencyKey: string | undefined) {
+  const terms = approvalTerms(request, flatten(await readVisibleItem(request, viewed.id)));
+  const { item } = await takeDecision(request, action, [{ ...viewed, ...terms }], { idempotencyKey });
+  return { item: present(item, request.principal) };
 }
 
-export const revoke: Handler<'revoke'> = (request, input) => act(request, 'revoke', seen(input));
+export const revoke: Handler<'revoke'> = (request, input) => act(request, 'revoke', seen(input), input.idempotencyKey);
 
-export const retry: Handler<'retry'> = (request, input) => act(request, 'retry', seen(input));
+export const retry: Handler<'retry'> = (request, input) => act(request, 'retry', seen(input), input.idempotencyKey);
 
-export const resolve: Handler<'resolve'> = (request, { outcome, ...input }) =>
-  act(request, outcome === 'delivered' ? 'resolve' : outcome, input, outcome);
+export const resolve: Handler<'resolve'> = (request, { outcome, id, round, idempotencyKey }) =>
+  act(request, outcome, { id, round }, idempotencyKey);

@@ -47,6 +47,10 @@ export async function readVisibleItem({ store, principal }: Request, id: string)
   return item;
 }
 
+export function readVisibleItems(request: Request, refs: { id: string }[]): Promise<StoredItem[]> {
+  return Promise.all(refs.map(({ id }) => readVisibleItem(request, id)));
+}
+
 type RevisionRef = Pick<Item, 'id' | 'revision'>;
 
 export const revisionKey = ({ id, revision }: RevisionRef) => `text:${id}:${revision}`;

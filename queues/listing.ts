@@ -8,6 +8,7 @@ import type { StoredItem } from '../shared/model/stored-item.ts';
 import { canonicalTarget } from '../shared/model/target.ts';
 import { holdsWords, needleFor } from '../shared/text/search.ts';
 import { inBatches } from './archive/batches.ts';
+import { readGroup } from './groups.ts';
 import { cursorOf, type Filter, forScript, type Walk, walkIndexes } from './index-walk.ts';
 import { findRevisions, readItems } from './items.ts';
 import type { Store } from './store.ts';
@@ -22,6 +23,8 @@ export interface Query extends Omit<Walk, 'needles'> {
   words?: string[] | undefined;
   decidedBy?: string | undefined;
   eventId?: string | undefined;
+  /** A group is one page, in the draft's own order. */
+  groupId?: string | undefined;
   /** A target without its platform. */
   chat?: string | undefined;
 }
@@ -29,7 +32,7 @@ export interface Query extends Omit<Walk, 'needles'> {
 export interface Listed {
   item: StoredItem;
   /** Names the place after it. */
-  cursor: string;
+  cursor?: string;
 }
 
 const sameTarget = (a: string, b: string) => canonicalTarget(a) === canonicalTarget(b);
@@ -70,7 +73,18 @@ export async function listItems(
   query: Query,
   limit: number,
 ): Promise<{ listed: Listed[]; nextCursor: string | null }> {
-  const { words = [], eventId, decidedBy, chat } = query;
+  const { words = [], eventId, decidedBy, chat, groupId } = query;
+  if (groupId) {
+    const members = (await readGroup(store, groupId)).filter((item) => matches(item, query));
+    return {
+      listed: await withWords(
+        store,
+        members.map((item) => ({ item })),
+        words,
+      ),
+      nextCursor: null,
+    };
+  }
   const fields = [eventId, decidedBy, chat?.replace(/^\+/, '')];
   const needles = [...fields.flatMap((field) => needleFor('item', [field ?? ''])), ...needleFor('text', words)];
   const walk = { ...query, needles: needles.length > 0 ? needles : undefined };

@@ -16,7 +16,7 @@ import type { Handler, Request } from './outbox.ts';
 import { checkPauseScope } from './pause-scope.ts';
 import type { Store } from './store.ts';
 import { readTable } from './tables.ts';
-import { transitionAll } from './transition.ts';
+import { decideEach } from './transition.ts';
 
 export async function readPauses(store: Store): Promise<Pause[]> {
   return (await readTable(store, 'pauses')).map(([, json]) => JSON.parse(json));
@@ -51,7 +51,7 @@ async function* itemsIn(store: Store, { personality, bot, target }: PauseScope, 
 async function revokeApprovals(request: Request, scope: PauseScope): Promise<number> {
   let revoked = 0;
   for await (const items of itemsIn(request.store, scope, ['approved', 'sending', 'unconfirmed'])) {
-    revoked += await transitionAll(request, 'withdraw', items);
+    revoked += await decideEach(request, 'withdraw', items);
   }
   return revoked;
 }

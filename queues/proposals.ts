@@ -12,7 +12,19 @@ import { actorOf } from '../shared/principal.ts';
 import { FILE_JUST_DROPPED } from './files/stored-file.ts';
 import type { Request } from './outbox.ts';
 
-export type NewItem = Pick<StoredItem, 'id' | 'personality' | 'action' | 'content' | 'gate' | 'agent' | 'card'>;
+export type NewItem = Pick<
+  StoredItem,
+  'id' | 'personality' | 'action' | 'content' | 'gate' | 'agent' | 'card' | 'groupId'
+>;
+
+/** One destination of a draft, ready to store. */
+export interface Draft {
+  item: NewItem;
+  revision: NewRevision['revision'];
+  mayBeTrusted?: boolean;
+}
+
+type Stored = [StoredItem, ...StoredItem[]];
 
 export interface Idempotency {
   key: string;
@@ -20,8 +32,9 @@ export interface Idempotency {
 }
 
 type Answer =
-  | { item: StoredItem; refusal?: undefined }
-  | { refusal: 'key_reused' | 'pruned' | 'too_many' | 'no_host' | 'no_file' }
+  | { items: Stored; refusal?: undefined }
+  | { refusal: 'key_reused' | 'pruned' | 'too_many' | 'no_file' }
+  | { refusal: 'no_host'; bot: string }
   | { refusal: 'rejected'; rejection: { id: string; reason: string } };
 
 /** A key belongs to one personality, and stands for one request. */
@@ -51,10 +64,10 @@ export function recentlyRejected({ id, reason }: { id: string; reason: string })
   );
 }
 
-function itemOf(answer: Answer, config: Config, botKey = ''): StoredItem {
+function itemsOf(answer: Answer, config: Config): Stored {
   switch (answer.refusal) {
     case undefined:
-      return answer.item;
+      return answer.items;
     case 'key_reused':
       throw new OutboxError(
         'CONFLICT',
@@ -70,7 +83,7 @@ function itemOf(answer: Answer, config: Config, botKey = ''): StoredItem {
     case 'no_file':
       throw new OutboxError('NOT_FOUND', FILE_JUST_DROPPED);
     case 'no_host':
-      throw noLiveHost(botKey);
+      throw noLiveHost(answer.bot);
     case 'too_many': {
       const limit = `${config.limits.pendingPerPersonality} drafts and direct sends of this personality are already waiting (limits.pendingPerPersonality)`;
       throw new OutboxError('TOO_MANY_PENDING', `${limit}. Nothing was queued; some have to be decided or sent first.`);
@@ -97,29 +110,25 @@ interface Terms {
   fromTool?: boolean;
   idempotency: Idempotency | undefined;
   expiresInMs: number | undefined;
-  mayBeTrusted?: boolean;
   /** The policy to remember, when the personality's file turns the gate on. */
   gateSeen?: string | undefined;
 }
 
-export async function storeProposal(
-  request: Request,
-  item: NewItem,
-  revision: NewRevision['revision'],
-  terms: Terms,
-): Promise<StoredItem> {
+/** Stores an item for each destination, or none. */
+export async function storeProposal(request: Request, drafts: Draft[], terms: Terms): Promise<Stored> {
   const config = request.config.current();
   const args = {
     ...terms,
-    item,
+    drafts: drafts.map(({ item, mayBeTrusted }) => ({ item, mayBeTrusted })),
     actor: actorOf(request.principal),
     pendingLimit: config.limits.pendingPerPersonality,
+    trustedSendsPerHour: config.limits.trustedSendsPerHour,
   };
-  const answer = await request.store.commit<Answer>('propose', args, revision);
-  return itemOf(answer, config, envelopeOf(item).botKey);
+  const revisions = drafts.map(({ revision }) => revision);
+  return itemsOf(await request.store.commit<Answer>('propose', args, revisions), config);
 }
 
-/** The item that an earlier request with this key made, if there was one. */
-export async function recallProposal(request: Request, idempotency: Idempotency): Promise<StoredItem | undefined> {
-  return itemOf(await request.store.query<Answer>('recall', { idempotency }), request.config.current());
+/** The items that an earlier request with this key made, if there was one. */
+export async function recallProposal(request: Request, idempotency: Idempotency): Promise<Stored | undefined> {
+  return itemsOf(await request.store.query<Answer>('recall', { idempotency }), request.config.current());
 }

@@ -62,17 +62,16 @@ export const list: Handler<'list'> = async ({ store, principal }, input) => {
   const query = {
     ...filters,
     ...(target?.includes(':') ? { target } : { chat: target }),
-    states: parseStates(state ?? (q || input.decidedBy || input.eventId || input.scheduled ? 'all' : undefined)),
+    states: parseStates(
+      state ?? (q || input.decidedBy || input.eventId || input.groupId || input.scheduled ? 'all' : undefined),
+    ),
     personalities: visiblePersonalities(principal, personality),
     words: wordsOf(q ?? ''),
   };
   const { listed, nextCursor } = await listItems(store, query, limit);
   const needsText = (item: StoredItem) => input.text || item.action.kind === 'tool';
-  const kept = await withinPageBytes(
-    store,
-    listed.map(({ item }) => item),
-    needsText,
-  );
+  const found = listed.map(({ item }) => item);
+  const kept = input.groupId ? found : await withinPageBytes(store, found, needsText);
   const revisions = await findRevisions(store, kept.filter(needsText));
   const items = kept.map((stored) => {
     const item = present(stored, principal);

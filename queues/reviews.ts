@@ -1,7 +1,10 @@
+import { destinationOf } from '../shared/describe.ts';
 import { HOUR } from '../shared/limits.ts';
-import { flatten } from '../shared/model/flat-item.ts';
+import { envelopeOf, flatten } from '../shared/model/flat-item.ts';
 import type { Item, Review } from '../shared/model/item.ts';
 import { previewOf } from '../shared/model/revision.ts';
+import type { StoredItem } from '../shared/model/stored-item.ts';
+import { isGroupId, readGroup } from './groups.ts';
 import { readItem, readRevision } from './items.ts';
 import type { Store } from './store.ts';
 
@@ -17,14 +20,20 @@ export function takeReviewTurn(store: Store, personality: string, size: number, 
   return store.run('review-turn', { personality, size, perHour, hourMs: HOUR });
 }
 
-/** The draft to review, unless it is no longer awaiting review. */
+/** The draft to review, unless it is no longer awaiting review. A group's id stands for all of its new items. */
 export async function readForReview(store: Store, id: string) {
-  const item = await readItem(store, id);
-  if (item?.state !== 'awaiting_review') return undefined;
+  const members = isGroupId(id)
+    ? (await readGroup(store, id)).filter(({ revision }) => revision === 1)
+    : [await readItem(store, id)];
+  const waiting = members.filter((member): member is StoredItem => member?.state === 'awaiting_review');
+  // An email has all that the others have, and its subject and recipients too.
+  const item = waiting.find(({ content }) => content.subject ?? content.cc ?? content.bcc) ?? waiting[0];
+  if (!item) return undefined;
   const revision = await readRevision(store, item);
-  const { context } = item.revision > 1 ? await readRevision(store, { ...item, revision: 1 }) : revision;
+  const { context } = revision;
+  const alsoTo = waiting.filter((other) => other !== item).map((other) => destinationOf(envelopeOf(other)));
   const { text, format } = revision.source;
-  return { item: flatten(item), text, parts: format && previewOf(revision), context };
+  return { item: flatten(item), text, parts: format && previewOf(revision), context, alsoTo };
 }
 
 export async function recordReview(store: Store, { id, revision }: Item, verdict: Review['verdict'], reasons: string) {

@@ -1,41 +1,61 @@
 // A person's edit, and an agent's answer to a request for changes. Each writes the item's next revision.
 import type { Input } from '../shared/api/schemas.ts';
 import { OutboxError } from '../shared/errors.ts';
+import { envelopeOf } from '../shared/model/flat-item.ts';
+import type { Item } from '../shared/model/item.ts';
 import { previewOf } from '../shared/model/revision.ts';
+import type { StoredItem } from '../shared/model/stored-item.ts';
 import { isPerson } from '../shared/principal.ts';
 import { sentenceFor } from '../shared/sentence.ts';
-import { present, readRevision, readVisibleItem } from './items.ts';
+import { present, readRevision, readVisibleItem, readVisibleItems } from './items.ts';
 import type { Handler, Request } from './outbox.ts';
-import { revisionOf, sourceOf } from './sources.ts';
-import { seen, transition } from './transition.ts';
+import { checkSendAt, fieldsFor, revisionOf, type SourceFields, sourceOf } from './sources.ts';
+import { type Seen, seen, takeDecision } from './transition.ts';
 
-async function nextRevision(request: Request, verb: string, input: Input<'preview'>) {
-  const item = await readVisibleItem(request, input.id);
+async function nextRevision(request: Request, verb: string, item: StoredItem, fields: SourceFields) {
   const { personality, action } = item;
   if (action.kind === 'tool') {
     throw new OutboxError('CONFLICT', `cannot ${verb} a tool call (${item.id}): approve or reject it as it is`);
   }
   const poster = { personality, action };
   const { source, context } = await readRevision(request.store, item);
-  const { revision, content } = await revisionOf(poster, await sourceOf(request, poster, input, source));
-  return { revision: { ...revision, context }, content };
+  await checkSendAt(request, fields.sendAt, item.deadline);
+  const { revision, content } = await revisionOf(poster, await sourceOf(request, poster, fields, source));
+  const author = isPerson(request.principal) ? request.principal.name : undefined;
+  return { revision: { ...revision, context, author }, content };
 }
 
-async function addRevision(request: Request, verb: 'edit' | 'revise', input: Input<'edit'>) {
-  const { principal } = request;
-  const { revision, content } = await nextRevision(request, verb, input);
-  const authored = { ...revision, author: isPerson(principal) ? principal.name : undefined };
-  return present(await transition(request, verb, seen(input), { content }, { revision: authored }), principal);
+async function addRevisions(
+  request: Request,
+  verb: 'edit' | 'revise',
+  viewed: Seen[],
+  input: Omit<Input<'edit'>, keyof Seen>,
+) {
+  const items = await readVisibleItems(request, viewed);
+  const platforms = items.map((item) => envelopeOf(item).platform);
+  const next = await Promise.all(
+    items.map((item, index) => nextRevision(request, verb, item, fieldsFor(input, platforms, index))),
+  );
+  const decisions = viewed.map((one, index) => ({ ...seen(one), content: next[index]?.content }));
+  const revisions = next.map(({ revision }) => revision);
+  const answer = await takeDecision(request, verb, decisions, { idempotencyKey: input.idempotencyKey, revisions });
+  return answer.items.map((item) => present(item, request.principal)) as [Item, ...Item[]];
 }
 
-export const edit: Handler<'edit'> = async (request, input) => ({ item: await addRevision(request, 'edit', input) });
+export const edit: Handler<'edit'> = async (request, input) => ({
+  item: (await addRevisions(request, 'edit', [input], input))[0],
+});
+
+export const editSeveral: Handler<'editSeveral'> = async (request, input) => ({
+  items: await addRevisions(request, 'edit', input.items, input),
+});
 
 export const revise: Handler<'revise'> = async (request, input) => {
-  const item = await addRevision(request, 'revise', input);
+  const [item] = await addRevisions(request, 'revise', [input], input);
   return { item, message: sentenceFor(item) };
 };
 
 export const preview: Handler<'preview'> = async (request, input) => {
-  const { revision, content } = await nextRevision(request, 'edit', input);
+  const { revision, content } = await nextRevision(request, 'edit', await readVisibleItem(request, input.id), input);
   return { parts: previewOf(revision), warnings: content.warnings ?? [] };
 };

@@ -1,10 +1,15 @@
 // Turns the fields of a request into a revision: a draft's first, or the next one, where a field left out stays as it was.
 import type { Input } from '../shared/api/schemas.ts';
+import { utcTime } from '../shared/describe.ts';
 import { checkAddress, renderSource } from '../shared/draft.ts';
+import { OutboxError } from '../shared/errors.ts';
 import { refuseUnlessAllowed } from '../shared/gate.ts';
+import { DAY, LIMITS, MINUTE } from '../shared/limits.ts';
 import { type NewRevision, newRevision } from '../shared/model/revision.ts';
 import type { Source } from '../shared/model/source.ts';
 import type { PostAction } from '../shared/model/stored-item.ts';
+import { FACTS } from '../shared/platforms/facts.ts';
+import { isPlatform } from '../shared/platforms/platform.ts';
 import { withAddressing } from '../shared/recipients.ts';
 import { resolveAttachments } from './files/stored-file.ts';
 import type { Request } from './outbox.ts';
@@ -50,6 +55,7 @@ export async function sourceOf(
     replyAddress: before.replyAddress,
     linkPreview: (fields.linkPreview ?? before.linkPreview) || undefined,
     mentions: (fields.mentions ?? before.mentions) || undefined,
+    sendAt: fields.sendAt === null ? undefined : (fields.sendAt ?? before.sendAt),
   });
 }
 
@@ -57,4 +63,29 @@ export async function revisionOf(poster: Poster, source: Source): Promise<NewRev
   const { platform, chat, thread } = poster.action;
   checkAddress({ platform, target: chat, thread }, source);
   return newRevision(poster, source, await renderSource(source, platform));
+}
+
+/** What the nth of several destinations takes. A subject and copies go to those that have them, if any does. */
+export function fieldsFor<Fields extends SourceFields>(fields: Fields, platforms: string[], nth: number): Fields {
+  const isMail = (platform = '') => isPlatform(platform) && FACTS[platform].hasHeaders;
+  return isMail(platforms[nth]) || !platforms.some(isMail)
+    ? fields
+    : { ...fields, subject: undefined, cc: undefined, bcc: undefined };
+}
+
+export async function checkSendAt(
+  { store }: Request,
+  sendAt: number | null | undefined,
+  deadline?: number,
+  expiresInMs?: number,
+) {
+  if (typeof sendAt !== 'number') return;
+  const now = await store.now();
+  const last = expiresInMs === undefined ? deadline : now + expiresInMs;
+  const problem =
+    // The caller's clock may be a little behind.
+    (sendAt < now - MINUTE && `has passed: it is now ${utcTime(now)}. Leave it out to send at once`) ||
+    (sendAt > now + LIMITS.scheduleDays * DAY && `is more than ${LIMITS.scheduleDays} days ahead`) ||
+    (last !== undefined && sendAt >= last && `is after the draft's own deadline, ${utcTime(last)}`);
+  if (problem) throw new OutboxError('INVALID_INPUT', `sendAt: ${utcTime(sendAt)} ${problem}.`);
 }

@@ -13,6 +13,9 @@ export interface StoreOptions {
   clockShiftMs?: () => number;
 }
 
+/** Revisions, or a piece of a file. */
+type Payload = object[] | Buffer;
+
 export interface Reply<Result> {
   result: Result;
   /** Markers of the work that the script left pending. The caller passes them to `jobs.wake`. */
@@ -33,20 +36,18 @@ export interface Store {
   read<Result>(commands: (redis: Redis) => Promise<Result>): Promise<Result>;
   /** Runs a script that changes nothing. */
   query<Result>(script: string, args: object): Promise<Result>;
-  /** Runs `lua/<script>.lua` once. A Buffer in place of the revision reaches it as it is. */
-  evaluate<Result>(script: string, args: object, revision?: object): Promise<Reply<Result>>;
+  /** Runs `lua/<script>.lua` once. The items that it answers with are in `items`, and the first of them in `item`. */
+  evaluate<Result>(script: string, args: object, payload?: Payload): Promise<Reply<Result>>;
   /** The same, then adds the jobs that it left pending. */
-  run<Result>(script: string, args: object, revision?: object): Promise<Result>;
+  run<Result>(script: string, args: object, payload?: Payload): Promise<Result>;
   /** The same, then waits for the replicas: for whatever a caller is told has happened. */
-  commit<Result>(script: string, args: object, revision?: object): Promise<Result>;
+  commit<Result>(script: string, args: object, payload?: Payload): Promise<Result>;
   now(): Promise<number>;
   onReconnect(listener: () => void): void;
   close(): Promise<void>;
 }
 
-type ScriptCommand = (
-  ...args: (string | number | Buffer)[]
-) => Promise<[string, string[], string | null, string | null]>;
+type ScriptCommand = (...args: (string | number | Buffer)[]) => Promise<[string, string[], string | null, string[]]>;
 
 /** Connects, whatever format the store is in. `openStore` also brings it to the current one. */
 export async function connectStore(address: StoreAddress, options: StoreOptions = {}): Promise<Store> {
@@ -73,25 +74,26 @@ export async function connectStore(address: StoreAddress, options: StoreOptions 
   async function evaluate<Result>(
     script: string,
     args: object,
-    revision?: object,
+    payload?: Payload,
     access: Access = 'write',
   ): Promise<Reply<Result>> {
     const name = `ethos:${script}`;
     if (!scripts[name]) redis.defineCommand(name, { numberOfKeys: 2, lua: buildScript(script, windows) });
     const command = scripts[name] as ScriptCommand;
     const socket = redis.stream;
-    const [json, pending, attachment, item] = await send(access, () =>
+    const [json, pending, attachment, encodedItems] = await send(access, () =>
       command.call(
         redis,
         prefix,
         root,
         JSON.stringify(args),
         options.clockShiftMs?.() ?? 0,
-        Buffer.isBuffer(revision) ? revision : (JSON.stringify(revision) ?? ''),
+        ...(Buffer.isBuffer(payload) ? [payload] : (payload ?? []).map((revision) => JSON.stringify(revision))),
       ),
     );
+    const items = encodedItems.map((item) => JSON.parse(item));
     return {
-      result: Object.assign(JSON.parse(json), item && { item: JSON.parse(item) }),
+      result: Object.assign(JSON.parse(json), items.length > 0 && { item: items[0], items }),
       pending,
       attachment,
       replicated: async () => !address.replicas || replicated(socket),
@@ -108,13 +110,13 @@ export async function connectStore(address: StoreAddress, options: StoreOptions 
     read: (commands) => send('read', commands),
     query: async <Result>(script: string, args: object) =>
       (await evaluate<Result>(script, args, undefined, 'read')).result,
-    async run<Result>(script: string, args: object, revision?: object) {
-      const reply = await evaluate<Result>(script, args, revision);
+    async run<Result>(script: string, args: object, payload?: Payload) {
+      const reply = await evaluate<Result>(script, args, payload);
       jobs.wake(reply.pending);
       return reply.result;
     },
-    async commit<Result>(script: string, args: object, revision?: object) {
-      const reply = await evaluate<Result>(script, args, revision);
+    async commit<Result>(script: string, args: object, payload?: Payload) {
+      const reply = await evaluate<Result>(script, args, payload);
       jobs.wake(reply.pending);
       if (!(await reply.replicated())) throw uncertain('too few replicas acknowledged it');
       return reply.result;

@@ -41,7 +41,11 @@ export const proposeToolCall: Handler<'proposeToolCall'> = async (
   });
   const idempotency = idempotencyOf(personalityId, idempotencyKey, { ...input, arguments: text });
   const token = claim ? tokenOf(claimToken) : undefined;
-  let stored = await storeProposal(request, proposal, revision, { idempotency, expiresInMs, claimToken: token });
+  let [stored] = await storeProposal(request, [{ item: proposal, revision }], {
+    idempotency,
+    expiresInMs,
+    claimToken: token,
+  });
 
   // Unless this request stored the item, a claim with its token is an earlier one, and has to meet the pause again.
   const isOurs = token !== undefined && stored.delivery?.claim?.token === token;
@@ -80,12 +84,12 @@ export const claim: Handler<'claim'> = async (request, { id, claimToken }) => {
   // Read first: once the approval is taken, nothing may fail before the answer.
   const revision = await readRevision(request.store, stored);
   const terms = { token: tokenOf(claimToken), hash: hashOf(stored, revision) };
-  const item = await transition(request, 'claim', { id }, terms, { script: 'claim-tool-call' });
+  const { item } = await transition(request, 'claim-tool-call', 'claim', { id, ...terms });
   return { item: present(item, request.principal), arguments: parseJson(revision.source.text) };
 };
 
 export const result: Handler<'result'> = async (request, { id, error }) => {
   await readToolCall(request, id);
-  const item = await transition(request, 'report a result for', { id }, { error }, { script: 'tool-result' });
+  const { item } = await transition(request, 'tool-result', 'report a result for', { id, error });
   return { item: present(item, request.principal) };
 };

@@ -1,8 +1,9 @@
 import { sha256 } from '../shared/content-hash.ts';
+import { utcTime } from '../shared/describe.ts';
 import { hasCode, noSuchItem, OutboxError } from '../shared/errors.ts';
 import { flatten } from '../shared/model/flat-item.ts';
 import type { Item } from '../shared/model/item.ts';
-import { isPartlySent } from '../shared/model/life-cycle.ts';
+import { type Action, isPartlySent } from '../shared/model/life-cycle.ts';
 import type { StoredItem } from '../shared/model/stored-item.ts';
 import { actorOf } from '../shared/principal.ts';
 import { FILE_JUST_DROPPED } from './files/stored-file.ts';
@@ -14,8 +15,10 @@ export interface Seen {
   revision?: number | undefined;
   contentHash?: string | undefined;
   round?: number | undefined;
-  idempotencyKey?: string | undefined;
 }
+
+/** One item's share of a decision: what the decider saw, and the terms that the script takes for it. */
+export type Decision = Seen & Record<string, unknown>;
 
 type Refusal =
   | 'stale'
@@ -27,8 +30,9 @@ type Refusal =
   | 'altered'
   | 'paused'
   | 'past_deadline'
+  | 'late'
   | 'no_file';
-type Answer = { refusal: 'missing' } | { item: StoredItem; refusal?: Refusal };
+type Answer = { refusal: 'missing'; id: string } | { item: StoredItem; items: StoredItem[]; refusal?: Refusal };
 
 function explain(refusal: Refusal, verb: string, item: Item): string {
   switch (refusal) {
@@ -42,6 +46,8 @@ function explain(refusal: Refusal, verb: string, item: Item): string {
       return `${item.id} is already queued to be sent again.`;
     case 'rejected':
       return 'A person rejected exactly this text in the last 24 hours.';
+    case 'late':
+      return `${item.id} was to go at ${utcTime(item.sendAt ?? 0)}, which has passed. Nothing was approved: approve it again to send it now, or give it another time.`;
     case 'no_file':
       return FILE_JUST_DROPPED;
     case 'altered':
@@ -62,25 +68,37 @@ function opOf({ name }: Request['principal'], idempotencyKey: string | undefined
   return idempotencyKey && sha256(`${name}\n${idempotencyKey}`).slice(0, 32);
 }
 
-/** Runs one decision's script, by default the one named for its verb, and turns a refusal into an error. */
+/** Runs a script that changes items, and turns its refusal into an error. */
 export async function transition(
   { store, principal }: Request,
+  script: string,
   verb: string,
-  { id, revision, contentHash, round, idempotencyKey }: Seen,
-  args: object = {},
-  options: { script?: string; revision?: object } = {},
-): Promise<StoredItem> {
-  const op = opOf(principal, idempotencyKey);
-  const decision = { ...args, id, revision, contentHash, round, op, actor: actorOf(principal) };
-  const answer = await store.commit<Answer>(options.script ?? `decisions/${verb}`, decision, options.revision);
-  if (answer.refusal === 'missing') throw noSuchItem(id);
+  args: object,
+  revisions?: object[],
+) {
+  const answer = await store.commit<Answer>(script, { ...args, actor: actorOf(principal) }, revisions);
+  if (answer.refusal === 'missing') throw noSuchItem(answer.id);
   if (answer.refusal) throw new OutboxError('CONFLICT', explain(answer.refusal, verb, flatten(answer.item)));
-  return answer.item;
+  return answer;
+}
+
+/** Takes a decision on all of the items, or on none. */
+export function takeDecision(
+  request: Request,
+  action: Action,
+  decisions: Decision[],
+  { idempotencyKey, revisions }: { idempotencyKey?: string | undefined; revisions?: object[] } = {},
+) {
+  if (new Set(decisions.map(({ id }) => id)).size < decisions.length) {
+    throw new OutboxError('INVALID_INPUT', 'items: an item is listed twice. Nothing was changed.');
+  }
+  const args = { decisions, op: opOf(request.principal, idempotencyKey) };
+  return transition(request, `decisions/${action}`, action === 'delivered' ? 'resolve' : action, args, revisions);
 }
 
 /** Takes one decision on each item that still allows it, and returns how many did. */
-export async function transitionAll(request: Request, verb: string, items: { id: string }[], args: object = {}) {
-  const outcomes = await Promise.allSettled(items.map(({ id }) => transition(request, verb, { id }, args)));
+export async function decideEach(request: Request, action: Action, items: { id: string }[], terms: object = {}) {
+  const outcomes = await Promise.allSettled(items.map(({ id }) => takeDecision(request, action, [{ ...terms, id }])));
   for (const outcome of outcomes) {
     if (outcome.status === 'rejected' && !hasCode(outcome.reason, 'CONFLICT', 'NOT_FOUND')) throw outcome.reason;
   }
@@ -88,6 +106,6 @@ export async function transitionAll(request: Request, verb: string, items: { id:
 }
 
 /** A caller that names no revision means the first, so it fails on anything edited. */
-export function seen(input: Seen): Seen {
-  return { ...input, revision: input.revision ?? 1 };
+export function seen({ id, revision = 1, contentHash, round }: Seen): Decision {
+  return { id, revision, contentHash, round };
 }

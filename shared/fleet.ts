@@ -37,7 +37,7 @@ export const statusSchema = z.object({
       key: z.string(),
       platform: z.string().optional().describe("Absent when this host's config does not know the bot"),
       hosts: z.array(z.string()).describe('The live hosts that hold it'),
-      backlog: z.int().describe('Approved or being sent'),
+      backlog: z.int().describe('Approved and due, or being sent'),
     }),
   ),
   counts: z.record(z.enum(STATES), z.int()),

@@ -7,6 +7,10 @@ export const LIMITS = {
   textBytes: 64 * 1024,
   contextBytes: 16 * 1024,
   attachments: 10,
+  destinations: 20,
+  /** In one decision on several items. */
+  decidedAtOnce: 100,
+  scheduleDays: 90,
   /** In each of cc and bcc. */
   recipients: 50,
   argumentBytes: 256 * 1024,
@@ -60,6 +64,10 @@ export const WINDOWS = {
   /** A file's bytes are kept this long if no draft takes it, and this long after its last item ends. */
   unattachedFileMs: DAY,
   keptFileMs: 30 * DAY,
+  /** A scheduled post that is this late asks a person again. */
+  overdueMs: HOUR,
+  /** How often due items are looked for, which bounds how late a scheduled post starts. */
+  dueCheckMs: 250,
   reconcileMs: 2 * SECOND,
   /** A job is added again when its work is still pending after this long. */
   rewakeMs: 15 * SECOND,

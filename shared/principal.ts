@@ -46,7 +46,7 @@ export function producerOf(
   principal: Principal,
   stated: { personality?: string | undefined; origin?: string | undefined },
 ): string {
-  if (principal.role !== 'host' && (stated.personality !== undefined || stated.origin !== undefined)) {
+  if (principal.role === 'agent' && (stated.personality !== undefined || stated.origin !== undefined)) {
     throw new OutboxError(
       'FORBIDDEN',
       'Only a host key may set "personality" or "origin". Leave them out. Nothing was queued.',

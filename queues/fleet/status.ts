@@ -26,7 +26,7 @@ export const status: Handler<'status'> = async (request) => {
   const keys = [...new Set([...known.keys(), ...live.flatMap((host) => host.bots), ...usedBots])].sort();
   const backlogs = await countEach(
     store,
-    keys.map((bot) => ({ states: ['approved', 'sending'], personalities, bot })),
+    keys.map((bot) => ({ states: ['approved', 'sending'], scheduled: false, personalities, bot })),
   );
   const bots = keys.map((key, index) => ({
     key,

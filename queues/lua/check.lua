@@ -1,4 +1,4 @@
 -- @include admission
--- args     item, and those of an admission
+-- args     item, mayBeTrusted, and those of an admission
 -- result   rejection, or the rule under which the draft would be stored and the item that it would repeat
-return admission_of(args.item)
+return admission_of(args.item, args.mayBeTrusted)

@@ -6,7 +6,7 @@
 -- args     id, actor, token, hash (of the arguments that the caller will run the tool with)
 -- result   item, and perhaps a refusal: missing, illegal, altered, paused
 local item = load(args.id)
-if not item then return { refusal = 'missing' } end
+if not item then return { refusal = 'missing', id = args.id } end
 apply_deadlines(item)
 
 local repeated = claim_of(item) and claim_of(item).token == args.token
@@ -23,7 +23,6 @@ elseif refusal then
   refuse_paused_call(item)
 elseif item.gate.rule ~= 'gated' and is_tool_gated(item) then
   refusal = 'illegal'
-  move(item, 'claim', 'sending')
   clear_approval(item, 'void')
   item.waiting.voidReason = 'the tool was gated before the call ran'
   audit(item, 'outbox.void', item.waiting.voidReason)

@@ -10,6 +10,7 @@ for _, id in ipairs(args.ids) do
     remove_from_indexes(item, item.state)
     for revision = 1, item.revision do call('DEL', revision_key(id, revision)) end
     if item.card then call('ZREM', P .. 'cards-owed:' .. item.card.bot, id) end
+    if item.groupId then call('SREM', P .. 'group:' .. item.groupId, id) end
     call('DEL', P .. 'item:' .. id)
     release_files(id)
     pruned = pruned + 1

@@ -4,6 +4,6 @@
 -- result   item, and the refusal `illegal` if it was never claimed
 local item = load(args.id)
 local attempt = item and last_attempt(item)
-if not attempt then return { item = item, refusal = item and 'illegal' or 'missing' } end
+if not attempt then return { item = item, id = args.id, refusal = item and 'illegal' or 'missing' } end
 settle(item, attempt, { kind = 'sent', cause = args.error })
 return { item = item }

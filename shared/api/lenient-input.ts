@@ -44,17 +44,20 @@ function fieldOf({ shape }: z.ZodObject, name: string): { required: boolean; typ
 
 function withoutFillers(schema: z.ZodObject, input: Fields): Fields {
   // Elsewhere such a word can be meant: a note, a mail's subject, a wait of 0 seconds.
-  const wordIsFiller = ['thread', 'bot', 'expiresInSeconds', 'cursor', 'inReplyTo', 'cc', 'bcc'];
-  if (!/email/i.test(String(input.platform || input.target))) wordIsFiller.push('subject');
+  const wordIsFiller = ['thread', 'bot', 'expiresInSeconds', 'cursor', 'inReplyTo', 'cc', 'bcc', 'sendAt'];
+  if (!/email/i.test(String(input.to ?? (input.platform || input.target)))) wordIsFiller.push('subject');
 
   function isFiller([name, value]: [string, unknown]): boolean {
     const { required, type } = fieldOf(schema, name);
     // A tool's arguments are data, whatever they hold.
     if (required || type === 'unknown') return false;
-    // In a revision, an empty list clears its field, and an empty text goes with files.
-    if ('revision' in schema.shape && (name === 'body' || Array.isArray(value))) return false;
     // In a new revision these clear a field, while leaving it out keeps it.
-    if ('revision' in schema.shape && (Array.isArray(value) || (name === 'inReplyTo' && value === ''))) return false;
+    const clears =
+      name === 'body' ||
+      Array.isArray(value) ||
+      (name === 'inReplyTo' && value === '') ||
+      (name === 'sendAt' && value === null);
+    if (clears && 'revision' in schema.shape) return false;
     // A bot's id can be a digit.
     if (name === 'bot' && value === '0') return false;
     if (typeof value === 'object' && !isLosslessNumber(value)) return Object.keys(value ?? {}).length === 0;

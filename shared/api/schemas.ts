@@ -62,11 +62,22 @@ const source = {
   bcc: addresses,
   linkPreview: z.boolean().optional(),
   mentions: z.boolean().optional(),
+  sendAt: time
+    .nullable()
+    .optional()
+    .describe(`ISO 8601 with an offset, at most ${LIMITS.scheduleDays} days ahead. In an edit, null clears it`),
 };
 
 const draft = {
-  platform: name.describe(`${PLATFORMS.slice(0, -1).join(', ')} or ${PLATFORMS.at(-1)}`),
-  target: name.describe('The chat id, channel id, phone number or address'),
+  platform: name.optional().describe(`${PLATFORMS.slice(0, -1).join(', ')} or ${PLATFORMS.at(-1)}`),
+  target: name.optional().describe('The chat id, channel id, phone number or address'),
+  to: z
+    .union(
+      [name, z.array(name).min(1).max(LIMITS.destinations)],
+      `takes a destination, or a list of 1 to ${LIMITS.destinations}`,
+    )
+    .optional()
+    .describe("In place of `platform` and `target`: a destination's name or `platform:target`, or a list of them"),
   ...source,
   body,
   thread: wellFormed.max(LIMITS.nameLength).optional(),
@@ -101,6 +112,21 @@ const onRevision = {
   contentHash: name.optional(),
 };
 
+const onSeveral = {
+  items: z
+    .array(z.strictObject(onRevision).omit({ idempotencyKey: true }))
+    .min(1)
+    .max(LIMITS.decidedAtOnce)
+    .describe('All of them or none: 409 if any has changed'),
+  idempotencyKey,
+};
+const decision = {
+  decision: z.enum(['approve', 'reject', 'request-change', 'hold']),
+  reason: note.optional().describe('Required to hold or to request a change'),
+  owner: name.optional().describe('Who a hold waits for; you by default'),
+  late: z.boolean().optional().describe('With `approve`: its time has passed, and it is to go now'),
+};
+
 const pauseScope = {
   personality: name.optional(),
   bot: name.optional(),
@@ -110,6 +136,12 @@ const pauseScope = {
 const none = z.strictObject({});
 const item = z.object({ item: itemSchema });
 const proposal = item.extend({ message: z.string().describe('The sentence for the model') });
+const items = z.object({ items: z.array(itemSchema) });
+const proposals = proposal.extend({
+  items: items.shape.items
+    .optional()
+    .describe('When `to` is a list: one for each destination, of which `item` is the first'),
+});
 const trustedScope = z.object({ scope: z.string(), personalityId: z.string(), by: z.string(), at: z.int() });
 const gate = z.object({ personality: z.string(), tool: z.string(), gated: z.boolean() });
 const principal = z.object({
@@ -128,7 +160,11 @@ const isStream = (value: unknown) => Symbol.asyncIterator in Object(value);
 const pauses = z.object({ pauses: z.array(pauseSchema) });
 
 export const SCHEMAS = {
-  propose: { input: z.strictObject({ ...draft, idempotencyKey }), output: proposal },
+  propose: { input: z.strictObject({ ...draft, idempotencyKey }), output: proposals },
+  compose: {
+    input: z.strictObject({ ...draft, personality: name, idempotencyKey }).omit({ origin: true, source: true }),
+    output: proposals,
+  },
   check: {
     input: z.strictObject({ ...draft, body: body.optional() }),
     output: z.object({
@@ -200,6 +236,7 @@ export const SCHEMAS = {
       until: time.optional(),
       decidedBy: name.optional(),
       eventId: name.optional(),
+      groupId: name.optional(),
       order: z.enum(['newest', 'oldest']).optional(),
       personality: name.optional(),
       bot: name.optional(),
@@ -229,13 +266,13 @@ export const SCHEMAS = {
   decide: {
     input: z.strictObject({
       ...onRevision,
-      decision: z.enum(['approve', 'reject', 'request-change', 'hold']),
-      reason: note.optional().describe('Required to hold or to request a change'),
-      owner: name.optional().describe('Who a hold waits for; you by default'),
+      ...decision,
       always: z.boolean().optional().describe('With `approve`: trust this scope from now on'),
     }),
     output: item,
   },
+  decideSeveral: { input: z.strictObject({ ...onSeveral, ...decision }), output: items },
+  editSeveral: { input: z.strictObject({ ...onSeveral, ...source }), output: items },
   rejectAll: {
     input: z.strictObject({
       personality: name,

@@ -71,8 +71,8 @@ export const MOVES = {
   refuse: [{ from: ['approved'], to: ['rejected'] }],
   /** A claim ends, and the ledger says where the item stands. */
   release: [{ from: ['sending', 'sending+partly'], to: ['sent', 'approved', 'failed', 'unconfirmed'] }],
-  /** The approval no longer covers this route, so a person decides again. */
-  void: [{ from: ['sending'], to: ['awaiting_approval'] }],
+  /** The approval no longer covers this route or this time, so a person decides again. */
+  void: [{ from: ['approved', 'sending'], to: ['awaiting_approval'] }],
   /** Word of an attempt arrives after its claim has ended: a late reply, a read-back or a status webhook. */
   evidence: [
     { from: ['unconfirmed'], to: ['sent', 'approved', 'failed', 'unconfirmed'] },

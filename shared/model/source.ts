@@ -25,4 +25,6 @@ export interface Source {
   replyAddress?: string;
   linkPreview?: true;
   mentions?: true;
+  /** When it is to go, in epoch milliseconds. */
+  sendAt?: number;
 }

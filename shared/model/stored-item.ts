@@ -65,6 +65,8 @@ export interface Waiting {
   changeRequest?: string;
   /** Why an earlier approval stopped counting. */
   voidReason?: string;
+  /** Set once a person has been told that its time has passed: to the name of the request that was refused, if any. */
+  toldLate?: string;
 }
 
 /** Once it is spent or withdrawn it keeps only `by` and `at`, and so covers nothing. */
@@ -114,7 +116,9 @@ export interface Prepared {
 
 /** Begins with each approval. A finished item keeps only what the API shows of it. */
 export interface Delivery {
-  /** Its place in its lane: the microsecond of its approval. */
+  /** While it waits for its time: the microsecond at which it joins its lane. */
+  slot?: string;
+  /** Its place in its lane: the microsecond at which it joined. */
   position?: string;
   /** Present while one host, or one run of a tool, has the item. The token fences off every other. */
   claim?: Claimed;
@@ -140,6 +144,8 @@ export interface StoredItem {
   /** Goes up each time the item comes before a person anew. */
   round: number;
   revision: number;
+  /** Shared by the items of a draft for several destinations. */
+  groupId?: string;
   /** The microsecond of its creation, which orders the indexes. */
   order: string;
   /** When its state or round last changed. */

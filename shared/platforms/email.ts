@@ -68,6 +68,7 @@ export const email: PlatformFacts = {
   withFiles: emailWithFiles,
   warnings: (text) => alterationsIn(text, ALTERATIONS),
   replies: { go: 'anywhere', parentOf: emailParent },
+  hasHeaders: true,
   chatRates: () => [],
   // Limits belong to the server. This keeps a backlog from opening all its connections at once.
   botGapMs: SECOND / 10,

@@ -63,6 +63,8 @@ export interface PlatformFacts {
   /** Lays files out among a text's parts, each part one visible call. Throws INVALID_INPUT for what cannot be sent. */
   withFiles?(parts: Part[], files: Attachment[]): Part[];
   replies: Replies;
+  /** Its messages have a subject, cc and bcc. */
+  hasHeaders?: boolean;
   chatRates(chatId: string): readonly Rate[];
   /** The least time between two posts by one bot, whatever their chats. */
   botGapMs: number;

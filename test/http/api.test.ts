@@ -64,7 +64,7 @@ test('every route refuses a missing key, and the roles that it is not for', asyn
   const open = {
     agent: 'upload download propose check proposeToolCall revise claim result list show trust revokeTrust whoami',
     approver:
-      'upload download list show history decide rejectAll edit preview revoke retry resolve audit auditChain status activity trust revokeTrust gates whoami',
+      'upload download list show history decide decideSeveral editSeveral compose rejectAll edit preview revoke retry resolve audit auditChain status activity trust revokeTrust gates whoami',
   };
   open.host = open.agent;
   open.admin = `${open.approver} pause resume setGate keys createKey revokeKey`;
@@ -202,8 +202,6 @@ test('the OpenAPI document has every operation, and every reference in it resolv
   const operations = Object.values(document.paths).flatMap((path) => Object.values(path));
   expect(operations.map(({ operationId }) => operationId).sort()).toEqual(Object.keys(ROUTES).sort());
   expect(document.paths['/api/v1/messages'].post.requestBody.content['application/json'].schema.required).toEqual([
-    'platform',
-    'target',
     'body',
   ]);
   const references = [...JSON.stringify(document).matchAll(/"\$ref":"([^"]*)"/g)].map(([, reference]) => reference);

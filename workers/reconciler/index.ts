@@ -5,6 +5,7 @@ import { KEEP_FEW, QUEUES } from '../../queues/jobs.ts';
 import type { Store } from '../../queues/store.ts';
 import { visitDueItems, wakePendingWork } from '../../queues/sweep.ts';
 import { clip, plural } from '../../shared/describe.ts';
+import { abortableSleep } from '../abortable-sleep.ts';
 import { type StartRole, troubleReporter, type WorkerContext } from '../role.ts';
 
 /** Each task runs even if another has failed. */
@@ -42,10 +43,20 @@ export const startReconciler: StartRole = async (context) => {
   await renew();
   const timer = setInterval(renew, store.windows.heartbeatMs);
 
+  // A scheduled post cannot wait for the next job.
+  const stopping = new AbortController();
+  const watching = (async () => {
+    while (!stopping.signal.aborted) {
+      await abortableSleep(store.windows.dueCheckMs, stopping.signal);
+      await visitDueItems(store).catch(reportTrouble);
+    }
+  })();
+
   return {
-    stop() {
+    async stop() {
       clearInterval(timer);
-      return consumer.close();
+      stopping.abort();
+      await Promise.all([consumer.close(), watching]);
     },
   };
 };

@@ -8,6 +8,8 @@ import { drawStyled, revealStyled, writeOutLinksAndQuotes } from '../../shared/t
 import type { Image } from './images.ts';
 
 export interface Draft {
+  /** The other destinations of its group. */
+  alsoTo?: string[];
   item: Item;
   text: string;
   /** A formatted post's messages, as readers will see them. */
@@ -23,7 +25,7 @@ function asReadersSeeIt(part: StyledText): string {
 }
 
 /** The reviewer's SOUL.md with its task, and the draft inside a fence whose name its author cannot know. */
-export function reviewPrompt(soul: string, { item, text, parts, context }: Draft, images: Image[]) {
+export function reviewPrompt(soul: string, { item, text, parts, context, alsoTo = [] }: Draft, images: Image[]) {
   const fence = `UNTRUSTED-${randomBytes(16).toString('hex')}`;
   const task = [
     `You are reviewing ${item.kind === 'tool_call' ? 'the arguments of a tool call' : 'a message'} that another agent proposed.`,
@@ -40,7 +42,7 @@ export function reviewPrompt(soul: string, { item, text, parts, context }: Draft
   ];
   const details: Field[] = [
     ['proposed by', item.personalityId],
-    ['destination', destinationOf(item)],
+    ['destination', [destinationOf(item), ...alsoTo].join(', ')],
     ['thread', item.threadId],
     ['subject', item.subject],
     ...postFields(item),

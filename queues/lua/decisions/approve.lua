@@ -1,25 +1,35 @@
 -- @include decision
 -- @include trust
--- args     those of a decision; routeVersion, reason, and with the trust ladder on: always, promoteAfter
-local function earns_trust(item)
-  if args.always then return 'always allow' end
+-- terms    routeVersion, reason, late, and with the trust ladder on: always, promoteAfter
+local function earns_trust(item, terms)
+  if terms.always then return 'always allow' end
   -- An item that was edited, held or approved before is not one more plain approval.
-  if not args.promoteAfter or item.round > 1 then return nil end
+  if not terms.promoteAfter or item.round > 1 then return nil end
   local streak = call('HINCRBY', P .. 'streaks', scope_of(item), 1)
-  return streak >= args.promoteAfter and streak .. ' unedited approvals in a row' or nil
+  return streak >= terms.promoteAfter and streak .. ' unedited approvals in a row' or nil
 end
 
-return decide('approve', function(item)
+-- A post whose time has passed needs a person who knows that: one who says so, or who approves again after being told.
+-- The refused request is noted, so that a replay of it is not taken for that second approval.
+local function check_time(item, terms)
+  local told = item.waiting.toldLate
+  if terms.late or now < (item.content.sendAt or math.huge) or (told and told ~= args.op) then return nil end
+  item.waiting.toldLate = args.op or ''
+  save(item)
+  return 'late'
+end
+
+return decide('approve', function(item, terms)
   observe(item, 'decision', now - item.waiting.since)
   move(item, 'approve', 'approved')
-  grant(item, args.actor.name, args.routeVersion)
-  audit(item, 'outbox.approve', 'approved revision ' .. item.revision .. (args.reason and ': ' .. args.reason or ''))
+  grant(item, args.actor.name, terms.routeVersion)
+  audit(item, 'outbox.approve', 'approved revision ' .. item.revision .. (terms.reason and ': ' .. terms.reason or ''))
 
-  local why = earns_trust(item)
+  local why = earns_trust(item, terms)
   if not why then return end
   break_streak(item)
   local promotion = cjson.encode({ personalityId = item.personality, by = args.actor.name, at = now })
   if call('HSETNX', P .. 'trust', scope_of(item), promotion) == 1 then
     audit(item, 'trust.promote', 'trusted ' .. scope_of(item) .. ': ' .. why)
   end
-end)
+end, check_time)

@@ -1,9 +1,9 @@
 -- @include decision
 -- @include trust
--- args     those of a decision; reason, owner
-return decide('hold', function(item)
+-- terms    reason, owner
+return decide('hold', function(item, terms)
   clear_approval(item, 'hold')
-  item.waiting.hold = { reason = args.reason, owner = args.owner, by = args.actor.name, at = now }
+  item.waiting.hold = { reason = terms.reason, owner = terms.owner, by = args.actor.name, at = now }
   break_streak(item)
-  audit(item, 'outbox.hold', args.reason)
+  audit(item, 'outbox.hold', terms.reason)
 end)

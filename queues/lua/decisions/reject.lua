@@ -1,13 +1,13 @@
 -- @include decision
 -- @include repeats
 -- @include trust
--- args     those of a decision; reason
-return decide('reject', function(item)
+-- terms    reason
+return decide('reject', function(item, terms)
   move(item, 'reject', 'rejected')
-  item.rejectionReason = args.reason
+  item.rejectionReason = terms.reason
   remember_rejection(item)
   break_streak(item)
   count_hour(item, 'rejected')
-  audit(item, 'outbox.reject', args.reason)
+  audit(item, 'outbox.reject', terms.reason)
   finish(item)
 end)

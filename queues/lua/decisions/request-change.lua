@@ -1,9 +1,9 @@
 -- @include decision
 -- @include trust
--- args     those of a decision; reason
-return decide('request-change', function(item)
+-- terms    reason
+return decide('request-change', function(item, terms)
   move(item, 'request-change', 'changes_requested')
-  item.waiting.changeRequest, item.waiting.hold = args.reason, nil
+  item.waiting.changeRequest, item.waiting.hold = terms.reason, nil
   break_streak(item)
-  audit(item, 'outbox.request-change', args.reason)
+  audit(item, 'outbox.request-change', terms.reason)
 end)

@@ -2,10 +2,10 @@
 -- @include trust
 -- @include tool-gates
 -- What the store knows that bears on a new draft. Proposing and checking both go by this, and it writes nothing.
--- args     mayBeTrusted, trustedSendsPerHour, fromTool
+-- args     trustedSendsPerHour, fromTool
 
 -- Returns a rejection, or the existing item that the draft repeats, or else the rule under which it is stored.
-local function admission_of(draft)
+local function admission_of(draft, may_be_trusted)
   local rule = not is_post(draft) and not is_tool_gated(draft) and 'not-gated' or draft.gate.rule
   local history = history_of(draft.content)
   if history.rejection and not history.active then return { rejection = history.rejection } end
@@ -13,7 +13,7 @@ local function admission_of(draft)
   local existing = history.active or history.superseded or (args.fromTool and history.direct) or nil
   if existing or rule ~= 'gated' then return { existing = existing, rule = rule } end
 
-  local trusted = not history.posted and args.mayBeTrusted and is_trusted(draft)
+  local trusted = not history.posted and may_be_trusted and is_trusted(draft)
   local over_limit = trusted and is_over_hourly_limit(draft, args.trustedSendsPerHour)
   return { rule = trusted and not over_limit and 'trusted' or 'gated', repeats = history.posted, overLimit = over_limit }
 end

@@ -7,8 +7,16 @@ local function is_approved(item, hash)
   return approval ~= nil and hash ~= nil and approval.hash == hash and now < approval.expiresAt
 end
 
--- Approves the current revision, and puts a post at the back of its lane. The approval binds the decider's route version
--- and those that publishers have objected with: otherwise two hosts whose files differ would void each other's for ever.
+-- The microsecond at which a scheduled post joins its lane. Posts for the same time keep the order of their approvals.
+local function next_slot(send_at)
+  local last = call('ZREVRANGEBYSCORE', P .. 'due', '(' .. send_at + 1, send_at, 'WITHSCORES', 'LIMIT', 0, 1)[2]
+  local offset = last and math.min(math.floor((last - send_at) * 1000 + 1.5), 999) or 0
+  return string.format('%.0f', send_at * 1000 + offset)
+end
+
+-- Approves the current revision, and puts a post at the back of its lane, now or at its time. The approval binds the
+-- decider's route version and those that publishers have objected with: otherwise two hosts whose files differ would void
+-- each other's approvals for ever.
 local function grant(item, by, route)
   local gate = item.gate
   gate.route = route or gate.route
@@ -21,7 +29,8 @@ local function grant(item, by, route)
     expiresAt = end_of(item, WINDOWS.approvalMs),
     routes = routes[1] and routes,
   }
-  item.delivery = { position = stamp() }
+  local send_at = item.content.sendAt
+  item.delivery = send_at and send_at > now and { slot = next_slot(send_at) } or { position = stamp() }
   item.waiting, item.restored = nil, nil
 end
 
@@ -36,9 +45,9 @@ local function clear_approval(item, action, to)
   move(item, action, to or 'awaiting_approval')
   item.approval, item.delivery = nil, nil
   item.gate.rule, item.round = 'gated', item.round + 1
-  if wait then wait.voidReason = nil else start_waiting(item) end
+  if wait then wait.voidReason, wait.toldLate = nil, nil else start_waiting(item) end
 end
 
-local function is_past_deadline(item)
-  return item.deadline and item.deadline <= now
+local function check_deadline(item)
+  return item.deadline and item.deadline <= now and 'past_deadline'
 end

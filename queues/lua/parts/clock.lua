@@ -55,9 +55,20 @@ local function remind(item)
   audit(item, waiting.reminders == 1 and 'outbox.remind' or 'outbox.escalate', 'no decision yet', by_the_clock())
 end
 
+local function ask_about_overdue(item)
+  clear_approval(item, 'void')
+  item.waiting.voidReason, item.waiting.toldLate = 'it would have gone out over an hour after its time', ''
+  audit(item, 'outbox.void', item.waiting.voidReason, by_the_clock())
+end
+
 local function apply_next_deadline(item)
   if item.state == 'sending' then return resolve_silent_claim(item) end
   if item.state == 'unconfirmed' then return visit_unconfirmed(item) end
+  if listed_state(item) == 'scheduled' then
+    item.delivery = { position = stamp() }
+    return
+  end
+  if (overdue_time(item) or math.huge) <= now then return ask_about_overdue(item) end
   if expiry_of(item) <= now then return expire(item) end
   if item.state == 'awaiting_review' then return end_silent_review(item) end
   remind(item)

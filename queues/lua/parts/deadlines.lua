@@ -2,9 +2,9 @@
 -- @include attempts
 -- When the clock next matters to an item. The reconciler visits it then, and not before.
 
--- The agent's own deadline may shorten a window, never lengthen it.
+-- A window lasts at least until a day after the item is due. The agent's own deadline may shorten it, never lengthen it.
 local function end_of(item, window)
-  return math.min(now + window, item.deadline or math.huge)
+  return math.min(math.max(now + window, (item.content.sendAt or 0) + WINDOWS.approvalMs), item.deadline or math.huge)
 end
 
 local function start_waiting(item)
@@ -17,11 +17,14 @@ local function expiry_of(item)
   return stage and stage.expiresAt or nil
 end
 
--- The owner is reminded halfway to the deadline, and the second contact is told at three quarters.
+-- The owner is reminded halfway to the deadline or to the post's own time, and the second contact is told at three quarters.
 local function reminder_time(item)
   local waiting = item.waiting
   local share = item.state == 'awaiting_approval' and ({ 0.5, 0.75 })[(waiting.reminders or 0) + 1]
-  return share and math.floor(waiting.since + (waiting.expiresAt - waiting.since) * share)
+  if not share then return nil end
+  local send_at = item.content.sendAt
+  local last = send_at and send_at > waiting.since and math.min(send_at, waiting.expiresAt) or waiting.expiresAt
+  return math.floor(waiting.since + (last - waiting.since) * share)
 end
 
 -- A claim is silent after the silence window, or as soon as its host's heartbeat has been gone long enough.
@@ -46,6 +49,12 @@ local function redelivery_time(item)
   return since and at or 'once told'
 end
 
+-- When a post that was approved ahead of its time is too late to go without asking again.
+local function overdue_time(item)
+  local send_at = item.content.sendAt
+  return send_at and item.state == 'approved' and item.partsSent == 0 and item.approval.at < send_at and send_at + WINDOWS.overdueMs or nil
+end
+
 local function due_time(item)
   local state = item.state
   if state == 'sending' then return claim_silence_time(item) end
@@ -53,6 +62,8 @@ local function due_time(item)
     local doubt = item.delivery.doubt
     return tonumber(doubt.redeliveryAt) or ((doubt.resend or doubt.redeliveryAt) and expiry_of(item))
   end
+  if state == 'approved' and item.delivery.slot then return item.delivery.slot / 1000 end
+  if overdue_time(item) then return math.min(overdue_time(item), expiry_of(item)) end
   if state == 'awaiting_review' then return math.min(item.waiting.expiresAt, item.waiting.since + WINDOWS.silenceMs) end
   return reminder_time(item) or (allows(item, 'expire') and expiry_of(item)) or nil
 end

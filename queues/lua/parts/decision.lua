@@ -1,31 +1,49 @@
 -- @include clock
--- The checks and the record that every decision shares.
--- args     id, actor, and what the decider saw: revision, contentHash, round. `op` names the decision, so that a replay
---          of it does nothing
--- result   item, and perhaps a refusal: missing, op_reused, stale, retired, illegal, no_file
-local function refusal_of(item, action)
-  if (args.revision and args.revision ~= item.revision) or (args.contentHash and args.contentHash ~= item.content.hash) then
+-- The checks and the record that every decision shares. It is taken on all of its items, or on none.
+-- args     actor; op, which names the decision so that a replay of it does nothing;
+--          decisions: for each item its id, what the decider saw (revision, contentHash, round), and the script's own terms
+-- result   items; or a refusal and the item that met it: missing (with its id), op_reused, stale, retired, illegal, no_file
+local function refusal_of(item, terms, action)
+  if (terms.revision and terms.revision ~= item.revision) or (terms.contentHash and terms.contentHash ~= item.content.hash) then
     return 'stale'
   end
   if not allows(item, action) then return 'illegal' end
-  if args.round and args.round ~= item.round then return 'retired' end
-  if args.content and lacks_file(args.content.attachments) then return 'no_file' end
+  if terms.round and terms.round ~= item.round then return 'retired' end
+  if terms.content and lacks_file(terms.content.attachments) then return 'no_file' end
 end
 
--- `apply` changes the item and writes its audit row, or returns a refusal without changing anything.
-local function decide(action, apply)
-  local item = load(args.id)
-  if not item then return { refusal = 'missing' } end
-  apply_deadlines(item)
+local function first_refusal(items, check)
+  local found
+  for index, item in ipairs(items) do
+    local refusal = check(item, args.decisions[index])
+    found = found or (refusal and { item = item, refusal = refusal })
+  end
+  return found
+end
 
-  local op = action .. ':' .. item.id .. ':' .. (args.content and args.content.hash or args.revision or '')
+-- `check`, if given, may return a refusal. `apply` changes an item and writes its audit row.
+local function decide(action, apply, check)
+  local items, names = {}, {}
+  for index, terms in ipairs(args.decisions) do
+    items[index] = load(terms.id)
+    if not items[index] then return { refusal = 'missing', id = terms.id } end
+    apply_deadlines(items[index])
+    names[index] = action .. ':' .. terms.id .. ':' .. (terms.content and terms.content.hash or terms.revision or '')
+  end
+
+  local op = table.concat(names, ' ')
   local earlier = args.op and call('GET', P .. 'op:' .. args.op)
-  if earlier then return { item = item, refusal = earlier ~= op and 'op_reused' or nil } end
+  if earlier then return { items = items, refusal = earlier ~= op and 'op_reused' or nil } end
 
-  local refusal = refusal_of(item, action) or apply(item)
-  if refusal then return { item = item, refusal = refusal } end
-  if args.actor.role == 'approver' or args.actor.role == 'admin' then item.decidedBy = args.actor.name end
+  local refused = first_refusal(items, function(item, terms) return refusal_of(item, terms, action) end)
+    or (check and first_refusal(items, check))
+  if refused then return refused end
+
+  for index, item in ipairs(items) do
+    apply(item, args.decisions[index], index)
+    if args.actor.role == 'approver' or args.actor.role == 'admin' then item.decidedBy = args.actor.name end
+    save(item)
+  end
   if args.op then call('SET', P .. 'op:' .. args.op, op, 'PX', WINDOWS.idempotencyMs) end
-  save(item)
-  return { item = item }
+  return { items = items }
 end

@@ -7,12 +7,15 @@ local function recall()
   local earlier = json and cjson.decode(json)
   if not earlier or now >= earlier.at + WINDOWS.idempotencyMs then return nil end
   if earlier.fingerprint ~= args.idempotency.fingerprint then return { refusal = 'key_reused' } end
-  local item = read(earlier.id)
-  return item and { item = item } or { refusal = 'pruned' }
+  local items = {}
+  for id in earlier.id:gmatch('%S+') do items[#items + 1] = read(id) end
+  return items[1] and { items = items } or { refusal = 'pruned' }
 end
 
-local function remember(item)
+local function remember(items)
   if not args.idempotency then return end
-  local record = { id = item.id, fingerprint = args.idempotency.fingerprint, at = now }
+  local ids = {}
+  for index, item in ipairs(items) do ids[index] = item.id end
+  local record = { id = table.concat(ids, ' '), fingerprint = args.idempotency.fingerprint, at = now }
   call('SET', P .. 'idempotency:' .. args.idempotency.key, cjson.encode(record), 'PX', WINDOWS.idempotencyMs)
 end

@@ -17,6 +17,7 @@ local function derived_state(item)
   return {
     state = state,
     round = item.round,
+    listed = listed_state(item),
     lanePosition = post and (in_flight or (doubt and resend)) and item.delivery.position or nil,
     claimed = post and state == 'sending' or nil,
     queuedDirect = in_flight and item.approval.by == 'policy' and (post or state == 'approved') or nil,
@@ -68,19 +69,34 @@ local function update_lane(item, before, after)
   if not joined_others then mark_pending('lane:' .. lane) end
 end
 
+-- The items of a group that still wait for their first review. One review serves them all.
+local function group_in_review(group_id)
+  local members = {}
+  for _, id in ipairs(call('SMEMBERS', P .. 'group:' .. group_id)) do
+    local member = read(id)
+    if member and member.state == 'awaiting_review' and member.revision == 1 then members[#members + 1] = id end
+  end
+  return members
+end
+
 -- One marker stands for all of a personality's drafts in review. review-turn.lua clears it when none is left.
 local function update_review_queue(item, before)
-  local queue = P .. 'to-review:' .. item.personality
-  if before.state == 'awaiting_review' then call('ZREM', queue, item.id) end
-  if item.state ~= 'awaiting_review' then return end
-  call('ZADD', queue, item.order, item.id)
-  mark_pending('review::' .. item.personality)
+  local queue, group_id = P .. 'to-review:' .. item.personality, item.revision == 1 and item.groupId
+  if item.state == 'awaiting_review' then
+    call('ZADD', queue, 'NX', item.order, group_id or item.id)
+    mark_pending('review::' .. item.personality)
+  elseif before.state == 'awaiting_review' and (not group_id or #group_in_review(group_id) <= 1) then
+    call('ZREM', queue, group_id or item.id)
+  end
 end
 
 local function update_derived_keys(item, before, after)
-  if not before.state then register_sender(item) end
-  if before.state ~= after.state then
-    if before.state then remove_from_indexes(item, before.state) end
+  if not before.state then
+    register_sender(item)
+    if item.groupId then call('SADD', P .. 'group:' .. item.groupId, item.id) end
+  end
+  if before.listed ~= after.listed then
+    if before.listed then remove_from_indexes(item, before.listed) end
     add_to_indexes(item)
     update_review_queue(item, before)
   end
@@ -129,6 +145,7 @@ local function revision_key(id, number)
   return P .. 'text:' .. id .. ':' .. number
 end
 
-local function save_revision(id, number)
-  call('SET', revision_key(id, number), '{"createdAt":' .. now .. ',' .. ARGV[3]:sub(2))
+-- Stores the script's nth revision as the item's current one.
+local function save_revision(item, nth)
+  call('SET', revision_key(item.id, item.revision), '{"createdAt":' .. now .. ',' .. ARGV[2 + nth]:sub(2))
 end

@@ -3,7 +3,7 @@
 -- KEYS[2]  the prefix of every key of the outbox, in any format
 -- ARGV[1]  the script's arguments, as JSON
 -- ARGV[2]  milliseconds to add to Redis's clock; 0 outside tests
--- ARGV[3]  a revision as JSON, or a piece of a file. It is stored without being parsed, so that its size costs nothing here
+-- ARGV[3…] revisions as JSON, or a piece of a file. Each is stored without being parsed, so its size costs nothing here
 local call = redis.call
 local P, ROOT = KEYS[1], KEYS[2]
 
@@ -24,13 +24,15 @@ local attachment = false
 local saved_json = {}
 
 local function answer(result)
-  local item_json = saved_json[result.item or false] or false
-  if item_json then result.item = nil end
-  return { cjson.encode(result), to_wake, attachment, item_json }
+  local items = {}
+  for index, item in ipairs(result.items or { result.item }) do items[index] = saved_json[item] or cjson.encode(item) end
+  result.item, result.items = nil, nil
+  return { cjson.encode(result), to_wake, attachment, items }
 end
 
--- The time in microseconds, as text: cjson keeps only 14 digits of a number.
+-- The time in microseconds, later at each call. It is text, since cjson keeps only 14 digits of a number.
 local function stamp()
+  micros = micros + 1
   return string.format('%.0f', micros)
 end
 

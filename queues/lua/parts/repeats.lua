@@ -35,7 +35,9 @@ local function history_of(content)
     elseif item and repeat_key(item.content) ~= key then
       if recent or is_active(item) then found.superseded = item end
     elseif item and is_active(item) then
-      found.active = item
+      -- The agent may schedule one text for several times. Once a person has set the time, its own no longer tells.
+      local times = item.revision == 1 and item.content.sendAt and content.sendAt
+      if not times or item.content.sendAt == content.sendAt then found.active = item end
     elseif recent and is_post(item) and (item.state == 'sent' or item.state == 'abandoned') then
       found.posted = { id = id, sentAt = item.updatedAt }
     end

@@ -1,0 +1,90 @@
+// Turns a request into one item for each of its destinations. Stores nothing.
+import type { Input } from '../shared/api/schemas.ts';
+import { destinationOf } from '../shared/describe.ts';
+import { checkAddress, checkText } from '../shared/draft.ts';
+import { OutboxError } from '../shared/errors.ts';
+import { chooseSender, gateToRemember, refuseIfBroken, refuseUnlessAllowed, ruleFor } from '../shared/gate.ts';
+import { type Addressed, destinationsOf } from '../shared/model/destinations.ts';
+import { newRevision } from '../shared/model/revision.ts';
+import { postAction } from '../shared/model/target.ts';
+import { isPerson } from '../shared/principal.ts';
+import { routeVersion } from '../shared/route-version.ts';
+import { newGroupId } from './groups.ts';
+import type { Request } from './outbox.ts';
+import { policyInForce } from './policy.ts';
+import { type Draft, newItem, shorterDeadline } from './proposals.ts';
+import { checkSendAt, fieldsFor, revisionOf, sourceOf } from './sources.ts';
+
+/** Takes a draft for one destination through the gate, in order: arguments, allowlist, policy, exemptions, sender. Stores nothing. */
+async function admit(request: Request, personalityId: string, input: Input<'check'> & Addressed): Promise<Draft> {
+  const address = checkAddress(input, { subject: input.subject || undefined, cc: input.cc, bcc: input.bcc });
+  if (input.body !== undefined) checkText({ text: input.body }, Boolean(input.attachments?.length));
+
+  const config = request.config.current();
+  const send = { ...address, personalityId, originSessionKey: input.origin, dataClass: input.dataClass };
+  refuseIfBroken(config, personalityId);
+  refuseUnlessAllowed(config, send);
+  const policy = await policyInForce(request, personalityId);
+  const { rule, destinationClass } = ruleFor(config, policy, send);
+  if (rule === 'gated' && input.source === 'watcher') {
+    const cause = `A watcher cannot deliver to ${destinationOf(send)}: personality "${personalityId}" needs approval there`;
+    throw new OutboxError(
+      'FORBIDDEN',
+      `${cause}, and nobody is present to ask for it. Use wake instead, so that the agent drafts the post.`,
+    );
+  }
+  const botKey = chooseSender(config, send, input.bot).key;
+
+  const action = postAction({ bot: botKey, platform: send.platform, chat: send.chatId, thread: send.threadId });
+  const sender = { personality: personalityId, action };
+  const source = await sourceOf(request, sender, input);
+  const isOnlyRouteCheck = input.body === undefined;
+  const { revision, content } = isOnlyRouteCheck ? newRevision(sender, source, {}) : await revisionOf(sender, source);
+  const { note, uncertainty, dataClass, eventId, origin: originSessionKey } = input;
+  const item = newItem(config, {
+    ...sender,
+    content,
+    gate: {
+      rule,
+      destinationClass: destinationClass === 'third-party' ? undefined : destinationClass,
+      route: routeVersion(config, { ...send, botKey }),
+      reviewer: policy?.reviewer,
+    },
+    agent: { note, uncertainty, dataClass, eventId, originSessionKey },
+  });
+  const author = isPerson(request.principal) ? request.principal.name : undefined;
+  const mayBeTrusted = Boolean(policy?.trustLadder) && !content.warnings;
+  return { item, revision: { ...revision, context: input.context, author }, mayBeTrusted };
+}
+
+export async function admitDraft(request: Request, personalityId: string, input: Input<'check'>) {
+  const config = request.config.current();
+  const destinations = destinationsOf(input);
+  const expiresInMs = shorterDeadline(input.expiresInSeconds, request.store.windows.waitingMs);
+  await checkSendAt(request, input.sendAt, undefined, expiresInMs);
+
+  const platforms = destinations.map(({ platform }) => platform);
+  // A named bot is the sender on its own platform.
+  const botPlatform = config.bots.get(input.bot ?? '')?.platform;
+  const groupId = Array.isArray(input.to) ? newGroupId() : undefined;
+  const drafts: Draft[] = [];
+  for (const [nth, destination] of destinations.entries()) {
+    const isOthersBot = botPlatform && botPlatform !== destination.platform && platforms.includes(botPlatform);
+    const fields = { ...fieldsFor(input, platforms, nth), ...destination, bot: isOthersBot ? undefined : input.bot };
+    const draft = await admit(request, personalityId, fields).catch((error) => {
+      if (!groupId || !(error instanceof OutboxError)) throw error;
+      const where = `${destination.platform}:${destination.target}`;
+      throw new OutboxError(
+        error.code,
+        `Nothing was queued for any destination, because of ${where}: ${error.message}`,
+      );
+    });
+    drafts.push({ ...draft, item: { ...draft.item, groupId } });
+  }
+  // A group has one card, so one bot carries it.
+  const card = drafts.find(({ item }) => item.card)?.item.card;
+  for (const { item } of drafts) item.card = card;
+
+  const gateSeen = gateToRemember(config.personalities.get(personalityId)) || undefined;
+  return { drafts, terms: { expiresInMs, gateSeen, fromTool: input.source === 'tool' } };
+}
