@@ -1,4 +1,6 @@
 // Files in and out, streamed. They are served from the pane's origin, so no answer may be something that a browser runs.
+import { once } from 'node:events';
+import { Readable } from 'node:stream';
 import type { FastifyRequest } from 'fastify';
 import { perform } from '../../queues/api.ts';
 import { fileHeaders } from '../../shared/api/file-headers.ts';
@@ -56,6 +58,9 @@ export const fileRoutes: Routes = (app, context) => {
     reply.headers(INERT);
     const principal = await authorize(context, request, 'download');
     const { file, content } = await perform({ store, config, principal }, 'download', request.params);
-    return reply.headers(fileHeaders(file)).send(content);
+    const body = Readable.from(content, { objectMode: false });
+    // Until the first piece is read, a failure can still be answered as an error. A later one cuts the connection.
+    await once(body, 'readable');
+    return reply.headers(fileHeaders(file)).send(body);
   });
 };
