@@ -17,6 +17,17 @@ test('a card that was edited with the mouse follows its item again once the poin
   await cardOf(section(page, 'Sent'), item).waitFor();
 });
 
+test('an approved card that slides under the resting pointer goes on to Sent', async () => {
+  const { world, open } = await startPane();
+  const item = await world.draft('a tall draft\n'.repeat(20));
+  await world.person.pause({});
+  const page = await open();
+  await button(page, 'Approve').click();
+  await section(page, 'Approved · sending').locator('article:hover').waitFor();
+  await world.person.resume({});
+  await cardOf(section(page, 'Sent'), item).waitFor();
+});
+
 test('an ignored key gives a sign, Esc keeps a typed reason, and the loser of a race is told who decided', async () => {
   const { world, open } = await startPane();
   const item = await world.draft();

@@ -18,7 +18,7 @@ export interface Arrangement {
 }
 
 export function useArrangement(live: Item[]): Arrangement {
-  const { uses, engage, release } = useCardsInUse();
+  const { uses, engage, release, markDecided } = useCardsInUse();
   const [request, setRequest] = useState<{ id: string | undefined; decided: boolean }>();
   const [last, setLast] = useState({
     inputs: { live: [] as Item[], uses, request },
@@ -47,6 +47,9 @@ export function useArrangement(live: Item[]): Arrangement {
     latest: (id) => byId.get(id),
     engage,
     release,
-    catchUp: (id, decided = false) => setRequest({ id, decided }),
+    catchUp(id, decided = false) {
+      if (id && decided) markDecided(id);
+      setRequest({ id, decided });
+    },
   };
 }

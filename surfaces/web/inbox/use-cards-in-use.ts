@@ -1,4 +1,4 @@
-import { useCallback, useEffect, useState } from 'react';
+import { useCallback, useEffect, useRef, useState } from 'react';
 
 export type Use = 'pointer' | 'keyboard' | 'form';
 
@@ -12,6 +12,8 @@ const cardAt = (target: EventTarget | null) => (target instanceof Element ? targ
 /** Which cards the person is pointing at, is working on by keyboard, or has a form open in. */
 export function useCardsInUse() {
   const [uses, setUses] = useState<Engagement[]>([]);
+  /** The card just decided. If it slides under a pointer that has not moved since, nobody is pointing at it. */
+  const decided = useRef<string>(undefined);
 
   const engage = useCallback((id: string, use: Use) => {
     const isSame = (one: Engagement) => one.id === id && one.use === use;
@@ -34,7 +36,11 @@ export function useCardsInUse() {
     function on<Name extends keyof DocumentEventMap>(name: Name, listener: (event: DocumentEventMap[Name]) => void) {
       document.addEventListener(name, listener, { signal: listening.signal, capture: true });
     }
-    on('pointerover', ({ target }) => moveTo('pointer', cardAt(target)));
+    function point({ type, target }: PointerEvent) {
+      if (type !== 'pointerover') decided.current = undefined;
+      moveTo('pointer', cardAt(target) === decided.current ? undefined : cardAt(target));
+    }
+    for (const name of ['pointerover', 'pointermove', 'pointerdown'] as const) on(name, point);
     // A touch fires this as soon as the finger lifts, while the person is still reading the card.
     on('pointerout', ({ pointerType, relatedTarget }) => pointerType === 'touch' || relatedTarget || moveTo('pointer'));
     // A click leaves the focus on a card long after the person has moved on, so only the keyboard's focus counts.
@@ -45,5 +51,10 @@ export function useCardsInUse() {
     return () => listening.abort();
   }, []);
 
-  return { uses, engage, release };
+  function markDecided(id: string) {
+    decided.current = id;
+    release(id, 'pointer');
+  }
+
+  return { uses, engage, release, markDecided };
 }
