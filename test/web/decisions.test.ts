@@ -73,10 +73,14 @@ test('the inbox can be cleared by keyboard, and a key held down decides only one
   await focused(approved);
   expect((await world.item(approved)).state).toBe('awaiting_approval');
   await pressAlone(page, 'a');
+  await keyboard.up('a');
+  await keyboard.down('Control');
+  await keyboard.down('Enter');
   await focused(rejected);
   await steady(cardOf(page, rejected));
-  await keyboard.down('a');
-  await keyboard.up('a');
+  await keyboard.down('Enter');
+  await keyboard.up('Enter');
+  await keyboard.up('Control');
 
   for (const [item, key, reason] of [
     [rejected, 'r', 'a rather harsh joke'],

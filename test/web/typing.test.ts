@@ -77,7 +77,7 @@ test('no run of typed letters decides anything, at any speed and wherever the fo
     page.locator('main'),
   ];
   const letter = fc.oneof(fc.constantFrom(...'atvjk'), fc.constantFrom(...'abcdefghijklmnopqrstuvwxyzAT'));
-  const gapMs = fc.integer({ min: 0, max: QUIET_MS - 1 });
+  const gapMs = fc.integer({ min: 0, max: 2 * LONG_PAUSE_MS });
   const rest = fc.array(fc.tuple(gapMs, fc.oneof(letter, letter, fc.constant(' '))), { minLength: 1, maxLength: 5 });
 
   async function type(place, first, others) {
@@ -130,6 +130,8 @@ test('no run of typed letters decides anything, at any speed and wherever the fo
       ],
     ],
     [1, 'a', [[0, ' ']]],
+    [0, 'a', [[LONG_PAUSE_MS, 'a']]],
+    [1, 's', [[LONG_PAUSE_MS, ' ']]],
     [2, 't', [[100, 'o']]],
     [
       0,
@@ -143,11 +145,19 @@ test('no run of typed letters decides anything, at any speed and wherever the fo
   const place = fc.nat(places.length - 1);
   await fc.assert(fc.asyncProperty(place, letter, rest, type), { seed: 12, numRuns: 50, examples, endOnFailure: true });
 
-  await type(0, 'x', []);
+  // A reason that missed its form, and the Ctrl-Enter that was to submit it.
+  for (const reason of ['spa', 'ad']) {
+    await type(
+      0,
+      reason[0],
+      [...reason.slice(1), 'Control+Enter'].map((key) => [QUIET_MS, key]),
+    );
+  }
+
+  // A person who means it waits for nothing.
   await places[0].focus();
   await page.clock.runFor(LONG_PAUSE_MS);
-  await page.keyboard.press('a');
-  await page.clock.runFor(LONG_PAUSE_MS);
+  for (const key of ['k', 'j', 'a', 'Control+Enter']) await page.keyboard.press(key);
   await world.until(waiting, 'approved');
 });
 
@@ -163,6 +173,9 @@ test('after a hold the focus moves on, and approving the held draft first says w
 
   const writes = writesOf(page);
   await page.keyboard.press('k');
+  await steady(card);
+  await page.keyboard.type('ad');
+  expect(await card.locator('form').count()).toBe(0);
   await pressAlone(page, 'a');
   await shows(card.locator('form'), 'Held by key:admin-1: “check the claim”.');
   await page.keyboard.press('Enter');

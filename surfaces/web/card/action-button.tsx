@@ -4,7 +4,7 @@ import type { Item } from '../../../shared/model/item.ts';
 export interface ActionButtonProps {
   action: ActionName;
   item: Item;
-  /** The action whose key has been pressed. It is taken unless another key follows. */
+  /** The action whose key has been pressed. Ctrl-Enter takes it. */
   pending: ActionName | undefined;
   ready: boolean;
   className?: string | undefined;
@@ -24,7 +24,7 @@ export function ActionButton({ action, item, pending, ready, className, onChoose
     >
       {label}
       <span aria-hidden="true" className="hint with-keyboard">
-        {key}
+        {action === pending ? 'Ctrl ↵' : key}
       </span>
     </button>
   );

@@ -23,7 +23,9 @@ import { hasLastChange, LastChange } from './last-change.tsx';
 import { asTyped } from './line-endings.ts';
 import { MarkdownHint } from './markdown-hint.tsx';
 import { useOpenForm } from './open-form.ts';
-import { JUST_MOVED, useCardKeys } from './use-card-keys.ts';
+import { useCardKeys } from './use-card-keys.ts';
+
+const JUST_MOVED = 'Nothing was done, because the card had just moved or changed. Try again.';
 
 interface Props {
   /** The version on screen, which every decision names. It may be older than the store's. */
@@ -55,7 +57,7 @@ export function Card({ item, arrangement, ladders, inList }: Props) {
   // A confirmation has nothing to fill in, so it too must have been on screen for a moment.
   const isConfirming = form && ACTIONS[form.action].prompt(item)?.kind === 'confirmation';
   const ready = useSteady(card, `${version}:${isConfirming === true}`) && !write.isPending;
-  const keys = useCardKeys({ card, item, available, ready, start });
+  const keys = useCardKeys({ card, item, available, start });
   const button = { item, ready, pending: keys.pending, onChoose: start };
   // The editor's preview stands in for the draft, unless the draft has changed since the editor opened.
   const isEditingThis = form?.fields && form.version === version;
@@ -136,6 +138,7 @@ export function Card({ item, arrangement, ladders, inList }: Props) {
       aria-busy={write.isPending}
       className={`card ${item.state}${brief ? ' brief' : ''}`}
       onKeyDown={onKeyDown}
+      onBlur={keys.dropPending}
     >
       <CardHead item={item} headingId={headingId} />
       {item.context && !brief && <DraftContext text={item.context} />}

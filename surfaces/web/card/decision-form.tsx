@@ -6,6 +6,7 @@ import type { Item } from '../../../shared/model/item.ts';
 import { UPLOADS } from '../editor/attachment-editor.tsx';
 import { DraftEditor } from '../editor/draft-editor.tsx';
 import { changedFields } from '../editor/edited-draft.ts';
+import { isCharacter, isSubmitKey } from '../parts/keys.ts';
 import { Line } from '../parts/text.tsx';
 import { versionOf } from './item-status.ts';
 import { asTyped, withEndingsOf } from './line-endings.ts';
@@ -61,10 +62,12 @@ export function DecisionForm({ item, form, takeFocus, obstacle, ready, onChange,
     onChange({ ...form, version: versionOf(item) });
   }
 
-  function onKeyDown({ key, ctrlKey, metaKey, nativeEvent }: KeyboardEvent) {
-    if (nativeEvent.isComposing) return;
-    if (key === 'Escape') cancel();
-    if (key === 'Enter' && (ctrlKey || metaKey)) element.current?.requestSubmit();
+  function onKeyDown(event: KeyboardEvent) {
+    if (event.nativeEvent.isComposing) return;
+    // A confirmation has no field. More letters show that the key which opened it was the first of a word.
+    const isStrayLetter = prompt?.kind === 'confirmation' && isCharacter(event) && !event.repeat;
+    if (event.key === 'Escape' || isStrayLetter) cancel();
+    if (isSubmitKey(event)) element.current?.requestSubmit();
   }
 
   const textField = prompt && prompt.kind !== 'confirmation' && (

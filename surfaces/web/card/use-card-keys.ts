@@ -1,21 +1,18 @@
-import { type KeyboardEvent, type RefObject, useEffect, useEffectEvent, useState } from 'react';
+import { type KeyboardEvent, type RefObject, useState } from 'react';
 import { ACTIONS, type ActionName } from '../../../shared/model/actions.ts';
 import type { Item } from '../../../shared/model/item.ts';
-import { LOOKED_LIKE_TYPING, useTypingGuard } from '../parts/input-guard.tsx';
-import { shortcutOf } from '../parts/keys.ts';
+import { useTypingGuard } from '../parts/input-guard.tsx';
+import { isModifier, isSubmitKey, shortcutOf } from '../parts/keys.ts';
 import { useToast } from '../parts/toast.tsx';
+import { versionOf } from './item-status.ts';
 
 interface Options {
   card: RefObject<HTMLElement | null>;
   item: Item;
   /** The actions that can be started now. */
   available: ActionName[];
-  /** The card has stood still for long enough to take a decision. */
-  ready: boolean;
   start(action: ActionName): void;
 }
-
-export const JUST_MOVED = 'Nothing was done, because the card had just moved or changed. Try again.';
 
 function isTextOnScreen(card: HTMLElement | null): boolean {
   const box = card?.querySelector('.draft')?.getBoundingClientRect();
@@ -23,45 +20,43 @@ function isTextOnScreen(card: HTMLElement | null): boolean {
 }
 
 /**
- * A key that opens a form does so at once, so that the letters after it land in the form. A key that decides is
- * `pending` until it is clear that no other key follows.
+ * A letter only chooses an action, because no pause tells a shortcut from a slow typist's word. It opens the action's
+ * form, so that the letters after it land there. An action with no form is `pending`: Ctrl-Enter takes it, and any other
+ * key drops it.
  */
-export function useCardKeys({ card, item, available, ready, start }: Options) {
+export function useCardKeys({ card, item, available, start }: Options) {
   const guard = useTypingGuard();
   const toast = useToast();
-  const [pending, setPending] = useState<ActionName>();
+  const [chosen, setChosen] = useState<{ action: ActionName; version: string }>();
+  const version = versionOf(item);
+  const pending = available.find((action) => action === chosen?.action && version === chosen.version);
+  const dropPending = () => setChosen(undefined);
 
-  const finish = useEffectEvent((action: ActionName, isAlone: boolean) => {
-    setPending(undefined);
-    if (!isAlone) toast(LOOKED_LIKE_TYPING);
-    else if (card.current?.contains(document.activeElement) && available.includes(action)) start(action);
-  });
-  useEffect(() => {
-    if (!pending) return;
-    // The card moved or changed during the wait, so the key was not meant for what it shows now.
-    if (!ready) {
-      toast(JUST_MOVED);
-      return setPending(undefined);
-    }
-    let isCurrent = true;
-    void guard.isAlone().then((isAlone) => isCurrent && finish(pending, isAlone));
-    return () => {
-      isCurrent = false;
-    };
-  }, [pending, ready, guard, toast]);
-
-  function onKeyDown(event: KeyboardEvent) {
-    const key = shortcutOf(event.nativeEvent);
-    const action = available.find((name) => ACTIONS[name].key === key);
-    if (!action || event.repeat) return;
-    event.preventDefault();
-    if (ACTIONS[action].prompt(item)) return start(action);
+  function choose(action: ActionName) {
     // Off any button, which a space after this letter would press.
     card.current?.focus({ preventScroll: true });
-    if (isTextOnScreen(card.current)) return setPending(action);
-    card.current?.scrollIntoView({ block: 'nearest' });
-    toast('Nothing was done, because the draft was off screen. Read it, then press again.');
+    if (!isTextOnScreen(card.current)) {
+      card.current?.scrollIntoView({ block: 'nearest' });
+      return toast('Nothing was done, because the draft was off screen. Read it, then press again.');
+    }
+    setChosen({ action, version });
+    toast(`${ACTIONS[action].label}? Press Ctrl-Enter or ⌘-Enter.`);
   }
 
-  return { pending, onKeyDown };
+  function onKeyDown(event: KeyboardEvent) {
+    if (event.repeat || isModifier(event)) return;
+    dropPending();
+    if (pending && isSubmitKey(event)) return start(pending);
+    const key = shortcutOf(event.nativeEvent);
+    const action = available.find((name) => ACTIONS[name].key === key);
+    if (!action) return;
+    const prompt = ACTIONS[action].prompt(item);
+    // Someone who believes that they are typing a reason ends it with Ctrl-Enter, which must find nothing to confirm.
+    if (guard.isTyping && (!prompt || prompt.kind === 'confirmation')) return;
+    event.preventDefault();
+    if (prompt) start(action);
+    else choose(action);
+  }
+
+  return { pending, onKeyDown, dropPending };
 }

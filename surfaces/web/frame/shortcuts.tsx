@@ -9,7 +9,7 @@ const KEYS = [
   ...Object.values(ACTIONS).map(({ key, label }) => [key, label]),
   ['o', 'Open its history'],
   ['.', 'Show waiting updates'],
-  ['Ctrl ↵', 'Submit a form'],
+  ['Ctrl ↵', 'Confirm the decision that a letter chose'],
   ['Esc', 'Close a form'],
 ];
 

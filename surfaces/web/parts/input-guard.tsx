@@ -2,12 +2,12 @@
 // brought under the pointer, and words typed while no field has the focus.
 import { createContext, type ReactNode, useContext, useEffect, useState } from 'react';
 import { TypingGuard } from '../../../shared/typing-guard.ts';
+import { isCharacter, isModifier } from './keys.ts';
 import { useToast } from './toast.tsx';
 
-export const LOOKED_LIKE_TYPING = 'Nothing was done: that looked like typing. Wait a moment, then press one key.';
+const LOOKED_LIKE_TYPING = 'Nothing was done: that looked like typing. Wait a moment, then press one key.';
 
 const FIELDS = 'input, textarea, select';
-const MODIFIERS = ['Shift', 'Control', 'Alt', 'Meta'];
 
 const GuardContext = createContext<TypingGuard | undefined>(undefined);
 
@@ -20,32 +20,37 @@ function ignoredKeyLine(event: KeyboardEvent): string {
   return `“${event.key}” does nothing here. ${needsCard ? 'Press j to choose a card, or' : 'Press'} ? for the shortcuts.`;
 }
 
+/** Moves the focus from a button to what holds it, so that the Space or Enter that ends a word presses nothing. */
+function leaveButton(): void {
+  const button = document.activeElement?.closest('button');
+  button?.blur();
+  button?.parentElement?.closest<HTMLElement>('[tabindex], dialog')?.focus({ preventScroll: true });
+}
+
 export function InputGuard({ children }: { children: ReactNode }) {
   const [guard] = useState(() => new TypingGuard());
   const toast = useToast();
 
   useEffect(() => {
-    function beforeHandlers({ key }: KeyboardEvent) {
-      if (!MODIFIERS.includes(key)) guard.recordKey();
+    function beforeHandlers(event: KeyboardEvent) {
+      if (!isModifier(event)) guard.recordKey();
     }
-    // Typing is a character that no shortcut took (they all call preventDefault), or a Space or Enter right after a
-    // character. Alone, those two page through a draft or press a button.
+    // Typing is a character that no shortcut took (they all call preventDefault), or a Space right after a character.
     let wasCharacter = false;
     function afterHandlers(event: KeyboardEvent) {
-      if (MODIFIERS.includes(event.key)) return;
-      const endsWord = wasCharacter && !guard.followedQuiet && (event.key === ' ' || event.key === 'Enter');
-      wasCharacter = /^\S$/u.test(event.key) && !event.ctrlKey && !event.metaKey && !isIn(event, FIELDS);
+      if (isModifier(event)) return;
+      const endsWord = wasCharacter && !guard.followedQuiet && event.key === ' ';
+      wasCharacter = isCharacter(event) && !isIn(event, FIELDS);
       const isIgnored = wasCharacter && !event.defaultPrevented;
       if (isIgnored && !event.repeat) toast(guard.followedQuiet ? ignoredKeyLine(event) : LOOKED_LIKE_TYPING);
       if (endsWord || isIgnored) guard.recordTyping();
+      if (wasCharacter) leaveButton();
     }
-    // `detail` counts the clicks in a row, and is 0 when Space or Enter pressed the button.
+    // `detail` counts the clicks in a row.
     function onClick(event: MouseEvent) {
-      const isTyped = event.detail === 0 && guard.isTyping;
-      if (!isIn(event, 'button') || !(isTyped || event.detail > 1)) return;
+      if (!isIn(event, 'button') || event.detail < 2) return;
       event.preventDefault();
       event.stopPropagation();
-      if (isTyped) toast(LOOKED_LIKE_TYPING);
     }
 
     const listening = new AbortController();

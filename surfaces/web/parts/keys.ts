@@ -1,5 +1,11 @@
 import { useEffect, useEffectEvent } from 'react';
 
+type Key = Pick<KeyboardEvent, 'key' | 'ctrlKey' | 'metaKey'>;
+
+export const isModifier = ({ key }: Key) => ['Shift', 'Control', 'Alt', 'Meta'].includes(key);
+export const isCharacter = ({ key, ctrlKey, metaKey }: Key) => /^\S$/u.test(key) && !ctrlKey && !metaKey;
+export const isSubmitKey = ({ key, ctrlKey, metaKey }: Key) => key === 'Enter' && (ctrlKey || metaKey);
+
 /** The key, unless it is being typed into a field, belongs to the browser, or falls on a dialog. */
 export function shortcutOf({ key, target, ctrlKey, metaKey, altKey }: KeyboardEvent): string | undefined {
   const taken = target instanceof Element && target.closest('input, textarea, select, form, dialog');
