@@ -5,7 +5,7 @@ import { backOffMs } from '../shared/back-off.ts';
 import { clip } from '../shared/describe.ts';
 import { hasCode } from '../shared/errors.ts';
 import type { Receipt } from '../shared/model/item.ts';
-import type { Outcome, PartRef } from '../shared/model/outcome.ts';
+import type { AttemptRef, Outcome, PartRef } from '../shared/model/outcome.ts';
 import { type ApprovedPost, type Post, postOf } from '../shared/model/post.ts';
 import { hashOf, type StoredRevision } from '../shared/model/revision.ts';
 import type { Delivery, Prepared, StoredItem } from '../shared/model/stored-item.ts';
@@ -68,12 +68,12 @@ type DeliveryReport = Extract<Outcome, { kind: 'sent' | 'refused' }> & { receipt
 export async function report(
   store: Store,
   bot: string,
-  ref: PartRef,
+  ref: AttemptRef,
   outcome: DeliveryReport,
   source: 'read-back' | 'webhook',
 ) {
-  const { itemId: id, revision, part } = ref;
-  await store.commit('report', { id, bot, revision, part, outcome: storable(outcome), source });
+  const { itemId: id, revision, part, attempt } = ref;
+  await store.commit('report', { id, bot, revision, part, attempt, outcome: storable(outcome), source });
 }
 
 /** Starts the wait after which an unconfirmed item is sent again. Call it once a card or a notice has reached a person. */
@@ -153,7 +153,7 @@ export function openLedger(store: Store, host: string, stopping: AbortSignal, gi
         if (!(await replicated()))
           return { ...attempt, veto: 'too few replicas acknowledged the attempt, so no call was made' };
         // The only place where a post becomes an approved one.
-        return { ...attempt, post: content.post as ApprovedPost };
+        return { ...attempt, post: { ...content.post, attempt: attempt.number } as ApprovedPost };
       });
     },
 

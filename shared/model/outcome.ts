@@ -17,3 +17,9 @@ export interface PartRef {
   /** From 1. */
   part: number;
 }
+
+/** Names the call that sent a part, where the platform reports on each call. */
+export interface AttemptRef extends PartRef {
+  /** Absent in what a read-back finds, and in the statuses of what 0.1.0 sent. */
+  attempt?: number | undefined;
+}

@@ -16,7 +16,7 @@ export interface Post
 declare const approved: unique symbol;
 
 /** A post whose attempt the store has opened against a live approval. Only `begin` in queues/ledger.ts makes one. */
-export type ApprovedPost = Post & { readonly [approved]: true };
+export type ApprovedPost = Post & { readonly [approved]: true; attempt: number };
 
 /** Nothing, unless the item is a post and the revision has the parts that the item counts on. */
 export function postOf(item: StoredItem, revision: StoredRevision, part: number): Post | undefined {

@@ -70,6 +70,25 @@ test("a repeat of an old failure does not clear a later attempt's doubt", async 
   expect((await world.item(item)).state).toBe('unconfirmed');
 });
 
+test.each([
+  ['names its attempt', (data) => data],
+  ['is of a message that 0.1.0 sent', (data) => data.replace(/:1:1:1$/, ':1:1')],
+])('the failure of an unknown send, when it %s, does not fail the resend that is under way', async (_, asSent) => {
+  const { world, whatsapp, tell } = await withWhatsApp();
+  whatsapp.failNext({ kind: 'reset', stored: true });
+  const item = await world.until(await world.approved(TWO_PARTS, to), 'unconfirmed');
+  const { body } = whatsapp.posts[0].request;
+  expect(body.biz_opaque_callback_data).toBe(`ethos:${item.id}:1:1:1`);
+  body.biz_opaque_callback_data = asSent(body.biz_opaque_callback_data);
+
+  const told = whatsapp.nextPost().then(() => tell(whatsapp.posts[0], WINDOW_CLOSED));
+  whatsapp.failNext({ kind: 'delay', stored: true, until: told });
+  await world.person.resolve({ id: item.id, outcome: 'resend' });
+  await world.until(item, 'sent');
+  const { attempts } = await world.person.show({ id: item.id });
+  expect(attempts.map(({ outcome }) => outcome)).toEqual(['refused', 'sent', 'sent']);
+});
+
 test('when one part fails late, a retry sends that part alone', async () => {
   const { world, whatsapp, tell } = await withWhatsApp();
   const item = await world.until(await world.approved(TWO_PARTS, to), 'sent');

@@ -51,7 +51,7 @@ async function openAttempt({ world, models, clock, seen }, publisher, call) {
   const { item } = publisher.claim;
   publisher.attempt = await world.ledger.begin(publisher.claim);
   if (!publisher.attempt) return;
-  const { text, part } = publisher.attempt.post;
+  const { text, part, attempt } = publisher.attempt.post;
   const model = models.find(({ id }) => id === item.id);
   // Promise 1: a live approval of exactly this text.
   expect(clock - model.approvedAt).toBeLessThan(DAY);
@@ -68,6 +68,7 @@ async function openAttempt({ world, models, clock, seen }, publisher, call) {
     itemId: item.id,
     revision: model.revision,
     part,
+    attempt,
     messageId: `wamid.${model.calls.length}`,
   };
   model.calls.push(publisher.made);
@@ -201,6 +202,16 @@ const RARE_HISTORIES = [
     CLAIM,
     statusOf(1),
     VOID,
+  ],
+  // An unknown call turns out to have failed while its resend is open.
+  [
+    ...callOf(UNKNOWN, 'failed'),
+    RESEND_IS_DUE,
+    ...callOf(SENT, 'delivered').slice(1),
+    statusOf(0),
+    CLAIM,
+    decided('resend', 1),
+    ...callOf(SENT, 'delivered'),
   ],
 ].map((steps) => [[decided('revoke', 0), ...steps]]);
 

@@ -2,7 +2,7 @@ import type { IncomingHttpHeaders } from 'node:http';
 import type { ReadBackRecords } from '../../queues/read-back.ts';
 import type { Config } from '../../shared/config/config.ts';
 import type { Receipt } from '../../shared/model/item.ts';
-import type { Outcome, PartRef } from '../../shared/model/outcome.ts';
+import type { AttemptRef, Outcome } from '../../shared/model/outcome.ts';
 import type { Attachment } from '../../shared/model/part.ts';
 import type { ApprovedPost, Post } from '../../shared/model/post.ts';
 import type { Prepared } from '../../shared/model/stored-item.ts';
@@ -75,7 +75,7 @@ export interface Adapter {
 /** What a platform says, some time after the call, became of a message that `bot` sent. */
 export interface DeliveryReport {
   bot: string;
-  ref: PartRef;
+  ref: AttemptRef;
   outcome: Extract<Outcome, { kind: 'sent' | 'refused' }> & { receipt: Receipt };
 }
 

@@ -54,7 +54,9 @@ local function apply_evidence(item, attempt)
   if attempt.revision ~= item.revision or not item.delivery then return end
   local landed, count = landed_parts(item)
   local state, claim = item.state, claim_of(item)
-  local refused = attempt.outcome == 'refused' and not landed[attempt.part]
+  -- While the part is being sent again, that call's own outcome decides whether the delivery goes on.
+  local is_being_resent = claim and claim.attempt and claim.part == attempt.part
+  local refused = attempt.outcome == 'refused' and not landed[attempt.part] and not is_being_resent
   if refused and state ~= 'failed' and state ~= 'abandoned' then stop_delivery(item, attempt.cause) end
 
   if claim then

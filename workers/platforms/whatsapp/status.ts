@@ -1,12 +1,12 @@
 import { createHmac, timingSafeEqual } from 'node:crypto';
 import { z } from 'zod';
 import { OutboxError } from '../../../shared/errors.ts';
-import type { Outcome, PartRef } from '../../../shared/model/outcome.ts';
+import type { AttemptRef, Outcome } from '../../../shared/model/outcome.ts';
 import { whatsAppRefusal } from './errors.ts';
 import { refIn } from './ref.ts';
 
 export interface WhatsAppStatus {
-  ref: PartRef;
+  ref: AttemptRef;
   phoneNumberId: string | undefined;
   messageId: string;
   outcome: Extract<Outcome, { kind: 'sent' | 'refused' }>;
