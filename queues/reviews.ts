@@ -5,7 +5,7 @@ import type { Item, Review } from '../shared/model/item.ts';
 import { previewOf } from '../shared/model/revision.ts';
 import type { StoredItem } from '../shared/model/stored-item.ts';
 import { isGroupId, readGroup } from './groups.ts';
-import { readItem, readRevision } from './items.ts';
+import { findRevisions, readItem } from './items.ts';
 import type { Store } from './store.ts';
 
 interface ReviewTurn {
@@ -20,7 +20,10 @@ export function takeReviewTurn(store: Store, personality: string, size: number, 
   return store.run('review-turn', { personality, size, perHour, hourMs: HOUR });
 }
 
-/** The draft to review, unless it is no longer awaiting review. A group's id stands for all of its new items. */
+/**
+ * The draft to review, unless it is no longer awaiting review. A group's id stands for all of its new items. There is no
+ * `text` if the store has lost it.
+ */
 export async function readForReview(store: Store, id: string) {
   const members = isGroupId(id)
     ? (await readGroup(store, id)).filter(({ revision }) => revision === 1)
@@ -29,11 +32,10 @@ export async function readForReview(store: Store, id: string) {
   // An email has all that the others have, and its subject and recipients too.
   const item = waiting.find(({ content }) => content.subject ?? content.cc ?? content.bcc) ?? waiting[0];
   if (!item) return undefined;
-  const revision = await readRevision(store, item);
-  const { context } = revision;
+  const [revision] = await findRevisions(store, [item]);
   const alsoTo = waiting.filter((other) => other !== item).map((other) => destinationOf(envelopeOf(other)));
-  const { text, format } = revision.source;
-  return { item: flatten(item), text, parts: format && previewOf(revision), context, alsoTo };
+  const parts = revision?.source.format && previewOf(revision);
+  return { item: flatten(item), text: revision?.source.text, parts, context: revision?.context, alsoTo };
 }
 
 export async function recordReview(store: Store, { id, revision }: Item, verdict: Review['verdict'], reasons: string) {

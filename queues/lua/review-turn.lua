@@ -1,4 +1,4 @@
--- @include pending
+-- @include clock
 -- Picks the drafts for one personality's next turn with the reviewer, oldest first, and counts them against its hourly
 -- limit. Drafts that the limit leaves no room for come first, in turns of their own, because they need no model.
 -- args     personality, size, perHour, hourMs
@@ -7,8 +7,32 @@ local OVER_LIMIT_BATCH = 100
 local waiting = P .. 'to-review:' .. args.personality
 local started = P .. 'reviews:' .. args.personality
 
+-- The queue holds the ids of items and of groups.
+local function awaits_review(id)
+  local item = load(id)
+  return item and item.state == 'awaiting_review' or #group_in_review(id) > 0
+end
+
+-- Up to `count` ids from that place in the queue. A malformed item is set aside, so that it uses up no turn.
+local function readable_ids(first, count)
+  local ids = {}
+  while #ids < count do
+    local id = call('ZRANGE', waiting, first + #ids, first + #ids)[1]
+    if not id then break end
+    local readable, awaits = pcall(awaits_review, id)
+    if readable and awaits then
+      ids[#ids + 1] = id
+    else
+      if call('EXISTS', P .. 'item:' .. id) == 1 then set_aside(id) end
+      call('ZREM', waiting, id)
+    end
+  end
+  return ids
+end
+
 even_when_full()
-if call('EXISTS', waiting) == 0 then
+local ids = readable_ids(0, args.size)
+if #ids == 0 then
   clear_pending('review::' .. args.personality)
   return {}
 end
@@ -18,10 +42,9 @@ if pauses[1] or pauses[2] then return {} end
 
 call('ZREMRANGEBYSCORE', started, '-inf', now - args.hourMs)
 local room = math.max(args.perHour - call('ZCARD', started), 0)
-local over_limit = call('ZRANGE', waiting, room, room + OVER_LIMIT_BATCH - 1)
+local over_limit = readable_ids(room, OVER_LIMIT_BATCH)
 if #over_limit > 0 then return { overLimit = over_limit } end
 
-local ids = call('ZRANGE', waiting, 0, args.size - 1)
 for _, id in ipairs(ids) do call('ZADD', started, now, id .. ':' .. stamp()) end
 call('PEXPIRE', started, args.hourMs)
 return { toReview = ids }

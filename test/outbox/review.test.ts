@@ -123,6 +123,22 @@ test('a draft past the limit does not wait for the reviews ahead of it', async (
   await world.until(second, { state: 'awaiting_approval', review: { verdict: 'unavailable' } });
 });
 
+test('a damaged draft uses up no turn of its personality, and one that has lost its text goes to a person', async () => {
+  const world = await reviewedBy(() => 'PASS', { settings: { 'limits.reviewsPerHour': 2 }, roles: [] });
+  const [textless, ...damaged] = await world.drafts(6);
+  const sound = await world.draft('sound');
+  await world.store.read(async (redis) => {
+    await redis.del(world.store.key(`text:${textless.id}:1`));
+    for (const { id } of damaged) await redis.set(world.store.key(`item:${id}`), '{"id":');
+  });
+  await world.start(['reviewer']);
+  await world.until(sound, { review: { verdict: 'pass' } });
+  await eventually(async () => expect((await world.person.status({})).counts.awaiting_approval).toBe(2));
+
+  await world.start(['reconciler']);
+  await eventually(async () => expect(JSON.stringify(await world.person.status({}))).toContain(damaged[0].id));
+});
+
 test('a rejected draft costs no model call, nor does a paused personality until it is resumed', async () => {
   const world = await reviewedBy(() => 'PASS', { roles: [] });
   const rejected = await world.draft('rejected');

@@ -9,6 +9,7 @@ import { reviewDraft } from './review-draft.ts';
 
 const PERSONALITIES_AT_ONCE = 8;
 const DRAFTS_PER_TURN = 4;
+const UNREADABLE = 'Not reviewed: the stored text cannot be read. Reject the draft, or restore it from a backup.';
 
 export const startReviewer: StartRole = async ({ store, config, log }) => {
   const reportTrouble = troubleReporter(log, 'a review was interrupted');
@@ -20,15 +21,18 @@ export const startReviewer: StartRole = async ({ store, config, log }) => {
   async function review(id: string, skipReason?: string): Promise<boolean> {
     const draft = await readForReview(store, id);
     if (!draft) return false;
-    const { verdict, reasons } = skipReason
-      ? { verdict: 'unavailable' as const, reasons: skipReason }
-      : await reviewDraft({
-          ...draft,
-          config: config.current(),
-          readFile: (file) => openFile(store, file),
-          timeoutMs: store.windows.reviewMs,
-          signal,
-        });
+    const { text } = draft;
+    const { verdict, reasons } =
+      skipReason || text === undefined
+        ? { verdict: 'unavailable' as const, reasons: skipReason ?? UNREADABLE }
+        : await reviewDraft({
+            ...draft,
+            text,
+            config: config.current(),
+            readFile: (file) => openFile(store, file),
+            timeoutMs: store.windows.reviewMs,
+            signal,
+          });
     // A review cut short by shutdown is left to another host.
     if (signal.aborted) return true;
     await recordReview(store, draft.item, verdict, reasons);
