@@ -5,6 +5,7 @@ const WHY = 'June has 30 days.';
 
 test.each([
   ['PASS', 'pass', ''],
+  ['PASS: no false claims.', 'pass', 'no false claims.'],
   ['\n**PASS**: on brand.', 'pass', 'on brand.'],
   ['PASS the dates are right', 'pass', 'the dates are right'],
   ['PASS "ISO 27001" is in the facts', 'pass', '"ISO 27001" is in the facts'],
@@ -47,6 +48,10 @@ test.each([
   'PASS/FAIL: FAIL',
   '**PASS** or **FAIL**',
   'PASS? No.',
+  'PASS: no',
+  'PASS - but June has 30 days',
+  'PASS, assuming the dates are right.',
+  'PASS\n\nOn reflection this should fail: June has 30 days.',
   'I say PASS',
   '> PASS',
   '❌ PASS',

@@ -24,8 +24,11 @@ const UNDECIDED = /^(?:\s?\?|["'”]|\s?(?:[/|]|or)\s?[*_`]*(?:PASS|FAIL))/;
 
 const HEDGE = /^[ ,(]+(?:seem(?:s|ed)|would|might|may|could|is|if|unless|only if|maybe|perhaps|probably|not)\b/;
 
+/** Takes the word back, whatever punctuation comes between. "No" does so only alone: `PASS: no errors` stands. */
+const RESERVATION = /^[\s\p{P}]*(?:(?:but|however|except|although|assuming|provided|wait)\b|no(?:[.,!]|$))/iu;
+
 /** Anywhere in an answer, these contradict a PASS. */
-const AGAINST_PASS = /(?<!\p{L})FAIL(?:S|ED)?(?!\p{L})|[❌✗✘✖🚫⛔👎🔴]/u;
+const AGAINST_PASS = /(?<!\p{L})(?:FAIL(?:S|ED)?|(?:should|must|has to|have to) fail)(?!\p{L})|[❌✗✘✖🚫⛔👎🔴]/u;
 
 const SEPARATOR = /^(?:[*_`:.,;!：。✅❌]|\ufe0f)*[\s:–—✅❌]*(?:-+\s+)?/u;
 
@@ -60,7 +63,8 @@ function openingVerdict(words: string): Finding | undefined {
   const after = words.slice(match[0].length);
   if (UNDECIDED.test(after)) return undefined;
   const { word = '' } = match.groups;
-  if (word === 'PASS' && !HEDGE.test(after)) return { verdict: 'pass', reasons: reasonsIn(after) };
+  if (word === 'PASS' && !HEDGE.test(after) && !RESERVATION.test(after))
+    return { verdict: 'pass', reasons: reasonsIn(after) };
   // In small letters it must stand alone: "Failed to read the file" is no verdict.
   const isFail = word === 'FAIL' || (word.toUpperCase() === 'FAIL' && !/^ \p{L}/u.test(after));
   return isFail ? { verdict: 'fail', reasons: reasonsIn(after) } : undefined;
