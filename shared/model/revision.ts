@@ -35,11 +35,17 @@ export function hashOf(sender: Sender, { source, parts }: Hashed): string {
   return sha256(sortedJson({ ...envelopeOf(sender), source, parts, v: 3 }));
 }
 
+/** No reader sees it. The look-behind keeps the search linear in a text with long runs of spaces. */
+const FINAL_SPACE = /(?<![ \t\r\n])[ \t\r\n]+$/;
+
 /** What drafts are compared by: the words, files and readers, however the chat is spelt and the post is dressed. */
 export function repeatKeyOf({ personality, action }: Sender, { source }: Hashed): string {
   const { text, subject, cc, bcc, replyTo, attachments } = source;
   const canonical = action.kind === 'tool' ? action : { ...action, chat: action.canonicalChat ?? action.chat };
-  const plain = contentHash({ ...envelopeOf({ personality, action: canonical }), subject }, text);
+  const plain = contentHash(
+    { ...envelopeOf({ personality, action: canonical }), subject },
+    text.replace(FINAL_SPACE, ''),
+  );
   const rest = unlessEmpty({ cc, bcc, parent: replyTo?.messageId, files: attachments?.map((file) => file.sha256) });
   return rest ? sha256(plain + JSON.stringify(rest)) : plain;
 }

@@ -46,6 +46,15 @@ test("rejected text is refused for 24 hours with the person's reason, also as it
   expect((await world.draft('original')).state).toBe('awaiting_approval');
 });
 
+test('a final line break or space does not make an edited or a rejected text a new one', async () => {
+  const world = await startIdleWorld();
+  const { id } = await world.draft('a false claim');
+  await world.person.edit({ id, body: 'a true claim\n' });
+  expect((await world.draft('a false claim \r\n')).id).toBe(id);
+  await world.person.decide({ id, revision: 2, decision: 'reject' });
+  await expect(world.draft('a true claim')).rejects.toMatchObject({ code: 'RECENTLY_REJECTED' });
+});
+
 test('an Idempotency-Key makes a direct send once, whatever has changed since', async () => {
   const world = await startWorld({ files: { 'personalities/writer/config.yaml': UNGATED } });
   const send = (body = 'hello') => world.draft(body, { idempotencyKey: 'k' });
