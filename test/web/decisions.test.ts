@@ -39,6 +39,8 @@ test('a draft is edited, approved and sent, and its page tells the story', async
   expect(posted(world)).toEqual([]);
 
   await button(card, 'Approve').click();
+  // A card under the pointer would stay where it is.
+  await page.mouse.move(0, 0);
   await shows(section(page, 'Sent'), 'Ethos cannot unsend this — delete it on Telegram.');
   expect(posted(world)).toEqual(['We ship today.\r\nWe are glad.\r\nBye']);
   await titled(page, 'Outbox');
