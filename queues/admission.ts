@@ -11,7 +11,7 @@ import { isPerson } from '../shared/principal.ts';
 import { routeVersion } from '../shared/route-version.ts';
 import { newGroupId } from './groups.ts';
 import type { Request } from './outbox.ts';
-import { policyInForce } from './policy.ts';
+import { policyInForce, quorumToMeet } from './policy.ts';
 import { type Draft, newItem, shorterDeadline } from './proposals.ts';
 import { checkSendAt, fieldsFor, revisionOf, sourceOf } from './sources.ts';
 
@@ -49,6 +49,7 @@ async function admit(request: Request, personalityId: string, input: Input<'chec
       destinationClass: destinationClass === 'third-party' ? undefined : destinationClass,
       route: routeVersion(config, { ...send, botKey }),
       reviewer: policy?.reviewer,
+      quorum: rule === 'gated' ? await quorumToMeet(request, personalityId, policy) : undefined,
     },
     agent: { note, uncertainty, dataClass, eventId, originSessionKey },
   });

@@ -14,6 +14,7 @@ const pauses = () => import('./pauses.ts');
 const trust = () => import('./trust.ts');
 const gates = () => import('./gates.ts');
 const files = () => import('./files/transfer.ts');
+const people = () => import('./access/people.ts');
 const keys = () => import('./access/keys.ts');
 
 /** The file that has each operation's handler. A command loads only the one that it calls. */
@@ -25,6 +26,7 @@ const HANDLERS: { [Name in Operation]: () => Promise<Record<Name, Handler<Name>>
   ...{ decide: decisions, revoke: decisions, retry: decisions, resolve: decisions },
   ...{ pause: pauses, resume: pauses, trust, revokeTrust: trust, gates, setGate: gates },
   ...{ upload: files, download: files },
+  ...{ people, setPerson: people, removePerson: people },
   ...{ keys, createKey: keys, revokeKey: keys, whoami: keys },
   activity: () => import('./fleet/activity.ts'),
   audit: () => import('./audit/log.ts'),

@@ -4,16 +4,33 @@ import { OutboxError } from '../shared/errors.ts';
 import { flatten } from '../shared/model/flat-item.ts';
 import type { Item } from '../shared/model/item.ts';
 import { type Action, WAITING_STATES } from '../shared/model/life-cycle.ts';
+import { mayDecide, personId } from '../shared/model/person.ts';
 import { visiblePersonalities } from '../shared/principal.ts';
 import { routeVersion } from '../shared/route-version.ts';
 import { offersTrust } from '../shared/trust.ts';
+import { readPerson } from './access/identity.ts';
 import { present, readVisibleItem, readVisibleItems } from './items.ts';
 import { allItems } from './listing.ts';
 import type { Handler, Request } from './outbox.ts';
+import { policyInForce, quorumToMeet } from './policy.ts';
 import { decideEach, type Seen, seen, takeDecision } from './transition.ts';
 
-function approvalTerms({ config }: Request, item: Item) {
-  return { routeVersion: routeVersion(config.current(), item) };
+async function approvalTerms(request: Request, item: Item) {
+  const quorum = await quorumToMeet(request, item.personalityId, await policyInForce(request, item.personalityId));
+  return { routeVersion: routeVersion(request.config.current(), item), quorum };
+}
+
+/** A hold waits for whoever placed it, unless it names another. A person that it names must be able to lift it. */
+async function holdTerms({ store, principal }: Request, item: Item, owner: string | undefined) {
+  if (owner === undefined) return { owner: principal.name, person: principal.person };
+  const person = await readPerson(store, owner);
+  if (!person) return { owner };
+  if (mayDecide(person, item.personalityId, await store.now()))
+    return { owner: person.name, person: personId(person.name) };
+  throw new OutboxError(
+    'INVALID_INPUT',
+    `${person.name} may not decide for "${item.personalityId}", and so could not lift the hold.`,
+  );
 }
 
 function trustTerms({ config }: Request, item: Item, always: boolean | undefined) {
@@ -27,29 +44,27 @@ function trustTerms({ config }: Request, item: Item, always: boolean | undefined
   throw new OutboxError('INVALID_INPUT', `${why} Nothing was approved.`);
 }
 
-function termsOf(
+async function termsOf(
   request: Request,
   item: Item,
   { decision, owner, always, late, ...input }: Omit<Input<'decide'>, keyof Seen>,
-): object {
+) {
   const reason = input.reason?.trim() || undefined;
   if (decision === 'approve')
-    return { reason, late, ...approvalTerms(request, item), ...trustTerms(request, item, always) };
+    return { reason, late, ...(await approvalTerms(request, item)), ...trustTerms(request, item, always) };
   if (always) throw new OutboxError('INVALID_INPUT', '"always" goes only with the decision "approve".');
   if (decision === 'reject') return { reason: reason ?? NO_REASON };
   if (!reason) {
     const need = decision === 'hold' ? 'what it waits for' : 'what the agent should change';
     throw new OutboxError('INVALID_INPUT', `${decision} needs a reason that says ${need}.`);
   }
-  return { reason, owner: owner ?? request.principal.name };
+  return { reason, ...(decision === 'hold' && (await holdTerms(request, item, owner))) };
 }
 
 async function decideOn(request: Request, viewed: Seen[], input: Omit<Input<'decide'>, keyof Seen>) {
   const items = await readVisibleItems(request, viewed);
-  const decisions = items.map((item, index) => ({
-    ...termsOf(request, flatten(item), input),
-    ...seen(viewed[index] as Seen),
-  }));
+  const terms = await Promise.all(items.map((item) => termsOf(request, flatten(item), input)));
+  const decisions = viewed.map((one, index) => ({ ...terms[index], ...seen(one) }));
   return takeDecision(request, input.decision, decisions, input);
 }
 
@@ -73,7 +88,8 @@ export const rejectAll: Handler<'rejectAll'> = async (request, { personality, re
 };
 
 async function act(request: Request, action: Action, viewed: Seen, idempotencyKey: string | undefined) {
-  const terms = approvalTerms(request, flatten(await readVisibleItem(request, viewed.id)));
+  const current = flatten(await readVisibleItem(request, viewed.id));
+  const terms = (action === 'retry' || action === 'resend') && (await approvalTerms(request, current));
   const { item } = await takeDecision(request, action, [{ ...viewed, ...terms }], { idempotencyKey });
   return { item: present(item, request.principal) };
 }

@@ -5,7 +5,7 @@ import { actorOf } from '../shared/principal.ts';
 import type { Request } from './outbox.ts';
 import type { Store } from './store.ts';
 
-type Table = 'pauses' | 'trust' | 'gates' | 'keys';
+type Table = 'pauses' | 'trust' | 'gates' | 'keys' | 'people';
 
 interface Entry {
   table: Table;
@@ -14,6 +14,8 @@ interface Entry {
   value?: string | object;
   onlyIfAbsent?: boolean;
   alsoRemoveFrom?: 'streaks';
+  /** A table that keeps when each entry was removed. */
+  recordRemovalIn?: 'revoked-keys';
   code: AuditCode;
   cause: string;
   about?: Pick<AuditRow, 'personalityId' | 'botKey' | 'platform' | 'chatId'>;

@@ -36,7 +36,7 @@ export const proposeToolCall: Handler<'proposeToolCall'> = async (
   const proposal = newItem(config, {
     ...sender,
     content,
-    gate: { rule: 'gated', destinationClass: 'tool' },
+    gate: { rule: 'gated', destinationClass: 'tool', quorum: config.personalities.get(personalityId)?.policy.quorum },
     agent: { runId: input.runId, note: input.note },
   });
   const idempotency = idempotencyOf(personalityId, idempotencyKey, { ...input, arguments: text });

@@ -31,6 +31,9 @@ type Refusal =
   | 'paused'
   | 'past_deadline'
   | 'late'
+  | 'held'
+  | 'unlinked'
+  | 'removed'
   | 'no_file';
 type Answer = { refusal: 'missing'; id: string } | { item: StoredItem; items: StoredItem[]; refusal?: Refusal };
 
@@ -46,6 +49,12 @@ function explain(refusal: Refusal, verb: string, item: Item): string {
       return `${item.id} is already queued to be sent again.`;
     case 'rejected':
       return 'A person rejected exactly this text in the last 24 hours.';
+    case 'held':
+      return `${item.id} is on hold for ${item.hold?.owner}. Only they or an admin can lift that.`;
+    case 'unlinked':
+      return `${item.id} needs the approval of named people, and this way in is linked to nobody. An admin links it with \`ethos people add\`, or \`ethos key create --person\`.`;
+    case 'removed':
+      return 'This access has just ended. Nothing was changed.';
     case 'late':
       return `${item.id} was to go at ${utcTime(item.sendAt ?? 0)}, which has passed. Nothing was approved: approve it again to send it now, or give it another time.`;
     case 'no_file':

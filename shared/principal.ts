@@ -10,15 +10,18 @@ export const KEY_SHAPE = /ethos_([\w.-]{1,128})_[0-9a-f]{48}/;
 
 /** Who is acting. It comes from a key, a platform's user id or the OS user, never from a request's fields. */
 export interface Principal {
-  /** As the audit log records it: `key:<name>`, `telegram:<user id>`, `cli:<os user>`. */
+  /** A person's name; or, linked to nobody, `key:<name>`, `telegram:<user id>` or `cli:<os user>`. */
   name: string;
+  /** For a person: their id, and the way that they came in. */
+  person?: string;
+  via?: string;
   role: KeyRole;
   /** The only personalities it may see. An agent has exactly one; absent means all. */
   personalities?: string[];
 }
 
-export function actorOf({ name, role }: Principal) {
-  return { name, role };
+export function actorOf({ name, role, person, via }: Principal) {
+  return { name, role, person, via };
 }
 
 export function isPerson({ role }: Principal): boolean {

@@ -3,10 +3,12 @@
 import { randomBytes } from 'node:crypto';
 import { sha256 } from '../../shared/content-hash.ts';
 import { OutboxError } from '../../shared/errors.ts';
-import { KEY_SHAPE, type KeyRole, type Principal } from '../../shared/principal.ts';
-import type { Handler } from '../outbox.ts';
+import { personId } from '../../shared/model/person.ts';
+import { isPerson, KEY_SHAPE, type KeyRole, type Principal } from '../../shared/principal.ts';
+import type { Handler, Request } from '../outbox.ts';
 import type { Store } from '../store.ts';
 import { readTable, setEntry } from '../tables.ts';
+import { actingAs, readPerson } from './identity.ts';
 
 const WHOLE_KEY = new RegExp(`^${KEY_SHAPE.source}$`);
 
@@ -14,6 +16,8 @@ interface StoredKey {
   digest: string;
   role: KeyRole;
   personalities?: string[];
+  /** The id of the person whose way in it is. */
+  person?: string;
   at: number;
 }
 
@@ -36,23 +40,34 @@ export async function principalOf(store: Store, { name, digest }: KeyProof): Pro
       'The key is unknown or revoked. An operator makes one with `ethos key create`.',
     );
   }
-  return {
+  const way = {
     name: `key:${name}`,
     role: stored.role,
     ...(stored.personalities && { personalities: stored.personalities }),
   };
+  return stored.person ? actingAs(store, stored.person, way) : way;
 }
 
 export const whoami: Handler<'whoami'> = async ({ principal }) => principal;
 
-export const keys: Handler<'keys'> = async ({ store }) => ({
-  keys: (await readTable(store, 'keys')).map(([name, json]) => {
-    const { role, personalities, at }: StoredKey = JSON.parse(json);
-    return { name, role, personalities, createdAt: at };
-  }),
-});
+export async function readKeys(store: Store) {
+  return (await readTable(store, 'keys')).map(([name, json]) => {
+    const { role, personalities, person, at }: StoredKey = JSON.parse(json);
+    return { name, role, personalities, person, createdAt: at };
+  });
+}
 
-export const createKey: Handler<'createKey'> = async (request, { name, role, personalities: given = [] }) => {
+export const keys: Handler<'keys'> = async ({ store }) => ({ keys: await readKeys(store) });
+
+async function personFor({ store }: Request, name: string | undefined, role: KeyRole): Promise<string | undefined> {
+  if (name === undefined) return undefined;
+  if (!isPerson({ name, role }))
+    throw new OutboxError('INVALID_INPUT', "Only an approver or admin key can be a person's.");
+  if (await readPerson(store, name)) return personId(name);
+  throw new OutboxError('NOT_FOUND', `There is no person named "${name}". Add them first, with \`ethos people add\`.`);
+}
+
+export const createKey: Handler<'createKey'> = async (request, { name, role, personalities: given = [], person }) => {
   const personalities = [...new Set(given)];
   if (role === 'agent' && personalities.length !== 1) {
     throw new OutboxError(
@@ -67,15 +82,25 @@ export const createKey: Handler<'createKey'> = async (request, { name, role, per
     );
   }
   const key = `ethos_${name}_${randomBytes(24).toString('hex')}`;
-  const value = { digest: sha256(key), role, personalities: personalities.length > 0 ? personalities : undefined };
+  const value = {
+    digest: sha256(key),
+    role,
+    person: await personFor(request, person, role),
+    personalities: personalities.length > 0 ? personalities : undefined,
+  };
   const cause = `created the ${role} key ${name}`;
   if (await setEntry(request, { table: 'keys', field: name, value, onlyIfAbsent: true, code: 'admin.key', cause }))
     return { key };
   throw new OutboxError('CONFLICT', `There is already a key named "${name}". Revoke it first, or choose another name.`);
 };
 
+export function removeKey(request: Request, name: string): Promise<boolean> {
+  const cause = `revoked the key ${name}`;
+  return setEntry(request, { table: 'keys', field: name, recordRemovalIn: 'revoked-keys', code: 'admin.key', cause });
+}
+
 export const revokeKey: Handler<'revokeKey'> = async (request, { name }) => {
-  if (await setEntry(request, { table: 'keys', field: name, code: 'admin.key', cause: `revoked the key ${name}` }))
-    return { revoked: name };
-  throw new OutboxError('NOT_FOUND', `There is no key named "${name}".`);
+  if (!(await removeKey(request, name))) throw new OutboxError('NOT_FOUND', `There is no key named "${name}".`);
+  const { voidVotes } = await import('./void-votes.ts');
+  return { revoked: name, voided: await voidVotes(request, ({ by, via = by }) => via === `key:${name}`) };
 };

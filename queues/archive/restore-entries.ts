@@ -1,5 +1,5 @@
 // A backup cannot know what was revoked after it was made. So what closes the gate always comes back, and what opens
-// it (a key, a trusted scope, an ungated tool) only when asked for.
+// it (a key, a person, a trusted scope, an ungated tool) only when asked for.
 import type { AuditCode } from '../../shared/audit/codes.ts';
 import { actorOf } from '../../shared/principal.ts';
 import type { Request } from '../outbox.ts';
@@ -14,6 +14,9 @@ const KINDS: Record<TableEntry['table'], { code: AuditCode; noun: string }> = {
   gates: { code: 'admin.gate', noun: 'gate of tool' },
   trust: { code: 'trust.promote', noun: 'trusted scope' },
   keys: { code: 'admin.key', noun: 'key' },
+  people: { code: 'admin.person', noun: 'person' },
+  'ways-in': { code: 'admin.person', noun: 'way in' },
+  'revoked-keys': { code: 'admin.key', noun: 'revocation of key' },
 };
 
 export interface EntriesRestored {
@@ -33,7 +36,7 @@ export async function restoreEntries(
     if (await store.read((redis) => redis.hexists(store.key(table), field))) continue;
     const ungates = table === 'gates' && value === 'open';
     const name = `${ungates ? 'ungated tool' : KINDS[table].noun} ${field}`;
-    if (!withAccess && (ungates || table === 'keys' || table === 'trust')) {
+    if (!withAccess && (ungates || table === 'keys' || table === 'trust' || table === 'people')) {
       done.withheld.push(name);
       continue;
     }

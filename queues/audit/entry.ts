@@ -6,7 +6,7 @@ import type { ChainRow } from '../../shared/audit/chain.ts';
 export const AUDIT_FIELDS = [
   ...['at', 'cause', 'decidedBy', 'role', 'itemId', 'personalityId', 'botKey', 'platform', 'chatId', 'threadId'],
   ...['revision', 'contentHash', 'eventId', 'destinationClass', 'dataClass', 'routeVersion', 'rule', 'expiresAt'],
-  ...['owner', 'receipt'],
+  ...['owner', 'receipt', 'via'],
 ] as (keyof ChainRow)[];
 
 /** An entry of a stream, as Redis returns it. */

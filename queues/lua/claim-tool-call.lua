@@ -1,6 +1,7 @@
 -- @include clock
 -- @include tool-claim
 -- @include tool-gates
+-- @include votes
 -- The proposer takes a tool call's approval. Only the holder of the claim's token is granted it a second time, since
 -- only that process knows whether its first answer arrived.
 -- args     id, actor, token, hash (of the arguments that the caller will run the tool with)
@@ -8,6 +9,7 @@
 local item = load(args.id)
 if not item then return { refusal = 'missing', id = args.id } end
 apply_deadlines(item)
+void_votes(item)
 
 local repeated = claim_of(item) and claim_of(item).token == args.token
 if item.state ~= 'approved' and not repeated then return { item = item, refusal = 'illegal' } end

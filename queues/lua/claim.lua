@@ -2,6 +2,7 @@
 -- @include pauses
 -- @include pace
 -- @include trust
+-- @include votes
 -- Hands the head of a lane to one publisher. The token fences the claim, and makes a second run of this script harmless.
 -- args     bot, chat, token, host, botGapMs
 -- result   item (its revision is attached) and trusted; or waitMs; or nothing, when the lane is empty, busy or paused
@@ -39,7 +40,7 @@ if not id then
   return {}
 end
 local item = load_current(id)
-if not item or not loaded[id].lanePosition then return { waitMs = 0 } end
+if not item or not loaded[id].lanePosition or void_votes(item) then return { waitMs = 0 } end
 if is_paused(item) then return {} end
 
 local wait = wait_left(P .. 'lane-wait:' .. lane)

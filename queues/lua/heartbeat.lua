@@ -1,3 +1,4 @@
+-- @include seen-gated
 -- Says that a host is alive, or with `leaving` that it has stopped.
 -- args     id, report (JSON), bots, dropped (bots it no longer holds), gates (personality to its policy, or false), leaving
 even_when_full()
@@ -12,9 +13,7 @@ call('SET', ROOT .. 'format', FORMAT, 'NX')
 call('ZADD', P .. 'heartbeats', now, args.id)
 call('HSET', P .. 'hosts', args.id, args.report)
 for _, bot in ipairs(args.bots) do call('ZADD', P .. 'holders:' .. bot, now, args.id) end
-for personality, policy in pairs(args.gates) do
-  if policy then call('HSET', P .. 'seen-gated', personality, policy) else call('HDEL', P .. 'seen-gated', personality) end
-end
+for personality, policy in pairs(args.gates) do remember_gate(personality, policy) end
 
 -- A host that died stays on show for a while, so that an operator can see what it held.
 for _, id in ipairs(call('ZRANGEBYSCORE', P .. 'heartbeats', '-inf', now - WINDOWS.silenceMs, 'LIMIT', 0, 10)) do

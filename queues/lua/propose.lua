@@ -1,6 +1,7 @@
 -- @include idempotency
 -- @include admission
 -- @include tool-claim
+-- @include seen-gated
 -- Stores a draft as one item for each destination, or as none if any is refused. A repeat is answered with the item that
 -- it repeats.
 -- args     drafts: { item, mayBeTrusted } each, whose first revisions follow in ARGV
@@ -25,7 +26,7 @@ local function refusal_of(item, admission)
 end
 
 local function approve_by_policy(item, rule)
-  item.gate.rule, item.gate.reviewer = rule, nil
+  item.gate.rule, item.gate.reviewer, item.gate.quorum = rule, nil, nil
   grant(item, 'policy')
   audit(item, 'outbox.auto', 'drafted by ' .. args.actor.name .. '; not approved by a person (' .. rule .. ')',
     { decidedBy = 'policy', role = 'policy' })
@@ -93,7 +94,7 @@ for index, draft in ipairs(args.drafts) do
   items[index] = admission.existing and answer_repeat(draft.item, admission.existing, admission.rule)
     or store(draft.item, admission, index)
 end
-if args.gateSeen then call('HSET', P .. 'seen-gated', personality, args.gateSeen) end
+if args.gateSeen then remember_gate(personality, args.gateSeen) end
 -- A call that a pause refused never ran, so its key stays free for the next try.
 if items[1].state ~= 'rejected' then remember(items) end
 return { items = items }

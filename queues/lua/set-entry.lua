@@ -1,6 +1,6 @@
 -- @include audit
 -- Sets or removes one entry of an operator's table (pauses, trust, gates, keys), with its audit row.
--- args     actor, table, field, value (absent to remove), alsoRemoveFrom, onlyIfAbsent, code, cause, about (row fields)
+-- args     actor, table, field, value (absent to remove), alsoRemoveFrom, recordRemovalIn, onlyIfAbsent, code, cause, about (row fields)
 -- result   changed
 even_when_full()
 local key = P .. args.table
@@ -15,5 +15,6 @@ local old = call('HGET', key, args.field)
 if (old or nil) == value or (old and args.onlyIfAbsent) then return { changed = false } end
 
 if value then call('HSET', key, args.field, value) else call('HDEL', key, args.field) end
+if not value and args.recordRemovalIn then call('HSET', P .. args.recordRemovalIn, args.field, now) end
 append_row(args.code, args.cause, args.about or {})
 return { changed = true }

@@ -10,6 +10,8 @@ local delivery, failure = item.delivery, args.failure
 if failure.routeVersion then
   item.gate.objectedRoutes = item.gate.objectedRoutes or {}
   item.gate.objectedRoutes[failure.site] = failure.routeVersion
+  item.gate.objectedQuorum = failure.quorum
+  item.gate.quorum = failure.quorum or item.gate.quorum
 end
 
 if failure.kind == 'defer' then

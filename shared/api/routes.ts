@@ -59,6 +59,9 @@ export const ROUTES = {
   keys: get('/keys', ADMINS, 'List keys'),
   createKey: post('/keys', ADMINS, 'Create a key; it is shown once'),
   revokeKey: post('/keys/revoke', ADMINS, 'Revoke a key on every host'),
+  people: get('/people', ADMINS, 'List everyone who can decide'),
+  setPerson: post('/people', ADMINS, 'Add a person, or change one'),
+  removePerson: post('/people/remove', ADMINS, 'Remove a person, with their keys and their unused votes'),
   whoami: get('/whoami', KEY_ROLES, "The key's name, role and personalities"),
 } as const;
 

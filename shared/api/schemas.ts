@@ -146,6 +146,8 @@ const trustedScope = z.object({ scope: z.string(), personalityId: z.string(), by
 const gate = z.object({ personality: z.string(), tool: z.string(), gated: z.boolean() });
 const principal = z.object({
   name: z.string(),
+  person: z.string().optional().describe('The id of the person that it is linked to'),
+  via: z.string().optional(),
   role: z.enum(KEY_ROLES),
   personalities: z.array(z.string()).optional(),
 });
@@ -157,6 +159,15 @@ const file = z.object({
   sha256: z.string(),
 });
 const isStream = (value: unknown) => Symbol.asyncIterator in Object(value);
+const rights = z.object({ role: z.enum(['approver', 'admin']), personalities: z.array(z.string()).optional() });
+const personName = z
+  .string()
+  .trim()
+  .regex(
+    /^(?!(policy|agent)$)[\p{L}\p{N}](?:[\p{L}\p{M}\p{N}._'’-]| (?! )){0,63}$/iu,
+    'takes up to 64 letters, digits, spaces and . _ - \', and is not "policy" or "agent"',
+  );
+const voided = z.array(itemSchema).describe('The items that lost a vote');
 const pauses = z.object({ pauses: z.array(pauseSchema) });
 
 export const SCHEMAS = {
@@ -347,10 +358,38 @@ export const SCHEMAS = {
   setGate: { input: z.strictObject({ personality: slug, tool: name, gated: z.boolean() }), output: gate },
   keys: { input: none, output: z.object({ keys: z.array(principal.extend({ createdAt: z.int() })) }) },
   createKey: {
-    input: z.strictObject({ name: slug, role: z.enum(KEY_ROLES), personalities: z.array(slug).max(200).optional() }),
+    input: z.strictObject({
+      name: slug,
+      role: z.enum(KEY_ROLES),
+      personalities: z.array(slug).max(200).optional(),
+      person: name.optional(),
+    }),
     output: z.object({ key: z.string() }),
   },
-  revokeKey: { input: z.strictObject({ name }), output: z.object({ revoked: z.string() }) },
+  revokeKey: { input: z.strictObject({ name }), output: z.object({ revoked: z.string(), voided }) },
+  people: {
+    input: none,
+    output: z.object({
+      people: z.array(
+        rights.extend({ name: z.string(), until: z.int().optional(), ways: z.array(z.string()), createdAt: z.int() }),
+      ),
+      unlinked: z
+        .array(rights.extend({ way: z.string() }))
+        .describe('Keys and configured ids that are linked to nobody'),
+    }),
+  },
+  setPerson: {
+    input: z.strictObject({
+      name: personName,
+      role: rights.shape.role.optional().describe('`approver` for a new person'),
+      personalities: z.array(slug).max(200).optional().describe('An empty list means all'),
+      until: time.nullable().optional().describe('When their access ends; null for never'),
+      ways: z.array(name).max(20).optional().describe('To add, such as `telegram:5002` or `email:ann@example.com`'),
+      unlink: z.array(name).max(20).optional(),
+    }),
+    output: z.object({ name: z.string(), voided }),
+  },
+  removePerson: { input: z.strictObject({ name }), output: z.object({ removed: z.string(), voided }) },
   whoami: { input: none, output: principal },
 } satisfies Record<Operation, { input: z.ZodObject; output: z.ZodObject }>;
 

@@ -10,6 +10,7 @@ export const AUDIT_CODES = {
   'outbox.auto': { category: 'audit.approval', severity: 'info' },
   'outbox.restore': { category: 'audit.outbox', severity: 'warn' },
   'outbox.approve': { category: 'audit.approval', severity: 'info' },
+  'outbox.vote': { category: 'audit.approval', severity: 'info' },
   'outbox.reject': { category: 'audit.approval', severity: 'warn' },
   'outbox.edit': { category: 'audit.approval', severity: 'info' },
   'outbox.revoke': { category: 'audit.approval', severity: 'warn' },
@@ -29,6 +30,7 @@ export const AUDIT_CODES = {
   'delivery.stopped': { category: 'audit.delivery', severity: 'warn' },
   'admin.gate': { category: 'audit.admin', severity: 'warn' },
   'admin.key': { category: 'audit.admin', severity: 'warn' },
+  'admin.person': { category: 'audit.admin', severity: 'warn' },
   'admin.prune': { category: 'audit.admin', severity: 'warn' },
 } as const;
 

@@ -29,6 +29,7 @@ export const auditRowSchema = z.object({
   expiresAt: z.int().optional(),
   owner: z.string().optional(),
   receipt: z.string().optional().describe("The platform's message id, once delivered"),
+  via: z.string().optional().describe('The way that the person in `decidedBy` came in'),
 });
 
 export type AuditRow = z.infer<typeof auditRowSchema>;

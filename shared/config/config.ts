@@ -1,3 +1,4 @@
+import type { Quorum } from '../model/person.ts';
 import type { Credentials } from '../platforms/facts.ts';
 import type { Platform } from '../platforms/platform.ts';
 import type { Addressing } from '../platforms/roster.ts';
@@ -35,6 +36,8 @@ export interface OutboundPolicy {
   reviewer?: string;
   trustLadder: boolean;
   autoPromoteAfter?: number;
+  /** Absent when any one approval is enough. */
+  quorum?: Quorum;
 }
 
 export const GATED_EVERYWHERE: OutboundPolicy = { approval: 'on', trustLadder: false };

@@ -31,7 +31,19 @@ export function readOutboundPolicy(lines: readonly KeyLine[], findings: Findings
   const gated = read(SWITCH);
   const channels = read('channels');
   const reviewer = read('approver_personality');
-  const trustLadder = read('trust_ladder');
+  const required = read('required_approvers') ?? [];
+  const approvals = Math.max(read('approvals') ?? 1, required.length);
+  const quorum =
+    approvals > 1 || required.length > 0
+      ? present({ approvals, required: required[0] ? required : undefined })
+      : undefined;
+  const [ladder] = linesOf('trust_ladder');
+  if (ladder && quorum && read('trust_ladder')) {
+    findings.warnings.add(
+      located(ladder, `${ladder.key} is off, since one person's trust would get round the others who must approve.`),
+    );
+  }
+  const trustLadder = quorum ? false : read('trust_ladder');
   const autoPromoteAfter = read('auto_promote_after');
 
   const first = lines.find(fieldOf);
@@ -46,6 +58,7 @@ export function readOutboundPolicy(lines: readonly KeyLine[], findings: Findings
     approval: gated === undefined ? 'unset' : gated ? 'on' : 'off',
     channels,
     reviewer,
+    quorum,
     trustLadder: trustLadder ?? false,
     autoPromoteAfter: trustLadder ? autoPromoteAfter : undefined,
   });
@@ -67,7 +80,9 @@ function spellsSwitch(text: string): boolean {
 }
 
 function isTelling(word: string): boolean {
-  const tellingWords = [SECTION, ...fields().filter((field) => field !== 'channels')].map(folded);
+  const tellingWords = [SECTION, ...fields().filter((field) => field !== 'channels' && field !== 'approvals')].map(
+    folded,
+  );
   return tellingWords.some((telling) => word.includes(telling) || isNear(word, telling, 2));
 }
 
@@ -100,9 +115,15 @@ function refuseIfMisread(line: KeyLine, previous: KeyLine | undefined): void {
   if (hasPolicyInValue(line)) {
     fail(line, `a policy key is inside the value of ${quoted(line.key)}. Did you mean it to start a line of its own?`);
   }
-  const lostItsSection = folded(line.key) === 'channels' && previous && fieldOf(previous);
+  const lostItsSection = ['channels', 'approvals'].includes(folded(line.key)) && previous && fieldOf(previous);
   if (!looksLikePolicy(line) && !lostItsSection) return;
-  const field = nearest(line.key.split('.').at(-1) ?? '', fields(), 3);
+  const typed = line.key.split('.').at(-1) ?? '';
+  // "approve" and "approval: true" are guesses at the switch, not slips of "approvals".
+  const field = nearest(
+    typed,
+    fields().filter((name) => name !== 'approvals' || /^\d/.test(line.value)),
+    3,
+  );
   const keys = field ? '' : ` The keys of ${SECTION} are ${fields().join(', ')}.`;
   fail(line, `unknown key ${quoted(line.key)}.${keys}${didYouMean(`${SECTION}.${field ?? SWITCH}`)}`);
 }

@@ -6,6 +6,8 @@ export function publishingLine(policy: OutboundPolicy | undefined): string {
   const promotion = policy?.autoPromoteAfter ? `, promotes after ${policy.autoPromoteAfter} approved in a row` : '';
   const clauses = [
     `approval required on ${policy?.channels?.join(', ') ?? 'every platform'}`,
+    policy?.quorum &&
+      `approvals: ${policy.quorum.approvals}${policy.quorum.required ? `, including ${policy.quorum.required.join(', ')}` : ''}`,
     policy?.reviewer && `reviewer: ${policy.reviewer}`,
     policy?.trustLadder && `trust ladder: on${promotion}`,
     'not covered: MCP tools, a2a_send',

@@ -2,6 +2,7 @@
 // declared with its platform. The model's keys belong to Ethos, and models.ts reads only those that a reviewer needs.
 import { createRequire } from 'node:module';
 import type { z as Zod } from 'zod';
+import { personId } from '../model/person.ts';
 import { ROSTERS } from '../platforms/facts.ts';
 import { isPlatform, PLATFORMS, type Platform } from '../platforms/platform.ts';
 import { fieldKinds } from './field-kinds.ts';
@@ -86,6 +87,8 @@ function buildSchema(z: typeof Zod) {
       approver_personality: unlessBlank(id),
       trust_ladder: onOff,
       auto_promote_after: unlessBlank(count),
+      approvals: unlessBlank(count),
+      required_approvers: list.transform((names) => [...new Set(names.map(personId))].sort()),
     }),
     modelBaseUrl: httpUrl,
   };

@@ -1,5 +1,6 @@
 // A file that is being saved can be missing, empty or cut short, and still read as valid. So a reading is "settled" only
 // once the files have stood still. Until then the host acts on the stricter of it and the last settled reading.
+import { stricterQuorum } from '../model/person.ts';
 import { type Bot, type ChannelFilter, type Config, GATED_EVERYWHERE, type OutboundPolicy } from './config.ts';
 
 /** The config of a host that has seen its files change from `before` to `latest`. */
@@ -44,6 +45,7 @@ export function stricterPolicy(older: OutboundPolicy, newer: OutboundPolicy): Ou
     ...older,
     ...newer,
     channels: older.channels && newer.channels && [...new Set([...older.channels, ...newer.channels])],
+    quorum: stricterQuorum(older.quorum, newer.quorum),
     trustLadder: older.trustLadder && newer.trustLadder,
     autoPromoteAfter:
       older.autoPromoteAfter && newer.autoPromoteAfter && Math.max(older.autoPromoteAfter, newer.autoPromoteAfter),

@@ -37,6 +37,16 @@ function deliveryFields({ action, state, revision, updatedAt, delivery = {}, att
   };
 }
 
+function voteFields({ state, gate: { quorum }, ballot, approval }: StoredItem) {
+  const isAsking = ballot !== undefined || ['awaiting_review', 'awaiting_approval', 'failed'].includes(state);
+  if (!isAsking && approval && approval.by !== 'policy')
+    return { votes: approval.votes ?? [{ by: approval.by, at: approval.at }] };
+  const votes = ballot?.votes;
+  const required = quorum?.required?.filter((id) => !votes?.some(({ person }) => person === id)) ?? [];
+  const count = Math.max((quorum?.approvals ?? 1) - (votes?.length ?? 0), required.length);
+  return { votes, missingVotes: quorum && isAsking ? { count, required } : undefined };
+}
+
 export function flatten(stored: StoredItem): Item {
   const { action, content, gate, waiting, approval } = stored;
   const item: Item = {
@@ -77,6 +87,7 @@ export function flatten(stored: StoredItem): Item {
     approvedBy: approval?.by,
     approvedAt: approval?.at,
     approvedRevision: approval && stored.revision,
+    ...voteFields(stored),
     decidedBy: stored.decidedBy,
     hold: waiting?.hold,
     changeRequest: waiting?.changeRequest,

@@ -109,8 +109,24 @@ export const itemSchema = z.object({
   approvedBy: z.string().optional().describe('`policy` when no person approved it'),
   approvedAt: z.int().optional(),
   approvedRevision: z.int().optional(),
+  votes: z
+    .array(z.object({ by: z.string(), person: z.string().optional(), via: z.string().optional(), at: z.int() }))
+    .optional()
+    .describe('Who has approved this revision'),
+  missingVotes: z
+    .object({ count: z.int(), required: z.array(z.string()) })
+    .optional()
+    .describe('Where several people must approve: how many more, and who must be among them'),
   decidedBy: z.string().optional().describe('Who last acted on it'),
-  hold: z.object({ reason: z.string(), owner: z.string(), by: z.string().optional(), at: z.int() }).optional(),
+  hold: z
+    .object({
+      reason: z.string(),
+      owner: z.string(),
+      person: z.string().optional().describe('Set when the owner is a person: only they or an admin can lift it'),
+      by: z.string().optional(),
+      at: z.int(),
+    })
+    .optional(),
   changeRequest: z.string().optional(),
   voidReason: z.string().optional().describe('Why an approval stopped counting'),
   delayReason: z.string().optional().describe('Why it is not going out just now'),

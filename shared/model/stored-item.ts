@@ -5,6 +5,7 @@
 import type { Platform, Rate } from '../platforms/platform.ts';
 import type { Attempt, Item, Review, Rule } from './item.ts';
 import type { State } from './life-cycle.ts';
+import type { Quorum, Vote } from './person.ts';
 import type { Source } from './source.ts';
 import type { Warning } from './warning.ts';
 
@@ -51,6 +52,9 @@ export interface Gate {
   route?: string;
   /** By site, the route version of each publisher that has voided an approval. */
   objectedRoutes?: Record<string, string>;
+  /** Who must approve, where any one approval is not enough; and what a publisher that voided an approval asks for. */
+  quorum?: Quorum;
+  objectedQuorum?: Quorum;
   /** The personality that reviews it. */
   reviewer?: string;
   owner?: string;
@@ -69,11 +73,13 @@ export interface Waiting {
   toldLate?: string;
 }
 
-/** Once it is spent or withdrawn it keeps only `by` and `at`, and so covers nothing. */
+/** Once it is spent or withdrawn it keeps only who gave it and when, and so covers nothing. */
 export interface Approval {
-  /** A person, or `policy`. */
+  /** Those who voted for it, or `policy`. */
   by: string;
   at: number;
+  /** Absent for policy, and for one identity that is linked to nobody. */
+  votes?: Vote[];
   /** The only content that may be sent. */
   hash?: string;
   expiresAt?: number;
@@ -160,6 +166,8 @@ export interface StoredItem {
   review?: Review;
 
   waiting?: Waiting;
+  /** The votes of this round, until there are enough. */
+  ballot?: { round: number; action: 'approve' | 'retry' | 'resend'; votes: Vote[] };
   approval?: Approval;
   delivery?: Delivery;
 

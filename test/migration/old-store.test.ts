@@ -13,6 +13,12 @@ import { startSetting } from './setting.ts';
 const textsIn = (standIn, { chatId }) =>
   standIn.posts.filter((post) => post.chatId.replace('+', '') === chatId.replace('+', '')).map(({ text }) => text);
 
+/** An approval by one identity now also shows as its vote, unless the item waits for the next. */
+function withVotes(item) {
+  const { approvedBy: by, approvedAt: at, state } = item;
+  return by && by !== 'policy' && state !== 'failed' ? { ...item, votes: [{ by, at }] } : item;
+}
+
 /** What the API has gained, and the end of an approval that can no longer be used. */
 const DIFFERENCES = {
   'card owed': { deadline: oldItem('card owed').expiresAt },
@@ -27,7 +33,7 @@ test('every item of a 0.1.0 store reads as 0.1.0 answered it, field for field', 
   expect(new Set(ANSWERS.map(({ item }) => item.state))).toEqual(new Set(STATES));
   for (const { name, item, attempts, revisions, rows } of ANSWERS) {
     const [shown, history] = [await world.person.show({ id: item.id }), await world.person.history({ id: item.id })];
-    expect.soft(shown.item, name).toEqual({ ...item, ...DIFFERENCES[name] });
+    expect.soft(shown.item, name).toEqual({ ...withVotes(item), ...DIFFERENCES[name] });
     expect.soft(shown.attempts, name).toEqual(attempts);
     expect
       .soft(history.revisions, name)
@@ -161,7 +167,7 @@ test('a backup of 0.1.0 restores whole', async () => {
     expect(shown.revision.text, name).toBe(oldText(item));
     const { contentHash, revision, parts, partsSent } = item;
     const isFinished = ['sent', 'rejected', 'expired', 'abandoned'].includes(item.state);
-    if (isFinished) expect.soft(shown.item, name).toEqual(item);
+    if (isFinished) expect.soft(shown.item, name).toEqual(withVotes(item));
     else expect.soft(shown.item, name).toMatchObject({ contentHash, revision, parts, partsSent, restored: true });
     expect(['approved', 'sending']).not.toContain(shown.item.state);
   }

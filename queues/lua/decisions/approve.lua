@@ -1,6 +1,7 @@
 -- @include decision
 -- @include trust
--- terms    routeVersion, reason, late, and with the trust ladder on: always, promoteAfter
+-- @include votes
+-- terms    routeVersion, quorum, reason, late, and with the trust ladder on: always, promoteAfter
 local function earns_trust(item, terms)
   if terms.always then return 'always allow' end
   -- An item that was edited, held or approved before is not one more plain approval.
@@ -19,10 +20,16 @@ local function check_time(item, terms)
   return 'late'
 end
 
+local function check(item, terms)
+  return check_vote(item, terms) or check_hold(item) or check_time(item, terms)
+end
+
 return decide('approve', function(item, terms)
-  observe(item, 'decision', now - item.waiting.since)
+  local waiting = item.waiting
+  waiting.hold = nil
+  if not cast_vote(item, terms, 'approve') then return end
   move(item, 'approve', 'approved')
-  grant(item, args.actor.name, terms.routeVersion)
+  observe(item, 'decision', now - waiting.since)
   audit(item, 'outbox.approve', 'approved revision ' .. item.revision .. (terms.reason and ': ' .. terms.reason or ''))
 
   local why = earns_trust(item, terms)
@@ -32,4 +39,4 @@ return decide('approve', function(item, terms)
   if call('HSETNX', P .. 'trust', scope_of(item), promotion) == 1 then
     audit(item, 'trust.promote', 'trusted ' .. scope_of(item) .. ': ' .. why)
   end
-end, check_time)
+end, check)

@@ -1,9 +1,10 @@
 -- @include decision
 -- @include trust
--- terms    reason, owner
+-- @include votes
+-- terms    reason, owner, and person if the owner is one
 return decide('hold', function(item, terms)
   clear_approval(item, 'hold')
-  item.waiting.hold = { reason = terms.reason, owner = terms.owner, by = args.actor.name, at = now }
+  item.waiting.hold = { reason = terms.reason, owner = terms.owner, person = terms.person, by = args.actor.name, at = now }
   break_streak(item)
   audit(item, 'outbox.hold', terms.reason)
-end)
+end, check_hold)

@@ -36,7 +36,7 @@ end
 
 -- Keeps who approved and when, and drops the hash, so that the approval can open no further attempt.
 local function spend_approval(item)
-  item.approval = item.approval and { by = item.approval.by, at = item.approval.at }
+  item.approval = item.approval and { by = item.approval.by, at = item.approval.at, votes = item.approval.votes }
 end
 
 -- The item comes before a person anew. The new round makes whatever was on a card or a screen stale.

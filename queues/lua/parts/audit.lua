@@ -3,6 +3,7 @@
 local function append_row(code, cause, row)
   local actor, values = args.actor or {}, {}
   row.at, row.cause, row.decidedBy, row.role = now, cause, row.decidedBy or actor.name, row.role or actor.role
+  row.via = row.decidedBy == actor.name and actor.via or nil
   for index, field in ipairs(AUDIT_FIELDS) do values[index] = row[field] or '' end
   while values[#values] == '' do values[#values] = nil end
   return call('XADD', P .. 'audit', '*', 'code', code, 'state', row.state or '', 'rest', cjson.encode(values))

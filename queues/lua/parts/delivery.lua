@@ -7,7 +7,7 @@ local MAX_REPLAYS = 3
 local function finish(item)
   local delivery, action = item.delivery, item.action
   spend_approval(item)
-  item.gate.objectedRoutes = nil
+  item.gate.objectedRoutes, item.gate.objectedQuorum, item.ballot = nil, nil, nil
   item.delivery = delivery and {
     claimedAt = delivery.claimedAt,
     stopReason = delivery.doubt and delivery.doubt.cause or delivery.stopReason,

@@ -25,7 +25,7 @@ local function derived_state(item)
     finished = is_finished(item),
     revisionWithFiles = item.content.attachments and item.revision,
     needsReadBack = doubt and not resend and not item.restored and READS_BACK[item.action.platform or ''] or nil,
-    onCard = on_card .. item.round .. (doubt and doubt.redeliveryAt or ''),
+    onCard = on_card .. item.round .. (doubt and doubt.redeliveryAt or '') .. (item.ballot and '+' .. #item.ballot.votes or ''),
   }
 end
 
@@ -121,6 +121,7 @@ end
 -- Writes the item and its derived keys, and tells nobody. Returns its derived state before and after.
 local function write(item)
   if item.state == 'unconfirmed' then item.delivery.doubt.redeliveryAt = redelivery_time(item) end
+  if item.ballot and item.ballot.round ~= item.round then item.ballot = nil end
   local before, after = loaded[item.id] or {}, derived_state(item)
   loaded[item.id] = after
   if before.state and (before.state ~= after.state or before.round ~= after.round) then item.updatedAt = now end

@@ -1,0 +1,26 @@
+// Finds the person behind a way in. Every request asks anew, so removing a person ends their access at once on every host.
+import { OutboxError } from '../../shared/errors.ts';
+import { type Person, personId, principalVia } from '../../shared/model/person.ts';
+import type { Principal } from '../../shared/principal.ts';
+import type { Store } from '../store.ts';
+
+export async function readPerson(store: Store, name: string): Promise<Person | undefined> {
+  const json = await store.read((redis) => redis.hget(store.key('people'), personId(name)));
+  return json ? JSON.parse(json) : undefined;
+}
+
+/** Throws once the person has been removed, or their access has ended. */
+export async function actingAs(store: Store, name: string, way: Principal): Promise<Principal> {
+  const person = await readPerson(store, name);
+  if (person && (person.until === undefined || (await store.now()) < person.until)) return principalVia(person, way);
+  throw new OutboxError(
+    'UNAUTHENTICATED',
+    'This access has ended. An admin can give it again with `ethos people add`.',
+  );
+}
+
+/** Who a chat id or an email address is. Nothing if it is linked to nobody; throws if it was a removed person's. */
+export async function principalOfWay(store: Store, way: string): Promise<Principal | undefined> {
+  const id = await store.read((redis) => redis.hget(store.key('ways-in'), way));
+  return id === null ? undefined : actingAs(store, id, { name: way, role: 'admin' });
+}

@@ -1,0 +1,147 @@
+import { expect, test } from 'vitest';
+import { principalOfWay } from '../../queues/access/identity.ts';
+import { principalOf, proofOf } from '../../queues/access/keys.ts';
+import { votesLine } from '../../shared/describe.ts';
+import { DAY, HOUR } from '../../shared/limits.ts';
+import { REFUSED, SENT, startIdleWorld, UNKNOWN } from '../support/by-hand.ts';
+import { GATED, startWorld } from '../support/world.ts';
+
+const WRITER = 'personalities/writer/config.yaml';
+const TWO = `${GATED}outbound_policy.approvals: 2\n`;
+
+/** Ann, Bob and Cy Dee, each with a key; Ann is on Telegram too. */
+async function withPeople(world) {
+  const byKey = async (name, options) =>
+    world.as(
+      await principalOf(
+        world.store,
+        proofOf((await world.person.createKey({ name, role: 'approver', ...options })).key),
+      ),
+    );
+  await world.person.setPerson({ name: 'Ann', ways: ['telegram:5002'] });
+  for (const name of ['Bob', 'Cy Dee']) await world.person.setPerson({ name });
+  return Object.assign(world, {
+    ann: await byKey('ann-laptop', { person: 'ann' }),
+    annByPhone: world.as(await principalOfWay(world.store, 'telegram:5002')),
+    bob: await byKey('bob', { person: 'Bob' }),
+    cy: await byKey('cy', { person: 'cy-dee' }),
+    unlinked: await byKey('script'),
+  });
+}
+
+const team = async (policy) => withPeople(await startIdleWorld({ files: { [WRITER]: policy } }));
+const approve = async (api, { id, revision }) => (await api.decide({ id, revision, decision: 'approve' })).item;
+
+test('a person counts once however they come in, nobody else counts, and an edit clears the votes', async () => {
+  const world = await team(`${TWO}outbound_policy.required_approvers: Cy-Dee\noutbound_policy.trust_ladder: true\n`);
+  const item = await world.draft();
+  expect(votesLine(item)).toBe('Needs 2 approvals, including cy-dee.');
+  await approve(world.ann, item);
+  expect(votesLine(await approve(world.annByPhone, item))).toBe('Approved by Ann. Needs 1 more: cy-dee.');
+  for (const api of [world.unlinked, world.person])
+    await expect(approve(api, item)).rejects.toThrow('linked to nobody');
+  await expect(world.bob.decide({ id: item.id, decision: 'approve', always: true })).rejects.toThrow('ladder is off');
+  expect((await approve(world.bob, item)).state).toBe('awaiting_approval');
+
+  const edited = (await world.bob.edit({ id: item.id, body: 'edited' })).item;
+  expect(await approve(world.cy, edited)).toMatchObject({ state: 'awaiting_approval', votes: [{ by: 'Cy Dee' }] });
+  expect(await world.claim()).toBeUndefined();
+  expect(await approve(world.annByPhone, edited)).toMatchObject({ state: 'approved', approvedBy: 'Cy Dee, Ann' });
+  expect((await world.person.audit({ category: 'outbox.approve' })).rows).toMatchObject([
+    { decidedBy: 'Ann', via: 'telegram:5002' },
+  ]);
+});
+
+test('a retry, a resend and a missing policy file cannot get round the second approval', async () => {
+  const world = await team(TWO);
+  const item = await world.draft();
+  for (const api of [world.ann, world.bob]) await approve(api, item);
+  await world.attempt(item, REFUSED);
+  await world.write('personalities/writer', undefined);
+
+  expect((await world.ann.retry({ id: item.id })).item.state).toBe('failed');
+  expect((await world.bob.retry({ id: item.id })).item.state).toBe('approved');
+  await world.attempt(item, UNKNOWN);
+  await world.ann.resolve({ id: item.id, outcome: 'resend' });
+  expect(await world.claim()).toBeUndefined();
+  await world.cy.resolve({ id: item.id, outcome: 'resend' });
+  expect((await world.attempt(item, SENT)).state).toBe('sent');
+  expect((await approve(world.ann, await world.draft('another'))).state).toBe('awaiting_approval');
+});
+
+test("the publishing host's policy counts when the deciding host asks for fewer approvals", async () => {
+  const world = await withPeople(await startWorld({ roles: [] }));
+  await world.addHost({ files: { [WRITER]: TWO }, roles: ['publisher'] });
+  const item = await approve(world.ann, await world.draft());
+  await world.until(item, { state: 'awaiting_approval', missingVotes: { count: 2 } });
+  expect((await approve(world.ann, item)).state).toBe('awaiting_approval');
+  await world.until(await approve(world.bob, item), 'sent');
+});
+
+test('removing a person or revoking a key ends its access, and takes back its votes on what is not claimed', async () => {
+  const world = await team(GATED);
+  const [claimed, queued, scripted] = await Promise.all(
+    ['1', '2', '3'].map((target) => world.draft('hello', { target })),
+  );
+  await Promise.all([
+    approve(world.ann, claimed),
+    approve(world.annByPhone, queued),
+    approve(world.unlinked, scripted),
+  ]);
+  const attempt = await world.open(claimed);
+
+  expect((await world.person.removePerson({ name: 'ann' })).voided).toMatchObject([
+    { id: queued.id, state: 'awaiting_approval', voidReason: 'Ann may no longer approve it' },
+  ]);
+  await expect(principalOfWay(world.store, 'telegram:5002')).rejects.toMatchObject({ code: 'UNAUTHENTICATED' });
+  expect((await world.person.revokeKey({ name: 'script' })).voided).toMatchObject([{ id: scripted.id }]);
+  // These two were signed in before, as a request in flight would be.
+  for (const api of [world.ann, world.unlinked]) await expect(approve(api, queued)).rejects.toThrow('just ended');
+  await world.ledger.settle(attempt, SENT);
+  expect((await world.item(claimed)).state).toBe('sent');
+  expect((await world.person.keys({})).keys.map(({ name }) => name)).toEqual(['bob', 'cy']);
+});
+
+test("an approval does not outlast its person's end date, and the other vote stays", async () => {
+  const world = await team(TWO);
+  await world.person.setPerson({ name: 'Bob', until: (await world.store.now()) + HOUR });
+  const item = await world.draft();
+  for (const api of [world.ann, world.bob]) await approve(api, item);
+  world.shift(DAY / 2);
+  expect(await world.claim()).toBeUndefined();
+  expect(await world.item(item)).toMatchObject({ state: 'awaiting_approval', votes: [{ by: 'Ann' }] });
+});
+
+test('a policy that nobody could satisfy is an error that says so', async () => {
+  const world = await team(`${GATED}outbound_policy.approvals: 4\n`);
+  await expect(world.draft()).rejects.toThrow('needs 4 approvals, and only 3');
+  await world.write(WRITER, `${GATED}outbound_policy.required_approvers: legal\n`);
+  await expect(world.draft()).rejects.toThrow('requires legal');
+});
+
+test('a hold for a person is lifted only by them or an admin, and no edit or second hold gets round it', async () => {
+  const world = await team(GATED);
+  const hold = (api, { id, revision }, owner) => api.decide({ id, revision, decision: 'hold', reason: 'legal', owner });
+  const [item, other] = [await world.draft(), await world.draft('other')];
+  for (const held of [item, other]) await hold(world.ann, held, 'bob');
+  await expect(hold(world.cy, item)).rejects.toThrow('on hold for Bob');
+  const edited = (await world.ann.edit({ id: item.id, body: 'edited' })).item;
+  await expect(approve(world.ann, edited)).rejects.toThrow('on hold for Bob');
+  expect([(await approve(world.bob, edited)).state, (await approve(world.person, other)).state]).toEqual([
+    'approved',
+    'approved',
+  ]);
+});
+
+test('everyone who can decide is listed, and a way in belongs to one person', async () => {
+  const world = await withPeople(
+    await startWorld({ roles: [], settings: { 'channel_filter.telegram.approverUserIds': '5002 5003' } }),
+  );
+  expect(await world.person.people({})).toMatchObject({
+    people: [{ name: 'Ann', ways: ['telegram:5002', 'key:ann-laptop'] }, { name: 'Bob' }, { name: 'Cy Dee' }],
+    unlinked: [{ way: 'key:script' }, { way: 'telegram:5003' }],
+  });
+  await expect(world.person.setPerson({ name: 'Bob', ways: ['telegram:5002'] })).rejects.toThrow("already ann's");
+  await expect(world.person.setPerson({ name: 'Bob', ways: ['telegram:-1005'] })).rejects.toThrow("not a person's id");
+  await expect(world.person.setPerson({ name: 'policy' })).rejects.toThrow('name');
+});
