@@ -10,6 +10,19 @@ export function destinationOf({ platform, chatId }: { platform: string; chatId: 
   return `${platform}:${chatId}`;
 }
 
+type Labelled = Pick<Item, 'chatId' | 'destinationName' | 'title'> & { platform: string };
+
+/** `news “Acme News”`, or nothing when the chat has neither. The quotes mark the title as someone else's words. */
+export function destinationHeading({ destinationName, title }: Pick<Item, 'destinationName' | 'title'>): string {
+  return [destinationName, title && `“${title}”`].filter(Boolean).join(' ');
+}
+
+/** What every surface leads with: `news “Acme News” (telegram:-100123)`, or the id alone. */
+export function destinationLabel(item: Labelled): string {
+  const heading = destinationHeading(item);
+  return heading ? `${heading} (${destinationOf(item)})` : destinationOf(item);
+}
+
 /** `brand-editor: FAIL — reasons`, labelled when the reviewer read an earlier revision. */
 export function reviewLine({ review, revision, approverPersonality }: Item): string | undefined {
   if (!review) return undefined;

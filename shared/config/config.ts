@@ -2,6 +2,7 @@ import type { Quorum } from '../model/person.ts';
 import type { Credentials } from '../platforms/facts.ts';
 import type { Platform } from '../platforms/platform.ts';
 import type { Addressing } from '../platforms/roster.ts';
+import { localZone } from '../time/zone.ts';
 import type { Problem } from './findings.ts';
 import type { Parsed } from './schema.ts';
 
@@ -97,6 +98,11 @@ export interface ConfigSource {
   /** Returns a function that unsubscribes. */
   onChange(listener: (config: Config) => void): () => void;
   close(): void;
+}
+
+/** The zone in which cards show and read times. */
+export function zoneOf({ timezone }: Config): string {
+  return timezone ?? localZone();
 }
 
 export function isHeld(bot: Bot): bot is HeldBot {

@@ -5,6 +5,7 @@ import type { z as Zod } from 'zod';
 import { personId } from '../model/person.ts';
 import { ROSTERS } from '../platforms/facts.ts';
 import { isPlatform, PLATFORMS, type Platform } from '../platforms/platform.ts';
+import { zoneNamed } from '../time/zone.ts';
 import { fieldKinds } from './field-kinds.ts';
 import { quoted } from './findings.ts';
 import { didYouMean, nearest } from './spelling.ts';
@@ -69,6 +70,7 @@ function buildSchema(z: typeof Zod) {
         reviewsPerHour: count.default(200),
       }),
       notify: z.object({ owner: contacts, ownerName: text.optional(), escalateTo: contacts }),
+      timezone: text.refine(zoneNamed, 'must be the name of a time zone, such as Europe/Berlin or UTC.').optional(),
       web: z.object({ url: paneUrl.optional() }),
     }),
     /** What every entry of a platform's list has, beside its credentials. A description is shown as an example. */

@@ -57,6 +57,8 @@ export const itemSchema = z.object({
   botKey: z.string().describe('Empty for a tool call'),
   platform: z.enum([...PLATFORMS, 'tool']),
   chatId: z.string().describe("The target, or a tool call's tool"),
+  destinationName: z.string().optional().describe("The target's name in the config"),
+  title: z.string().optional().describe("The platform's own title for the chat. Whoever runs the chat wrote it"),
   threadId: z.string().optional(),
   subject: z.string().optional(),
   format: z.literal('markdown').optional().describe('Absent for plain text'),
