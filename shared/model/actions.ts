@@ -2,20 +2,34 @@
 // table, so they use the same words and keys, and none offers what the store would refuse. The pane bundles this file:
 // it may import only types from zod's schemas, and nothing from Node.
 import type { Input, OutboxApi } from '../api/schemas.ts';
-import { destinationOf, holdLine } from '../describe.ts';
+import { destinationOf, holdLine, votesLine } from '../describe.ts';
+import { OutboxError } from '../errors.ts';
+import { formatTime } from '../time/format.ts';
+import { parseTime } from '../time/parse.ts';
+import { localZone } from '../time/zone.ts';
 import { isOnLadder } from '../trust.ts';
 import type { Item } from './item.ts';
 import { allows, type PersonAction } from './life-cycle.ts';
 
-export type ActionName = PersonAction | 'always' | 'format';
+export type TimeActionName = 'schedule' | 'move' | 'send-now';
+
+export type ActionName = PersonAction | TimeActionName | 'always' | 'format';
 
 export type ActionApi = Pick<OutboxApi, 'decide' | 'edit' | 'revoke' | 'retry' | 'resolve'>;
 
 /** The version of the item that the person saw. The store refuses the action if a field given here has changed. */
 export type Viewed = Input<'revoke'>;
 
-export interface Answer {
-  /** The new text of an edit, or else the reason. */
+/** How the person reads and types times. By default, by the clock and the zone of this host or browser. */
+export interface Clock {
+  now?: number | undefined;
+  zone?: string | undefined;
+}
+
+export interface Answer extends Clock {
+  /** The `late` of the confirmation that the person accepted. */
+  late?: boolean | undefined;
+  /** The new text of an edit, a time as it was typed, or else the reason. */
   text?: string | undefined;
   /** What else an edit changes. */
   fields?: Omit<Input<'preview'>, 'id' | 'body'> | undefined;
@@ -25,8 +39,8 @@ export interface Answer {
 
 /** What the person is asked before the action is taken. */
 export type Prompt = { explanation: string; submit: string } & (
-  | { kind: 'confirmation' }
-  | { kind: 'text' | 'reason'; question: string; optional?: true }
+  | { kind: 'confirmation'; late?: boolean }
+  | { kind: 'text' | 'reason' | 'time'; question: string; optional?: true }
 );
 
 export interface ItemAction {
@@ -43,7 +57,7 @@ export interface ItemAction {
   /** `ladders` are the personalities whose trust ladder is on, and `now` is the store's time, where that is known. */
   isOffered(item: Item, ladders: string[], now?: number): boolean;
   /** Undefined when the action is taken with no question. */
-  prompt(item: Item): Prompt | undefined;
+  prompt(item: Item, clock?: Clock): Prompt | undefined;
   call(api: ActionApi, viewed: Viewed, answer: Answer): Promise<{ item: Item }>;
 }
 
@@ -56,9 +70,48 @@ function confirmation(submit: string, ...sentences: (string | undefined)[]): Pro
 }
 
 function decide(decision: Input<'decide'>['decision'], more?: { always: true }): ItemAction['call'] {
-  return (api, viewed, { text, owner }) =>
-    api.decide({ ...viewed, ...more, decision, reason: text, owner: owner?.trim() || undefined });
+  return (api, viewed, { text, owner, late }) =>
+    api.decide({ ...viewed, ...more, decision, late, reason: text, owner: owner?.trim() || undefined });
 }
+
+/** Its time has passed, so an approval sends it at once. */
+export function isLate({ sendAt }: Item, now = Date.now()): boolean {
+  return sendAt !== undefined && sendAt <= now;
+}
+
+/** What an approval does beside the obvious, as a question. Nothing if there is nothing to add. */
+function approvalPrompt(item: Item, { now, zone = localZone() }: Clock = {}, submit?: string, more?: string) {
+  const late = isLate(item, now);
+  const lateLine = late && `It was to go at ${formatTime(item.sendAt ?? 0, zone)}, which has passed, so it goes now.`;
+  const explanation = [holdLine(item), lateLine, more].filter(Boolean).join(' ');
+  if (!explanation) return undefined;
+  const usual = item.hold ? 'Lift the hold and approve' : 'Approve and send now';
+  return { kind: 'confirmation', submit: submit ?? usual, explanation, ...(late && { late }) } satisfies Prompt;
+}
+
+/** A new time is a new revision, so the person sees how their words were read before they approve it. */
+const SETS_TIME: Pick<ItemAction, 'publishes' | 'done' | 'prompt' | 'call'> = {
+  publishes: false,
+  done: 'The time is set, as a new revision. It still needs approval.',
+  prompt: (_, { zone = localZone() } = {}) => ({
+    kind: 'time',
+    question: `When? Such as "tue 9:00" or "tomorrow 14:30", in ${zone}`,
+    explanation: 'Setting a time approves nothing, and voids any approval.',
+    submit: 'Set the time',
+  }),
+  async call(api, viewed, { text = '', now, zone = localZone() }) {
+    const { at, problem } = await parseTime(text, { zone, now });
+    if (problem !== undefined) throw new OutboxError('INVALID_INPUT', problem);
+    return api.edit({ ...viewed, sendAt: at });
+  },
+};
+
+/** Clears the time, and approves exactly the revision that this wrote. */
+const sendNow: ItemAction['call'] = async (api, viewed) => {
+  const { id, revision = 1, idempotencyKey: key } = viewed;
+  const { round } = (await api.edit({ ...viewed, sendAt: null })).item;
+  return api.decide({ id, revision: revision + 1, round, idempotencyKey: key && `${key}+`, decision: 'approve' });
+};
 
 function resolve(outcome: Input<'resolve'>['outcome']): ItemAction['call'] {
   return (api, { id, round, idempotencyKey }) => api.resolve({ id, round, idempotencyKey, outcome });
@@ -73,7 +126,7 @@ export const ACTIONS: Record<ActionName, ItemAction> = {
     participle: 'approved',
     done: 'Approved.',
     isOffered: when('approve'),
-    prompt: (item) => item.hold && confirmation('Lift the hold and approve', holdLine(item)),
+    prompt: (item, clock) => approvalPrompt(item, clock),
     call: decide('approve'),
   },
   retry: {
@@ -151,6 +204,37 @@ export const ACTIONS: Record<ActionName, ItemAction> = {
     prompt: () => undefined,
     call: (api, viewed) => api.edit({ ...viewed, format: 'markdown' }),
   },
+  schedule: {
+    ...SETS_TIME,
+    label: 'Send later',
+    key: 'l',
+    participle: 'given a time',
+    isOffered: (item) => item.sendAt === undefined && allows(item, 'approve') && allows(item, 'edit'),
+  },
+  move: {
+    ...SETS_TIME,
+    label: 'Move',
+    key: 'm',
+    participle: 'moved',
+    isOffered: (item) => item.sendAt !== undefined && allows(item, 'edit'),
+  },
+  'send-now': {
+    label: 'Send now',
+    key: 'd',
+    publishes: true,
+    participle: 'approved to go now',
+    done: 'Approved, to go now.',
+    isOffered: (item, _, now) =>
+      item.sendAt !== undefined && !isLate(item, now) && (item.scheduled === true || allows(item, 'approve')),
+    prompt: (item, { zone = localZone() } = {}) =>
+      confirmation(
+        'Approve and send now',
+        holdLine(item),
+        `It goes now, and not at ${formatTime(item.sendAt ?? 0, zone)}.`,
+        item.missingVotes || (item.votes?.length ?? 0) > 1 ? 'The others must approve that too.' : undefined,
+      ),
+    call: sendNow,
+  },
   'request-change': {
     label: 'Request change',
     phrase: 'request a change',
@@ -205,10 +289,11 @@ export const ACTIONS: Record<ActionName, ItemAction> = {
     participle: 'approved and trusted',
     done: 'Approved, and trusted from now on.',
     isOffered: (item, ladders) => allows(item, 'approve') && isOnLadder(item, ladders),
-    prompt: (item) =>
-      confirmation(
+    prompt: (item, clock) =>
+      approvalPrompt(
+        item,
+        clock,
         'Approve and always allow',
-        holdLine(item),
         `From now on ${item.personalityId} posts to ${destinationOf(item)} with no approval, unless a draft has a warning.`,
       ),
     call: decide('approve', { always: true }),
@@ -224,6 +309,12 @@ export function isResendRequested(item: Item): boolean {
 
 export function offeredActions(item: Item, ladders: string[] = [], now?: number): ActionName[] {
   return ACTION_NAMES.filter((name) => ACTIONS[name].isOffered(item, ladders, now));
+}
+
+/** What to tell the person afterwards. An approval that is one vote of several has not approved the item. */
+export function doneLine(action: ItemAction, after: Item): string {
+  const votes = action.publishes && votesLine(after);
+  return votes ? `Your vote is counted. ${votes}` : action.done;
 }
 
 export function viewedOf({ id, round, revision, contentHash }: Item): Viewed {

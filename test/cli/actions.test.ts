@@ -7,8 +7,11 @@ import { REFUSED, SENT, startIdleWorld, TWO_PARTS, UNKNOWN } from '../support/by
 import { GATED } from '../support/world.ts';
 
 const host = (world) => world.as({ name: 'key:host', role: 'host' });
+const SETS_TIME = ['schedule', 'move'];
 const take = (name) => async (world, item) =>
-  ACTIONS[name].call(world.person, viewedOf(await world.item(item)), { text: `some words on ${item.id}` });
+  ACTIONS[name].call(world.person, viewedOf(await world.item(item)), {
+    text: SETS_TIME.includes(name) ? 'in 300 hours' : `some words on ${item.id}`,
+  });
 const attempt = (outcome) => (world, item) => world.attempt(item, outcome);
 const approve = take('approve');
 const openAttempt = (world, item) => world.open(item);
@@ -23,6 +26,7 @@ function post(personality, body = 'looks **like Markdown**', more = {}) {
   return (world) => host(world).propose({ personality, platform: 'telegram', target: String(serial++), body, ...more });
 }
 const [draft, longDraft] = [post('writer'), post('writer', TWO_PARTS)];
+const later = (world) => post('writer', 'looks **like Markdown**', { sendAt: Date.now() + DAY })(world);
 const urgent = (body) => post('writer', body, { expiresInSeconds: 60 });
 const toolCall = (world) => host(world).proposeToolCall({ personality: 'writer', tool: 'pay', arguments: [serial++] });
 
@@ -33,6 +37,7 @@ const SITUATIONS = [
   ['awaiting_approval', 'held', draft, take('hold')],
   ['changes_requested', '', draft, take('request-change')],
   ['approved', '', draft, approve],
+  ['approved', 'scheduled', later, approve],
   ['sending', '', draft, approve, openAttempt],
   ['approved', 'partly sent', longDraft, approve, attempt(SENT)],
   ['failed', 'partly sent', longDraft, approve, attempt(SENT), attempt(REFUSED)],
@@ -73,6 +78,27 @@ test.each(SITUATIONS)('%s %s: the store accepts each offered action, and no othe
     );
     if (offeredActions(before, ladders, (await world.person.status({})).now).includes(name))
       expect(refusal, name).toBeUndefined();
-    else expect(refusal, name).toMatch(/^(CONFLICT|INVALID_INPUT)$/);
+    // These are edits, which the store takes in more situations than they are offered in.
+    else if (![...SETS_TIME, 'send-now'].includes(name)) expect(refusal, name).toMatch(/^(CONFLICT|INVALID_INPUT)$/);
   }
+});
+
+test('a typed time is a new revision, "send now" approves without it, and a late approval asks first', async () => {
+  const world = await startIdleWorld();
+  const { item } = await draft(world);
+  const act = async (name, answer = {}) =>
+    (await ACTIONS[name].call(world.person, viewedOf(await world.item(item)), answer)).item;
+
+  await expect(act('schedule', { text: '01/02 9:00' })).rejects.toThrow('day first or month first');
+  const timed = await act('schedule', { text: 'tomorrow 9:00', zone: 'Asia/Kolkata' });
+  expect(timed).toMatchObject({ state: 'awaiting_approval', revision: 2 });
+  expect(new Date(timed.sendAt).toISOString()).toContain('T03:30');
+
+  expect(ACTIONS.approve.prompt(timed)).toBeUndefined();
+  const late = ACTIONS.approve.prompt(timed, { now: timed.sendAt, zone: 'Asia/Kolkata' });
+  expect(late).toMatchObject({ late: true, explanation: expect.stringContaining('09:00 Asia/Kolkata') });
+
+  expect((await act('approve')).scheduled).toBe(true);
+  const now = await act('send-now');
+  expect([now.state, now.sendAt, now.scheduled]).toEqual(['approved', undefined, undefined]);
 });

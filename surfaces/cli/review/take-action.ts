@@ -20,6 +20,7 @@ export async function takeAction(
       return call();
     case 'text':
       return keyboard.suspend(() => editInEditor(revision.text, call));
+    case 'time':
     case 'reason': {
       const reason = await keyboard.ask(
         `${prompt.question} (${prompt.optional ? 'optional; ' : ''}Ctrl-C goes back): `,

@@ -57,7 +57,7 @@ async function choose(session: ReviewSession, item: Item, ladders: string[]): Pr
     const action = actions.find(({ key }) => key === press.key);
     // A key that asks a question acts at once, so that what is typed next answers it.
     const kind = action?.prompt(item)?.kind;
-    const asks = kind === 'reason' || kind === 'confirmation';
+    const asks = kind !== undefined && kind !== 'text';
     if (action && press.deliberate && (asks || (await keyboard.guard.isAlone()))) return action;
     // An action's key that merely came too early is no sign of typing.
     if (!action || press.deliberate) keyboard.guard.recordTyping();
