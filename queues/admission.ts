@@ -6,7 +6,9 @@ import { OutboxError } from '../shared/errors.ts';
 import { chooseSender, gateToRemember, refuseIfBroken, refuseUnlessAllowed, ruleFor } from '../shared/gate.ts';
 import { type Addressed, destinationsOf } from '../shared/model/destinations.ts';
 import { newRevision } from '../shared/model/revision.ts';
+import type { Parent } from '../shared/model/source.ts';
 import { postAction } from '../shared/model/target.ts';
+import type { Warning } from '../shared/model/warning.ts';
 import { isPerson } from '../shared/principal.ts';
 import { routeVersion } from '../shared/route-version.ts';
 import { newGroupId } from './groups.ts';
@@ -15,8 +17,23 @@ import { policyInForce, quorumToMeet } from './policy.ts';
 import { type Draft, newItem, shorterDeadline } from './proposals.ts';
 import { checkSendAt, fieldsFor, revisionOf, sourceOf } from './sources.ts';
 
+/** What a draft that was converted from a webhook payload or a mail has beyond the API's fields. */
+export interface Conversion {
+  /** What the conversion could not carry. */
+  warnings?: Warning[];
+  /** The mail that it answers, with that mail's thread. */
+  replyTo?: Parent;
+  /** How long its idempotency key stands, when the key is only a digest of the content. */
+  keyLifeMs?: number;
+}
+
 /** Takes a draft for one destination through the gate, in order: arguments, allowlist, policy, exemptions, sender. Stores nothing. */
-async function admit(request: Request, personalityId: string, input: Input<'check'> & Addressed): Promise<Draft> {
+async function admit(
+  request: Request,
+  personalityId: string,
+  input: Input<'check'> & Addressed,
+  conversion: Conversion,
+): Promise<Draft> {
   const address = checkAddress(input, { subject: input.subject || undefined, cc: input.cc, bcc: input.bcc });
   if (input.body !== undefined) checkText({ text: input.body }, Boolean(input.attachments?.length));
 
@@ -37,9 +54,10 @@ async function admit(request: Request, personalityId: string, input: Input<'chec
 
   const action = postAction({ bot: botKey, platform: send.platform, chat: send.chatId, thread: send.threadId });
   const sender = { personality: personalityId, action };
-  const source = await sourceOf(request, sender, input);
+  const source = await sourceOf(request, sender, input, { text: '', replyTo: conversion.replyTo });
   const isOnlyRouteCheck = input.body === undefined;
   const { revision, content } = isOnlyRouteCheck ? newRevision(sender, source, {}) : await revisionOf(sender, source);
+  if (conversion.warnings) content.warnings = [...conversion.warnings, ...(content.warnings ?? [])];
   const { note, uncertainty, dataClass, eventId, origin: originSessionKey } = input;
   const item = newItem(config, {
     ...sender,
@@ -58,7 +76,12 @@ async function admit(request: Request, personalityId: string, input: Input<'chec
   return { item, revision: { ...revision, context: input.context, author }, mayBeTrusted };
 }
 
-export async function admitDraft(request: Request, personalityId: string, input: Input<'check'>) {
+export async function admitDraft(
+  request: Request,
+  personalityId: string,
+  input: Input<'check'>,
+  conversion: Conversion = {},
+) {
   const config = request.config.current();
   const destinations = destinationsOf(input);
   const expiresInMs = shorterDeadline(input.expiresInSeconds, request.store.windows.waitingMs);
@@ -72,7 +95,7 @@ export async function admitDraft(request: Request, personalityId: string, input:
   for (const [nth, destination] of destinations.entries()) {
     const isOthersBot = botPlatform && botPlatform !== destination.platform && platforms.includes(botPlatform);
     const fields = { ...fieldsFor(input, platforms, nth), ...destination, bot: isOthersBot ? undefined : input.bot };
-    const draft = await admit(request, personalityId, fields).catch((error) => {
+    const draft = await admit(request, personalityId, fields, conversion).catch((error) => {
       if (!groupId || !(error instanceof OutboxError)) throw error;
       const where = `${destination.platform}:${destination.target}`;
       throw new OutboxError(

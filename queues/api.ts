@@ -15,6 +15,7 @@ const trust = () => import('./trust.ts');
 const gates = () => import('./gates.ts');
 const files = () => import('./files/transfer.ts');
 const people = () => import('./access/people.ts');
+const intakes = () => import('./intakes.ts');
 const keys = () => import('./access/keys.ts');
 
 /** The file that has each operation's handler. A command loads only the one that it calls. */
@@ -26,6 +27,7 @@ const HANDLERS: { [Name in Operation]: () => Promise<Record<Name, Handler<Name>>
   ...{ decide: decisions, revoke: decisions, retry: decisions, resolve: decisions },
   ...{ pause: pauses, resume: pauses, trust, revokeTrust: trust, gates, setGate: gates },
   ...{ upload: files, download: files },
+  ...{ intakes, createIntake: intakes, revokeIntake: intakes },
   ...{ people, setPerson: people, removePerson: people },
   ...{ keys, createKey: keys, revokeKey: keys, whoami: keys },
   activity: () => import('./fleet/activity.ts'),

@@ -7,7 +7,7 @@ import { isInFlight } from '../shared/model/life-cycle.ts';
 import type { Content, StoredItem } from '../shared/model/stored-item.ts';
 import { producerOf } from '../shared/principal.ts';
 import { sentenceFor } from '../shared/sentence.ts';
-import { admitDraft } from './admission.ts';
+import { admitDraft, type Conversion } from './admission.ts';
 import { isHeldByLiveHost } from './fleet/hosts.ts';
 import { awaitItem, present } from './items.ts';
 import type { Handler, Request } from './outbox.ts';
@@ -28,15 +28,17 @@ function messageFor(stored: StoredItem, item: Item, draft: Draft | undefined): s
   return `This text was replaced by revision ${item.revision} of ${item.id}, and was NOT queued again. As for that revision: ${sentenceFor(item)}`;
 }
 
-export const propose: Handler<'propose'> = async (request, { idempotencyKey, ...input }) => {
+/** Stores a draft, or finds the items of the request that it repeats. It does not wait for a direct send. */
+export async function acceptDraft(
+  request: Request,
+  { idempotencyKey, ...input }: Input<'propose'>,
+  conversion?: Conversion,
+) {
   const personalityId = producerOf(request.principal, input);
-  const idempotency = idempotencyOf(personalityId, idempotencyKey, input);
-  let drafts: Draft[] = [];
-  let stored: StoredItem[];
+  const idempotency = idempotencyOf(personalityId, idempotencyKey, input, conversion?.keyLifeMs);
   try {
-    const admitted = await admitDraft(request, personalityId, input);
-    stored = await storeProposal(request, admitted.drafts, { ...admitted.terms, idempotency });
-    drafts = admitted.drafts;
+    const { drafts, terms } = await admitDraft(request, personalityId, input, conversion);
+    return { stored: await storeProposal(request, drafts, { ...terms, idempotency }), drafts };
   } catch (error) {
     // The config may have changed since the first try. Its retry must not be told that nothing was sent.
     const gateRefused = hasCode(
@@ -49,8 +51,12 @@ export const propose: Handler<'propose'> = async (request, { idempotencyKey, ...
     );
     const earlier = gateRefused && idempotency && (await recallProposal(request, idempotency));
     if (!earlier) throw error;
-    stored = earlier;
+    return { stored: earlier, drafts: [] };
   }
+}
+
+export const propose: Handler<'propose'> = async (request, input) => {
+  const { stored, drafts } = await acceptDraft(request, input);
   const outcomes = await Promise.all(stored.map((item) => outcomeOf(request, item)));
   const items = outcomes.map((item) => present(item, request.principal));
   const message = outcomes.map((one, nth) => messageFor(one, items[nth] as Item, drafts[nth])).join('\n');

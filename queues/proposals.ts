@@ -29,6 +29,8 @@ type Stored = [StoredItem, ...StoredItem[]];
 export interface Idempotency {
   key: string;
   fingerprint: string;
+  /** In place of the usual `idempotencyMs`. */
+  lifeMs?: number;
 }
 
 type Answer =
@@ -38,11 +40,16 @@ type Answer =
   | { refusal: 'rejected'; rejection: { id: string; reason: string } };
 
 /** A key belongs to one personality, and stands for one request. */
-export function idempotencyOf(personality: string, key: string | undefined, request: object): Idempotency | undefined {
+export function idempotencyOf(
+  personality: string,
+  key: string | undefined,
+  request: object,
+  lifeMs?: number,
+): Idempotency | undefined {
   if (key === undefined) return undefined;
   const fields = Object.entries(request).filter(([, value]) => value !== undefined);
   const fingerprint = sha256(JSON.stringify(fields.sort(([a], [b]) => (a < b ? -1 : 1))));
-  return { key: sha256(`${personality}\n${key}`).slice(0, 32), fingerprint: fingerprint.slice(0, 32) };
+  return { key: sha256(`${personality}\n${key}`).slice(0, 32), fingerprint: fingerprint.slice(0, 32), lifeMs };
 }
 
 export function shorterDeadline(seconds: number | undefined, windowMs: number): number | undefined {

@@ -27,6 +27,8 @@ export interface KeyProof {
   digest: string;
 }
 
+export const newKey = (name: string) => `ethos_${name}_${randomBytes(24).toString('hex')}`;
+
 export function proofOf(key: string): KeyProof {
   return { name: WHOLE_KEY.exec(key)?.[1] ?? '', digest: sha256(key) };
 }
@@ -81,7 +83,7 @@ export const createKey: Handler<'createKey'> = async (request, { name, role, per
       'An admin key cannot be limited to some personalities. Use the approver role.',
     );
   }
-  const key = `ethos_${name}_${randomBytes(24).toString('hex')}`;
+  const key = newKey(name);
   const value = {
     digest: sha256(key),
     role,

@@ -3,7 +3,17 @@ import { repeatKeyOf, type StoredRevision } from '../../shared/model/revision.ts
 import type { StoredItem } from '../../shared/model/stored-item.ts';
 import type { StoredFile } from '../files/stored-file.ts';
 
-export const TABLES = ['pauses', 'seen-gated', 'gates', 'trust', 'keys', 'people', 'ways-in', 'revoked-keys'] as const;
+export const TABLES = [
+  'pauses',
+  'seen-gated',
+  'gates',
+  'trust',
+  'keys',
+  'intakes',
+  'people',
+  'ways-in',
+  'revoked-keys',
+] as const;
 
 /** Keys that lapse by themselves: Idempotency-Keys of proposals, those of decisions, and recent rejections. */
 export const REPEAT_GUARDS = ['idempotency', 'op', 'rejected'] as const;

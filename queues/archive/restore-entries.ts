@@ -7,6 +7,7 @@ import { inBatches } from './batches.ts';
 import type { RepeatGuard, TableEntry } from './records.ts';
 
 const GUARDS_PER_WRITE = 500;
+const GIVE_ACCESS: TableEntry['table'][] = ['keys', 'intakes', 'trust', 'people'];
 
 const KINDS: Record<TableEntry['table'], { code: AuditCode; noun: string }> = {
   pauses: { code: 'outbox.pause', noun: 'pause on' },
@@ -14,6 +15,7 @@ const KINDS: Record<TableEntry['table'], { code: AuditCode; noun: string }> = {
   gates: { code: 'admin.gate', noun: 'gate of tool' },
   trust: { code: 'trust.promote', noun: 'trusted scope' },
   keys: { code: 'admin.key', noun: 'key' },
+  intakes: { code: 'admin.key', noun: 'intake address' },
   people: { code: 'admin.person', noun: 'person' },
   'ways-in': { code: 'admin.person', noun: 'way in' },
   'revoked-keys': { code: 'admin.key', noun: 'revocation of key' },
@@ -36,7 +38,7 @@ export async function restoreEntries(
     if (await store.read((redis) => redis.hexists(store.key(table), field))) continue;
     const ungates = table === 'gates' && value === 'open';
     const name = `${ungates ? 'ungated tool' : KINDS[table].noun} ${field}`;
-    if (!withAccess && (ungates || table === 'keys' || table === 'trust' || table === 'people')) {
+    if (!withAccess && (ungates || GIVE_ACCESS.includes(table))) {
       done.withheld.push(name);
       continue;
     }

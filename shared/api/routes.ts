@@ -3,6 +3,8 @@
 import { KEY_ROLES, type KeyRole } from '../principal.ts';
 
 export const API_PREFIX = '/api/v1';
+/** An intake address is this, and then its secret. */
+export const INTAKE_PATH = '/intake';
 
 export interface Route {
   method: 'GET' | 'POST';
@@ -59,6 +61,9 @@ export const ROUTES = {
   keys: get('/keys', ADMINS, 'List keys'),
   createKey: post('/keys', ADMINS, 'Create a key; it is shown once'),
   revokeKey: post('/keys/revoke', ADMINS, 'Revoke a key on every host'),
+  intakes: get('/intakes', ADMINS, 'List intake addresses'),
+  createIntake: post('/intakes', ADMINS, 'Create an incoming-webhook address; its path is shown once'),
+  revokeIntake: post('/intakes/revoke', ADMINS, 'Revoke an intake address on every host'),
   people: get('/people', ADMINS, 'List everyone who can decide'),
   setPerson: post('/people', ADMINS, 'Add a person, or change one'),
   removePerson: post('/people/remove', ADMINS, 'Remove a person, with their keys and their unused votes'),

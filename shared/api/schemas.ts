@@ -367,6 +367,17 @@ export const SCHEMAS = {
     output: z.object({ key: z.string() }),
   },
   revokeKey: { input: z.strictObject({ name }), output: z.object({ revoked: z.string(), voided }) },
+  intakes: {
+    input: none,
+    output: z.object({
+      intakes: z.array(z.object({ name, personality: name, to: z.array(name), bot: draft.bot, createdAt: z.int() })),
+    }),
+  },
+  createIntake: {
+    input: z.strictObject({ name: slug, personality: slug, to: draft.to.unwrap(), bot: draft.bot }),
+    output: z.object({ path: z.string().describe("Holds the secret. It goes after the gateway's address") }),
+  },
+  revokeIntake: { input: z.strictObject({ name }), output: z.object({ revoked: z.string() }) },
   people: {
     input: none,
     output: z.object({

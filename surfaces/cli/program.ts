@@ -12,6 +12,7 @@ import { doctorCommand } from './commands/doctor.ts';
 import { fleetCommands } from './commands/fleet.ts';
 import { gatewayCommands } from './commands/gateway.ts';
 import { initCommand } from './commands/init.ts';
+import { intakeCommands } from './commands/intake.ts';
 import { keyCommands } from './commands/key.ts';
 import { loginCommands } from './commands/login.ts';
 import { mcpCommands } from './commands/mcp.ts';
@@ -35,6 +36,7 @@ const COMMANDS: Commands[] = [
   trustCommands,
   personalityCommands,
   keyCommands,
+  intakeCommands,
   reviewCommand,
   doctorCommand,
   auditChainCommands,

@@ -15,6 +15,7 @@ const ANSWER_FIELDS: { [Name in Operation]: keyof Output<Name> } = {
   ...{ compose: 'item', decideSeveral: 'items', editSeveral: 'items' },
   ...{ rejectAll: 'rejected', decide: 'item', edit: 'item', revoke: 'item', retry: 'item', resolve: 'item' },
   ...{ pause: 'pauses', resume: 'pauses', trust: 'scopes', revokeTrust: 'revoked', gates: 'gates', setGate: 'gated' },
+  ...{ intakes: 'intakes', createIntake: 'path', revokeIntake: 'revoked' },
   ...{ people: 'people', setPerson: 'name', removePerson: 'removed' },
   ...{ keys: 'keys', createKey: 'key', revokeKey: 'revoked', whoami: 'role' },
 };

@@ -67,7 +67,7 @@ test('every route refuses a missing key, and the roles that it is not for', asyn
       'upload download list show history decide decideSeveral editSeveral compose rejectAll edit preview revoke retry resolve audit auditChain status activity trust revokeTrust gates whoami',
   };
   open.host = open.agent;
-  open.admin = `${open.approver} pause resume setGate keys createKey revokeKey people setPerson removePerson`;
+  open.admin = `${open.approver} pause resume setGate keys createKey revokeKey intakes createIntake revokeIntake people setPerson removePerson`;
 
   for (const [operation, { method, path }] of Object.entries(ROUTES)) {
     const call = (who) =>
