@@ -8,15 +8,17 @@ import type { Store } from '../store.ts';
 import type { FileRecord } from './records.ts';
 import type { Problem } from './restore-items.ts';
 
-export async function* fileRecords(store: Store): AsyncGenerator<FileRecord> {
+export async function* fileRecords(store: Store, onDamaged: (file: Problem) => void): AsyncGenerator<FileRecord> {
   for await (const ids of scanKeys(store, store.key('file:'))) {
     for (const file of (await findFiles(store, ids)).filter((found) => found !== undefined)) {
       yield { file };
       try {
         for await (const piece of checkedPieces(store, file)) yield { piece: piece.toString('base64') };
       } catch (error) {
-        // One file must not cost the whole backup. It is left short, and a restore reports it.
+        // One file must not cost the whole backup. It is left short, so that a restore refuses it.
         if (!(error instanceof DamagedFileError)) throw error;
+        // A file that was swept or pruned while it was read is not damaged.
+        if ((await findFiles(store, [file.id]))[0]) onDamaged({ id: file.id, problem: error.message });
       }
     }
   }

@@ -6,6 +6,7 @@ import type { Store } from '../store.ts';
 import { inBatches } from './batches.ts';
 import { fileRecords } from './files.ts';
 import { type ItemRecord, REPEAT_GUARDS, type StoreRecord, TABLES } from './records.ts';
+import type { Problem } from './restore-items.ts';
 
 const REVISIONS_PER_READ = 100;
 
@@ -35,14 +36,14 @@ async function* itemRecords(store: Store, ids: string[]): AsyncGenerator<ItemRec
 }
 
 /** Repeat guards come before items and files after them, so that whatever a record names is always in the backup. */
-export async function* storeRecords(store: Store): AsyncGenerator<StoreRecord> {
+export async function* storeRecords(store: Store, onDamagedFile: (file: Problem) => void): AsyncGenerator<StoreRecord> {
   for (const table of TABLES) {
     const entries = await store.read((redis) => redis.hgetall(store.key(table)));
     for (const [field, value] of Object.entries(entries)) yield { entry: { table, field, value } };
   }
   for (const kind of REPEAT_GUARDS) yield* repeatGuards(store, kind);
   for await (const ids of scanKeys(store, store.key('item:'))) yield* itemRecords(store, ids);
-  yield* fileRecords(store);
+  yield* fileRecords(store, onDamagedFile);
 }
 
 export function countAuditRows(store: Store): Promise<number> {

@@ -1,13 +1,14 @@
 // A table as aligned text, for a fixed-width font.
-import { type Run, textOf } from './block.ts';
+import { plainTextOf, type Run } from './block.ts';
 
 /** A longer cell pushes its own row out of line, rather than widening every row. */
 const MAX_COLUMN = 40;
 
 const WIDE = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{Emoji_Presentation}\uff01-\uff60]/gu;
 
+/** Wherever a table is shown as text, its links are followed by their addresses. */
 function widthOf(cell: Run[]): number {
-  const text = textOf(cell).replace(/[\p{M}\p{Cf}]/gu, '');
+  const text = plainTextOf(cell).replace(/[\p{M}\p{Cf}]/gu, '');
   return [...text].length + (text.match(WIDE)?.length ?? 0);
 }
 

@@ -1,3 +1,4 @@
+import { join } from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import { expect, test } from 'vitest';
 import { dropUnneededFiles } from '../../queues/files/sweep.ts';
@@ -5,9 +6,9 @@ import { MIB } from '../../shared/file-size.ts';
 import { DAY } from '../../shared/limits.ts';
 import { pdf } from '../support/sample-files.ts';
 import { startWorld } from '../support/world.ts';
-import { backUp, ok, refusal } from './files.ts';
+import { ok, refusal } from './files.ts';
 
-test('a backup holds the files, and a restore takes only those that match their hash', async () => {
+test('a backup holds the files and names the damaged ones, and a restore takes only those that match their hash', async () => {
   const old = await startWorld({ roles: [] });
   const contents = [pdf(MIB, 1), pdf(100, 2), pdf(100, 3), pdf(MIB, 4)];
   const uploads = await Promise.all(contents.map((content) => old.agent.upload({ name: 'a.pdf', content })));
@@ -17,7 +18,9 @@ test('a backup holds the files, and a restore takes only those that match their 
   const damaged = await old.approved('damaged', { attachments: [small, large] });
   for (const { id } of [small, large])
     await old.store.read((redis) => redis.lset(old.store.key(`file-pieces:${id}`), -1, pdf(300, 9)));
-  const backup = await backUp(old);
+  const backup = join(old.stateDir, 'backup.jsonl');
+  const { code, stderr } = await old.ethos(['outbox', 'export', backup]);
+  expect([code, stderr.match(/(?<=NOT backed up: )\w+/g)?.sort()]).toEqual([0, [small.id, large.id].sort()]);
 
   const world = await startWorld({ roles: [], settings: { 'limits.fileStoreMiB': 1 } });
   expect(await refusal(world, ['outbox', 'import', backup])).toContain('limits.fileStoreMiB');

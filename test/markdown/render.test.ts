@@ -40,6 +40,11 @@ test('a table is aligned by the width of its characters', () => {
   expect(marked(part, 'pre')).toEqual(['Name   |   n\n-------|----\n日本語 |   1\nb      | 200']);
 });
 
+test("a table in an email's plain alternative is aligned with its links written out", () => {
+  const { text } = first('| a | n |\n|---|---|\n| [b](https://e.co) | 1 |', 'email');
+  expect(text.split('\n').map((line) => line.indexOf('|'))).toEqual([17, 17, 17]);
+});
+
 test.each(PLATFORMS)('on %s HTML, tags and unsafe links stay text', (platform) => {
   const part = first('<b>x</b> <@U1> <@1> ~5 to 9~ [a](javascript:b) [c](tg://d)', platform);
   expect(part.shown).toEqual({ text: '<b>x</b> <@U1> <@1> ~5 to 9~ a (javascript:b) c (tg://d)', spans: [] });

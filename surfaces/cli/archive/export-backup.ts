@@ -1,15 +1,17 @@
 import { countAuditRows, storeRecords } from '../../../queues/archive/read-store.ts';
+import type { Problem } from '../../../queues/archive/restore-items.ts';
 import { auditChain } from '../../../queues/audit/chain.ts';
 import { countItems } from '../../../queues/listing.ts';
 import type { Request } from '../../../queues/outbox.ts';
 import { wholeChain, withEnd } from '../../../shared/audit/chain.ts';
+import { revealLine } from '../../../shared/text/invisible.ts';
 import type { Progress } from '../progress.ts';
 import { type BackupRecord, framed } from './backup-file.ts';
 import { jsonLines, writeLines } from './files.ts';
 
 export async function exportBackup(request: Request, file: string | undefined, progress: Progress) {
   const { store } = request;
-  const written = { items: 0, auditRows: 0 };
+  const written = { items: 0, auditRows: 0, damagedFiles: [] as Problem[] };
   const step = progress('Exporting', (await countItems(store)) + (await countAuditRows(store)));
 
   async function* tallied(records: AsyncIterable<BackupRecord>) {
@@ -23,6 +25,10 @@ export async function exportBackup(request: Request, file: string | undefined, p
 
   // The log is read last, so that it holds the rows of every item in the backup.
   const log = withEnd(wholeChain((input) => auditChain(request, input)));
-  await writeLines(file, jsonLines(tallied(framed(await store.now(), storeRecords(store), log))));
+  const records = storeRecords(store, (damaged) => written.damagedFiles.push(damaged));
+  await writeLines(file, jsonLines(tallied(framed(await store.now(), records, log))));
+  // On standard error, since the backup itself may be on standard output.
+  for (const { id, problem } of written.damagedFiles)
+    process.stderr.write(`${revealLine(`NOT backed up: ${id}, since ${problem}. Upload it again.`)}\n`);
   return written;
 }
