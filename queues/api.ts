@@ -30,6 +30,7 @@ const HANDLERS: { [Name in Operation]: () => Promise<Record<Name, Handler<Name>>
   ...{ intakes, createIntake: intakes, revokeIntake: intakes },
   ...{ people, setPerson: people, removePerson: people },
   ...{ keys, createKey: keys, revokeKey: keys, whoami: keys },
+  amend: () => import('./amendments.ts'),
   activity: () => import('./fleet/activity.ts'),
   audit: () => import('./audit/log.ts'),
   auditChain: () => import('./audit/chain.ts'),

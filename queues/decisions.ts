@@ -37,6 +37,8 @@ function trustTerms({ config }: Request, item: Item, always: boolean | undefined
   const policy = config.current().personalities.get(item.personalityId)?.policy;
   if (offersTrust(config.current(), item)) return { always, promoteAfter: policy?.autoPromoteAfter };
   if (!always) return {};
+  if (item.amends)
+    throw new OutboxError('INVALID_INPUT', `Trust never covers a ${item.amends.kind}. Nothing was approved.`);
   const why =
     item.kind === 'tool_call'
       ? 'A tool call has no recipient to trust; an admin can ungate the tool instead.'
@@ -54,6 +56,12 @@ async function termsOf(
     return { reason, late, ...(await approvalTerms(request, item)), ...trustTerms(request, item, always) };
   if (always) throw new OutboxError('INVALID_INPUT', '"always" goes only with the decision "approve".');
   if (decision === 'reject') return { reason: reason ?? NO_REASON };
+  if (decision === 'request-change' && item.amends?.kind === 'deletion') {
+    throw new OutboxError(
+      'CONFLICT',
+      `${item.id} is a deletion, with no text to change: approve or reject it as it is.`,
+    );
+  }
   if (!reason) {
     const need = decision === 'hold' ? 'what it waits for' : 'what the agent should change';
     throw new OutboxError('INVALID_INPUT', `${decision} needs a reason that says ${need}.`);

@@ -11,7 +11,16 @@ import { admitDraft, type Conversion } from './admission.ts';
 import { isHeldByLiveHost } from './fleet/hosts.ts';
 import { awaitItem, present } from './items.ts';
 import type { Handler, Request } from './outbox.ts';
-import { type Draft, idempotencyOf, noLiveHost, recallProposal, recentlyRejected, storeProposal } from './proposals.ts';
+import {
+  type Draft,
+  type Idempotency,
+  idempotencyOf,
+  noLiveHost,
+  recallProposal,
+  recentlyRejected,
+  storeProposal,
+  type Terms,
+} from './proposals.ts';
 
 const repeatKey = (content: Content) => content.repeatKey ?? content.hash;
 
@@ -28,16 +37,12 @@ function messageFor(stored: StoredItem, item: Item, draft: Draft | undefined): s
   return `This text was replaced by revision ${item.revision} of ${item.id}, and was NOT queued again. As for that revision: ${sentenceFor(item)}`;
 }
 
-/** Stores a draft, or finds the items of the request that it repeats. It does not wait for a direct send. */
-export async function acceptDraft(
-  request: Request,
-  { idempotencyKey, ...input }: Input<'propose'>,
-  conversion?: Conversion,
-) {
-  const personalityId = producerOf(request.principal, input);
-  const idempotency = idempotencyOf(personalityId, idempotencyKey, input, conversion?.keyLifeMs);
+type Admit = () => Promise<{ drafts: Draft[]; terms: Omit<Terms, 'idempotency'> }>;
+
+/** Stores what `admit` lets through the gate, or finds the items of the request that it repeats. */
+export async function accept(request: Request, idempotency: Idempotency | undefined, admit: Admit) {
   try {
-    const { drafts, terms } = await admitDraft(request, personalityId, input, conversion);
+    const { drafts, terms } = await admit();
     return { stored: await storeProposal(request, drafts, { ...terms, idempotency }), drafts };
   } catch (error) {
     // The config may have changed since the first try. Its retry must not be told that nothing was sent.
@@ -48,6 +53,7 @@ export async function acceptDraft(
       'INVALID_INPUT',
       'FORBIDDEN',
       'NOT_FOUND',
+      'CONFLICT',
     );
     const earlier = gateRefused && idempotency && (await recallProposal(request, idempotency));
     if (!earlier) throw error;
@@ -55,12 +61,28 @@ export async function acceptDraft(
   }
 }
 
-export const propose: Handler<'propose'> = async (request, input) => {
-  const { stored, drafts } = await acceptDraft(request, input);
+/** Does not wait for a direct send. */
+export async function acceptDraft(
+  request: Request,
+  { idempotencyKey, ...input }: Input<'propose'>,
+  conversion?: Conversion,
+) {
+  const personalityId = producerOf(request.principal, input);
+  const idempotency = idempotencyOf(personalityId, idempotencyKey, input, conversion?.keyLifeMs);
+  return accept(request, idempotency, () => admitDraft(request, personalityId, input, conversion));
+}
+
+/** The items as the proposer sees them, and the sentence for the model. */
+export async function answerFor(request: Request, { stored, drafts }: Awaited<ReturnType<typeof accept>>) {
   const outcomes = await Promise.all(stored.map((item) => outcomeOf(request, item)));
   const items = outcomes.map((item) => present(item, request.principal));
   const message = outcomes.map((one, nth) => messageFor(one, items[nth] as Item, drafts[nth])).join('\n');
-  return { item: items[0] as Item, message, ...(Array.isArray(input.to) && { items }) };
+  return { item: items[0] as Item, items, message };
+}
+
+export const propose: Handler<'propose'> = async (request, input) => {
+  const { items, ...first } = await answerFor(request, await acceptDraft(request, input));
+  return Array.isArray(input.to) ? { ...first, items } : first;
 };
 
 export const compose: Handler<'compose'> = (request, input) => propose(request, input);

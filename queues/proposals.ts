@@ -36,6 +36,7 @@ export interface Idempotency {
 type Answer =
   | { items: Stored; refusal?: undefined }
   | { refusal: 'key_reused' | 'pruned' | 'too_many' | 'no_file' }
+  | { refusal: 'amended'; original: string; by?: string }
   | { refusal: 'no_host'; bot: string }
   | { refusal: 'rejected'; rejection: { id: string; reason: string } };
 
@@ -87,6 +88,12 @@ function itemsOf(answer: Answer, config: Config): Stored {
       );
     case 'rejected':
       throw recentlyRejected(answer.rejection);
+    case 'amended': {
+      const why = answer.by
+        ? `already has an open amendment, ${answer.by}. Edit or reject that one, or wait until it has gone out`
+        : 'has just changed. Read it again';
+      throw new OutboxError('CONFLICT', `${answer.original} ${why}. Nothing was queued.`);
+    }
     case 'no_file':
       throw new OutboxError('NOT_FOUND', FILE_JUST_DROPPED);
     case 'no_host':
@@ -111,10 +118,12 @@ export function newItem(config: Config, draft: Omit<NewItem, 'id' | 'card'>): Ne
   };
 }
 
-interface Terms {
+export interface Terms {
   /** Claims an ungated tool call in the same write. */
   claimToken?: string | undefined;
   fromTool?: boolean;
+  /** Store it even if the same was lately rejected or edited away. */
+  despiteRejection?: true | undefined;
   idempotency: Idempotency | undefined;
   expiresInMs: number | undefined;
   /** The policy to remember, when the personality's file turns the gate on. */

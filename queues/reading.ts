@@ -9,7 +9,16 @@ import { sentenceFor } from '../shared/sentence.ts';
 import { parseJson } from '../shared/text/exact-json.ts';
 import { wordsOf } from '../shared/text/search.ts';
 import { readAuditRows } from './audit/log.ts';
-import { awaitItem, findRevisions, present, readRevision, readVisibleItem, revisionKey, revisionsOf } from './items.ts';
+import {
+  awaitItem,
+  findRevisions,
+  present,
+  readItem,
+  readRevision,
+  readVisibleItem,
+  revisionKey,
+  revisionsOf,
+} from './items.ts';
 import { listItems } from './listing.ts';
 import type { Handler } from './outbox.ts';
 import type { Store } from './store.ts';
@@ -44,6 +53,14 @@ function addArguments(item: Item, { source: { text } }: StoredRevision): Item {
   return item;
 }
 
+/** Gives an amendment the text that it replaces, and a corrected post the text that it has now. */
+async function addAmendedText(store: Store, item: Item, { replaces }: StoredRevision): Promise<void> {
+  if (item.amends) item.amends.text = replaces;
+  if (item.amended?.kind !== 'correction') return;
+  const correction = await readItem(store, item.amended.id);
+  item.amended.text = correction && (await findRevisions(store, [correction]))[0]?.source.text;
+}
+
 /** The first items, up to the one whose text takes the page past its size. */
 async function withinPageBytes(store: Store, items: StoredItem[], needsText: (item: StoredItem) => boolean) {
   const sizes = await store.read((redis) =>
@@ -73,7 +90,7 @@ export const list: Handler<'list'> = async ({ store, principal }, input) => {
   const found = listed.map(({ item }) => item);
   const kept = input.groupId ? found : await withinPageBytes(store, found, needsText);
   const revisions = await findRevisions(store, kept.filter(needsText));
-  const items = kept.map((stored) => {
+  const completing = kept.map(async (stored) => {
     const item = present(stored, principal);
     const revision = needsText(stored) && revisions.shift();
     if (revision && input.text)
@@ -82,8 +99,10 @@ export const list: Handler<'list'> = async ({ store, principal }, input) => {
         preview: previewUnlessPlain(revision),
         context: revision.context,
       });
+    if (revision) await addAmendedText(store, item, revision);
     return revision ? addArguments(item, revision) : item;
   });
+  const items = await Promise.all(completing);
   return { items, nextCursor: kept.length < listed.length ? (listed[kept.length - 1]?.cursor ?? null) : nextCursor };
 };
 
@@ -92,6 +111,7 @@ export const show: Handler<'show'> = async (request, { id, wait, until }) => {
   const stored = wait ? await awaitItem(request, id, reached, wait * SECOND) : await readVisibleItem(request, id);
   const revision = await readRevision(request.store, stored);
   const item = addArguments(present(stored, request.principal), revision);
+  await addAmendedText(request.store, item, revision);
   const attempts = (stored.attempts ?? []).map(({ token: _token, prepared: _prepared, ...attempt }) => attempt);
   return {
     item,

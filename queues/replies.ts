@@ -40,7 +40,9 @@ export async function resolveReply(
   // Another personality's item is answered like one that does not exist.
   if (parent?.personality !== personality) throw refusal(`is not one of ${personality}'s items`);
   if (parent.state !== 'sent') throw refusal(`is ${parent.state}, and only a sent post can be answered`);
-  const { receipt: { messageId } = {}, sentAt = 0 } = flatten(parent);
+  const { receipt: { messageId } = {}, sentAt = 0, amends, amended } = flatten(parent);
+  if (amends) throw refusal(`is a ${amends.kind} of ${amends.id}, and no post of its own`);
+  if (amended?.kind === 'deletion') throw refusal(`was unsent, by ${amended.id}`);
   if (!messageId) throw refusal("has no receipt, so give the platform's own id of the message");
   const problem = placeProblem(action, parent, messageId);
   if (problem) throw refusal(problem);

@@ -20,7 +20,10 @@ async function nextRevision(request: Request, verb: string, item: StoredItem, fi
   const poster = { personality, action };
   const { source, context } = await readRevision(request.store, item);
   await checkSendAt(request, fields.sendAt, item.deadline);
-  const { revision, content } = await revisionOf(poster, await sourceOf(request, poster, fields, source));
+  const next = await sourceOf(request, poster, fields, source);
+  const { revision, content } = action.amends
+    ? await (await import('./amendments.ts')).revisedCorrection(request, poster, action.amends, next)
+    : await revisionOf(poster, next);
   const author = isPerson(request.principal) ? request.principal.name : undefined;
   return { revision: { ...revision, context, author }, content };
 }

@@ -1,5 +1,5 @@
 // What a post holds besides its words, as cards, the terminal and the reviewer tell it.
-import { fileSize } from './describe.ts';
+import { amendmentLine, fileSize } from './describe.ts';
 import type { Item } from './model/item.ts';
 import type { Attachment } from './model/part.ts';
 
@@ -15,6 +15,7 @@ export function fileLine({ name, type, bytes, alt }: Attachment): string {
 /** None has a value for a plain post. */
 export function postFields(item: Partial<Item>): Field[] {
   return [
+    ['amendment', amendmentLine(item)],
     ['cc', item.cc?.join(', ')],
     ['bcc', item.bcc?.join(', ')],
     ['replies go to', item.replyAddress],

@@ -38,6 +38,16 @@ export function holdLine({ hold, decidedBy }: Item): string | undefined {
   return `Held by ${by}${by === hold.owner ? '' : ` for ${hold.owner}`}: “${hold.reason}”.`;
 }
 
+/** What an amendment does, or what has been done to a post. */
+export function amendmentLine({ amends, amended, openAmendment }: Partial<Item>): string | undefined {
+  if (amends?.kind === 'deletion') return `Unsends ${amends.id}: deletes its messages and files from the chat.`;
+  if (amends) return `Corrects ${amends.id}: replaces its text in the chat, and posts nothing new.`;
+  const verb = amended?.kind === 'deletion' ? 'Unsent' : 'Corrected';
+  const done = amended && `${amended.partly ? `May be partly ${verb.toLowerCase()}` : verb} by ${amended.id}.`;
+  const open = openAmendment && `A ${openAmendment.kind} is open: ${openAmendment.id}.`;
+  return [done, open].filter(Boolean).join(' ') || undefined;
+}
+
 /** The reason that is recorded for a rejection that gives none. */
 export const NO_REASON = 'rejected with no reason given';
 

@@ -2,7 +2,7 @@ import { bearerOf, type HttpStandIn, type Method, type Reply, startHttpStandIn }
 import { openJournal } from './journal.ts';
 import { quotaKeeper } from './quota.ts';
 import { nested, Upload } from './request-body.ts';
-import type { SeenPost, StandInOptions } from './stand-in.ts';
+import type { SeenPost, SeenRequest, StandInOptions } from './stand-in.ts';
 
 export { readDiscord } from './discord-markup.ts';
 
@@ -28,6 +28,8 @@ const STATUSES: Record<string, number> = {
 };
 const ROUTES: readonly [RegExp, string][] = [
   [/^POST \/api\/v10\/channels\/([^/]+)\/messages$/, 'createMessage'],
+  [/^PATCH \/api\/v10\/channels\/([^/]+)\/messages\/(\d+)$/, 'editMessage'],
+  [/^DELETE \/api\/v10\/channels\/([^/]+)\/messages\/(\d+)$/, 'deleteMessage'],
   [/^GET \/api\/v10\/channels\/([^/]+)$/, 'getChannel'],
   [/^GET \/api\/v10\/users\/@me$/, 'getCurrentUser'],
 ];
@@ -51,6 +53,12 @@ function rateLimited(retryAfterMs: number): Reply {
     json: { message: 'You are being rate limited.', retry_after: retryAfterMs / 1000, global: false },
     headers: { 'retry-after': String(Math.ceil(retryAfterMs / 1000)), 'x-ratelimit-scope': 'user' },
   };
+}
+
+/** A request that does not say otherwise parses every mention, and an edit does so anew. */
+function mentionsEveryone({ content, allowed_mentions }: SeenRequest['body']): boolean {
+  const mentionsOn = (allowed_mentions as { parse?: string[] } | undefined)?.parse?.includes('everyone') ?? true;
+  return mentionsOn && /@(?:everyone|here)/.test(String(content));
 }
 
 export function startDiscord(options: DiscordOptions = {}): Promise<HttpStandIn> {
@@ -96,8 +104,7 @@ export function startDiscord(options: DiscordOptions = {}): Promise<HttpStandIn>
     )?.messageId;
     if (reference && !replyTo && reference.fail_if_not_exists !== false) return UNKNOWN_PARENT;
 
-    const mentionsOn = (body.allowed_mentions as { parse?: string[] } | undefined)?.parse?.includes('everyone') ?? true;
-    const mention_everyone = mentionsOn && /@(?:everyone|here)/.test(content);
+    const mention_everyone = mentionsEveryone(body);
     const message = { id: String(++lastId), channel_id: channelId, content, nonce: body.nonce, mention_everyone };
     const parent = options.threads?.[channelId];
     const place = parent && { chatId: parent, threadId: channelId };
@@ -105,6 +112,32 @@ export function startDiscord(options: DiscordOptions = {}): Promise<HttpStandIn>
     byNonce.set(nonceKey, journal.store(request, { ...seen, messageId: message.id, message }));
     return { status: 200, json: message };
   };
+
+  const onOwnPost =
+    (method: (post: SeenPost, body: SeenRequest['body']) => Reply): Method =>
+    ({ token, chatId, body }) => {
+      const post = journal.observed.posts.find(
+        ({ messageId, message }) => messageId === body.message_id && message.channel_id === chatId,
+      );
+      if (!post) return namedError('10008');
+      return post.token === token ? method(post, body) : namedError('50005');
+    };
+
+  const editMessage = onOwnPost((post, body) => {
+    const content = String(body.content ?? post.text).trim();
+    // Where `attachments` is given, only the files that it lists stay.
+    const files = (body.attachments as unknown[] | undefined)?.length === 0 ? undefined : post.files;
+    if ([...content].length > 2000) return namedError('50035');
+    if (!content && !files) return namedError('50006');
+    const message = { ...post.message, content, mention_everyone: mentionsEveryone(body) };
+    Object.assign(post, { text: content, files, message });
+    return { status: 200, json: message };
+  });
+
+  const deleteMessage = onOwnPost((post) => {
+    journal.remove(post);
+    return { status: 204, json: undefined };
+  });
 
   const getChannel: Method = ({ chatId: id }) => {
     const parent_id = options.threads?.[id];
@@ -117,6 +150,8 @@ export function startDiscord(options: DiscordOptions = {}): Promise<HttpStandIn>
       isPosting: ({ method }) => method === 'createMessage',
       methods: {
         createMessage,
+        editMessage,
+        deleteMessage,
         getChannel,
         getCurrentUser: () => ({ status: 200, json: { id: '900000000000000002', username: 'stand-in', bot: true } }),
       },
@@ -125,7 +160,9 @@ export function startDiscord(options: DiscordOptions = {}): Promise<HttpStandIn>
         Object.assign(body, nested(body.payload_json));
         const line = `${http.method} ${http.url}`;
         const [pattern, method = line] = ROUTES.find(([route]) => route.test(line)) ?? [];
-        return { method, token: bearerOf(http), chatId: pattern?.exec(line)?.[1] ?? '' };
+        const [, chatId = '', message_id] = pattern?.exec(line) ?? [];
+        if (message_id) Object.assign(body, { message_id });
+        return { method, token: bearerOf(http), chatId };
       },
       rateLimited,
       error: namedError,

@@ -64,9 +64,12 @@ export async function startHttpStandIn(dialect: Dialect, journal: Journal, optio
 }
 
 function answer(response: ServerResponse, { status, json, headers }: Reply): void {
-  const body = Buffer.from(JSON.stringify(json));
-  response.writeHead(status, { 'content-type': 'application/json', 'content-length': body.length, ...headers });
-  response.end(body);
+  const body = Buffer.from(JSON.stringify(json) ?? '');
+  if (status === 204) response.writeHead(status).end();
+  else
+    response
+      .writeHead(status, { 'content-type': 'application/json', 'content-length': body.length, ...headers })
+      .end(body);
 }
 
 function misbehave(fault: Exclude<Fault, { kind: 'delay' }>, dialect: Dialect, response: ServerResponse): void {

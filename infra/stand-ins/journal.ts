@@ -12,6 +12,7 @@ export interface Journal {
     request: SeenRequest,
     post: Omit<SeenPost, 'token' | 'chatId' | 'time' | 'request'> & { chatId?: string },
   ): SeenPost;
+  remove(post: SeenPost): void;
 }
 
 /** What a stand-in has seen, and the faults scripted for it. */
@@ -54,6 +55,7 @@ export function openJournal(): Journal {
       const index = queued.findIndex(({ method }) => (method ? method === request.method : request.posting));
       return index < 0 ? script?.(request) : queued.splice(index, 1)[0]?.fault;
     },
+    remove: (post) => void posts.splice(posts.indexOf(post), 1),
     store(request, fields) {
       const post = { token: request.token, chatId: request.chatId, time: Date.now(), request, ...fields };
       posts.push(post);

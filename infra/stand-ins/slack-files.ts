@@ -1,4 +1,4 @@
-// Slack's three steps of an upload, and `files.info`. Only the third step shows anything.
+// Slack's three steps of an upload, `files.info` and `files.delete`. Only the third step shows anything.
 import type { Method, Reply } from './http-stand-in.ts';
 import { nested, Upload } from './request-body.ts';
 import { slackError, slackResult } from './slack-replies.ts';
@@ -11,6 +11,7 @@ interface Ticket {
   alt: string | undefined;
   upload?: Upload;
   completed?: boolean;
+  deleted?: boolean;
   post?: SeenPost;
 }
 
@@ -63,7 +64,8 @@ export function slackFiles({ posts, share, shareLag }: Surroundings) {
 
   const info: Method = ({ body }) => {
     const id = String(body.file);
-    const { completed, post, name } = tickets.get(id) ?? {};
+    const { completed, post, name, deleted } = tickets.get(id) ?? {};
+    if (deleted) return slackError('file_deleted');
     if (!completed) return slackError('file_not_found');
     const asked = timesAsked.get(id) ?? 0;
     timesAsked.set(id, asked + 1);
@@ -72,12 +74,22 @@ export function slackFiles({ posts, share, shareLag }: Surroundings) {
     return slackResult({ file: { id, name, shares: { [post.chatId.startsWith('C') ? 'public' : 'private']: where } } });
   };
 
+  const remove: Method = ({ token, body }) => {
+    const ticket = tickets.get(String(body.file));
+    if (!ticket?.completed) return slackError('file_not_found');
+    if (ticket.token !== token) return slackError('cant_delete_file');
+    if (ticket.deleted) return slackError('file_deleted');
+    ticket.deleted = true;
+    return slackResult({});
+  };
+
   return {
     methods: {
       'files.getUploadURLExternal': getUploadUrl,
       upload,
       'files.completeUploadExternal': complete,
       'files.info': info,
+      'files.delete': remove,
     },
     /** A finished upload, as an image block may show it. */
     completed(id: string): SeenFile | undefined {

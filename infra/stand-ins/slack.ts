@@ -137,10 +137,20 @@ export function startSlack(options: SlackOptions = {}): Promise<HttpStandIn> {
     },
   });
 
-  const update: Method = ({ token, chatId, body }) => {
-    const post = journal.observed.posts.findLast(
-      (post) => post.messageId === body.ts && channelOf(post.chatId) === chatId,
-    );
+  const postAt = ({ chatId, body }: SeenRequest) =>
+    journal.observed.posts.findLast((post) => post.messageId === body.ts && channelOf(post.chatId) === chatId);
+
+  const remove: Method = (request) => {
+    const post = postAt(request);
+    if (!post) return slackError('message_not_found');
+    if (post.token !== request.token) return slackError('cant_delete_message');
+    journal.remove(post);
+    return slackResult({ channel: request.chatId, ts: post.messageId });
+  };
+
+  const update: Method = (request) => {
+    const { token, chatId, body } = request;
+    const post = postAt(request);
     if (!post) return slackError('message_not_found');
     if (post.token !== token) return slackError('cant_update_message');
     const blocks = nested(body.blocks) as Block[] | undefined;
@@ -150,7 +160,7 @@ export function startSlack(options: SlackOptions = {}): Promise<HttpStandIn> {
     if (waitMs) return rateLimited(waitMs);
     const text = String(body.text ?? '');
     Object.assign(post, { text: slackRendering(text), message: { ...post.message, text, blocks } });
-    return slackResult({ channel: chatId, ts: body.ts, text });
+    return slackResult({ channel: chatId, ts: body.ts, text, message: post.message });
   };
 
   function messagesIn({ chatId, body }: SeenRequest, threadId?: string): SeenPost['message'][] {
@@ -184,6 +194,7 @@ export function startSlack(options: SlackOptions = {}): Promise<HttpStandIn> {
       methods: {
         'chat.postMessage': postMessage,
         'chat.update': update,
+        'chat.delete': remove,
         ...files.methods,
         'conversations.history': (request) => page(request, messagesIn(request).reverse()),
         'conversations.replies': replies,

@@ -97,19 +97,23 @@ export interface Media {
 }
 
 /** A photo or a document with its caption: the message's fields, and the file as readers get it. */
-export function mediaContent(body: SeenRequest['body'], { type, media, caption = '', caption_entities }: Media) {
+export function captionContent(caption: unknown, captionEntities: unknown) {
+  const { text, entities } = formattedText(String(caption ?? ''), captionEntities);
+  if ([...text].length > 1024) throw new BadRequest('message caption is too long');
+  return { text, fields: { caption: text || undefined, caption_entities: entities } };
+}
+
+export function mediaContent(body: SeenRequest['body'], { type, media, caption, caption_entities }: Media) {
   const upload = typeof media === 'string' ? body[media.replace('attach://', '')] : media;
   if (!(upload instanceof Upload)) throw new BadRequest(`there is no ${type} in the request`);
   if (upload.bytes === 0) throw new BadRequest('file must be non-empty');
   if (upload.bytes > 50 * MB) throw new BadRequest('file is too big');
   if (type === 'photo') checkPhoto(upload);
-  const { text, entities } = formattedText(String(caption), caption_entities);
-  if ([...text].length > 1024) throw new BadRequest('message caption is too long');
+  const { text, fields: captionFields } = captionContent(caption, caption_entities);
   const stored = { file_id: upload.sha256, file_unique_id: upload.sha256.slice(0, 16), file_size: upload.bytes };
   const fields = {
     ...(type === 'photo' ? { photo: [stored] } : { document: { ...stored, file_name: upload.name } }),
-    caption: text || undefined,
-    caption_entities: entities,
+    ...captionFields,
   };
   const files: SeenFile[] = [upload.seenAs(type === 'photo' ? 'image' : 'file')];
   return { text, fields, files };

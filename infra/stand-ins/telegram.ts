@@ -6,7 +6,14 @@ import { type Quota, quotaKeeper } from './quota.ts';
 import { nested } from './request-body.ts';
 import type { SeenFile, SeenRequest, StandInOptions } from './stand-in.ts';
 import { type TelegramChannels, telegramChannels } from './telegram-channels.ts';
-import { BadRequest, formattedText, type Media, mediaContent, readTelegram } from './telegram-content.ts';
+import {
+  BadRequest,
+  captionContent,
+  formattedText,
+  type Media,
+  mediaContent,
+  readTelegram,
+} from './telegram-content.ts';
 import { telegramError, telegramResult } from './telegram-replies.ts';
 import { type TelegramPeople, telegramUpdates } from './telegram-updates.ts';
 
@@ -22,6 +29,7 @@ export interface TelegramOptions extends StandInOptions {
 }
 
 const FORBIDDEN = /^(?:bot |user is deactivated|the group chat was deleted)/;
+const DELETABLE_SECONDS = 48 * 3600;
 const MIGRATED = 'group chat was upgraded to a supergroup chat';
 
 function namedError(name = 'chat not found'): Reply {
@@ -184,21 +192,36 @@ export async function startTelegram(
       return send(request, [mediaContent(body, { ...body, type, media: body[type] })]);
     });
 
-  const editMessageText = refusing((request) => {
-    const { token, chatId, body } = request;
-    const post = journal.observed.posts.findLast(
-      (post) => post.messageId === String(body.message_id) && post.chatId === chatId && post.token === token,
+  const ownPost = ({ token, chatId, body }: SeenRequest) =>
+    journal.observed.posts.findLast(
+      (post) =>
+        post.messageId === String(body.message_id) &&
+        chatOf(post.chatId).id === chatOf(chatId).id &&
+        post.token === token,
     );
-    if (!post) return namedError('message to edit not found');
-    if (post.files) return namedError('there is no text in the message to edit');
-    const content = textContent(body);
-    const edited = { ...post.message, ...content.fields, reply_markup: keyboardOf(body.reply_markup) };
-    if (isDeepStrictEqual(edited, post.message)) return namedError('message is not modified');
-    const waitMs = take(quotasOf(request));
-    if (waitMs) return rateLimited(waitMs);
-    Object.assign(post, { text: content.text, message: edited });
-    return telegramResult(edited);
-  });
+
+  const editing = (what: 'text' | 'caption') =>
+    refusing((request) => {
+      const { body } = request;
+      const post = ownPost(request);
+      if (!post) return namedError('message to edit not found');
+      if (what !== (post.files ? 'caption' : 'text')) return namedError(`there is no ${what} in the message to edit`);
+      const content = post.files ? captionContent(body.caption, body.caption_entities) : textContent(body);
+      const edited = { ...post.message, ...content.fields, reply_markup: keyboardOf(body.reply_markup) };
+      if (isDeepStrictEqual(edited, post.message)) return namedError('message is not modified');
+      const waitMs = take(quotasOf(request));
+      if (waitMs) return rateLimited(waitMs);
+      Object.assign(post, { text: content.text, message: edited });
+      return telegramResult(edited);
+    });
+
+  const deleteMessage: Method = (request, response) => {
+    const post = ownPost(request);
+    if (!post) return channels.methods.deleteMessage(request, response);
+    if (date() - Number(post.message.date) >= DELETABLE_SECONDS) return namedError("message can't be deleted");
+    journal.remove(post);
+    return telegramResult(true);
+  };
 
   const standIn = await startHttpStandIn(
     {
@@ -209,9 +232,11 @@ export async function startTelegram(
         sendPhoto: sendFile('photo'),
         sendDocument: sendFile('document'),
         sendMediaGroup: refusing((request) => send(request, albumContent(request.body))),
-        editMessageText,
+        editMessageText: editing('text'),
+        editMessageCaption: editing('caption'),
         ...updates.methods,
         ...channels.methods,
+        deleteMessage,
         getMe: ({ token }) =>
           telegramResult({
             ...botOf(token),

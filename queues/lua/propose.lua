@@ -7,7 +7,8 @@
 -- args     drafts: { item, mayBeTrusted } each, whose first revisions follow in ARGV
 --          actor, idempotency, expiresInMs, pendingLimit, gateSeen, and those of an admission
 --          claimToken, to claim an ungated tool call in the same write
--- result   items, or a refusal: key_reused, pruned, too_many, no_file, rejected (with the rejection), no_host (with the bot)
+-- result   items, or a refusal: key_reused, pruned, too_many, no_file, rejected (with the rejection), no_host (with the bot),
+--          amended (with the original, and the open amendment that it is amended `by`)
 local personality = args.drafts[1].item.personality
 
 local function count_pending()
@@ -15,9 +16,20 @@ local function count_pending()
     + count_items({ 'awaiting_review', 'awaiting_approval', 'changes_requested' }, { personalities = { personality } })
 end
 
+-- A post has one open amendment at a time, and each is planned from what the one before it left.
+local function amendment_conflict(amends)
+  local original, last = read(amends.id), nil
+  for _, entry in ipairs(original and original.amendments or {}) do last = read(entry.id) or last end
+  local open = last and not is_finished(last) and last.id or nil
+  if original and (last and last.id) == amends.after then return nil end
+  return { refusal = 'amended', original = amends.id, by = open }
+end
+
 local function refusal_of(item, admission)
   if admission.rejection then return { refusal = 'rejected', rejection = admission.rejection } end
   if admission.existing then return nil end
+  local conflict = amends_of(item) and amendment_conflict(amends_of(item))
+  if conflict then return conflict end
   if lacks_file(item.content.attachments) then return { refusal = 'no_file' } end
   local goes_now = admission.rule ~= 'gated' and is_post(item) and not item.content.sendAt
   if goes_now and call('ZCOUNT', P .. 'holders:' .. item.action.bot, now - WINDOWS.hostLiveMs, '+inf') == 0 then
@@ -57,7 +69,7 @@ local function store(item, admission, nth)
       item.content.warnings = { { code = 'trust-limit', message = message .. ' (limits.trustedSendsPerHour).' } }
     end
     start_waiting(item)
-    audit(item, 'outbox.propose', 'drafted')
+    audit(item, 'outbox.propose', amends_of(item) and 'drafted a ' .. amends_of(item).kind .. ' of ' .. amends_of(item).id or 'drafted')
   else
     item.state = 'approved'
     approve_by_policy(item, admission.rule)

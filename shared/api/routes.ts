@@ -33,6 +33,7 @@ export const ROUTES = {
   download: get('/files/:id', KEY_ROLES, "Read a file's bytes"),
   proposeToolCall: post('/tool-calls', PRODUCERS, 'Propose a tool call'),
   revise: post('/approvals/:id/revise', PRODUCERS, 'Answer a request for changes with a new revision'),
+  amend: post('/approvals/:id/amend', [...PRODUCERS, ...PEOPLE], 'Propose to correct or unsend a sent post'),
   claim: post('/approvals/:id/claim', PRODUCERS, "Take a tool call's approval, once"),
   result: post('/approvals/:id/result', PRODUCERS, 'Report that a claimed tool call ran'),
   list: get('/approvals', KEY_ROLES, 'List items: waiting ones first, then newest first'),

@@ -219,6 +219,19 @@ export const SCHEMAS = {
     output: proposal.extend({ claimed: z.boolean().describe('This request took the approval: run the tool now') }),
   },
   revise: { input: z.strictObject({ ...onRevision, ...source }), output: proposal },
+  amend: {
+    input: z.strictObject({
+      id: name,
+      body: body.optional().describe('The whole corrected text'),
+      format: source.format.describe("The post's own, if left out"),
+      delete: z.boolean().optional().describe('In place of `body`: unsend the post'),
+      note: draft.note,
+      expiresInSeconds,
+      origin: draft.origin,
+      idempotencyKey,
+    }),
+    output: proposal,
+  },
   claim: {
     input: z.strictObject({ id: name, claimToken, idempotencyKey }),
     output: item.extend({ arguments: z.unknown() }),

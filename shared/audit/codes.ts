@@ -3,6 +3,7 @@ export const AUDIT_CODES = {
   'outbox.propose': { category: 'audit.outbox', severity: 'info' },
   'outbox.review': { category: 'audit.outbox', severity: 'info' },
   'outbox.revise': { category: 'audit.outbox', severity: 'info' },
+  'outbox.amend': { category: 'audit.outbox', severity: 'info' },
   'outbox.remind': { category: 'audit.outbox', severity: 'info' },
   'outbox.escalate': { category: 'audit.outbox', severity: 'warn' },
   'outbox.expire': { category: 'audit.approval', severity: 'warn' },

@@ -4,6 +4,7 @@
 import type { Input, OutboxApi } from '../api/schemas.ts';
 import { destinationOf, holdLine, votesLine } from '../describe.ts';
 import { OutboxError } from '../errors.ts';
+import { FACTS } from '../platforms/facts.ts';
 import { formatTime } from '../time/format.ts';
 import { parseTime } from '../time/parse.ts';
 import { localZone } from '../time/zone.ts';
@@ -13,9 +14,14 @@ import { allows, type PersonAction } from './life-cycle.ts';
 
 export type TimeActionName = 'schedule' | 'move' | 'send-now';
 
-export type ActionName = PersonAction | TimeActionName | 'always' | 'format';
+/** These act on a sent post, and answer with a new item. */
+const AMENDING = ['correct', 'unsend'] as const;
 
-export type ActionApi = Pick<OutboxApi, 'decide' | 'edit' | 'revoke' | 'retry' | 'resolve'>;
+export type AmendActionName = (typeof AMENDING)[number];
+
+export type ActionName = PersonAction | TimeActionName | AmendActionName | 'always' | 'format';
+
+export type ActionApi = Pick<OutboxApi, 'decide' | 'edit' | 'revoke' | 'retry' | 'resolve' | 'amend'>;
 
 /** The version of the item that the person saw. The store refuses the action if a field given here has changed. */
 export type Viewed = Input<'revoke'>;
@@ -115,6 +121,20 @@ const sendNow: ItemAction['call'] = async (api, viewed) => {
 
 function resolve(outcome: Input<'resolve'>['outcome']): ItemAction['call'] {
   return (api, { id, round, idempotencyKey }) => api.resolve({ id, round, idempotencyKey, outcome });
+}
+
+/** The platform's rules, if the item is a post that can be amended now. */
+function amendmentRules({ platform, receipt, amends, amended, openAmendment }: Item) {
+  const isUnsent = amended?.kind === 'deletion' && !amended.partly;
+  return platform === 'tool' || !receipt || amends || openAmendment || isUnsent
+    ? undefined
+    : FACTS[platform].amendments;
+}
+
+function canUnsend(item: Item, _: string[], now = Date.now()): boolean {
+  const rules = amendmentRules(item);
+  const isInTime = !rules?.deleteWithinMs || now < (item.sentAt ?? item.updatedAt) + rules.deleteWithinMs;
+  return rules !== undefined && isInTime && (item.state === 'sent' || item.state === 'abandoned');
 }
 
 /** In the order in which they are offered. */
@@ -298,6 +318,37 @@ export const ACTIONS: Record<ActionName, ItemAction> = {
       ),
     call: decide('approve', { always: true }),
   },
+  correct: {
+    label: 'Correct',
+    key: 'm',
+    publishes: true,
+    participle: 'corrected',
+    done: 'Correction proposed, as a new item.',
+    isOffered: (item) => item.state === 'sent' && amendmentRules(item) !== undefined,
+    prompt: () => ({
+      kind: 'text',
+      question: 'The corrected text',
+      explanation: 'This makes a new item, which needs approval as a post to this chat would. Files stay as they are.',
+      submit: 'Propose correction',
+    }),
+    call: (api, { id, idempotencyKey }, { text = '', fields }) =>
+      api.amend({ id, idempotencyKey, body: text, format: fields?.format }),
+  },
+  unsend: {
+    label: 'Unsend',
+    key: 'u',
+    publishes: true,
+    participle: 'unsent',
+    done: 'Deletion proposed, as a new item.',
+    isOffered: canUnsend,
+    prompt: () =>
+      confirmation(
+        'Propose deletion',
+        'This makes a new item, which needs approval as a post to this chat would.',
+        'It deletes every message and file of the post.',
+      ),
+    call: (api, { id, idempotencyKey }) => api.amend({ id, idempotencyKey, delete: true }),
+  },
 };
 
 export const ACTION_NAMES = Object.keys(ACTIONS) as ActionName[];
@@ -307,8 +358,17 @@ export function isResendRequested(item: Item): boolean {
   return item.resend === 'person';
 }
 
+/** The decisions that the item is open to. */
 export function offeredActions(item: Item, ladders: string[] = [], now?: number): ActionName[] {
-  return ACTION_NAMES.filter((name) => ACTIONS[name].isOffered(item, ladders, now));
+  return ACTION_NAMES.filter((name) => !isAmending(name) && ACTIONS[name].isOffered(item, ladders, now));
+}
+
+export function isAmending(name: ActionName): boolean {
+  return AMENDING.some((amending) => amending === name);
+}
+
+export function offeredAmendments(item: Item, now?: number): ActionName[] {
+  return AMENDING.filter((name) => ACTIONS[name].isOffered(item, [], now));
 }
 
 /** What to tell the person afterwards. An approval that is one vote of several has not approved the item. */

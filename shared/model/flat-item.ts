@@ -20,6 +20,7 @@ function deliveryFields({ action, state, revision, updatedAt, delivery = {}, att
   const toolError = action.kind === 'tool' && state === 'sent' ? attempts.at(-1)?.cause : undefined;
   const firstPart = attempts.find((one) => one.revision === revision && one.part === 1 && one.outcome === 'sent');
   const redeliveryAt = state === 'unconfirmed' ? doubt?.redeliveryAt : undefined;
+  const wasResent = attempts.some(({ resend }) => resend === 'redelivery' || resend === 'person');
   const isHeld = delivery.redelivery === 'never' && !doubt?.resend;
   return {
     claimedAt: delivery.claimedAt,
@@ -32,7 +33,7 @@ function deliveryFields({ action, state, revision, updatedAt, delivery = {}, att
     resend: doubt?.resend,
     resendAt: typeof redeliveryAt === 'number' ? redeliveryAt : undefined,
     resendsOnceTold: redeliveryAt === 'once told' || undefined,
-    possibleDuplicate: attempts.some(({ resend }) => resend === 'redelivery' || resend === 'person') || undefined,
+    possibleDuplicate: (wasResent && !('amends' in action)) || undefined,
     obligationId: delivery.obligationId,
   };
 }
@@ -45,6 +46,16 @@ function voteFields({ state, gate: { quorum }, ballot, approval }: StoredItem) {
   const required = quorum?.required?.filter((id) => !votes?.some(({ person }) => person === id)) ?? [];
   const count = Math.max((quorum?.approvals ?? 1) - (votes?.length ?? 0), required.length);
   return { votes, missingVotes: quorum && isAsking ? { count, required } : undefined };
+}
+
+function amendmentFields({ action, amendments = [] }: StoredItem) {
+  const amends = action.kind === 'post' ? action.amends : undefined;
+  const last = amendments.at(-1);
+  return {
+    amends: amends && { id: amends.id, kind: amends.kind },
+    amended: amendments.findLast(({ at }) => at) as Item['amended'],
+    openAmendment: last?.at ? undefined : last,
+  };
 }
 
 export function flatten(stored: StoredItem): Item {
@@ -67,6 +78,7 @@ export function flatten(stored: StoredItem): Item {
     sendAt: content.sendAt,
     scheduled: (stored.state === 'approved' && stored.delivery?.slot !== undefined) || undefined,
     groupId: stored.groupId,
+    ...amendmentFields(stored),
     revision: stored.revision,
     contentHash: content.hash,
     state: stored.state,

@@ -1,6 +1,7 @@
 // The shapes that users see. Times are epoch milliseconds on Redis's clock, and an absent value is left out.
 import { z } from 'zod';
 import { PLATFORMS } from '../platforms/platform.ts';
+import { AMENDMENT_KINDS } from './amendment.ts';
 import { STATES } from './life-cycle.ts';
 import type { PartPreview } from './part.ts';
 
@@ -50,6 +51,8 @@ export const previewSchema = z
 /** Why a post needed a person, or why it did not. */
 export const ruleSchema = z.enum(['gated', 'not-gated', 'own-chat', 'owner-chat', 'trusted']);
 
+const amendmentRef = z.object({ id: z.string(), kind: z.enum(AMENDMENT_KINDS) });
+
 export const itemSchema = z.object({
   id: z.string(),
   kind: z.enum(['message', 'tool_call']),
@@ -72,6 +75,19 @@ export const itemSchema = z.object({
   sendAt: z.int().optional().describe('When it is to go. The approval binds it'),
   scheduled: z.boolean().optional().describe('Approved, and waiting for `sendAt`'),
   groupId: z.string().optional().describe('Shared by the items of a draft for several destinations'),
+  amends: amendmentRef
+    .extend({ text: z.string().optional().describe('The text that it replaces. In a list, only with `text`') })
+    .optional()
+    .describe('Set when the item corrects or unsends the sent post `id`, and posts nothing new'),
+  amended: amendmentRef
+    .extend({
+      at: z.int(),
+      partly: z.boolean().optional().describe('It was abandoned, so only some of the messages may have changed'),
+      text: z.string().optional().describe("A correction's text. In a list, only with `text`"),
+    })
+    .optional()
+    .describe('The item that last corrected or unsent this post'),
+  openAmendment: amendmentRef.optional().describe('A correction or deletion of this post that has not finished'),
   revision: z.int(),
   contentHash: z.string(),
   state: z.enum(STATES),

@@ -91,6 +91,9 @@ export type Action = keyof typeof MOVES;
 /** A tool call runs at most once, with the arguments it was proposed with. */
 export const MESSAGE_ONLY_ACTIONS: readonly Action[] = ['edit', 'request-change', 'revise', 'retry', 'resend'];
 
+/** A deletion has no text to rewrite. */
+const REWRITING_ACTIONS: readonly Action[] = ['edit', 'request-change', 'revise'];
+
 export const PERSON_ACTIONS = [
   'approve',
   'edit',
@@ -110,6 +113,7 @@ interface Standing {
   kind: 'message' | 'tool_call';
   state: State;
   partsSent: number;
+  amends?: { kind: string } | undefined;
 }
 
 export function isPartlySent({ state, partsSent }: Standing): boolean {
@@ -123,6 +127,7 @@ function situationOf({ state, partsSent }: Standing): Situation {
 
 export function allows(item: Standing, action: Action): boolean {
   if (item.kind === 'tool_call' && MESSAGE_ONLY_ACTIONS.includes(action)) return false;
+  if (item.amends?.kind === 'deletion' && REWRITING_ACTIONS.includes(action)) return false;
   const moves: readonly Move[] = MOVES[action];
   return moves.some((move) => move.from.includes(situationOf(item)));
 }

@@ -1,6 +1,7 @@
 // A revision is written once. It is rendered and split when it is written, so a later change to a renderer, a splitter or
 // a limit cannot change what an approved item posts.
 import { contentHash, sha256, sortedJson } from '../content-hash.ts';
+import type { Change } from './amendment.ts';
 import { envelopeOf } from './flat-item.ts';
 import type { Part, PartPreview } from './part.ts';
 import type { Source } from './source.ts';
@@ -11,6 +12,8 @@ export interface Rendering {
   /** Where each part but the first begins in the text. */
   cuts?: number[];
   parts?: Part[];
+  /** Of an amendment: its calls, in order. */
+  changes?: Change[];
 }
 
 export interface StoredRevision extends Rendering {
@@ -21,15 +24,18 @@ export interface StoredRevision extends Rendering {
   createdAt: number;
   /** What the draft answers, by the agent's account. It is never sent. */
   context?: string;
+  /** Of an amendment: the text that the post had before it. */
+  replaces?: string;
   /** The text is only the size and digest of the arguments of a finished, ungated call. */
   digested?: boolean;
 }
 
 type Sender = Pick<StoredItem, 'personality' | 'action'>;
-type Hashed = Pick<StoredRevision, 'source' | 'parts'>;
+type Hashed = Pick<StoredRevision, 'source' | 'parts' | 'changes'>;
 
 /** What an approval binds: all that readers will get, its destination and its bot. A plain text hashes as in Ethos. */
-export function hashOf(sender: Sender, { source, parts }: Hashed): string {
+export function hashOf(sender: Sender, { source, parts, changes }: Hashed): string {
+  if (changes) return sha256(sortedJson({ ...envelopeOf(sender), source, parts, changes, v: 3 }));
   const { text, subject, ...rest } = source;
   if (!parts && !unlessEmpty(rest)) return contentHash({ ...envelopeOf(sender), subject }, text);
   return sha256(sortedJson({ ...envelopeOf(sender), source, parts, v: 3 }));
@@ -41,6 +47,10 @@ const FINAL_SPACE = /(?<![ \t\r\n])[ \t\r\n]+$/;
 /** What drafts are compared by: the words, files and readers, however the chat is spelt and the post is dressed. */
 export function repeatKeyOf({ personality, action }: Sender, { source }: Hashed): string {
   const { text, subject, cc, bcc, replyTo, attachments } = source;
+  if (action.kind === 'post' && action.amends) {
+    const { id, kind, after } = action.amends;
+    return sha256(JSON.stringify([id, kind, after, text, source.format]));
+  }
   const canonical = action.kind === 'tool' ? action : { ...action, chat: action.canonicalChat ?? action.chat };
   const plain = contentHash(
     { ...envelopeOf({ personality, action: canonical }), subject },
@@ -79,18 +89,22 @@ export interface NewRevision {
 /** A rendering, and what was noticed on the way. */
 export type Rendered = Rendering & Pick<Content, 'warnings' | 'looksLikeMarkdown'>;
 
-export function newRevision(sender: Sender, source: Source, { cuts, parts, ...noticed }: Rendered): NewRevision {
+export function newRevision(
+  sender: Sender,
+  source: Source,
+  { cuts, parts, changes, ...noticed }: Rendered,
+): NewRevision {
   const { text: _text, ...options } = source;
-  const hash = hashOf(sender, { source, parts });
+  const hash = hashOf(sender, { source, parts, changes });
   const repeatKey = repeatKeyOf(sender, { source });
   return {
-    revision: { source, cuts, parts, hash },
+    revision: { source, cuts, parts, changes, hash },
     content: {
       ...options,
       ...noticed,
       hash,
       repeatKey: repeatKey === hash ? undefined : repeatKey,
-      parts: parts?.length ?? (cuts?.length ?? 0) + 1,
+      parts: (changes ?? parts)?.length ?? (cuts?.length ?? 0) + 1,
     },
   };
 }

@@ -3,6 +3,7 @@
 // milliseconds on Redis's clock.
 
 import type { Platform, Rate } from '../platforms/platform.ts';
+import type { AmendmentEntry, Amends } from './amendment.ts';
 import type { Attempt, Item, Review, Rule } from './item.ts';
 import type { State } from './life-cycle.ts';
 import type { Quorum, Vote } from './person.ts';
@@ -18,6 +19,8 @@ export interface PostAction {
   /** What lanes, pauses, repeats and trust go by, where that is not `chat`. */
   canonicalChat?: string;
   thread?: string;
+  /** Set when it changes the messages of a sent post, and posts none. */
+  amends?: Amends;
 }
 
 export interface ToolAction {
@@ -34,7 +37,7 @@ export interface Content extends Omit<Source, 'text'> {
   hash: string;
   /** What repeats go by, where that is not the hash. */
   repeatKey?: string;
-  /** How many messages it makes. */
+  /** How many calls it takes: one for each message that it makes, or for each change. */
   parts: number;
   warnings?: Warning[];
   /** Not a warning, since a warning stops a trusted send. */
@@ -175,6 +178,8 @@ export interface StoredItem {
   attempts?: (Attempt & { token?: string; prepared?: Prepared })[];
   /** How many parts of the current revision have landed. */
   partsSent: number;
+  /** Its corrections and deletions, oldest first. */
+  amendments?: AmendmentEntry[];
   /** The person who last acted on it. */
   decidedBy?: string;
   rejectionReason?: string;

@@ -69,6 +69,7 @@ export const discord: PlatformFacts = {
     go: 'beside the parent',
     parentOf: parentById(SNOWFLAKE, 'a Discord message id', 'Right-click the message and choose "Copy Message ID".'),
   },
+  amendments: { captions: { maxLength: 2000 } },
   chatRates: () => RATES,
   botGapMs: SECOND / 50,
   // Discord remembers a nonce for "a few minutes".

@@ -43,6 +43,16 @@ export interface Replies {
   withinMs?: number;
 }
 
+/** The message id in the receipt of a post that was found to have been posted, and deleted since. */
+export const ALREADY_DELETED = 'deleted';
+
+export interface AmendmentRules {
+  /** A bot cannot delete a message that is older. */
+  deleteWithinMs?: number;
+  /** Absent where a caption cannot be edited. `indexInAlbum` says which of an album's messages holds it. */
+  captions?: { maxLength: number; indexInAlbum?(files: Attachment[]): number };
+}
+
 /** What the rules need to know of a platform, with no network and no SDK. */
 export interface PlatformFacts {
   /** The name that people know it by. */
@@ -63,6 +73,8 @@ export interface PlatformFacts {
   /** Lays files out among a text's parts, each part one visible call. Throws INVALID_INPUT for what cannot be sent. */
   withFiles?(parts: Part[], files: Attachment[]): Part[];
   replies: Replies;
+  /** Absent where a sent message can be neither edited nor deleted. */
+  amendments?: AmendmentRules;
   /** Its messages have a subject, cc and bcc. */
   hasHeaders?: boolean;
   chatRates(chatId: string): readonly Rate[];

@@ -68,6 +68,7 @@ export const slack: PlatformFacts = {
       'A link that ends in p1700000000000100 is the message 1700000000.000100.',
     ),
   },
+  amendments: {},
   chatRates: () => RATES,
   // Slack allows a workspace "several hundred" posts a minute.
   botGapMs: MINUTE / 300,

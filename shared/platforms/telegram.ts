@@ -1,10 +1,10 @@
 import type { FieldKinds } from '../config/field-kinds.ts';
-import { MINUTE, SECOND } from '../limits.ts';
+import { HOUR, MINUTE, SECOND } from '../limits.ts';
 import { misfit, parentById, subjectProblem } from './address.ts';
 import { type Alteration, alterationsIn, codePointsIn, PADDED } from './alterations.ts';
 import { layOutFiles } from './file-layout.ts';
 import type { PlatformFacts, Rate } from './platform.ts';
-import { TELEGRAM_FILES } from './telegram-files.ts';
+import { CAPTION_LENGTH, captionIndex, TELEGRAM_FILES } from './telegram-files.ts';
 
 const CHAT = /^(?:-?[1-9]\d{0,18}|@[A-Za-z]\w{2,31})$/;
 /** A topic has the id of the message that opened it. */
@@ -62,6 +62,7 @@ export const telegram: PlatformFacts = {
     go: 'beside the parent',
     parentOf: parentById(MESSAGE_ID, 'a Telegram message id', 'In the link t.me/example_news/42 it is 42.'),
   },
+  amendments: { deleteWithinMs: 48 * HOUR, captions: { maxLength: CAPTION_LENGTH, indexInAlbum: captionIndex } },
   // Groups and channels have negative ids or @names.
   chatRates: (chatId) => (/^[-@]/.test(chatId) ? GROUP_RATES : PERSON_RATES),
   botGapMs: Math.ceil(SECOND / 30),

@@ -71,5 +71,6 @@ export const actionApi: ActionApi = {
   edit: (input) => call('edit', input),
   revoke: (input) => call('revoke', input),
   retry: (input) => call('retry', input),
+  amend: (input) => call('amend', input),
   resolve: (input) => call('resolve', input),
 };

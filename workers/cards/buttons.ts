@@ -1,11 +1,17 @@
 // A card's buttons and the data that they carry. Which actions an item offers is decided in shared/model/actions.ts.
 import type { Seen } from '../../queues/cards/records.ts';
-import { ACTIONS, type ActionName, type ItemAction, type TimeActionName } from '../../shared/model/actions.ts';
+import {
+  ACTIONS,
+  type ActionName,
+  type AmendActionName,
+  type ItemAction,
+  type TimeActionName,
+} from '../../shared/model/actions.ts';
 import type { Item } from '../../shared/model/item.ts';
 import { isInFlight, WAITING_STATES } from '../../shared/model/life-cycle.ts';
 
 /** Rejecting has two buttons: one acts at once, and one asks for a reason. */
-export type CardAction = Exclude<ActionName, TimeActionName> | 'reject-with-reason';
+export type CardAction = Exclude<ActionName, TimeActionName | AmendActionName> | 'reject-with-reason';
 
 /** Cards that were sent earlier hold these codes, so none may change. `a` and `r` are also Ethos's. */
 const BUTTONS: Record<CardAction, { code: string; icon: string; row: number }> = {

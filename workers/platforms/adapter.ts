@@ -55,7 +55,7 @@ export type Reach =
 
 /** One bot's client for its platform. No method retries, and each gives up when its signal aborts. */
 export interface Adapter {
-  /** Makes at most one call that can post. Never throws. */
+  /** Makes at most one call that can post, or that makes the post's `change`. Never throws. */
   send(post: ApprovedPost, signal: AbortSignal, context?: SendContext): Promise<Outcome>;
   /** The same for the outbox's own words to a contact in the config, which need no approval and hold no draft. */
   sendNotice(notice: Post, signal: AbortSignal): Promise<Outcome>;

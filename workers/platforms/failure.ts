@@ -59,6 +59,10 @@ export function refusal(label: string, detail: string, fix: string): Refusal {
   return { kind: 'refused', cause: `${label} refused it: ${detail}. ${fix}` };
 }
 
+export function nothingToEdit(label: string): Refusal {
+  return refusal(label, 'the message to correct has been deleted', 'Give up this correction, and post anew.');
+}
+
 /** A look-up or an upload cannot post, so even when its own outcome is unknown, the post was not sent. */
 export function asPreflightFailure(failure: Failure): PreflightFailure {
   return failure.kind === 'unknown' ? { kind: 'not_sent', cause: failure.cause } : failure;

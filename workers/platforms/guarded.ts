@@ -1,3 +1,4 @@
+import type { Change } from '../../shared/model/amendment.ts';
 import type { Outcome } from '../../shared/model/outcome.ts';
 import type { Attachment } from '../../shared/model/part.ts';
 import type { Post } from '../../shared/model/post.ts';
@@ -7,6 +8,8 @@ import { asPreflightFailure, type Failure } from './failure.ts';
 
 type Calls = Omit<Adapter, 'send' | 'sendNotice'> & {
   send(post: Post, signal: AbortSignal, context: SendContext): Promise<Outcome>;
+  /** Edits or deletes a message. Finding that already done counts as `sent`, so that the call can be repeated. */
+  amend?(post: Post, change: Change, signal: AbortSignal): Promise<Outcome>;
 };
 
 const WITHOUT_FILES: SendContext = {
@@ -49,6 +52,10 @@ export function guarded(label: string, failureOf: (error: unknown) => Failure, c
     if (signal.aborted) return { kind: 'not_sent', cause: `time ran out before the call to ${label}` };
     if (!post.text.isWellFormed()) {
       return { kind: 'refused', cause: 'The text holds half of a surrogate pair, which cannot be sent. Edit it out.' };
+    }
+    if (post.change) {
+      const outcome = calls.amend?.(post, post.change, signal).catch((error) => explain(error, signal));
+      return outcome ?? { kind: 'refused', cause: `${label} cannot change a message once it is sent.` };
     }
     const { readFile, end } = metered(context.readFile);
     const outcome = await calls.send(post, signal, { ...context, readFile }).catch((error) => explain(error, signal));

@@ -26,7 +26,8 @@ function asRecheckFailure(failure: PreflightFailure): RecheckFailure {
 
 async function checkPlatform(publisher: Publisher, { item, content }: Claim): Promise<Checked> {
   const { adapter, store, stopping } = publisher;
-  if (!content) return { kind: 'ready' };
+  // A change needs no look-up: its message exists, and repeating it is safe.
+  if (!content || content.post.change) return { kind: 'ready' };
   const { post } = content;
   // The first part checks the files of all, so that a text is not posted without them.
   const files = post.part === 1 ? item.content.attachments : post.files;

@@ -2,12 +2,13 @@
 -- @include trust
 -- @include tool-gates
 -- What the store knows that bears on a new draft. Proposing and checking both go by this, and it writes nothing.
--- args     trustedSendsPerHour, fromTool
+-- args     trustedSendsPerHour, fromTool, despiteRejection
 
 -- Returns a rejection, or the existing item that the draft repeats, or else the rule under which it is stored.
 local function admission_of(draft, may_be_trusted)
   local rule = not is_post(draft) and not is_tool_gated(draft) and 'not-gated' or draft.gate.rule
   local history = history_of(draft.content)
+  if args.despiteRejection then history.rejection, history.superseded = nil, nil end
   if history.rejection and not history.active then return { rejection = history.rejection } end
   -- MCP clients send a request again when its connection breaks, and nothing tells that from a second call.
   local existing = history.active or history.superseded or (args.fromTool and history.direct) or nil

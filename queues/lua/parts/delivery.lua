@@ -1,7 +1,7 @@
 -- @include item
 -- @include approval
 -- Moves an approved item to the state that its attempts imply.
-local MAX_REPLAYS = 3
+local MAX_REPLAYS, MAX_AMENDMENT_REPLAYS = 3, 12
 
 -- Drops what only an unfinished item needs.
 local function finish(item)
@@ -59,7 +59,9 @@ local function recompute_state(item, action)
 end
 
 -- For a short while some platforms drop a repeat of a call, so making it again settles the doubt with no risk.
+-- An edit or a deletion can be repeated at any time.
 local function is_in_replay_window(item)
+  if amends_of(item) then return true end
   local window = REPLAY_MS[item.action.platform or '']
   local first = unresolved_attempts(item)[1]
   return window and (not first or now < first.startedAt + window)
@@ -71,7 +73,7 @@ local function release(item, attempt)
   if item.state ~= 'unconfirmed' or not attempt or attempt.outcome ~= 'unknown' then return end
   -- A new unknown is a new question for a person.
   local replays = not item.delivery.stopReason and is_in_replay_window(item)
-    and count_resends(unresolved_attempts(item), 'replay') < MAX_REPLAYS
+    and count_resends(unresolved_attempts(item), 'replay') < (amends_of(item) and MAX_AMENDMENT_REPLAYS or MAX_REPLAYS)
   item.delivery.doubt = { since = now, cause = attempt.cause, resend = replays and 'replay' or nil }
   item.round = item.round + 1
   count_hour(item, 'failed')

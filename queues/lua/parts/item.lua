@@ -4,6 +4,7 @@
 -- @include indexes
 -- @include repeat-index
 -- @include attachments
+-- @include amendments
 -- Loads and saves an item, whose fields are typed in shared/model/stored-item.ts. A transition only changes those fields.
 -- `save` then updates everything that follows from them, so that no transition can forget a piece.
 
@@ -24,7 +25,7 @@ local function derived_state(item)
     text = (post or item.gate.rule == 'gated') and repeat_key(item.content) or nil,
     finished = is_finished(item),
     revisionWithFiles = item.content.attachments and item.revision,
-    needsReadBack = doubt and not resend and not item.restored and READS_BACK[item.action.platform or ''] or nil,
+    needsReadBack = doubt and not resend and not item.restored and not amends_of(item) and READS_BACK[item.action.platform or ''] or nil,
     onCard = on_card .. item.round .. (doubt and doubt.redeliveryAt or '') .. (item.ballot and '+' .. #item.ballot.votes or ''),
   }
 end
@@ -137,6 +138,17 @@ local function save(item)
   if card and (state == 'awaiting_approval' or state == 'failed' or state == 'unconfirmed') then card.due = true end
   local before, after = write(item)
   if card and card.due and before.onCard ~= after.onCard then mark_cards_pending(card.bot, item.id) end
+  local has_begun_or_ended = not before.state or (after.finished and before.state ~= state)
+  local original = amends_of(item) and has_begun_or_ended and load(amends_of(item).id)
+  if original then
+    list_amendment(original, item)
+    if state == 'sent' then
+      audit(original, 'outbox.amend', (amends_of(item).kind == 'deletion' and 'unsent by ' or 'corrected by ') .. item.id,
+        { decidedBy = item.approval and item.approval.by, role = '' })
+    end
+    if original.card and original.card.due then mark_cards_pending(original.card.bot, original.id) end
+    save(original)
+  end
   if before.state == 'sending' and state == 'sending' then return end
   -- Only a hint for those who watch, so an ACL that forbids the channel must not stop the transition.
   redis.pcall('PUBLISH', ROOT .. 'changes', cjson.encode({ id = item.id, personalityId = item.personality, state = state }))

@@ -15,7 +15,7 @@ local function open_attempt(item, hash)
   local attempt = add_attempt(item, { part = claim.part, startedAt = now, outcome = 'open', resend = resend, token = claim.token })
   claim.attempt, item.delivery.delayReason = attempt.number, nil
   -- The terms of the approval stand in the decision's row and in the outcome's, so this one leaves them out.
-  local warning = (resend == 'redelivery' or resend == 'person') and ', a possible duplicate' or ''
+  local warning = (resend == 'redelivery' or resend == 'person') and not amends_of(item) and ', a possible duplicate' or ''
   append_row('delivery.attempt', describe_attempt(item, attempt) .. warning, about_item(item, {}))
   return attempt
 end
@@ -23,7 +23,7 @@ end
 -- Where a platform numbers a chat's messages in order, the latest numbers tell a read-back where to look.
 local function note_message_id(item, attempt)
   local number = NUMBERS_MESSAGES[item.action.platform or ''] and attempt.receipt and tonumber(attempt.receipt.messageId)
-  if not number then return end
+  if not number or amends_of(item) then return end
   local key = P .. 'message-ids:' .. target_of(item)
   call('ZADD', key, number, attempt.receipt.messageId .. ':' .. attempt.startedAt)
   call('ZREMRANGEBYRANK', key, 0, -RECENT_MESSAGE_IDS - 1)

@@ -3,10 +3,11 @@ import { DefaultRestOptions, DiscordAPIError, REST, type RESTOptions, type Reque
 import type { Credentials } from '../../../shared/config/config.ts';
 import type { PartRef } from '../../../shared/model/outcome.ts';
 import type { Post } from '../../../shared/model/post.ts';
+import { ALREADY_DELETED } from '../../../shared/platforms/platform.ts';
 import { networkFetch, proxyDispatcher } from '../../network.ts';
 import { type Adapter, NO_TIMEOUT_MS, type ReadFile } from '../adapter.ts';
 import { readsDifferently } from '../echo.ts';
-import { unreadable } from '../failure.ts';
+import { nothingToEdit, unreadable } from '../failure.ts';
 import { guarded } from '../guarded.ts';
 import { multipart } from '../multipart.ts';
 import { discordFailure, LABEL } from './errors.ts';
@@ -91,8 +92,28 @@ export function openDiscord({ token, apiUrl }: Credentials['discord']): Adapter 
         if (!(error instanceof DiscordAPIError) || error.code !== UNKNOWN_MESSAGE) throw error;
         if (post.replyTo) return { kind: 'unknown', cause: 'Discord says that the post or its parent was deleted' };
         // The nonce matched a message that was posted, and has since been deleted.
-        return { kind: 'sent', receipt: { messageId: 'deleted' } };
+        return { kind: 'sent', receipt: { messageId: ALREADY_DELETED } };
       }
+    },
+
+    async amend({ chatId, threadId, text }, { kind, messageId }, signal) {
+      const path = `/channels/${threadId ?? chatId}/messages/${messageId}` as const;
+      try {
+        if (kind === 'edit') {
+          // An edit parses mentions anew unless it is told not to. With no `attachments` field, the files stay.
+          const body = { content: text, allowed_mentions: { parse: [] }, flags: SUPPRESS_EMBEDS };
+          const { id, content } = (await client().patch(path, { body, signal })) as Message;
+          if (id !== messageId) return unreadable(LABEL);
+          return { kind: 'sent', receipt: { messageId, ...(readsDifferently(text, content) && { altered: true }) } };
+        }
+        // Discord answers with no body, so anything else is a page from a proxy.
+        const answer = await client().delete(path, { signal });
+        if (!(answer instanceof ArrayBuffer) || answer.byteLength > 0) return unreadable(LABEL);
+      } catch (error) {
+        if (!(error instanceof DiscordAPIError) || error.code !== UNKNOWN_MESSAGE) throw error;
+        if (kind === 'edit') return nothingToEdit(LABEL);
+      }
+      return { kind: 'sent', receipt: { messageId } };
     },
 
     // A thread is posted to by its own id, so without this a draft could name any channel, past the allowlist.

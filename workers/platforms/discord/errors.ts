@@ -7,7 +7,7 @@ export const LABEL = 'Discord';
 const REFUSING_STATUSES = [400, 403, 404, 405, 413];
 /** Every published code is below this. One above it may come from something other than Discord. */
 const CODE_LIMIT = 600_000;
-const RATE_LIMITS = [20016, 20028, 20029, 40003, 40062];
+const RATE_LIMITS = [20016, 20028, 20029, 30046, 40003, 40062];
 const OVERLOADED = 130000;
 
 const NO_DM = ['the person takes no messages from this bot', 'They must share a server with it and allow it.'] as const;
@@ -25,6 +25,7 @@ const EXPLANATIONS: Record<number, readonly [what: string, fix: string]> = {
   40058: NO_TEXT,
   40333: ['Cloudflare blocked the request', 'Check that no proxy changes the User-Agent header, then retry.'],
   50001: ['missing access', 'Add the bot to the server and let it view the channel.'],
+  50005: ['the message is by another bot', 'Give this bot the token that it posted with.'],
   50006: ['empty message', 'Edit the text.'],
   50007: NO_DM,
   50008: NO_TEXT,

@@ -1,12 +1,13 @@
-import type { AuthTestResponse, KnownBlock } from '@slack/web-api';
+import type { AuthTestResponse, KnownBlock, RichTextElement } from '@slack/web-api';
 import type { Credentials } from '../../../shared/config/config.ts';
+import type { Change } from '../../../shared/model/amendment.ts';
 import type { Receipt } from '../../../shared/model/item.ts';
 import type { Outcome } from '../../../shared/model/outcome.ts';
 import type { Post } from '../../../shared/model/post.ts';
 import type { Address } from '../../../shared/platforms/platform.ts';
 import { escapeForSlack, SLACK_MENTION } from '../../../shared/platforms/slack.ts';
 import type { Adapter } from '../adapter.ts';
-import { refusal, unreadable } from '../failure.ts';
+import { nothingToEdit, refusal, unreadable } from '../failure.ts';
 import { guarded } from '../guarded.ts';
 import { slackClient } from './client.ts';
 import { blocksAltered, slackAltered } from './echo.ts';
@@ -14,6 +15,8 @@ import { slackErrorName, slackFailure } from './errors.ts';
 import { awaitShare, findShare, uploadFile } from './files.ts';
 import { carries, channelOf, history, historyFailure, metadataOf, threadOf } from './history.ts';
 
+/** In rich text, an address can be followed only if it is a link element. */
+const WEB_ADDRESS = /\b(https?:\/\/[^\s<>"]*[^\s<>".,;:!?')\]])/;
 const SCOPES_FIX = 'Give the app files:write, files:read and im:write, reinstall it, then retry.';
 
 /** The text as `chat.postMessage` takes it. Where a plain post may mention, the tags that do so are left as markup. */
@@ -23,10 +26,15 @@ function textOf({ text, markup, mentions }: Post): string {
   return pieces.map((piece, index) => (index % 2 ? piece : escapeForSlack(piece))).join('');
 }
 
-/** A file's `initial_comment` is always read as mrkdwn, so even a plain caption goes as rich text. */
-function captionOf({ text, markup }: Post): KnownBlock[] | undefined {
+/** A file's `initial_comment` and an update's `text` are always read as mrkdwn, so even plain text goes as rich text. */
+function richTextOf({ text, markup }: Post): KnownBlock[] | undefined {
   if (markup || !text) return markup as KnownBlock[] | undefined;
-  return [{ type: 'rich_text', elements: [{ type: 'rich_text_section', elements: [{ type: 'text', text }] }] }];
+  const elements = text
+    .split(WEB_ADDRESS)
+    .flatMap((piece, index): RichTextElement[] =>
+      index % 2 ? [{ type: 'link', url: piece }] : piece ? [{ type: 'text', text: piece }] : [],
+    );
+  return [{ type: 'rich_text', elements: [{ type: 'rich_text_section', elements }] }];
 }
 
 export function openSlack(credentials: Credentials['slack']): Adapter {
@@ -60,14 +68,38 @@ export function openSlack(credentials: Credentials['slack']): Adapter {
   async function shareFiles(post: Post, uploads: [string, ...string[]], signal: AbortSignal): Promise<Outcome> {
     const client = slackClient(credentials, signal);
     const titled = (id: string, index: number) => ({ id, title: post.files?.[index]?.name });
-    const shared = { channel_id: post.chatId, thread_ts: post.threadId, blocks: captionOf(post) };
+    const shared = { channel_id: post.chatId, thread_ts: post.threadId, blocks: richTextOf(post) };
     await client.apiCall('files.completeUploadExternal', { ...shared, files: uploads.map(titled) });
     const ts = await awaitShare(client, uploads[0], post.chatId, signal);
     if (!ts) return { kind: 'unknown', cause: 'Slack took the files, and has not shown them in the channel' };
     return { kind: 'sent', receipt: receiptOf(post.chatId, ts, post) };
   }
 
+  async function amend(post: Post, change: Change, signal: AbortSignal): Promise<Outcome> {
+    const client = slackClient(credentials, signal);
+    const ts = change.messageId;
+    try {
+      const channel = await channelOf(client, post.chatId);
+      if (change.kind === 'edit') {
+        const blocks = richTextOf(post) ?? [];
+        const { message } = await client.chat.update({ channel, ts, text: textOf(post), blocks, parse: 'none' });
+        const altered = blocksAltered(blocks, message?.blocks);
+        return { kind: 'sent', receipt: { ...receiptOf(channel, ts, post), ...(altered && { altered }) } };
+      }
+      if (change.kind === 'delete') await client.chat.delete({ channel, ts });
+      else await client.files.delete({ file: change.fileId });
+    } catch (error) {
+      const name = slackErrorName(error) ?? '';
+      if (name === 'missing_scope') return refusal('Slack', name, SCOPES_FIX);
+      if (!/^(?:message_not_found|file_not_found|file_deleted)$/.test(name)) throw error;
+      if (change.kind === 'edit') return nothingToEdit('Slack');
+    }
+    return { kind: 'sent', receipt: { messageId: ts } };
+  }
+
   return guarded('Slack', slackFailure, {
+    amend,
+
     async send(given, signal, { prepared }) {
       const post = { ...given, ...prepared };
       const [first, ...rest] = prepared?.uploads ?? [];

@@ -23,7 +23,11 @@ const REFUSALS: readonly [RegExp, string][] = [
     'Ask a workspace admin to allow the file, or post without it.',
   ],
   [/^(?:alt_txt_too_large|file_not_found)$/, 'Check the file and its alt text, then retry.'],
-  [/^is_archived$/, 'Unarchive the channel, or propose the post to another.'],
+  [
+    /^(?:cant_(?:update_message|delete_message|delete_file)|edit_window_closed|block_mismatch|compliance_exports_prevent_deletion)$/,
+    'The workspace does not let the bot change that message. Ask an admin, or post a follow-up.',
+  ],
+  [/^(?:is_archived|is_inactive)$/, 'Unarchive the channel, or propose the post to another.'],
   [
     /^(?:restricted_action\w*|(?:ekm_)?access_denied|app_access_restricted|team_access_not_granted|enterprise_is_restricted)$/,
     'Ask a workspace admin to let the bot post there.',

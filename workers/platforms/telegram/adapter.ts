@@ -2,6 +2,7 @@ import type { Credentials } from '../../../shared/config/config.ts';
 import { type Adapter, NO_TIMEOUT_MS } from '../adapter.ts';
 import { unreadable } from '../failure.ts';
 import { guarded } from '../guarded.ts';
+import { amendMessage } from './amend.ts';
 import { grammySignal, LABEL, telegramClient, telegramFailure } from './client.ts';
 import { readBackChannel } from './read-back.ts';
 import { receiptFor } from './receipt.ts';
@@ -15,6 +16,8 @@ export function openTelegram(credentials: Credentials['telegram']): Adapter {
       if (typeof first?.message_id !== 'number') return unreadable(LABEL);
       return { kind: 'sent', receipt: receiptFor(post, first, ...rest) };
     },
+
+    amend: (post, change, signal) => amendMessage(api, post, change, signal),
 
     readBack: (post, query, signal) => readBackChannel(api, post, query, signal),
 

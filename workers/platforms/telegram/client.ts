@@ -19,6 +19,8 @@ const FIXES: readonly [RegExp, string][] = [
     /replied not found|reply.* not found/,
     'The message that it answers is gone. Edit the post to answer another, or none.',
   ],
+  [/can't be deleted/, 'A bot can delete a message only for 48 hours. Delete it in the chat.'],
+  [/can't be edited/, 'Edit it in the chat, or post anew.'],
   [/PHOTO_|IMAGE_|too big|Too Large/, 'Attach another file, or a smaller one.'],
   [/thread not found|TOPIC_/, 'Check that the topic exists and is open.'],
   [/rights|write access/, 'Allow the bot to post there; in a channel, make it an administrator.'],

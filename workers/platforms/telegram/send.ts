@@ -1,7 +1,7 @@
 import type { Api } from 'grammy';
 import type { Message } from 'grammy/types';
 import type { Post } from '../../../shared/model/post.ts';
-import { isPhoto } from '../../../shared/platforms/telegram-files.ts';
+import { captionIndex, isPhoto } from '../../../shared/platforms/telegram-files.ts';
 import type { ReadFile } from '../adapter.ts';
 import { grammySignal } from './client.ts';
 import { entitiesOf } from './entities.ts';
@@ -26,8 +26,7 @@ export async function sendPart(api: Api, post: Post, readFile: ReadFile, abort: 
 
   const caption = text ? { caption: text, caption_entities: entities } : {};
   if (files.length > 1) {
-    // Clients show a caption under a whole album of photos when only one has it, and under its own document.
-    const captioned = isPhoto(first) ? first : files.at(-1);
+    const captioned = files[captionIndex(files)];
     const album = files.map((file) => ({ media: inputFile(file, readFile), ...(file === captioned && caption) }));
     const media = isPhoto(first)
       ? album.map((item) => ({ ...item, type: 'photo' as const }))

@@ -1,0 +1,152 @@
+// Correcting and unsending. Either is a new item, which passes the gate as a post to the original's chat would.
+import type { Input } from '../shared/api/schemas.ts';
+import { renderSource } from '../shared/draft.ts';
+import { OutboxError } from '../shared/errors.ts';
+import type { Amends, Change } from '../shared/model/amendment.ts';
+import { FINISHED_STATES } from '../shared/model/life-cycle.ts';
+import { type NewRevision, newRevision, partsOf } from '../shared/model/revision.ts';
+import type { Source } from '../shared/model/source.ts';
+import { type PostAction, type StoredItem, unlessEmpty } from '../shared/model/stored-item.ts';
+import { cannotAmend, planCorrection, planDeletion, postedParts, strayCopyWarnings } from '../shared/plan-amendment.ts';
+import { FACTS } from '../shared/platforms/facts.ts';
+import { isPerson } from '../shared/principal.ts';
+import { admitDraft } from './admission.ts';
+import { readItems, readRevision, readVisibleItem } from './items.ts';
+import { accept, answerFor } from './messages.ts';
+import type { Handler, Request } from './outbox.ts';
+import { idempotencyOf } from './proposals.ts';
+import type { Poster } from './sources.ts';
+
+type Original = StoredItem & { action: PostAction };
+
+/** An amendment's id stands for its original, so that a correction can be corrected. */
+async function readOriginal(request: Request, id: string): Promise<Original> {
+  const item = await readVisibleItem(request, id);
+  const { action } = item;
+  if (action.kind !== 'post') throw cannotAmend(id, 'is a tool call, and only a sent post can be corrected or unsent');
+  return action.amends ? readOriginal(request, action.amends.id) : { ...item, action };
+}
+
+function refuseUnlessAmendable({ id, state, partsSent, action, amendments }: Original, kind: Amends['kind']): void {
+  const facts = FACTS[action.platform];
+  if (!facts.amendments) {
+    const cause = `${facts.label} cannot correct or unsend a message once it is sent`;
+    throw new OutboxError('INVALID_INPUT', `${cause}. Send a follow-up instead. Nothing was queued.`);
+  }
+  const deletion = amendments?.find((one) => one.kind === 'deletion' && one.at && !one.partly);
+  if (deletion) throw cannotAmend(id, `was already unsent, by ${deletion.id}`);
+  if (state === 'sent') return;
+  if (state === 'abandoned' && partsSent > 0) {
+    if (kind === 'correction') throw cannotAmend(id, 'was only partly sent, so it can be unsent but not corrected');
+  } else if (state === 'unconfirmed' || (state === 'failed' && partsSent > 0)) {
+    throw cannotAmend(id, `is ${state}. A person must first settle it or abandon it`);
+  } else {
+    throw cannotAmend(id, `is ${state}, and only a sent post can be corrected or unsent`);
+  }
+}
+
+/** What the post's finished amendments have made of it. */
+async function readCurrent({ store }: Request, original: Original) {
+  const first = await readRevision(store, original);
+  const listed = await readItems(store, original.amendments?.map(({ id }) => id) ?? []);
+  const finished = listed.filter((one) => one && FINISHED_STATES.includes(one.state)) as StoredItem[];
+  const made: Change[] = [];
+  let { source } = first;
+  for (const amendment of finished) {
+    const revision = await readRevision(store, amendment);
+    made.push(...(revision.changes ?? []).slice(0, amendment.partsSent));
+    if (amendment.state === 'sent') source = revision.source;
+  }
+  const parts = postedParts(original, partsOf(first), made);
+  return { source, last: finished.at(-1), posted: { id: original.id, platform: original.action.platform, parts } };
+}
+
+async function plan(
+  { store }: Request,
+  poster: Poster,
+  original: Original,
+  current: Awaited<ReturnType<typeof readCurrent>>,
+  source: Source,
+): Promise<NewRevision> {
+  const now = await store.now();
+  const isDeletion = poster.action.amends?.kind === 'deletion';
+  const rendered = isDeletion ? {} : await renderSource(source, original.action.platform);
+  const parts = isDeletion ? [] : partsOf({ source, ...rendered });
+  const changes = isDeletion ? planDeletion(current.posted, now) : planCorrection(current.posted, parts, now);
+  const warnings = [...(rendered.warnings ?? []), ...strayCopyWarnings(original)];
+  const { revision, content } = newRevision(poster, source, {
+    ...rendered,
+    // One plain message needs no parts of its own.
+    parts: isDeletion ? [] : rendered.parts,
+    changes,
+    warnings: warnings.length > 0 ? warnings : undefined,
+  });
+  return { revision: { ...revision, replaces: current.source.text }, content };
+}
+
+/** The next revision of a correction that has not gone out. */
+export async function revisedCorrection(request: Request, poster: Poster, amends: Amends, source: Source) {
+  if (amends.kind === 'deletion') {
+    throw new OutboxError('CONFLICT', `cannot edit the deletion of ${amends.id}: approve or reject it as it is`);
+  }
+  const { text: _text, format: _format, ...rest } = source;
+  if (unlessEmpty(rest)) {
+    throw new OutboxError('INVALID_INPUT', 'A correction changes only the text and its format. Nothing was changed.');
+  }
+  const original = await readOriginal(request, amends.id);
+  return plan(request, poster, original, await readCurrent(request, original), source);
+}
+
+async function admitAmendment(request: Request, original: Original, input: Omit<Input<'amend'>, 'id'>) {
+  const { body, format, delete: isDeletion, ...claims } = input;
+  if ((body === undefined) === !isDeletion || (isDeletion && format)) {
+    throw new OutboxError('INVALID_INPUT', 'Give either "body", the whole corrected text, or "delete": true.');
+  }
+  const kind = isDeletion ? 'deletion' : 'correction';
+  refuseUnlessAmendable(original, kind);
+  const {
+    personality,
+    action: { platform, chat: target, thread, bot },
+  } = original;
+  const dataClass = original.agent?.dataClass;
+  const { drafts, terms } = await admitDraft(request, personality, {
+    ...claims,
+    platform,
+    target,
+    thread,
+    bot,
+    dataClass,
+  });
+
+  const current = await readCurrent(request, original);
+  const isMarkdown = !isDeletion && (format ?? current.source.format) === 'markdown';
+  const source: Source = { text: body ?? '', format: isMarkdown ? 'markdown' : undefined };
+  const isSame = source.text === current.source.text && source.format === current.source.format;
+  if (!isDeletion && isSame && current.last?.state !== 'abandoned') {
+    throw cannotAmend(original.id, `already reads exactly so${current.last ? `, since ${current.last.id}` : ''}`);
+  }
+  const amends: Amends = { id: original.id, kind, after: current.last?.id };
+  const amending = drafts.map(async ({ item, revision: { author } }) => {
+    const action = { ...(item.action as PostAction), amends };
+    const { revision, content } = await plan(request, { personality, action }, original, current, source);
+    return { item: { ...item, action, content }, revision: { ...revision, author }, mayBeTrusted: false };
+  });
+  return { drafts: await Promise.all(amending), terms };
+}
+
+export const amend: Handler<'amend'> = async (request, { id, idempotencyKey, ...input }) => {
+  const { principal } = request;
+  if (input.origin !== undefined && principal.role !== 'host') {
+    throw new OutboxError('FORBIDDEN', 'Only a host key may set "origin". Leave it out. Nothing was queued.');
+  }
+  const original = await readOriginal(request, id);
+  const idempotency = idempotencyOf(original.personality, idempotencyKey, { ...input, id });
+  const accepted = await accept(request, idempotency, async () => {
+    const { drafts, terms } = await admitAmendment(request, original, input);
+    // A deletion cannot be reworded, so a person who rejected one must be able to ask for it after all.
+    return { drafts, terms: { ...terms, despiteRejection: isPerson(principal) || undefined } };
+  });
+  const { item, message } = await answerFor(request, accepted);
+  const { replaces: text } = await readRevision(request.store, item).catch(() => ({ replaces: undefined }));
+  return { item: { ...item, amends: item.amends && { ...item.amends, text } }, message };
+};

@@ -1,0 +1,259 @@
+import { expect, onTestFinished, test } from 'vitest';
+import { startDiscord } from '../../infra/stand-ins/discord.ts';
+import { readSlack } from '../../infra/stand-ins/slack.ts';
+import { startSmtp } from '../../infra/stand-ins/smtp.ts';
+import { readTelegram } from '../../infra/stand-ins/telegram.ts';
+import { HOUR } from '../../shared/limits.ts';
+import { offeredActions, offeredAmendments } from '../../shared/model/actions.ts';
+import { bot, CHAT, GATED, SLACK_CHANNEL, startWorld, UNGATED } from '../support/world.ts';
+
+const TARGETS = { telegram: CHAT, slack: SLACK_CHANNEL, discord: '900001', email: 'reader@example.com' };
+const LENGTHS = { telegram: 4096, slack: 4000, discord: 2000 };
+
+async function start(options = {}) {
+  const [discord, smtp] = [await startDiscord({ rateLimits: false }), await startSmtp()];
+  onTestFinished(async () => void (await Promise.all([discord.close(), smtp.close()])));
+  const settings = {
+    ...bot('discord.bots.0', 'dc', 'writer', { token: 'discord-token', apiUrl: discord.url }),
+    ...bot('email.accounts.0', 'mail', 'writer', { from: 'bot@example.com', url: smtp.url }),
+  };
+  const world = await startWorld({ settings, ...options });
+  const amend = async ({ id }, input, who = world.agent) => (await who.amend({ id, ...input })).item;
+  const carryOut = async (item) => world.until(await world.approve(item), 'sent');
+  return Object.assign(world, {
+    discord,
+    amend,
+    carryOut,
+    amended: async (item, input) => carryOut(await amend(item, input)),
+    sent: async (platform, body, more) =>
+      carryOut(await world.draft(body, { platform, target: TARGETS[platform], ...more })),
+    texts: (platform) => world[platform].posts.map(({ text }) => text.trim()),
+    async file(name) {
+      return { id: (await world.agent.upload({ name, content: Buffer.from(`bytes of ${name}`) })).file.id };
+    },
+  });
+}
+
+const refused = (code, words) => ({ code, message: expect.stringContaining(words) });
+
+test('a post of three messages is corrected to two, corrected again, and unsent, on each platform', async () => {
+  const world = await start();
+  const walk = async ([platform, length]) => {
+    const filling = (...letters) => letters.map((letter) => letter.repeat(length - 10));
+    const post = await world.sent(platform, filling('a', 'b', 'c').join('\n\n'));
+    expect(offeredAmendments(post)).toEqual(['correct', 'unsend']);
+    await expect(world.amend(post, { body: filling('a', 'b', 'c', 'd').join('\n\n') })).rejects.toMatchObject(
+      refused('INVALID_INPUT', `has 3, of at most ${length} characters`),
+    );
+
+    const { item: correction, message } = await world.agent.amend({
+      id: post.id,
+      body: filling('a', 'x').join('\n\n'),
+    });
+    expect(message).toContain(`${post.id} in ${platform}:${TARGETS[platform]} is NOT corrected yet`);
+    expect(correction).toMatchObject({
+      state: 'awaiting_approval',
+      parts: 3,
+      amends: { id: post.id, kind: 'correction' },
+    });
+    expect(correction.amends.text).toBe(filling('a', 'b', 'c').join('\n\n'));
+    expect((await world.item(post)).openAmendment).toEqual({ id: correction.id, kind: 'correction' });
+    expect(world.texts(platform)).toEqual(filling('a', 'b', 'c'));
+    await world.carryOut(correction);
+    expect(world.texts(platform)).toEqual(filling('a', 'x'));
+    expect((await world.agent.show({ id: correction.id })).attempts).toHaveLength(3);
+
+    // The deleted message is not deleted again, and a correction's id stands for its post.
+    const second = await world.amended(correction, { body: '@everyone <!channel> short' });
+    expect(second).toMatchObject({ parts: 2, amends: { id: post.id, text: filling('a', 'x').join('\n\n') } });
+    expect(world.texts(platform)).toEqual(['@everyone <!channel> short']);
+    expect((await world.item(post)).amended).toMatchObject({ id: second.id, text: '@everyone <!channel> short' });
+
+    const deletion = await world.amend(post, { delete: true }, world.person);
+    expect(offeredActions(deletion)).toEqual(['approve', 'hold', 'reject']);
+    expect(await world.carryOut(deletion)).toMatchObject({ parts: 1 });
+    expect(world.texts(platform)).toEqual([]);
+    const shown = await world.agent.show({ id: post.id });
+    expect(shown.message).toContain(`Unsent by ${deletion.id}.`);
+    expect(offeredAmendments(shown.item)).toEqual([]);
+    const { rows } = await world.person.history({ id: post.id });
+    expect(rows.at(-1)).toMatchObject({ code: 'outbox.amend', cause: `unsent by ${deletion.id}` });
+    await expect(world.amend(post, { body: 'back' })).rejects.toMatchObject(refused('CONFLICT', 'already unsent'));
+    await expect(world.draft('re', { platform, target: TARGETS[platform], inReplyTo: post.id })).rejects.toMatchObject(
+      refused('INVALID_INPUT', 'was unsent'),
+    );
+  };
+  await Promise.all(Object.entries(LENGTHS).map(walk));
+  const lastBody = (platform, name) => world[platform].requests.findLast(({ method }) => method === name).body;
+  expect(lastBody('discord', 'editMessage')).toMatchObject({ allowed_mentions: { parse: [] }, flags: 4 });
+  expect(lastBody('slack', 'chat.update').text).toContain('&lt;!channel&gt;');
+  expect(lastBody('telegram', 'editMessageText').link_preview_options).toEqual({ is_disabled: true });
+});
+
+test('a correction keeps the format and the files, and unsending removes the files', async () => {
+  const world = await start();
+  const attachments = [await world.file('one.txt'), await world.file('two.txt')];
+  const [album, upload, share] = await Promise.all(
+    ['telegram', 'discord', 'slack'].map((platform) =>
+      world.sent(platform, '**Old** news', { format: 'markdown', attachments }),
+    ),
+  );
+  await Promise.all([album, upload].map((post) => world.amended(post, { body: '**New** news' })));
+  const bold = { text: 'New news', spans: [{ style: 'bold', start: 0, end: 3 }] };
+  expect(world.telegram.posts.map(readTelegram)).toMatchObject([{ text: '' }, bold]);
+  expect(world.discord.posts).toMatchObject([
+    { text: '**New** news', files: [{ name: 'one.txt' }, { name: 'two.txt' }] },
+  ]);
+  await expect(world.amend(album, { body: 'x'.repeat(1025) })).rejects.toMatchObject(
+    refused('INVALID_INPUT', 'takes 1024'),
+  );
+  await expect(world.amend(share, { body: 'New' })).rejects.toMatchObject(
+    refused('CONFLICT', 'caption cannot be corrected'),
+  );
+
+  await Promise.all([album, upload, share].map((post) => world.amended(post, { delete: true })));
+  expect([world.telegram.posts, world.discord.posts, world.slack.posts]).toEqual([[], [], []]);
+  expect(world.slack.requests.filter(({ method }) => method === 'files.delete')).toHaveLength(2);
+
+  const post = await world.sent('slack', '**Old** news', { format: 'markdown' });
+  await world.amended(post, { body: '**New** news' });
+  expect(readSlack(world.slack.posts[0])).toMatchObject(bold);
+  await world.amended(post, { body: '*See* https://example.com/a.', format: 'text' });
+  expect(readSlack(world.slack.posts[0])).toMatchObject({
+    text: '*See* https://example.com/a.',
+    spans: [{ url: 'https://example.com/a' }],
+  });
+});
+
+test('an edit or a deletion whose answer is lost settles by itself, and an edit of a deleted message fails', async () => {
+  const world = await start();
+  const methods = {
+    telegram: ['editMessageText', 'deleteMessage'],
+    slack: ['chat.update', 'chat.delete'],
+    discord: ['editMessage', 'deleteMessage'],
+  };
+  const walk = async ([platform, [edit, remove]]) => {
+    const post = await world.sent(platform, 'Tpyo');
+    world[platform].failNext({ kind: 'reset', stored: true }, edit);
+    expect((await world.amended(post, { body: 'Typo' })).possibleDuplicate).toBeUndefined();
+    expect(world.texts(platform)).toEqual(['Typo']);
+    world[platform].failNext({ kind: 'html' }, remove);
+    world[platform].failNext({ kind: 'server-error', stored: true }, remove);
+    const { attempts } = await world.agent.show(await world.amended(post, { delete: true }).then(({ id }) => ({ id })));
+    expect(attempts.map(({ outcome }) => outcome)).toEqual(['unknown', 'unknown', 'sent']);
+    expect(world.texts(platform)).toEqual([]);
+
+    const gone = await world.sent(platform, 'Deleted by hand');
+    world[platform].posts.length = 0;
+    const failed = await world.until(await world.approve(await world.amend(gone, { body: 'Too late' })), 'failed');
+    expect(failed.failureReason).toContain('the message to correct has been deleted');
+    expect((await world.item(gone)).amended).toBeUndefined();
+  };
+  await Promise.all(Object.entries(methods).map(walk));
+});
+
+test('a post has one open amendment, which is edited, repeated and rejected like a draft', async () => {
+  const world = await start();
+  const post = await world.sent('telegram', 'First');
+  const raced = await Promise.allSettled(['A', 'B'].map((body) => world.amend(post, { body, idempotencyKey: body })));
+  const open = raced.find(({ value }) => value).value;
+  const body = raced[0].value ? 'A' : 'B';
+  expect(raced.find(({ reason }) => reason).reason).toMatchObject(refused('CONFLICT', `open amendment, ${open.id}`));
+  expect((await world.amend(post, { body })).id).toBe(open.id);
+
+  await expect(world.person.edit({ id: open.id, mentions: true })).rejects.toMatchObject(
+    refused('INVALID_INPUT', 'only the text'),
+  );
+  const { item: edited } = await world.person.edit({ id: open.id, body: 'Second' });
+  await expect(world.approve(open)).rejects.toMatchObject({ code: 'CONFLICT' });
+  await world.carryOut(edited);
+  expect(world.texts('telegram')).toEqual(['Second']);
+  expect((await world.amend(post, { body, idempotencyKey: body })).id).toBe(open.id);
+  await expect(world.amend(post, { body: 'Second' })).rejects.toMatchObject(
+    refused('CONFLICT', 'already reads exactly so'),
+  );
+
+  const deletion = await world.amend(post, { delete: true });
+  await expect(world.person.edit({ id: deletion.id, body: 'x' })).rejects.toMatchObject({ code: 'CONFLICT' });
+  await world.person.decide({ id: deletion.id, decision: 'reject' });
+  expect(await world.item(post)).not.toHaveProperty('openAmendment');
+  await expect(world.amend(post, { delete: true })).rejects.toMatchObject({ code: 'RECENTLY_REJECTED' });
+  const again = await world.amend(post, { delete: true }, world.person);
+  expect(again.state).toBe('awaiting_approval');
+
+  // The approval covers which message goes.
+  const key = world.store.key(`text:${again.id}:1`);
+  await world.store.read(async (redis) => redis.set(key, (await redis.get(key)).replace(/"messageId":"/, '$&9')));
+  expect((await world.until(await world.approve(again), 'failed')).failureReason).toContain('does not match');
+  expect(world.telegram.requests.filter(({ method }) => method === 'deleteMessage')).toEqual([]);
+});
+
+test('an amendment passes the gate as a post does, except that trust never covers it', async () => {
+  const policy = 'personalities/writer/config.yaml';
+  const world = await start({ files: { [policy]: `${GATED}outbound_policy.trust_ladder: true\n` } });
+  const post = await world.until(await world.approve(await world.draft('Trusted'), { always: true }), 'sent');
+  const correction = await world.amend(post, { body: 'Not trusted' });
+  expect(correction).toMatchObject({ state: 'awaiting_approval', rule: 'gated' });
+  expect(offeredActions(correction, ['writer'])).not.toContain('always');
+  await expect(world.approve(correction, { always: true })).rejects.toMatchObject(
+    refused('INVALID_INPUT', 'Trust never'),
+  );
+  await world.carryOut(correction);
+
+  const stranger = world.as({ name: 'key:other', role: 'agent', personalities: ['other'] });
+  await expect(world.amend(post, { delete: true }, stranger)).rejects.toMatchObject({ code: 'NOT_FOUND' });
+  await expect(world.amend(post, { delete: true, origin: `telegram:${CHAT}` })).rejects.toMatchObject({
+    code: 'FORBIDDEN',
+  });
+  await world.write(policy, UNGATED);
+  expect(await world.amend(post, { body: 'Direct' })).toMatchObject({ state: 'sent', rule: 'not-gated' });
+  await world.write('messaging.json', '{"writer":[]}');
+  await expect(world.amend(post, { delete: true })).rejects.toMatchObject({ code: 'TARGET_NOT_ALLOWED' });
+});
+
+test('what cannot be amended is refused at propose, and what is left of a doubtful post can be unsent', async () => {
+  const world = await start();
+  const refusal = (item, input, code, words) =>
+    expect(world.amend(item, input)).rejects.toMatchObject(refused(code, words));
+  const resolve = ({ id }, outcome) => world.person.resolve({ id, outcome });
+  await refusal(
+    await world.sent('email', 'Hello', { subject: 'Hi' }),
+    { delete: true },
+    'INVALID_INPUT',
+    'cannot correct or unsend',
+  );
+  await refusal(await world.draft('Waiting'), { body: 'x' }, 'CONFLICT', 'only a sent post');
+  const old = await world.sent('telegram', 'Old');
+  await refusal(old, {}, 'INVALID_INPUT', 'Give either');
+  await refusal(old, { body: 'x', delete: true }, 'INVALID_INPUT', 'Give either');
+  await refusal(old, { body: ' ' }, 'INVALID_INPUT', 'empty');
+
+  async function unconfirmed(body) {
+    world.telegram.failWith(({ posting, body }) =>
+      posting && body.text.includes('lost') ? { kind: 'reset', stored: true } : undefined,
+    );
+    const item = await world.until(await world.approved(body), 'unconfirmed');
+    world.telegram.failWith();
+    return item;
+  }
+  const vouched = await unconfirmed('lost receipt');
+  await refusal(vouched, { delete: true }, 'CONFLICT', 'first settle it');
+  await resolve(vouched, 'delivered');
+  await refusal(vouched, { delete: true }, 'CONFLICT', 'lacks a receipt');
+
+  const doubled = await unconfirmed('lost twin');
+  await resolve(doubled, 'resend');
+  await world.until(doubled, 'sent');
+  expect((await world.amended(doubled, { delete: true })).warnings).toMatchObject([{ code: 'stray-copy' }]);
+
+  const partly = await unconfirmed(`${'a'.repeat(4090)}\n\nlost second part`);
+  await resolve(partly, 'abandon');
+  await refusal(partly, { body: 'x' }, 'CONFLICT', 'only partly sent');
+  await world.amended(partly, { delete: true });
+  expect(world.texts('telegram')).toEqual(['Old', 'lost receipt', 'lost twin', 'lost second part']);
+
+  world.shift(48 * HOUR);
+  await refusal(old, { delete: true }, 'CONFLICT', 'over 48 hours old');
+  expect(offeredAmendments(old, Date.now() + 48 * HOUR)).toEqual(['correct']);
+  expect((await world.amend(old, { body: 'Still correctable' })).state).toBe('awaiting_approval');
+});
