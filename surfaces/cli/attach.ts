@@ -26,6 +26,12 @@ export async function uploadAttached(
   personality?: string,
 ) {
   if (alt.length > attach.length) throw new OutboxError('INVALID_INPUT', 'Each --alt needs an --attach to describe.');
+  // In `--attach a.pdf --attach b.png --alt Sales`, the words would otherwise describe the PDF.
+  if (alt.length > 0 && alt.length < attach.length)
+    throw new OutboxError(
+      'INVALID_INPUT',
+      "Give one --alt for each --attach, in order, with --alt '' for a file that has none.",
+    );
   const attachments = [];
   for (const [index, path] of attach.entries()) {
     attachments.push({ id: (await upload(api, path, personality)).id, alt: alt[index] || undefined });

@@ -66,7 +66,7 @@ test('`ethos send` has a flag for each field, and queues nothing if a file canno
   writeFileSync(join(folder, 'q3.csv'), 'a,b\n');
   const send = async (...flags) =>
     (await world.ethos(['send', 'email:a@example.com', '**Up**', '--json', ...flags], { env: world.access })).json;
-  const [{ item }, missing, stray] = await Promise.all([
+  const [{ item }, missing, stray, unclear] = await Promise.all([
     send(
       ...['--attach', join(folder, 'q3.csv'), '--attach', chart, '--alt', '', '--alt', 'Sales', '--format', 'markdown'],
       ...['--cc', 'b@example.com,c@example.com', '--bcc', 'd@example.com', '--in-reply-to', '<1@example.com>'],
@@ -74,6 +74,7 @@ test('`ethos send` has a flag for each field, and queues nothing if a file canno
     ),
     send('--attach', join(folder, 'none')),
     send('--alt', 'Sales'),
+    send('--attach', join(folder, 'q3.csv'), '--attach', chart, '--alt', 'Sales'),
   ]);
   expect(item.attachments.map(({ name, alt }) => [name, alt])).toEqual([
     ['q3.csv', undefined],
@@ -83,9 +84,10 @@ test('`ethos send` has a flag for each field, and queues nothing if a file canno
     ...{ format: 'markdown', cc: ['b@example.com', 'c@example.com'], bcc: ['d@example.com'] },
     ...{ inReplyTo: '<1@example.com>', context: 'How are sales?', linkPreview: true, mentions: true },
   });
-  expect([missing.error.message, stray.error.message]).toEqual([
+  expect([missing.error.message, stray.error.message, unclear.error?.message]).toEqual([
     expect.stringContaining('cannot read'),
     expect.stringContaining('needs an --attach'),
+    expect.stringContaining('one --alt for each --attach'),
   ]);
   expect(await world.items()).toHaveLength(1);
 });
