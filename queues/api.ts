@@ -32,6 +32,9 @@ const HANDLERS: { [Name in Operation]: () => Promise<Record<Name, Handler<Name>>
   ...{ keys, createKey: keys, revokeKey: keys, whoami: keys },
   amend: () => import('./amendments.ts'),
   activity: () => import('./fleet/activity.ts'),
+  cancel: decisions,
+  events: () => import('./events.ts'),
+  incident: () => import('./incidents.ts'),
   audit: () => import('./audit/log.ts'),
   auditChain: () => import('./audit/chain.ts'),
 };

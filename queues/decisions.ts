@@ -5,8 +5,10 @@ import { flatten } from '../shared/model/flat-item.ts';
 import type { Item } from '../shared/model/item.ts';
 import { type Action, WAITING_STATES } from '../shared/model/life-cycle.ts';
 import { mayDecide, personId } from '../shared/model/person.ts';
+import { canonicalTarget } from '../shared/model/target.ts';
 import { visiblePersonalities } from '../shared/principal.ts';
 import { routeVersion } from '../shared/route-version.ts';
+import { sentenceFor } from '../shared/sentence.ts';
 import { offersTrust } from '../shared/trust.ts';
 import { readPerson } from './access/identity.ts';
 import { present, readVisibleItem, readVisibleItems } from './items.ts';
@@ -18,6 +20,17 @@ import { decideEach, type Seen, seen, takeDecision } from './transition.ts';
 async function approvalTerms(request: Request, item: Item) {
   const quorum = await quorumToMeet(request, item.personalityId, await policyInForce(request, item.personalityId));
   return { routeVersion: routeVersion(request.config.current(), item), quorum };
+}
+
+/** Whether any of the decider's ways in is one that the config names as the owner's. */
+async function isOwner({ store, config, principal }: Request): Promise<boolean> {
+  const ways = [principal.name, ...((principal.person && (await readPerson(store, principal.person))?.ways) || [])];
+  const { notify, channelFilter } = config.current();
+  const owners = [
+    ...notify.owner.map(({ platform, target }) => `${platform}:${target}`),
+    ...Object.entries(channelFilter).map(([platform, filter]) => `${platform}:${filter.ownerUserId}`),
+  ];
+  return owners.some((owner) => ways.includes(canonicalTarget(owner)));
 }
 
 /** A hold waits for whoever placed it, unless it names another. A person that it names must be able to lift it. */
@@ -66,7 +79,10 @@ async function termsOf(
     const need = decision === 'hold' ? 'what it waits for' : 'what the agent should change';
     throw new OutboxError('INVALID_INPUT', `${decision} needs a reason that says ${need}.`);
   }
-  return { reason, ...(decision === 'hold' && (await holdTerms(request, item, owner))) };
+  return {
+    reason,
+    ...(decision === 'hold' && { ...(await holdTerms(request, item, owner)), byOwner: await isOwner(request) }),
+  };
 }
 
 async function decideOn(request: Request, viewed: Seen[], input: Omit<Input<'decide'>, keyof Seen>) {
@@ -101,6 +117,11 @@ async function act(request: Request, action: Action, viewed: Seen, idempotencyKe
   const { item } = await takeDecision(request, action, [{ ...viewed, ...terms }], { idempotencyKey });
   return { item: present(item, request.principal) };
 }
+
+export const cancel: Handler<'cancel'> = async (request, { id, idempotencyKey }) => {
+  const { item } = await act(request, 'cancel', { id }, idempotencyKey);
+  return { item, message: sentenceFor(item) };
+};
 
 export const revoke: Handler<'revoke'> = (request, input) => act(request, 'revoke', seen(input), input.idempotencyKey);
 

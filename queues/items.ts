@@ -1,14 +1,12 @@
 import { noSuchItem, OutboxError } from '../shared/errors.ts';
 import { flatten } from '../shared/model/flat-item.ts';
 import type { Item } from '../shared/model/item.ts';
-import type { State } from '../shared/model/life-cycle.ts';
 import type { StoredRevision } from '../shared/model/revision.ts';
 import type { StoredItem } from '../shared/model/stored-item.ts';
 import { isPerson, maySee, type Principal } from '../shared/principal.ts';
+import { readUntil } from './long-poll.ts';
 import type { Request } from './outbox.ts';
 import type { Store } from './store.ts';
-
-const REREAD_MS = 1000;
 
 /** The item as the principal may see it. A producer is told a review's verdict and not how to get past it. */
 export function present(stored: StoredItem, principal: Principal): Item {
@@ -72,28 +70,12 @@ export async function readRevision(store: Store, ref: RevisionRef): Promise<Stor
   return revision;
 }
 
-/** The item once its state is `reached`, or as it stands when the time is up. */
-export async function awaitItem(request: Request, id: string, reached: (state: State) => boolean, timeoutMs: number) {
-  const deadline = Date.now() + timeoutMs;
-  let nudge = () => {};
-  const stopListening = request.store.changes.listen(id, ({ state }) => reached(state) && nudge());
-  const onAbort = () => nudge();
-  request.signal?.addEventListener('abort', onAbort);
-  let timer: NodeJS.Timeout | undefined;
-  try {
-    for (;;) {
-      const nudged = new Promise<void>((resolve) => {
-        nudge = resolve;
-      });
-      const item = await readVisibleItem(request, id);
-      const left = deadline - Date.now();
-      if (reached(item.state) || left <= 0 || request.signal?.aborted) return item;
-      timer = setTimeout(nudge, Math.min(left, REREAD_MS));
-      await nudged;
-      clearTimeout(timer);
-    }
-  } finally {
-    stopListening();
-    request.signal?.removeEventListener('abort', onAbort);
-  }
+/** The item once `reached` holds of it, or as it stands when the time is up. */
+export async function awaitItem(
+  request: Request,
+  id: string,
+  reached: (item: StoredItem) => boolean,
+  timeoutMs: number,
+) {
+  return readUntil(request, { about: id, timeoutMs }, () => readVisibleItem(request, id), reached);
 }

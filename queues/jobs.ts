@@ -3,6 +3,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Queue } from 'bullmq';
 import type { Redis, RedisOptions } from 'ioredis';
+import { backOffMs } from '../shared/back-off.ts';
 import type { Windows } from '../shared/limits.ts';
 import { connectPatiently } from './connection.ts';
 
@@ -13,6 +14,7 @@ export const QUEUES = {
   reconcile: 'reconcile',
   publish: (bot: string) => `publish-${bot}`,
   cards: (bot: string) => `cards-${bot}`,
+  webhook: (endpoint: string) => `webhook-${endpoint}`,
 };
 
 const KINDS = {
@@ -34,7 +36,7 @@ export function markerOf({ kind, bot, subject }: Work): string {
 }
 
 /** Returning `againInMs` frees the slot and runs the job again later. */
-export type Handler = (work: Work) => Promise<{ againInMs: number } | undefined>;
+export type Handler<Data = Work> = (work: Data) => Promise<{ againInMs: number } | undefined>;
 
 export interface Consumer {
   /** Takes no more jobs, and waits for the handlers that are running. */
@@ -45,11 +47,19 @@ export interface Jobs {
   /** Adds a job for each marker, in the background. If that fails the marker remains, and the reconciler adds it. */
   wake(markers: string[]): void;
   queue(name: string): Promise<Queue>;
-  consume(queue: string, concurrency: number, handler: Handler, onError: (error: Error) => void): Promise<Consumer>;
+  consume<Data = Work>(
+    queue: string,
+    concurrency: number,
+    handler: Handler<Data>,
+    onError: (error: Error) => void,
+  ): Promise<Consumer>;
   close(): Promise<void>;
 }
 
 export const KEEP_FEW = { removeOnComplete: true, removeOnFail: 100 } as const;
+
+/** A job whose handler throws is tried again by BullMQ, at most half an hour later, until the handler gives up. */
+export const RETRIED = { attempts: 100_000, backoff: { type: 'custom' } } as const;
 
 export function openJobs(redis: Redis, options: RedisOptions, prefix: string, windows: Windows): Jobs {
   const queues = new Map<string, Promise<Queue>>();
@@ -93,7 +103,7 @@ export function openJobs(redis: Redis, options: RedisOptions, prefix: string, wi
       patient ??= connectPatiently(options).setMaxListeners(0);
       const connection = patient;
       const handling = new Set<Promise<unknown>>();
-      const worker = new Worker<Work>(
+      const worker = new Worker(
         name,
         async (job, token) => {
           const handled = handler(job.data);
@@ -113,6 +123,10 @@ export function openJobs(redis: Redis, options: RedisOptions, prefix: string, wi
           stalledInterval: windows.jobLockMs / 5,
           maxStalledCount: Number.MAX_SAFE_INTEGER,
           runRetryDelay: 500,
+          settings: {
+            backoffStrategy: (failures) =>
+              backOffMs(failures, { ...windows, longestBackoffMs: 30 * windows.longestBackoffMs }),
+          },
         },
       );
       worker.on('error', onError).on('failed', (_job, error) => onError(error));

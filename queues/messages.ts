@@ -27,7 +27,7 @@ const repeatKey = (content: Content) => content.repeatKey ?? content.hash;
 /** A direct send is answered with its outcome. It is stored and will be sent, so losing Redis meanwhile is no error. */
 async function outcomeOf(request: Request, item: StoredItem): Promise<StoredItem> {
   if (item.approval?.by !== 'policy' || !isInFlight(item.state) || item.delivery?.slot) return item;
-  return awaitItem(request, item.id, (state) => !isInFlight(state), request.store.windows.directWaitMs).catch(
+  return awaitItem(request, item.id, ({ state }) => !isInFlight(state), request.store.windows.directWaitMs).catch(
     () => item,
   );
 }

@@ -8,7 +8,7 @@ import type { StoredItem } from '../shared/model/stored-item.ts';
 import { canonicalTarget } from '../shared/model/target.ts';
 import { recipientsOf } from '../shared/platforms/address.ts';
 import { isPlatform } from '../shared/platforms/platform.ts';
-import { actorOf } from '../shared/principal.ts';
+import { actorOf, maySee, type Principal } from '../shared/principal.ts';
 import { uncertain } from './connection.ts';
 import { present } from './items.ts';
 import { allItems } from './listing.ts';
@@ -20,6 +20,13 @@ import { decideEach } from './transition.ts';
 
 export async function readPauses(store: Store): Promise<Pause[]> {
   return (await readTable(store, 'pauses')).map(([, json]) => JSON.parse(json));
+}
+
+/** A caller that is limited to some personalities is answered with only their pauses, and any on everything. */
+async function pausesFor({ store, principal }: Request): Promise<Pause[]> {
+  const isTheirs = ({ personality, bot, target }: Pause) =>
+    personality ? maySee(principal, personality) : !principal.personalities || !(bot ?? target);
+  return (await readPauses(store)).filter(isTheirs);
 }
 
 /** The entry that `is_paused` looks for, and what its audit row is about. */
@@ -75,8 +82,17 @@ async function wakePausedWork(store: Store): Promise<void> {
   } while (cursor !== '0');
 }
 
+function requireOwnScope(principal: Principal, { personality }: PauseScope): void {
+  if (principal.role === 'admin' || (personality !== undefined && maySee(principal, personality))) return;
+  throw new OutboxError(
+    'FORBIDDEN',
+    'An approver can pause and resume only a personality that they decide for. Name one.',
+  );
+}
+
 export const pause: Handler<'pause'> = async (request, { reason: given, revoke, ...scope }) => {
   const { store, principal } = request;
+  requireOwnScope(principal, scope);
   const entry = entryFor(scope);
   const note = await checkPauseScope(request, scope);
   const reason = given?.trim() || 'no reason given';
@@ -100,12 +116,14 @@ export const pause: Handler<'pause'> = async (request, { reason: given, revoke, 
       );
     }
     const revoked = revoke ? await revokeApprovals(request, scope) : 0;
-    return { pauses: await readPauses(store), open, revoked, note };
+    return { pauses: await pausesFor(request), open, revoked, note };
   });
 };
 
-export const resume: Handler<'resume'> = async ({ store, principal }, { at, ...scope }) => {
-  const { refusal } = await store.commit<{ refusal?: 'missing' | 'newer' }>('pause', {
+export const resume: Handler<'resume'> = async (request, { at, ...scope }) => {
+  const { store, principal } = request;
+  requireOwnScope(principal, scope);
+  const { refusal } = await store.commit<{ refusal?: 'missing' | 'newer' | 'admins' }>('pause', {
     ...entryFor(scope),
     at,
     actor: actorOf(principal),
@@ -117,7 +135,9 @@ export const resume: Handler<'resume'> = async ({ store, principal }, { at, ...s
       `Someone has paused ${describeScope(scope)} again since you looked. It is still paused.`,
     );
   }
-  const pauses = await afterWriting(() => readPauses(store));
+  if (refusal === 'admins')
+    throw new OutboxError('FORBIDDEN', `An admin paused ${describeScope(scope)}, so only an admin can lift it.`);
+  const pauses = await afterWriting(() => pausesFor(request));
   if (refusal && pauses.length > 0) {
     throw new OutboxError(
       'NOT_FOUND',

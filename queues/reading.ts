@@ -1,5 +1,6 @@
 import { OutboxError } from '../shared/errors.ts';
 import { LIMITS, SECOND } from '../shared/limits.ts';
+import { flatten } from '../shared/model/flat-item.ts';
 import type { Item, Revision } from '../shared/model/item.ts';
 import { endsWait, STATES, type State, WAITING_STATES } from '../shared/model/life-cycle.ts';
 import { previewOf, type StoredRevision } from '../shared/model/revision.ts';
@@ -107,7 +108,9 @@ export const list: Handler<'list'> = async ({ store, principal }, input) => {
 };
 
 export const show: Handler<'show'> = async (request, { id, wait, until }) => {
-  const reached = (state: State) => endsWait(state, until);
+  // An item that is already held or scheduled is answered at the second look, so that a caller's loop does not spin.
+  let looks = 0;
+  const reached = (item: StoredItem) => endsWait(looks++ === 0 ? { state: item.state } : flatten(item), until);
   const stored = wait ? await awaitItem(request, id, reached, wait * SECOND) : await readVisibleItem(request, id);
   const revision = await readRevision(request.store, stored);
   const item = addArguments(present(stored, request.principal), revision);

@@ -26,6 +26,7 @@ const pausedSchema = z.object({ reason: z.string(), by: z.string(), at: z.int() 
 
 export const pauseSchema = pauseScopeSchema.extend({
   ...pausedSchema.shape,
+  byApprover: z.boolean().optional().describe('No admin has set it, so an approver can lift it'),
   again: pausedSchema.optional().describe('The latest further pause on the same scope'),
 });
 

@@ -48,6 +48,10 @@ export const WINDOWS = {
   /** A tool's identical direct send within this time is taken for the same request. */
   reissueMs: MINUTE,
   idempotencyMs: 7 * DAY,
+  /** Outcomes can be read for at least this long. */
+  eventsMs: 30 * DAY,
+  /** A webhook is tried for this long. */
+  webhookMs: DAY,
   heartbeatMs: 5 * SECOND,
   /** A host counts as holding its bots while its last heartbeat is this recent. */
   hostLiveMs: 15 * SECOND,

@@ -6,16 +6,11 @@ import type { ChainRecord } from '../../shared/audit/chain.ts';
 import { maySeeRow } from '../../shared/principal.ts';
 import type { Request } from '../outbox.ts';
 import type { Store } from '../store.ts';
-import { type AuditEntry, decodeEntry } from './entry.ts';
+import { type AuditEntry, compareIds, decodeEntry } from './entry.ts';
 import { decodeSeal, lastEntry } from './seal.ts';
 
 const PAGE = 500;
 const START = '0-0';
-
-function compareIds(a: string, b: string): number {
-  const [[aMs = 0, aCount = 0], [bMs = 0, bCount = 0]] = [a.split('-').map(Number), b.split('-').map(Number)];
-  return aMs - bMs || aCount - bCount;
-}
 
 async function boundsOf(store: Store, cursor: string | undefined): Promise<string[]> {
   if (cursor === undefined) {

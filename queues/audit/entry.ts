@@ -6,7 +6,7 @@ import type { ChainRow } from '../../shared/audit/chain.ts';
 export const AUDIT_FIELDS = [
   ...['at', 'cause', 'decidedBy', 'role', 'itemId', 'personalityId', 'botKey', 'platform', 'chatId', 'threadId'],
   ...['revision', 'contentHash', 'eventId', 'destinationClass', 'dataClass', 'routeVersion', 'rule', 'expiresAt'],
-  ...['owner', 'receipt', 'via'],
+  ...['owner', 'receipt', 'via', 'uncertainty'],
 ] as (keyof ChainRow)[];
 
 /** An entry of a stream, as Redis returns it. */
@@ -41,4 +41,9 @@ export function decodeEntry([id, [, code, , state, , rest]]: AuditEntry): ChainR
   if (state) row.state = state;
   if (row.itemId) row.operation = row.platform === 'tool' ? 'call-tool' : 'deliver-draft';
   return row as ChainRow;
+}
+
+export function compareIds(a: string, b: string): number {
+  const [[aMs = 0, aCount = 0], [bMs = 0, bCount = 0]] = [a.split('-').map(Number), b.split('-').map(Number)];
+  return aMs - bMs || aCount - bCount;
 }

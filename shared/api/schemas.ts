@@ -7,6 +7,7 @@ import { auditRowSchema } from '../audit/row.ts';
 import { OutboxError } from '../errors.ts';
 import { activitySchema, pauseSchema, statusSchema } from '../fleet.ts';
 import { LIMITS, SLUG, SLUG_RULE } from '../limits.ts';
+import { eventSchema } from '../model/event.ts';
 import { attemptSchema, itemSchema, previewSchema, revisionSchema, ruleSchema } from '../model/item.ts';
 import { PLATFORMS } from '../platforms/platform.ts';
 import { KEY_ROLES } from '../principal.ts';
@@ -37,6 +38,7 @@ const time = z.union([z.string(), z.number()], TIME_RULE).transform((given, cont
   context.addIssue(TIME_RULE);
   return z.NEVER;
 });
+const wait = z.coerce.number<number>().min(0).max(LIMITS.waitSeconds).optional().describe('Seconds to hold the reply');
 const flag = z.union([z.boolean(), z.stringbool()]);
 const idempotencyKey = name.optional();
 const claimToken = name
@@ -98,7 +100,7 @@ const draft = {
       "`tool`: a model's tool call, which its client may issue twice. `watcher`: nobody is there to wait for an approval",
     ),
   personality,
-  origin: name.optional().describe('`platform:chat` of the turn. Host keys only'),
+  origin: name.optional().describe("The turn's chat, as `platform:chat` or `platform:bot:chat`. Host keys only"),
 };
 
 const onItem = {
@@ -232,6 +234,29 @@ export const SCHEMAS = {
     }),
     output: proposal,
   },
+  cancel: { input: z.strictObject({ id: name, idempotencyKey }), output: proposal },
+  events: {
+    input: z.strictObject({
+      after: name.optional().describe('The cursor of an earlier answer. Leave it out to read from the start'),
+      personality: name.optional(),
+      wait,
+      limit: limit.optional(),
+    }),
+    output: z.object({ events: z.array(eventSchema), nextCursor: z.string() }),
+  },
+  incident: {
+    input: z.strictObject({ id: name, reason: note.trim().min(1, 'say what went wrong') }),
+    output: z.object({
+      paused: z.object(pauseScope),
+      stillInFlight: z.array(z.string()),
+      record: z.object({
+        item: itemSchema.partial(),
+        revisions: z.array(revisionSchema.pick({ revision: true, contentHash: true, author: true, createdAt: true })),
+        attempts: z.array(attemptSchema),
+        rows: z.array(auditRowSchema.omit({ cause: true })),
+      }),
+    }),
+  },
   claim: {
     input: z.strictObject({ id: name, claimToken, idempotencyKey }),
     output: item.extend({ arguments: z.unknown() }),
@@ -274,7 +299,7 @@ export const SCHEMAS = {
   show: {
     input: z.strictObject({
       id: name,
-      wait: z.coerce.number<number>().min(0).max(LIMITS.waitSeconds).optional().describe('Seconds to hold the reply'),
+      wait,
       until: z.enum(['decided', 'settled']).optional().describe('`settled` also waits for the delivery'),
     }),
     output: proposal.extend({

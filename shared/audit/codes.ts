@@ -9,6 +9,8 @@ export const AUDIT_CODES = {
   'outbox.expire': { category: 'audit.approval', severity: 'warn' },
   'outbox.void': { category: 'audit.approval', severity: 'warn' },
   'outbox.auto': { category: 'audit.approval', severity: 'info' },
+  'outbox.cancel': { category: 'audit.outbox', severity: 'info' },
+  'outbox.incident': { category: 'audit.outbox', severity: 'warn' },
   'outbox.restore': { category: 'audit.outbox', severity: 'warn' },
   'outbox.approve': { category: 'audit.approval', severity: 'info' },
   'outbox.vote': { category: 'audit.approval', severity: 'info' },

@@ -30,6 +30,7 @@ export const auditRowSchema = z.object({
   owner: z.string().optional(),
   receipt: z.string().optional().describe("The platform's message id, once delivered"),
   via: z.string().optional().describe('The way that the person in `decidedBy` came in'),
+  uncertainty: z.string().optional().describe('On a decision: what the agent said that it was unsure of'),
 });
 
 export type AuditRow = z.infer<typeof auditRowSchema>;

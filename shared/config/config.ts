@@ -12,6 +12,8 @@ type Options = Parsed<'main'>;
 export type ChannelFilter = NonNullable<Options['channel_filter'][Platform]>;
 export type Contact = Options['notify']['owner'][number];
 
+export type Webhook = Parsed<'webhook'>;
+
 interface BotEntry {
   key: string;
   bind: Parsed<'bot'>['bind'];
@@ -36,6 +38,8 @@ export interface OutboundPolicy {
   channels?: readonly Platform[];
   reviewer?: string;
   trustLadder: boolean;
+  /** The turn's own chat is not exempt. */
+  gateOwnChat?: true;
   autoPromoteAfter?: number;
   /** Absent when any one approval is enough. */
   quorum?: Quorum;
@@ -81,6 +85,8 @@ export interface Config extends Omit<Options, 'channel_filter' | 'web'> {
   channelFilter: Options['channel_filter'];
   /** The model that a personality reviews with, if one is configured. */
   modelFor(personality: string): ModelConfig | undefined;
+  /** Where outcomes are pushed. */
+  webhooks: readonly Webhook[];
   /** `web.url`: where people reach the pane. */
   webUrl?: string;
   /** Entries that are understood and cannot send, such as a paired WhatsApp device, with what to configure instead. */

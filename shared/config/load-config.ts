@@ -3,7 +3,7 @@ import type { Config } from './config.ts';
 import { readConfigFile } from './config-file.ts';
 import { Findings } from './findings.ts';
 import { checkMainKeys } from './main-keys.ts';
-import { readOptions } from './main-options.ts';
+import { readOptions, readWebhooks } from './main-options.ts';
 import { readAllowlist } from './messaging-file.ts';
 import { readModels } from './models.ts';
 import { unusableEntries } from './older-keys.ts';
@@ -52,6 +52,7 @@ export function readStateDir(stateDir: string, env: Env): Reading {
     teams: readTeams(files, findings),
     modelFor: readModels(main, read, sources),
     ...options,
+    webhooks: readWebhooks(main, sources),
     unusable: [...unusableEntries(main), ...slips.unusable],
     problems: findings.problems,
   };

@@ -33,11 +33,16 @@ export interface BotSlip {
 type Known = ReadonlyMap<string, string>;
 
 function knownKeys(): Known {
-  const { main, bot, credentials } = configSchema();
+  const { main, bot, credentials, webhook } = configSchema();
   const ofBots = PLATFORMS.flatMap((platform) =>
     [bot, credentials[platform]].flatMap((schema) => keysOf(schema, `${ROSTERS[platform].list}.0`)),
   );
-  return new Map([...ofBots, ...PAIRED_DEVICE_KEYS, ...keysOf(main)].map((key) => [folded(key), key]));
+  return new Map(
+    [...ofBots, ...PAIRED_DEVICE_KEYS, ...keysOf(main), ...keysOf(webhook, 'webhooks.0')].map((key) => [
+      folded(key),
+      key,
+    ]),
+  );
 }
 
 export function checkMainKeys(main: Settings, findings: Findings) {

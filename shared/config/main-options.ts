@@ -2,11 +2,12 @@
 import { isCardPlatform } from '../approvers.ts';
 import { FACTS } from '../platforms/facts.ts';
 import { PLATFORMS, type Platform } from '../platforms/platform.ts';
-import type { Config } from './config.ts';
+import type { Config, Webhook } from './config.ts';
 import { type Findings, fail, located } from './findings.ts';
 import type { KeyLine } from './key-lines.ts';
 import { parseSettings } from './parse-settings.ts';
 import { configSchema } from './schema.ts';
+import type { Secrets } from './secrets.ts';
 import type { Settings } from './settings.ts';
 import { listOf, wordOf } from './values.ts';
 
@@ -25,6 +26,16 @@ export function readOptions(main: Settings, bots: Config['bots'], findings: Find
     if (botsLoaded && filter.cardBot) guard(() => check('cardBot', (line) => checkCardBot(line, bots)));
   }
   return { ...options, channelFilter, webUrl: web.url };
+}
+
+/** A faulty entry stops no post, so it is left out with a warning. */
+export function readWebhooks(
+  main: Settings,
+  { secrets, findings }: { secrets: Secrets; findings: Findings },
+): Webhook[] {
+  const read = (entry: Settings) =>
+    parseSettings(configSchema().webhook, entry, { textOf: (line) => secrets.resolve(line) });
+  return main.numbered('webhooks').flatMap((entry) => findings.orWarning(() => read(entry)) ?? []);
 }
 
 /** A group's id here would exempt that chat from the gate, or show it every draft, so it is left out. */

@@ -59,6 +59,7 @@ export function readOutboundPolicy(lines: readonly KeyLine[], findings: Findings
     channels,
     reviewer,
     quorum,
+    gateOwnChat: read('gate_own_chat') || undefined,
     trustLadder: trustLadder ?? false,
     autoPromoteAfter: trustLadder ? autoPromoteAfter : undefined,
   });

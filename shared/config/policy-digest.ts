@@ -5,8 +5,8 @@ import type { Config } from './config.ts';
 /** Equal on hosts that would decide alike, whichever tokens each holds and however its files are ordered. */
 export function policyDigest({ personalities, allowlist, bots, channelFilter, delivery }: Config): string {
   const policies = [...personalities.values()].map(({ id, policy }) => {
-    const { approval, channels = PLATFORMS, reviewer, trustLadder, autoPromoteAfter, quorum } = policy;
-    return [id, approval, asSet(channels), reviewer, trustLadder, autoPromoteAfter, quorum];
+    const { approval, channels = PLATFORMS, reviewer, trustLadder, autoPromoteAfter, quorum, gateOwnChat } = policy;
+    return [id, approval, asSet(channels), reviewer, trustLadder, autoPromoteAfter, quorum, gateOwnChat];
   });
   const targets = [...allowlist].flatMap(([id, entries]) => entries.map((entry) => [id, entry]));
   const binds = [...bots.values()].map((bot) => [

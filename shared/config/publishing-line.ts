@@ -8,6 +8,7 @@ export function publishingLine(policy: OutboundPolicy | undefined): string {
     `approval required on ${policy?.channels?.join(', ') ?? 'every platform'}`,
     policy?.quorum &&
       `approvals: ${policy.quorum.approvals}${policy.quorum.required ? `, including ${policy.quorum.required.join(', ')}` : ''}`,
+    policy?.gateOwnChat && "the turn's own chat too",
     policy?.reviewer && `reviewer: ${policy.reviewer}`,
     policy?.trustLadder && `trust ladder: on${promotion}`,
     'not covered: MCP tools, a2a_send',

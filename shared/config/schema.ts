@@ -81,6 +81,17 @@ function buildSchema(z: typeof Zod) {
       }),
       id: id.optional(),
     }),
+    /** An entry of `webhooks`. */
+    webhook: z.object({
+      url: httpUrl.describe('https://…'),
+      secret: text
+        .regex(
+          /^whsec_[A-Za-z0-9+/]{16,}={0,2}$/,
+          'must be whsec_ and some base64. Make one with: echo whsec_$(openssl rand -base64 24)',
+        )
+        .describe('whsec_…'),
+      personality: id.optional(),
+    }),
     credentials: perPlatform((platform) => ROSTERS[platform].credentials(kinds)),
     /** The keys under a personality's `outbound_policy`. */
     policy: z.object({
@@ -88,6 +99,7 @@ function buildSchema(z: typeof Zod) {
       channels,
       approver_personality: unlessBlank(id),
       trust_ladder: onOff,
+      gate_own_chat: onOff,
       auto_promote_after: unlessBlank(count),
       approvals: unlessBlank(count),
       required_approvers: list.transform((names) => [...new Set(names.map(personId))].sort()),

@@ -45,6 +45,7 @@ export function stricterPolicy(older: OutboundPolicy, newer: OutboundPolicy): Ou
     ...older,
     ...newer,
     channels: older.channels && newer.channels && [...new Set([...older.channels, ...newer.channels])],
+    gateOwnChat: older.gateOwnChat ?? newer.gateOwnChat,
     quorum: stricterQuorum(older.quorum, newer.quorum),
     trustLadder: older.trustLadder && newer.trustLadder,
     autoPromoteAfter:

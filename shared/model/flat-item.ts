@@ -81,6 +81,7 @@ export function flatten(stored: StoredItem): Item {
     ...amendmentFields(stored),
     revision: stored.revision,
     contentHash: content.hash,
+    edited: content.edited,
     state: stored.state,
     round: stored.round,
     createdAt: Math.floor(Number(stored.order) / 1000),

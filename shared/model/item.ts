@@ -90,6 +90,7 @@ export const itemSchema = z.object({
   openAmendment: amendmentRef.optional().describe('A correction or deletion of this post that has not finished'),
   revision: z.int(),
   contentHash: z.string(),
+  edited: z.boolean().optional().describe('A person wrote this revision, over an earlier one'),
   state: z.enum(STATES),
   round: z.int().describe('Goes up each time the item comes before a person anew'),
   createdAt: z.int(),

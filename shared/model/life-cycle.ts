@@ -13,12 +13,13 @@ export const STATES = [
   'rejected',
   'expired',
   'abandoned',
+  'cancelled',
 ] as const;
 
 export type State = (typeof STATES)[number];
 
 export const WAITING_STATES: readonly State[] = ['awaiting_review', 'awaiting_approval', 'changes_requested'];
-export const FINISHED_STATES: readonly State[] = ['sent', 'rejected', 'expired', 'abandoned'];
+export const FINISHED_STATES: readonly State[] = ['sent', 'rejected', 'expired', 'abandoned', 'cancelled'];
 
 /** Its next move is the reviewer's or a person's. A request for a change counts as a decision. */
 export function isUndecided(state: State): boolean {
@@ -31,8 +32,12 @@ export function isInFlight(state: State): boolean {
 }
 
 /** Where a wait for an item ends. The store and the client must agree, or the client would ask again and again. */
-export function endsWait(state: State, until: 'decided' | 'settled' | undefined): boolean {
-  return !isUndecided(state) && !(until === 'settled' && isInFlight(state));
+export function endsWait(
+  item: { state: State; hold?: object; scheduled?: boolean },
+  until: 'decided' | 'settled' | undefined,
+): boolean {
+  if (item.hold || item.scheduled) return true;
+  return !isUndecided(item.state) && !(until === 'settled' && isInFlight(item.state));
 }
 
 /**
@@ -55,6 +60,9 @@ export const MOVES = {
   revise: [{ from: ['changes_requested'], to: ['awaiting_review', 'awaiting_approval'] }],
   hold: [{ from: ['awaiting_approval', 'approved'], to: ['awaiting_approval'] }],
   revoke: [{ from: ['approved'], to: ['awaiting_approval'] }],
+  cancel: [
+    { from: ['awaiting_review', 'awaiting_approval', 'changes_requested', 'approved', 'failed'], to: ['cancelled'] },
+  ],
   /** What `pause --revoke` does. A call that is under way still ends as it will. */
   withdraw: [
     { from: ['approved'], to: ['awaiting_approval'] },

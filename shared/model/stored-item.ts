@@ -40,6 +40,8 @@ export interface Content extends Omit<Source, 'text'> {
   /** How many calls it takes: one for each message that it makes, or for each change. */
   parts: number;
   warnings?: Warning[];
+  /** A person wrote it, over an earlier revision. */
+  edited?: true;
   /** Not a warning, since a warning stops a trusted send. */
   looksLikeMarkdown?: true;
   /** The item that posted the same content in the day before this was written. */

@@ -10,7 +10,10 @@ export interface Stated {
   origin?: string | undefined;
 }
 
-export type AgentApi = Pick<OutboxApi, 'propose' | 'revise' | 'show' | 'list' | 'trust' | 'revokeTrust'> & {
+export type AgentApi = Pick<
+  OutboxApi,
+  'propose' | 'revise' | 'cancel' | 'events' | 'show' | 'list' | 'trust' | 'revokeTrust'
+> & {
   attach(files: NamedFile[]): ReturnType<typeof attachAll>;
 };
 
@@ -48,6 +51,11 @@ export function agentApi(api: OutboxApi, stated: Stated, folders: string[] = [])
       await show({ id: input.id });
       return api.revise(input);
     },
+    async cancel(input) {
+      await show({ id: input.id });
+      return api.cancel(input);
+    },
+    events: async (input, signal) => api.events({ ...input, personality: await mine() }, signal),
     async revokeTrust({ scope }) {
       if (scope.startsWith(`${await mine()}|`)) return api.revokeTrust({ scope });
       throw new OutboxError(

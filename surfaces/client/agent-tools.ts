@@ -2,7 +2,7 @@
 import { z } from 'zod';
 import { lenientForAgents } from '../../shared/api/lenient-input.ts';
 import { type Output, SCHEMAS } from '../../shared/api/schemas.ts';
-import { clip, destinationOf } from '../../shared/describe.ts';
+import { clip, destinationOf, utcTime } from '../../shared/describe.ts';
 import { OutboxError } from '../../shared/errors.ts';
 import { LIMITS } from '../../shared/limits.ts';
 import type { Item } from '../../shared/model/item.ts';
@@ -38,18 +38,12 @@ function tool<Schema extends z.ZodObject>(
   };
 }
 
-function withLink({ item, message }: Output<'propose'>): string {
-  return item.receipt?.url ? `${message}\nLink: ${item.receipt.url}` : message;
-}
-
 function outcomeOf(shown: Output<'show'>, alwaysText: boolean): string {
   const { item, revision } = shown;
   const edited = revision.author !== 'agent';
-  const heading = edited ? 'A person edited it. The text' : item.kind === 'tool_call' ? 'The arguments' : 'The text';
+  const heading = item.kind === 'tool_call' ? 'The arguments' : 'The text';
   return [
-    withLink(shown),
-    item.hold && `On hold: ${item.hold.reason}`,
-    item.delayReason && `Delayed: ${item.delayReason}`,
+    shown.message,
     item.review && `Advisory review of revision ${item.review.revision}: ${item.review.verdict}`,
     ...(item.attachments ?? []).map((file) => `Attached: ${JSON.stringify(file.name)} (id ${file.id})`),
     (edited || alwaysText) && `${heading} (revision ${revision.revision}):\n${revision.text}`,
@@ -110,7 +104,7 @@ const sendMessage = tool(
     const attachments = input.attachments && (await api.attach(input.attachments));
     const proposal = await api.propose({ ...input, attachments, source: 'tool' });
     if (proposal.item.state === 'failed') throw new OutboxError('CONFLICT', proposal.message);
-    return withLink(proposal);
+    return proposal.message;
   },
 );
 
@@ -178,10 +172,50 @@ const heldDrafts = tool(
   },
 );
 
+const cancelDraft = tool(
+  {
+    description:
+      'Take back one of your drafts or tool calls that has not gone out yet, such as one that is no longer true.',
+    inputSchema: z.strictObject({ id }),
+  },
+  async (api, { id }) => (await api.cancel({ id })).message,
+);
+
+const listOutcomes = tool(
+  {
+    description:
+      'Learn what became of your drafts, those of earlier runs too: approvals, holds, requests for a change, rejections ' +
+      'and posts, oldest first. Keep the cursor in the answer, and pass it next time to get only what is new.',
+    inputSchema: z.strictObject({
+      after: SCHEMAS.events.input.shape.after,
+      seconds: z
+        .number()
+        .min(0)
+        .optional()
+        .describe(`How long to wait if there is none yet, at most ${TOOL_WAIT_SECONDS}`),
+    }),
+    readOnly: true,
+  },
+  async (api, { after, seconds = 0 }, signal) => {
+    const { events, nextCursor } = await api.events(
+      { after, limit: PAGE, wait: Math.min(seconds, TOOL_WAIT_SECONDS) },
+      signal,
+    );
+    const lines = events.map(
+      ({ type, timestamp, data }) => `${utcTime(timestamp)} ${type} ${data.item.id}. Now: ${data.message}`,
+    );
+    const rest =
+      events.length === PAGE ? 'There may be more.' : events.length > 0 ? 'That is all for now.' : 'Nothing new.';
+    return [...lines, `${rest} Cursor: ${nextCursor}`].join('\n');
+  },
+);
+
 export const AGENT_TOOLS = {
   send_message: sendMessage,
   wait_for_outcome: waitForOutcome,
   revise_message: reviseMessage,
+  cancel_draft: cancelDraft,
+  list_outcomes: listOutcomes,
   held_drafts: heldDrafts,
 };
 

@@ -23,7 +23,7 @@ type Keyed = {
 /** The writes that the outbox applies once per Idempotency-Key, however often they arrive. */
 const KEYED: Record<Keyed, true> = {
   ...{ propose: true, proposeToolCall: true, revise: true, claim: true, result: true },
-  ...{ compose: true, amend: true, decideSeveral: true, editSeveral: true },
+  ...{ cancel: true, compose: true, amend: true, decideSeveral: true, editSeveral: true },
   ...{ decide: true, edit: true, revoke: true, retry: true, resolve: true },
 };
 

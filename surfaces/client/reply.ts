@@ -13,6 +13,7 @@ const ANSWER_FIELDS: { [Name in Operation]: keyof Output<Name> } = {
   ...{ list: 'items', show: 'item', history: 'revisions', status: 'hosts', activity: 'hours' },
   ...{ preview: 'parts', audit: 'rows', auditChain: 'records', upload: 'file', download: 'content' },
   ...{ compose: 'item', amend: 'item', decideSeveral: 'items', editSeveral: 'items' },
+  ...{ cancel: 'item', events: 'events', incident: 'record' },
   ...{ rejectAll: 'rejected', decide: 'item', edit: 'item', revoke: 'item', retry: 'item', resolve: 'item' },
   ...{ pause: 'pauses', resume: 'pauses', trust: 'scopes', revokeTrust: 'revoked', gates: 'gates', setGate: 'gated' },
   ...{ intakes: 'intakes', createIntake: 'path', revokeIntake: 'revoked' },

@@ -83,7 +83,12 @@ async function proposeAndClaim(
     item = proposal.item;
     let latest: { item: Item; message: string } = proposal;
     if (isUndecided(item.state) && waitSeconds !== 0) {
-      latest = await waitFor(api, item.id, { seconds: waitSeconds, until: 'decided', signal }).catch((error) => {
+      latest = await waitFor(api, item.id, {
+        seconds: waitSeconds,
+        until: 'decided',
+        throughHolds: waitSeconds === undefined,
+        signal,
+      }).catch((error) => {
         if (signal?.aborted || hasCode(error, 'GATEWAY_NOT_ACTIVE', 'UNAVAILABLE')) return proposal;
         throw error;
       });

@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Input, OutboxApi, Output } from '../../shared/api/schemas.ts';
 import { hasCode } from '../../shared/errors.ts';
 import { LIMITS, SECOND } from '../../shared/limits.ts';
-import { endsWait } from '../../shared/model/life-cycle.ts';
+import { endsWait, isUndecided } from '../../shared/model/life-cycle.ts';
 
 /** MCP clients give a call up after 60 s, and the tool still has to run. */
 export const TOOL_WAIT_SECONDS = 45;
@@ -12,6 +12,8 @@ export interface Waiting {
   seconds?: number | undefined;
   /** `settled`, the default, also waits for the delivery. */
   until?: Input<'show'>['until'];
+  /** A hold ends a wait, unless this is set. */
+  throughHolds?: boolean | undefined;
   signal?: AbortSignal | undefined;
 }
 
@@ -19,14 +21,15 @@ export interface Waiting {
 export async function waitFor(
   api: Pick<OutboxApi, 'show'>,
   id: string,
-  { seconds = Number.POSITIVE_INFINITY, until = 'settled', signal }: Waiting = {},
+  { seconds = Number.POSITIVE_INFINITY, until = 'settled', throughHolds, signal }: Waiting = {},
 ): Promise<Output<'show'>> {
   const deadline = Date.now() + seconds * SECOND;
   const left = () => Math.max(0, deadline - Date.now());
   for (;;) {
     try {
       const shown = await api.show({ id, until, wait: Math.min(left() / SECOND, LIMITS.waitSeconds) }, signal);
-      if (left() === 0 || endsWait(shown.item.state, until)) return shown;
+      const isParked = throughHolds && isUndecided(shown.item.state);
+      if (left() === 0 || (endsWait(shown.item, until) && !isParked)) return shown;
     } catch (error) {
       if (!hasCode(error, 'GATEWAY_NOT_ACTIVE', 'UNAVAILABLE') || left() === 0) throw error;
     }

@@ -13,6 +13,7 @@ const LOADERS: Record<Role, () => Promise<StartRole>> = {
   reviewer: async () => (await import('../../workers/reviewer/index.ts')).startReviewer,
   publisher: async () => (await import('../../workers/publisher/index.ts')).startPublisher,
   reconciler: async () => (await import('../../workers/reconciler/index.ts')).startReconciler,
+  webhooks: async () => (await import('../../workers/webhooks/index.ts')).startWebhooks,
   notifier: async () => (await import('../../workers/notifier/index.ts')).startNotifier,
   cards: async () => (await import('../../workers/cards/index.ts')).startCards,
 };

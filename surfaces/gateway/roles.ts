@@ -1,11 +1,11 @@
-const NAMES = ['api', 'reviewer', 'publisher', 'reconciler', 'notifier', 'cards'] as const;
+const NAMES = ['api', 'reviewer', 'publisher', 'reconciler', 'notifier', 'cards', 'webhooks'] as const;
 
 export type Role = (typeof NAMES)[number];
 
 export const ALL_ROLES: Role[] = [...NAMES];
 
 /** The roles that need no bot token. */
-export const TOKENLESS_ROLES: Role[] = ['api', 'reviewer', 'reconciler'];
+export const TOKENLESS_ROLES: Role[] = ['api', 'reviewer', 'reconciler', 'webhooks'];
 
 /** Where the `api` role listens. */
 export interface Listen {

@@ -17,7 +17,7 @@ describe('a lost reply', () => {
     await eventually(async () => expect((await world.agent.check(DRAFT)).action).toBe('direct'));
     const { url, paths } = await lossyNetwork(world.url, (_, number) => number < 3);
     const { message } = await createClient({ ...world.connection, url, retryMs: 20_000 }).propose(DRAFT);
-    expect(message).toBe(`Message sent to telegram:${CHAT}`);
+    expect(message).toBe(`Message sent to telegram:${CHAT}\nLink: https://t.me/c/1234567890/1`);
     expect([paths.length, world.telegram.posts.length]).toEqual([3, 1]);
   });
 
@@ -151,7 +151,7 @@ test('the documented program revises its draft when a person asks for a change',
   const { id } = await world.waiting();
   await world.person.decide({ id, decision: 'request-change', reason: 'Say 2.0' });
   await world.approve(await world.until({ id }, { revision: 2 }));
-  expect(await printed).toBe(`Say 2.0\nMessage sent to telegram:${CHAT}\n`);
+  expect(await printed).toBe(`Say 2.0\nMessage sent to telegram:${CHAT}\nLink: https://t.me/c/1234567890/1\n`);
   expect(world.telegram.posts.map(({ text }) => text)).toEqual(['Version 2.0 is out.']);
 });
 

@@ -125,6 +125,7 @@ test("a limited key that names another personality's things learns nothing and c
     tool: 'x',
     decision: 'reject',
     outcome: 'abandon',
+    reason: 'x',
   };
   const naming = [
     ...ids.map((id) => ({ id })),

@@ -13,10 +13,11 @@ import { startSetting } from './setting.ts';
 const textsIn = (standIn, { chatId }) =>
   standIn.posts.filter((post) => post.chatId.replace('+', '') === chatId.replace('+', '')).map(({ text }) => text);
 
-/** An approval by one identity now also shows as its vote, unless the item waits for the next. */
-function withVotes(item) {
+/** The API now also says that a person edited an item, and shows an approval as a vote unless it waits for the next. */
+function withNewFields({ item, revisions }) {
   const { approvedBy: by, approvedAt: at, state } = item;
-  return by && by !== 'policy' && state !== 'failed' ? { ...item, votes: [{ by, at }] } : item;
+  const votes = by && by !== 'policy' && state !== 'failed' ? [{ by, at }] : undefined;
+  return { ...item, votes, edited: revisions.at(-1).author !== 'agent' || undefined };
 }
 
 /** What the API has gained, and the end of an approval that can no longer be used. */
@@ -30,10 +31,12 @@ const DIFFERENCES = {
 
 test('every item of a 0.1.0 store reads as 0.1.0 answered it, field for field', async () => {
   const { world } = await startUpgradedWorld();
-  expect(new Set(ANSWERS.map(({ item }) => item.state))).toEqual(new Set(STATES));
+  expect(new Set(ANSWERS.map(({ item }) => item.state))).toEqual(
+    new Set(STATES.filter((state) => state !== 'cancelled')),
+  );
   for (const { name, item, attempts, revisions, rows } of ANSWERS) {
     const [shown, history] = [await world.person.show({ id: item.id }), await world.person.history({ id: item.id })];
-    expect.soft(shown.item, name).toEqual({ ...withVotes(item), ...DIFFERENCES[name] });
+    expect.soft(shown.item, name).toEqual({ ...withNewFields({ item, revisions }), ...DIFFERENCES[name] });
     expect.soft(shown.attempts, name).toEqual(attempts);
     expect
       .soft(history.revisions, name)
@@ -162,12 +165,12 @@ test('a backup of 0.1.0 restores whole', async () => {
   const { world } = await startSetting();
   const report = await ok(world, ['outbox', 'import', fileOf('backup.jsonl'), '--with-access']);
   expect(report).toMatchObject({ imported: ANSWERS.length, damaged: [] });
-  for (const { name, item } of ANSWERS) {
+  for (const { name, item, revisions } of ANSWERS) {
     const shown = await world.person.show({ id: item.id });
     expect(shown.revision.text, name).toBe(oldText(item));
     const { contentHash, revision, parts, partsSent } = item;
     const isFinished = ['sent', 'rejected', 'expired', 'abandoned'].includes(item.state);
-    if (isFinished) expect.soft(shown.item, name).toEqual(withVotes(item));
+    if (isFinished) expect.soft(shown.item, name).toEqual(withNewFields({ item, revisions }));
     else expect.soft(shown.item, name).toMatchObject({ contentHash, revision, parts, partsSent, restored: true });
     expect(['approved', 'sending']).not.toContain(shown.item.state);
   }

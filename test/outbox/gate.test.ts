@@ -95,7 +95,7 @@ test.each([
   const draft = { ...hello, personality: 'writer', ...change };
   expect(await asHost(world).check(draft)).toMatchObject({ action: 'direct', rule });
   const { item, message } = await asHost(world).propose(draft);
-  expect(message).toBe(`Message sent to telegram:${draft.target}`);
+  expect(message.split('\nLink: ')[0]).toBe(`Message sent to telegram:${draft.target}`);
   expect(world.telegram.posts).toHaveLength(1);
   expect((await world.person.history({ id: item.id })).rows).toMatchObject([
     { code: 'outbox.auto', decidedBy: 'policy', rule },

@@ -2,7 +2,7 @@
 import { wakeCards } from '../../queues/cards/lanes.ts';
 import { QUEUES } from '../../queues/jobs.ts';
 import { approversOn } from '../../shared/approvers.ts';
-import { followBots } from '../follow-bots.ts';
+import { followBots } from '../follow-config.ts';
 import { openMessenger } from '../platforms/open-adapter.ts';
 import { type Running, type StartRole, troubleReporter, type WorkerContext } from '../role.ts';
 import { catchUpWithConfig } from './catch-up.ts';

@@ -72,6 +72,8 @@ export function statusOf(item: Item, usernames: Usernames = new Map()): string |
     }
     case 'expired':
       return 'Expired';
+    case 'cancelled':
+      return 'Cancelled by the agent';
     case 'abandoned':
       return `Abandoned by ${name(item.decidedBy)}${partly}`;
   }

@@ -3,7 +3,7 @@ import { QUEUES } from '../../queues/jobs.ts';
 import { openLedger } from '../../queues/ledger.ts';
 import type { HeldBot } from '../../shared/config/config.ts';
 import { messageOf } from '../../shared/errors.ts';
-import { followBots } from '../follow-bots.ts';
+import { followBots } from '../follow-config.ts';
 import { openAdapter } from '../platforms/open-adapter.ts';
 import { type Running, type StartRole, troubleReporter, type WorkerContext } from '../role.ts';
 import { drainLane } from './lane.ts';

@@ -14,7 +14,7 @@ local function admission_of(draft, may_be_trusted)
   local existing = history.active or history.superseded or (args.fromTool and history.direct) or nil
   if existing or rule ~= 'gated' then return { existing = existing, rule = rule } end
 
-  local trusted = not history.posted and may_be_trusted and is_trusted(draft)
+  local trusted = not history.posted and not history.evaded and may_be_trusted and is_trusted(draft)
   local over_limit = trusted and is_over_hourly_limit(draft, args.trustedSendsPerHour)
   return { rule = trusted and not over_limit and 'trusted' or 'gated', repeats = history.posted, overLimit = over_limit }
 end

@@ -2,6 +2,9 @@
 -- @include deadlines
 local TIMELINE_ROWS = 200
 
+-- The id of the row that this script last wrote about each item.
+local latest_row = {}
+
 local function by_the_clock()
   return { decidedBy = '', role = '' }
 end
@@ -14,7 +17,9 @@ local function audit(item, code, cause, row)
   row.contentHash, row.eventId, row.dataClass = item.content.hash, agent.eventId, agent.dataClass
   row.destinationClass, row.routeVersion, row.rule = gate.destinationClass or 'third-party', gate.route, gate.rule
   row.expiresAt, row.owner = expiry_of(item), hold and hold.owner or gate.owner
+  row.uncertainty = (args.decisions or code == 'outbox.auto') and agent.uncertainty or nil
   local id = append_row(code, cause, row)
+  latest_row[item] = id
   if code:sub(1, 9) == 'delivery.' and code ~= 'delivery.stopped' then return end
   item.auditIds = item.auditIds or {}
   if #item.auditIds >= TIMELINE_ROWS then table.remove(item.auditIds, 2) end

@@ -1,4 +1,4 @@
--- @include item-audit
+-- @include events
 -- @include pending
 -- @include stats
 -- @include indexes
@@ -10,6 +10,7 @@
 
 -- What the keys outside the item say about it. `save` writes the difference between two of these.
 local function derived_state(item)
+  local outcome, instance = outcome_of(item)
   local state, post, resend = item.state, is_post(item), resend_of(item)
   local doubt = state == 'unconfirmed' and item.delivery.doubt
   local in_flight = state == 'approved' or state == 'sending'
@@ -18,6 +19,8 @@ local function derived_state(item)
   return {
     state = state,
     round = item.round,
+    outcome = outcome,
+    event = outcome and outcome .. instance,
     listed = listed_state(item),
     lanePosition = post and (in_flight or (doubt and resend)) and item.delivery.position or nil,
     claimed = post and state == 'sending' or nil,
@@ -136,7 +139,14 @@ local function save(item)
   -- An item gets its first card when it first needs a person; from then on the card follows it.
   local card, state = item.card, item.state
   if card and (state == 'awaiting_approval' or state == 'failed' or state == 'unconfirmed') then card.due = true end
+  -- A claim that was stopped from outside ends here, with no row of its own so far.
+  local was = loaded[item.id]
+  if was and state == 'failed' and was.state ~= state and not latest_row[item] then
+    audit(item, 'delivery.stopped', item.delivery.stopReason)
+  end
   local before, after = write(item)
+  if was and after.event and after.event ~= before.event and latest_row[item] then add_event(item, after.outcome) end
+  latest_row[item] = nil
   if card and card.due and before.onCard ~= after.onCard then mark_cards_pending(card.bot, item.id) end
   local has_begun_or_ended = not before.state or (after.finished and before.state ~= state)
   local original = amends_of(item) and has_begun_or_ended and load(amends_of(item).id)

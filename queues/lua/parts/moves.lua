@@ -7,7 +7,7 @@ end
 
 local function is_finished(item)
   local state = item.state
-  return state == 'sent' or state == 'rejected' or state == 'expired' or state == 'abandoned'
+  return state == 'sent' or state == 'rejected' or state == 'expired' or state == 'abandoned' or state == 'cancelled'
 end
 
 local function situation_of(item)

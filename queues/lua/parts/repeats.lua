@@ -20,6 +20,7 @@ end
 --   rejection   a person's rejection of it, or of a later revision of it
 --   superseded  an item in which a later revision replaced it
 --   posted      when it was posted, or may have been
+--   evaded      it was cancelled after a person had held it, sent it back or revoked it
 --   direct      a direct send of it, made just now
 local function history_of(content)
   local key, found = repeat_key(content), {}
@@ -38,10 +39,12 @@ local function history_of(content)
       -- The agent may schedule one text for several times. Once a person has set the time, its own no longer tells.
       local times = item.revision == 1 and item.content.sendAt and content.sendAt
       if not times or item.content.sendAt == content.sendAt then found.active = item end
+    elseif recent and item.state == 'cancelled' then
+      found.evaded = found.evaded or item.decidedBy
     elseif recent and is_post(item) and (item.state == 'sent' or item.state == 'abandoned') then
       found.posted = { id = id, sentAt = item.updatedAt }
     end
-    if item and item.gate.rule ~= 'gated' and now < item.order / 1000 + WINDOWS.reissueMs then found.direct = item end
+    if item and item.gate.rule ~= 'gated' and item.state ~= 'cancelled' and now < item.order / 1000 + WINDOWS.reissueMs then found.direct = item end
   end
   return found
 end

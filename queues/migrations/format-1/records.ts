@@ -109,6 +109,7 @@ export function upgradeRecord({ item: old, revisions: oldRevisions }: OldRecord,
       parts: current?.cuts ? current.cuts.length + 1 : old.parts,
       subject,
       warnings: old.warnings,
+      edited: current?.author ? true : undefined,
     },
     gate: {
       rule: old.rule,

@@ -62,7 +62,7 @@ export const backupCommands: Commands = ({ outbox }) => {
 
   outbox
     .command('prune')
-    .description('Drop sent, rejected, expired and abandoned items, with their text. Audit rows stay')
+    .description('Drop sent, rejected, expired, abandoned and cancelled items, with their text. Audit rows stay')
     .requiredOption(
       '--older-than <age>',
       'those that finished longer ago than this, such as 90d',

@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import type { Input } from '../../../shared/api/schemas.ts';
 import { describeScope, hostNoticeLine } from '../../../shared/describe.ts';
 import type { Pause, PauseScope, Status } from '../../../shared/fleet.ts';
-import { revealLine } from '../../../shared/text/invisible.ts';
+import { reveal, revealLine } from '../../../shared/text/invisible.ts';
 import type { Commands } from '../command-groups.ts';
 import { itemTable } from '../item-view.ts';
 import { isoTime, printing, table } from '../output.ts';
@@ -87,6 +87,19 @@ export const fleetCommands: Commands = ({ root }) => {
             `These calls were already under way, and may still post:\n${itemTable(paused.open)}`,
         ];
         return { json: paused, text: lines.filter(Boolean).join('\n') };
+      }),
+    );
+
+  root
+    .command('incident <id> <reason>')
+    .description("Pause an item's route, tell the owner, and print its redacted record as JSON")
+    .action(
+      printing(async (id: string, reason: string) => {
+        const incident = await withApi((api) => api.incident({ id, reason }));
+        console.error(
+          `Paused ${revealLine(describeScope(incident.paused))}. \`ethos resume\` with the same scope lifts it.`,
+        );
+        return { json: incident, text: reveal(JSON.stringify(incident, null, 2)) };
       }),
     );
 

@@ -14,6 +14,7 @@ const STATUSES: Record<State, { label: string; forTool?: string; tone: Tone }> =
   sent: { label: 'Sent', forTool: 'Ran', tone: 'good' },
   rejected: { label: 'Rejected', tone: 'neutral' },
   expired: { label: 'Expired', tone: 'neutral' },
+  cancelled: { label: 'Cancelled by the agent', tone: 'neutral' },
   abandoned: { label: 'Abandoned', tone: 'neutral' },
 };
 

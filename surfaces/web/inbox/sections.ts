@@ -31,7 +31,7 @@ export const SECTIONS: InboxSection[] = [
   { title: 'Sent', states: ['sent'], pageSize: 5, empty: 'Nothing has been sent yet.' },
   {
     title: 'Rejected & expired',
-    states: ['rejected', 'expired', 'abandoned'],
+    states: ['rejected', 'expired', 'abandoned', 'cancelled'],
     pageSize: 5,
     empty: 'Nothing has been rejected, and nothing has expired.',
   },
