@@ -12,3 +12,9 @@ export interface Listen {
   host: string;
   port: number;
 }
+
+/** Where mail is taken, and the PEM files for its TLS. */
+export interface SmtpListen extends Listen {
+  certFile?: string;
+  keyFile?: string;
+}

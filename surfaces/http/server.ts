@@ -4,6 +4,7 @@ import { messageOf, OutboxError } from '../../shared/errors.ts';
 import { LIMITS, MINUTE, SECOND } from '../../shared/limits.ts';
 import type { Running, WorkerContext } from '../../workers/role.ts';
 import type { Listen } from '../gateway/roles.ts';
+import { intakeRoutes } from '../intake/routes.ts';
 import { apiRoutes } from './api-routes.ts';
 import { bullBoardRoutes } from './bull-board.ts';
 import type { Routes } from './context.ts';
@@ -26,6 +27,7 @@ const ROUTE_GROUPS: Routes[] = [
   healthRoutes,
   openApiRoute,
   platformWebhooks,
+  intakeRoutes,
   metricsRoute,
   bullBoardRoutes,
   mcpRoute,

@@ -1,14 +1,38 @@
 import type { Command } from 'commander';
 import { OutboxError } from '../../../shared/errors.ts';
+import type { Running } from '../../../workers/role.ts';
 import { DEFAULT_PORT } from '../../client/connection.ts';
-import { ALL_ROLES, type Listen, type Role, TOKENLESS_ROLES } from '../../gateway/roles.ts';
+import { ALL_ROLES, type Listen, type Role, type SmtpListen, TOKENLESS_ROLES } from '../../gateway/roles.ts';
 import type { Commands } from '../command-groups.ts';
 import { withOutbox } from '../reach.ts';
 import { stopRequested } from '../shutdown.ts';
 
-function parsePort(value: string): number {
-  if (/^\d{1,5}$/.test(value) && Number(value) <= 65_535) return Number(value);
-  throw new OutboxError('INVALID_INPUT', `--port takes a number from 0 to 65535, got "${value}".`);
+const LOOPBACK = '127.0.0.1';
+
+interface Flags extends Listen {
+  roles?: string[];
+  smtpPort?: number;
+  smtpHost?: string;
+  smtpCert?: string;
+  smtpKey?: string;
+}
+
+const portNumber =
+  (flag: string) =>
+  (value: string): number => {
+    if (/^\d{1,5}$/.test(value) && Number(value) <= 65_535) return Number(value);
+    throw new OutboxError('INVALID_INPUT', `${flag} takes a number from 0 to 65535, got "${value}".`);
+  };
+
+function smtpListenOf({
+  smtpPort: port,
+  smtpHost: host,
+  smtpCert: certFile,
+  smtpKey: keyFile,
+}: Flags): SmtpListen | undefined {
+  if (port !== undefined) return { host: host || LOOPBACK, port, certFile, keyFile };
+  if (!host && !certFile && !keyFile) return undefined;
+  throw new OutboxError('INVALID_INPUT', '--smtp-host, --smtp-cert and --smtp-key need --smtp-port.');
 }
 
 function parseRoles(values: string[]): Role[] {
@@ -29,7 +53,9 @@ async function collectGarbageSooner(): Promise<void> {
   (await import('node:v8')).setFlagsFromString('--heap-growing-percent=50');
 }
 
-async function run(roles: Role[], { host, port }: Listen): Promise<void> {
+async function run(roles: Role[], flags: Flags): Promise<void> {
+  const { host, port } = flags;
+  const smtp = smtpListenOf(flags);
   if (roles.length === 0) throw new OutboxError('INVALID_INPUT', `--roles needs some of: ${ALL_ROLES.join(', ')}.`);
   const stop = stopRequested();
   const [{ openLog }, { startGateway }, { upgradeWait }] = await Promise.all([
@@ -43,10 +69,15 @@ async function run(roles: Role[], { host, port }: Listen): Promise<void> {
     waiting.end();
     if (outbox.config.current().bots.size >= MANY_BOTS) await collectGarbageSooner();
     const gateway = await startGateway(outbox, log, roles, { host, port });
-    log.info({ roles: roles.join(',') }, 'ready');
-    await stop;
-    log.info('stopping; finishing the calls in flight');
-    await gateway.stop();
+    let listener: Running | undefined;
+    try {
+      if (smtp) listener = await (await import('../../smtp/listener.ts')).startSmtpListener(outbox, log, smtp);
+      log.info({ roles: roles.join(',') }, 'ready');
+      await stop;
+      log.info('stopping; finishing the calls in flight');
+    } finally {
+      await Promise.all([listener?.stop(), gateway.stop()]);
+    }
   }, waiting.options).finally(waiting.end);
   log.info('stopped');
   // With Redis down, BullMQ keeps timers that would hold the process open.
@@ -55,8 +86,12 @@ async function run(roles: Role[], { host, port }: Listen): Promise<void> {
 
 function listening(command: Command): Command {
   return command
-    .option('--port <n>', 'the port of the API and the pane', parsePort, DEFAULT_PORT)
-    .option('--host <address>', 'the address to listen on', '127.0.0.1');
+    .option('--port <n>', 'the port of the API and the pane', portNumber('--port'), DEFAULT_PORT)
+    .option('--host <address>', 'the address to listen on', LOOPBACK)
+    .option('--smtp-port <n>', 'also take drafts by SMTP; the password is an agent key', portNumber('--smtp-port'))
+    .option('--smtp-host <address>', `the address for SMTP, ${LOOPBACK} by default; any other needs TLS`)
+    .option('--smtp-cert <file>', "the SMTP listener's certificate chain, as PEM")
+    .option('--smtp-key <file>', "that certificate's private key, as PEM");
 }
 
 export const gatewayCommands: Commands = ({ root }) => {
@@ -64,11 +99,9 @@ export const gatewayCommands: Commands = ({ root }) => {
   for (const command of [start, root.command('boot').description('The same as `gateway start`')]) {
     listening(command)
       .option('--roles <roles...>', `only some of ${ALL_ROLES.join(', ')}`)
-      .action(({ roles, ...listen }: Listen & { roles?: string[] }) =>
-        run(roles ? parseRoles(roles) : ALL_ROLES, listen),
-      );
+      .action((flags: Flags) => run(flags.roles ? parseRoles(flags.roles) : ALL_ROLES, flags));
   }
-  listening(root.command('serve').description('Run the roles that need no bot token')).action((listen: Listen) =>
-    run(TOKENLESS_ROLES, listen),
+  listening(root.command('serve').description('Run the roles that need no bot token')).action((flags: Flags) =>
+    run(TOKENLESS_ROLES, flags),
   );
 };
