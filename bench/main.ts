@@ -6,6 +6,7 @@ import { files } from './files.ts';
 import { formatting } from './formatting.ts';
 import { latency } from './latency.ts';
 import type { Row, Section } from './measure.ts';
+import { people } from './people.ts';
 import { scale } from './scale.ts';
 import { sizes } from './sizes.ts';
 import { startUp } from './start-up.ts';
@@ -23,6 +24,7 @@ const SECTIONS: Record<string, Section> = {
   startUp,
   sizes,
   files,
+  people,
   scale,
 };
 

@@ -2,6 +2,9 @@ import type { Redis, RedisOptions } from 'ioredis';
 import type { State } from '../shared/model/life-cycle.ts';
 import { connectPatiently } from './connection.ts';
 
+/** In place of an item's id: someone's access has changed. Those who listen to `'*'` do not hear it. */
+export const ACCESS = 'access';
+
 export interface Change {
   id: string;
   personalityId: string;
@@ -21,6 +24,7 @@ export function watchChanges(options: RedisOptions, channel: string): Changes {
 
   function tell(change: Change) {
     for (const listener of listeners.get(change.id) ?? []) listener(change);
+    if (change.id === ACCESS) return;
     for (const listener of listeners.get('*') ?? []) listener(change);
   }
 

@@ -18,8 +18,12 @@ import { policyInForce, quorumToMeet } from './policy.ts';
 import { decideEach, type Seen, seen, takeDecision } from './transition.ts';
 
 async function approvalTerms(request: Request, item: Item) {
-  const quorum = await quorumToMeet(request, item.personalityId, await policyInForce(request, item.personalityId));
-  return { routeVersion: routeVersion(request.config.current(), item), quorum };
+  const config = request.config.current();
+  // With the gate on posts off, the file's quorum still holds for tool calls, and for posts that already wait.
+  const own = config.personalities.get(item.personalityId)?.policy;
+  const policy = (await policyInForce(request, item.personalityId)) ?? own;
+  const quorum = await quorumToMeet(request, item.personalityId, policy);
+  return { routeVersion: routeVersion(config, item), quorum, lacksPolicy: (own?.approval ?? 'unset') === 'unset' };
 }
 
 /** Whether any of the decider's ways in is one that the config names as the owner's. */

@@ -55,6 +55,7 @@ export const proposeToolCall: Handler<'proposeToolCall'> = async (
       id: stored.id,
       token,
       hash: content.hash,
+      quorum: proposal.gate.quorum,
       actor: actorOf(request.principal),
     });
     [stored, claimed] = [answer.item, !answer.refusal];
@@ -83,7 +84,8 @@ export const claim: Handler<'claim'> = async (request, { id, claimToken }) => {
   const stored = await readToolCall(request, id);
   // Read first: once the approval is taken, nothing may fail before the answer.
   const revision = await readRevision(request.store, stored);
-  const terms = { token: tokenOf(claimToken), hash: hashOf(stored, revision) };
+  const quorum = request.config.current().personalities.get(stored.personality)?.policy.quorum;
+  const terms = { token: tokenOf(claimToken), hash: hashOf(stored, revision), quorum };
   const { item } = await transition(request, 'claim-tool-call', 'claim', { id, ...terms });
   return { item: present(item, request.principal), arguments: parseJson(revision.source.text) };
 };

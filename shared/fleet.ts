@@ -45,6 +45,7 @@ export const statusSchema = z.object({
   oldestWaitingAt: z.int().optional(),
   policyDrift: z.boolean().describe('Live hosts disagree on policy'),
   pauses: z.array(pauseSchema),
+  quorumProblems: z.array(z.string()).optional().describe("This host's policies that nobody could satisfy"),
 });
 
 const histogramSchema = z.object({

@@ -1,7 +1,10 @@
 import { OutboxError } from './errors.ts';
 import { SLUG, SLUG_RULE } from './limits.ts';
 
-export const KEY_ROLES = ['agent', 'host', 'approver', 'admin'] as const;
+/** The roles that work with items. A `monitor` reads only metrics and status. */
+export const ITEM_ROLES = ['agent', 'host', 'approver', 'admin'] as const;
+
+export const KEY_ROLES = [...ITEM_ROLES, 'monitor'] as const;
 
 export type KeyRole = (typeof KEY_ROLES)[number];
 

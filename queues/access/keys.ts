@@ -3,12 +3,14 @@
 import { randomBytes } from 'node:crypto';
 import { sha256 } from '../../shared/content-hash.ts';
 import { OutboxError } from '../../shared/errors.ts';
+import { MINUTE, SECOND } from '../../shared/limits.ts';
 import { personId } from '../../shared/model/person.ts';
 import { isPerson, KEY_SHAPE, type KeyRole, type Principal } from '../../shared/principal.ts';
 import type { Handler, Request } from '../outbox.ts';
 import type { Store } from '../store.ts';
 import { readTable, setEntry } from '../tables.ts';
-import { actingAs, readPerson } from './identity.ts';
+import { actingAs, announceAccessChange, readPerson } from './identity.ts';
+import { unknownPersonalities } from './unknown-personalities.ts';
 
 const WHOLE_KEY = new RegExp(`^${KEY_SHAPE.source}$`);
 
@@ -19,6 +21,9 @@ interface StoredKey {
   /** The id of the person whose way in it is. */
   person?: string;
   at: number;
+  expiresAt?: number;
+  /** By the clock of the host that noted it. */
+  usedAt?: number;
 }
 
 /** Stands for a key without being one, so that a session can die with it. */
@@ -33,13 +38,27 @@ export function proofOf(key: string): KeyProof {
   return { name: WHOLE_KEY.exec(key)?.[1] ?? '', digest: sha256(key) };
 }
 
+/** At most one write a minute for each key. A store that cannot take it must not lock the key out. */
+async function noteUse(store: Store, name: string, json: string, stored: StoredKey): Promise<void> {
+  const usedAt = Date.now();
+  if (usedAt - (stored.usedAt ?? 0) < MINUTE) return;
+  await store.run('key-used', { name, expected: json, value: JSON.stringify({ ...stored, usedAt }) }).catch(() => {});
+}
+
 export async function principalOf(store: Store, { name, digest }: KeyProof): Promise<Principal> {
   const json = name && (await store.read((redis) => redis.hget(store.key('keys'), name)));
   const stored: StoredKey | undefined = json ? JSON.parse(json) : undefined;
-  if (stored?.digest !== digest) {
+  if (!json || stored?.digest !== digest) {
     throw new OutboxError(
       'UNAUTHENTICATED',
       'The key is unknown or revoked. An operator makes one with `ethos key create`.',
+    );
+  }
+  if (stored.expiresAt !== undefined && stored.expiresAt <= (await store.now())) {
+    const when = new Date(stored.expiresAt).toISOString();
+    throw new OutboxError(
+      'UNAUTHENTICATED',
+      `The key expired at ${when}. An operator makes another with \`ethos key create\`.`,
     );
   }
   const way = {
@@ -47,15 +66,17 @@ export async function principalOf(store: Store, { name, digest }: KeyProof): Pro
     role: stored.role,
     ...(stored.personalities && { personalities: stored.personalities }),
   };
-  return stored.person ? actingAs(store, stored.person, way) : way;
+  const principal = stored.person ? await actingAs(store, stored.person, way, stored.at) : way;
+  await noteUse(store, name, json, stored);
+  return principal;
 }
 
 export const whoami: Handler<'whoami'> = async ({ principal }) => principal;
 
 export async function readKeys(store: Store) {
   return (await readTable(store, 'keys')).map(([name, json]) => {
-    const { role, personalities, person, at }: StoredKey = JSON.parse(json);
-    return { name, role, personalities, person, createdAt: at };
+    const { role, personalities, person, at, expiresAt, usedAt }: StoredKey = JSON.parse(json);
+    return { name, role, personalities, person, createdAt: at, expiresAt, usedAt };
   });
 }
 
@@ -69,8 +90,8 @@ async function personFor({ store }: Request, name: string | undefined, role: Key
   throw new OutboxError('NOT_FOUND', `There is no person named "${name}". Add them first, with \`ethos people add\`.`);
 }
 
-export const createKey: Handler<'createKey'> = async (request, { name, role, personalities: given = [], person }) => {
-  const personalities = [...new Set(given)];
+export const createKey: Handler<'createKey'> = async (request, { name, role, person, expiresInSeconds, ...input }) => {
+  const personalities = [...new Set(input.personalities)];
   if (role === 'agent' && personalities.length !== 1) {
     throw new OutboxError(
       'INVALID_INPUT',
@@ -83,16 +104,24 @@ export const createKey: Handler<'createKey'> = async (request, { name, role, per
       'An admin key cannot be limited to some personalities. Use the approver role.',
     );
   }
+  if (role === 'monitor' && personalities.length > 0) {
+    throw new OutboxError(
+      'INVALID_INPUT',
+      'A monitor key reads the whole fleet, and cannot be limited to some personalities.',
+    );
+  }
   const key = newKey(name);
   const value = {
     digest: sha256(key),
     role,
     person: await personFor(request, person, role),
     personalities: personalities.length > 0 ? personalities : undefined,
+    expiresAt: expiresInSeconds && (await request.store.now()) + expiresInSeconds * SECOND,
   };
-  const cause = `created the ${role} key ${name}`;
+  const cause = `created the ${role} key ${name}${value.person ? ` for ${value.person}` : ''}`;
+  const warnings = personalities.length > 0 ? unknownPersonalities(request.config.current(), personalities) : [];
   if (await setEntry(request, { table: 'keys', field: name, value, onlyIfAbsent: true, code: 'admin.key', cause }))
-    return { key };
+    return { key, ...(warnings.length > 0 && { warnings }) };
   throw new OutboxError('CONFLICT', `There is already a key named "${name}". Revoke it first, or choose another name.`);
 };
 
@@ -103,6 +132,7 @@ export function removeKey(request: Request, name: string): Promise<boolean> {
 
 export const revokeKey: Handler<'revokeKey'> = async (request, { name }) => {
   if (!(await removeKey(request, name))) throw new OutboxError('NOT_FOUND', `There is no key named "${name}".`);
+  await announceAccessChange(request.store);
   const { voidVotes } = await import('./void-votes.ts');
   return { revoked: name, voided: await voidVotes(request, ({ by, via = by }) => via === `key:${name}`) };
 };

@@ -8,8 +8,10 @@ import { isPlatform } from '../../shared/platforms/platform.ts';
 import { actorOf } from '../../shared/principal.ts';
 import type { Handler, Request } from '../outbox.ts';
 import { readTable } from '../tables.ts';
-import { readPerson } from './identity.ts';
+import { announceAccessChange, readPerson } from './identity.ts';
 import { readKeys, removeKey } from './keys.ts';
+import { quorumProblems } from './quorum.ts';
+import { unknownPersonalities } from './unknown-personalities.ts';
 import { voidVotes } from './void-votes.ts';
 
 export async function readPeople({ store }: Pick<Request, 'store'>): Promise<Person[]> {
@@ -27,20 +29,28 @@ function checkWay(way: string): string {
   return canonicalTarget(`${platform}:${chatId}`);
 }
 
-async function write(request: Request, name: string, person: Omit<Person, 'at'> | undefined, cause: string) {
-  const args = { id: personId(name), person, cause, actor: actorOf(request.principal) };
-  const { refusal, way, owner } = await request.store.commit<{ refusal?: string; way: string; owner: string }>(
-    'people',
-    args,
-  );
-  if (refusal === 'taken') throw new OutboxError('CONFLICT', `${way} is already ${owner}'s. Nothing was changed.`);
-  if (!refusal) return;
-  const names = (await readPeople(request)).map((one) => one.name);
-  throw new OutboxError('NOT_FOUND', `There is no person named "${name}".${didYouMean(nearest(name, names))}`);
+interface Write {
+  id: string;
+  /** Absent to remove them. */
+  person?: Omit<Person, 'at'>;
+  /** The stored JSON that `person` was made from. */
+  expected?: string | undefined;
+  cause: string;
+}
+
+type Written = { refusal?: 'missing' | 'changed' } | { refusal: 'taken'; way: string; owner: string };
+
+export async function writePerson({ store, principal }: Request, write: Write): Promise<Written> {
+  const written = await store.commit<Written>('people', { ...write, actor: actorOf(principal) });
+  if (!written.refusal) await announceAccessChange(store);
+  return written;
 }
 
 function changed(before: Person | undefined, input: Input<'setPerson'>): Omit<Person, 'at'> {
   const unlinked = input.unlink?.map(checkWay) ?? [];
+  const stranger = unlinked.find((way) => !before?.ways?.includes(way));
+  if (stranger)
+    throw new OutboxError('INVALID_INPUT', `${stranger} is not linked to ${input.name}. Nothing was changed.`);
   const ways = [...new Set([...(before?.ways ?? []), ...(input.ways?.map(checkWay) ?? [])])].filter(
     (way) => !unlinked.includes(way),
   );
@@ -53,31 +63,53 @@ function changed(before: Person | undefined, input: Input<'setPerson'>): Omit<Pe
     name: before?.name ?? input.name,
     role,
     personalities: personalities.length > 0 ? personalities : undefined,
-    until: input.until === null ? undefined : (input.until ?? before?.until),
+    until: input.until === 'never' ? undefined : (input.until ?? before?.until),
     ways: ways.length > 0 ? ways : undefined,
   };
 }
 
 export const setPerson: Handler<'setPerson'> = async (request, input) => {
-  const before = await readPerson(request.store, input.name);
-  const person = changed(before, input);
-  const terms = [person.role, person.personalities && `for ${person.personalities.join(', ')}`, ...(person.ways ?? [])];
-  await write(
-    request,
-    person.name,
-    person,
-    `${before ? 'changed' : 'added'} ${person.name}: ${terms.filter(Boolean).join('; ')}`,
-  );
+  const { store, config } = request;
+  const id = personId(input.name);
+  const expected = (await store.read((redis) => redis.hget(store.key('people'), id))) ?? undefined;
+  const person = changed(expected === undefined ? undefined : JSON.parse(expected), input);
+  const terms = [
+    person.role,
+    person.personalities && `for ${person.personalities.join(', ')}`,
+    person.until !== undefined && `until ${new Date(person.until).toISOString()}`,
+    ...(person.ways ?? []),
+  ];
+  const cause = `${expected ? 'changed' : 'added'} ${person.name}: ${terms.filter(Boolean).join('; ')}`;
+  const written = await writePerson(request, { id, person, expected, cause });
+  if (written.refusal === 'taken')
+    throw new OutboxError('CONFLICT', `${written.way} is already ${written.owner}'s. Nothing was changed.`);
+  if (written.refusal)
+    throw new OutboxError(
+      'CONFLICT',
+      `Someone has just changed or removed ${person.name}. Nothing was changed: try again.`,
+    );
+
   // Narrower rights take back the votes that they no longer cover.
-  const voided = before ? await voidVotes(request, (vote) => vote.person === personId(person.name)) : [];
-  return { name: person.name, voided };
+  const voided = expected ? await voidVotes(request, (vote) => vote.person === id) : [];
+  const warnings = [
+    ...unknownPersonalities(config.current(), input.personalities),
+    ...((await quorumProblems(request)) ?? []),
+  ];
+  return { name: person.name, voided, ...(warnings.length > 0 && { warnings }) };
 };
 
-export const removePerson: Handler<'removePerson'> = async (request, { name }) => {
-  await write(request, name, undefined, `removed ${name}`);
-  const theirs = (await readKeys(request.store)).filter(({ person }) => person === personId(name));
+export const removePerson: Handler<'removePerson'> = async (request, input) => {
+  const id = personId(input.name);
+  const { name = input.name, ways = [] } = (await readPerson(request.store, id)) ?? {};
+  if ((await writePerson(request, { id, cause: `removed ${name}` })).refusal) {
+    const names = (await readPeople(request)).map((one) => one.name);
+    throw new OutboxError('NOT_FOUND', `There is no person named "${name}".${didYouMean(nearest(name, names))}`);
+  }
+  const theirs = (await readKeys(request.store)).filter(({ person }) => person === id);
   for (const key of theirs) await removeKey(request, key.name);
-  return { removed: name, voided: await voidVotes(request, (vote) => vote.person === personId(name)) };
+  // A vote from before a chat id was linked to them has only that id.
+  const voided = await voidVotes(request, ({ person, by }) => person === id || ways.includes(by));
+  return { removed: name, voided, warnings: await quorumProblems(request) };
 };
 
 /** Everyone who can decide: the people, and the keys and configured ids that are linked to none of them. */
@@ -98,7 +130,9 @@ export const people: Handler<'people'> = async (request) => {
     ...configured.filter((way) => !(way in ways)).map((way) => ({ way, role: 'approver' as const })),
   ];
   const withKeys = all.map(({ at, ways = [], ...person }) => {
-    const own = keys.filter((key) => key.person === personId(person.name)).map(({ name }) => `key:${name}`);
+    const own = keys
+      .filter((key) => key.person === personId(person.name) && key.createdAt >= at)
+      .map(({ name }) => `key:${name}`);
     return { ...person, ways: [...ways, ...own], createdAt: at };
   });
   return { people: withKeys, unlinked };

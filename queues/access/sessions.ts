@@ -6,14 +6,15 @@ import { OutboxError } from '../../shared/errors.ts';
 import { DAY, MINUTE } from '../../shared/limits.ts';
 import { isPerson, type Principal } from '../../shared/principal.ts';
 import type { Store } from '../store.ts';
+import { announceAccessChange, principalOfWay } from './identity.ts';
 import { type KeyProof, principalOf } from './keys.ts';
 
 export const LIFETIME_MS = { login: 10 * MINUTE, session: 7 * DAY } as const;
 
 type Kind = keyof typeof LIFETIME_MS;
 
-/** A key is looked up again on every request. The operator has none: they could reach Redis. */
-export type Holder = { proof: KeyProof } | { operator: Principal };
+/** A key, or the email address of a single sign-on, is looked up again on every request. The operator has neither: they could reach Redis. */
+export type Holder = { proof: KeyProof } | { way: string; since: number } | { operator: Principal };
 
 interface Grant {
   holder: Holder;
@@ -26,6 +27,14 @@ const keyOf = (store: Store, kind: Kind, secret: string) => store.key(`${kind}:$
 const readEpoch = (store: Store) => store.read((redis) => redis.get(store.key('session-epoch')));
 
 async function personOf(store: Store, holder: Holder): Promise<Principal> {
+  if ('way' in holder) {
+    const person = await principalOfWay(store, holder.way, holder.since);
+    if (person) return person;
+    throw new OutboxError(
+      'UNAUTHENTICATED',
+      'No person has this email address. An admin adds it with `ethos people add`.',
+    );
+  }
   const principal = 'proof' in holder ? await principalOf(store, holder.proof) : holder.operator;
   if (isPerson(principal)) return principal;
   throw new OutboxError(
@@ -88,4 +97,5 @@ export async function endSession(store: Store, token: string): Promise<void> {
 /** Unused links end too. */
 export async function endAllSessions(store: Store): Promise<void> {
   await store.commit('set-grant', { key: store.key('session-epoch'), value: randomBytes(8).toString('hex') });
+  await announceAccessChange(store);
 }

@@ -3,11 +3,13 @@ import { repeatKeyOf, type StoredRevision } from '../../shared/model/revision.ts
 import type { StoredItem } from '../../shared/model/stored-item.ts';
 import type { StoredFile } from '../files/stored-file.ts';
 
+/** In the order of a restore: removals come before the keys and people that they rule out. */
 export const TABLES = [
   'pauses',
   'seen-gated',
   'gates',
   'trust',
+  'removed-people',
   'keys',
   'intakes',
   'people',

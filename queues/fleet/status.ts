@@ -1,5 +1,6 @@
 import type { Status } from '../../shared/fleet.ts';
 import { STATES, WAITING_STATES } from '../../shared/model/life-cycle.ts';
+import { quorumProblems } from '../access/quorum.ts';
 import { countEach, oldestCreatedAt } from '../listing.ts';
 import type { Handler } from '../outbox.ts';
 import { readPauses } from '../pauses.ts';
@@ -10,7 +11,7 @@ export const status: Handler<'status'> = async (request) => {
   const { store, config, principal } = request;
   const now = await store.now();
   const { personalities } = principal;
-  const [hosts, pauses, usedBots, counts, oldestWaitingAt] = await Promise.all([
+  const [hosts, pauses, usedBots, counts, oldestWaitingAt, unmet] = await Promise.all([
     readHosts(store, now),
     readPauses(store),
     store.read((redis) => redis.smembers(store.key('bots'))),
@@ -19,6 +20,7 @@ export const status: Handler<'status'> = async (request) => {
       STATES.map((state) => ({ states: [state], personalities })),
     ),
     oldestCreatedAt(store, { states: WAITING_STATES, personalities }),
+    quorumProblems(request),
   ]);
 
   const live = hosts.filter((host) => host.live);
@@ -42,5 +44,6 @@ export const status: Handler<'status'> = async (request) => {
     oldestWaitingAt,
     policyDrift: new Set(live.map((host) => host.policyDigest)).size > 1,
     pauses,
+    quorumProblems: unmet,
   });
 };

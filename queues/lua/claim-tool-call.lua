@@ -4,12 +4,13 @@
 -- @include votes
 -- The proposer takes a tool call's approval. Only the holder of the claim's token is granted it a second time, since
 -- only that process knows whether its first answer arrived.
--- args     id, actor, token, hash (of the arguments that the caller will run the tool with)
+-- args     id, actor, token, quorum, hash (of the arguments that the caller will run the tool with)
 -- result   item, and perhaps a refusal: missing, illegal, altered, paused
 local item = load(args.id)
 if not item then return { refusal = 'missing', id = args.id } end
 apply_deadlines(item)
 void_votes(item)
+void_if_short_of(item, args.quorum)
 
 local repeated = claim_of(item) and claim_of(item).token == args.token
 if item.state ~= 'approved' and not repeated then return { item = item, refusal = 'illegal' } end

@@ -1,5 +1,6 @@
 -- @include delivery
 -- @include pace
+-- @include quorum
 -- Ends a claim before any attempt.
 -- args     id, token, and failure: a `RecheckFailure` of shared/recheck.ts
 local item = load(args.id)
@@ -10,8 +11,9 @@ local delivery, failure = item.delivery, args.failure
 if failure.routeVersion then
   item.gate.objectedRoutes = item.gate.objectedRoutes or {}
   item.gate.objectedRoutes[failure.site] = failure.routeVersion
-  item.gate.objectedQuorum = failure.quorum
-  item.gate.quorum = failure.quorum or item.gate.quorum
+  -- The next approval covers the route of every host that has objected, so it must meet the quorum of each.
+  item.gate.objectedQuorum = stricter_quorum(item.gate.objectedQuorum, failure.quorum)
+  item.gate.quorum = item.gate.objectedQuorum or item.gate.quorum
 end
 
 if failure.kind == 'defer' then

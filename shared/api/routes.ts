@@ -1,6 +1,6 @@
 // Every operation of the outbox, and who may call it. The HTTP server, the client and the store's permission check
 // are all driven by this table. It stays free of zod so that the client and the CLI start quickly.
-import { KEY_ROLES, type KeyRole } from '../principal.ts';
+import { ITEM_ROLES, KEY_ROLES, type KeyRole } from '../principal.ts';
 
 export const API_PREFIX = '/api/v1';
 /** An intake address is this, and then its secret. */
@@ -29,17 +29,17 @@ const post = (path: string, roles: Route['roles'], summary: string): Route => ({
 export const ROUTES = {
   propose: post('/messages', PRODUCERS, 'Propose a message'),
   check: post('/check', PRODUCERS, 'Say what a send would do, without doing it'),
-  upload: post('/files', KEY_ROLES, 'Upload a file, to attach to drafts'),
-  download: get('/files/:id', KEY_ROLES, "Read a file's bytes"),
+  upload: post('/files', ITEM_ROLES, 'Upload a file, to attach to drafts'),
+  download: get('/files/:id', ITEM_ROLES, "Read a file's bytes"),
   proposeToolCall: post('/tool-calls', PRODUCERS, 'Propose a tool call'),
   revise: post('/approvals/:id/revise', PRODUCERS, 'Answer a request for changes with a new revision'),
   amend: post('/approvals/:id/amend', [...PRODUCERS, ...PEOPLE], 'Propose to correct or unsend a sent post'),
   cancel: post('/approvals/:id/cancel', PRODUCERS, 'Take back a draft that has not been claimed'),
-  events: get('/events', KEY_ROLES, 'Read outcomes since a cursor, or wait for the next'),
+  events: get('/events', ITEM_ROLES, 'Read outcomes since a cursor, or wait for the next'),
   claim: post('/approvals/:id/claim', PRODUCERS, "Take a tool call's approval, once"),
   result: post('/approvals/:id/result', PRODUCERS, 'Report that a claimed tool call ran'),
-  list: get('/approvals', KEY_ROLES, 'List items: waiting ones first, then newest first'),
-  show: get('/approvals/:id', KEY_ROLES, 'Read an item, or wait for its decision'),
+  list: get('/approvals', ITEM_ROLES, 'List items: waiting ones first, then newest first'),
+  show: get('/approvals/:id', ITEM_ROLES, 'Read an item, or wait for its decision'),
   history: get('/approvals/:id/history', PEOPLE, "Read an item's revisions and decisions"),
   decide: post('/approvals/:id/decide', PEOPLE, 'Approve, reject, hold or request a change'),
   decideSeveral: post('/approvals/decide', PEOPLE, 'Take one decision on several items, or on none'),
@@ -58,12 +58,12 @@ export const ROUTES = {
   ),
   audit: get('/audit', PEOPLE, 'Read the audit log, newest first'),
   auditChain: get('/audit/chain', PEOPLE, 'Read the audit log with its seals, oldest first'),
-  status: get('/status', PEOPLE, 'Hosts, bots, backlog and pauses'),
+  status: get('/status', [...PEOPLE, 'monitor'], 'Hosts, bots, backlog and pauses'),
   activity: get('/activity', PEOPLE, 'The last day by hour, outcomes by bot, and latencies'),
   pause: post('/pause', PEOPLE, 'Stop publishing, fleet-wide; an approver can pause a personality'),
   resume: post('/resume', PEOPLE, 'Lift a pause'),
-  trust: get('/trust', KEY_ROLES, 'List trusted scopes'),
-  revokeTrust: post('/trust/revoke', KEY_ROLES, 'Put a scope back behind approval'),
+  trust: get('/trust', ITEM_ROLES, 'List trusted scopes'),
+  revokeTrust: post('/trust/revoke', ITEM_ROLES, 'Put a scope back behind approval'),
   gates: get('/gates', PEOPLE, 'List the tools seen, and whether each is gated'),
   setGate: post('/gates', ADMINS, 'Gate or ungate a tool for a personality'),
   keys: get('/keys', ADMINS, 'List keys'),

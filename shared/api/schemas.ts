@@ -169,6 +169,7 @@ const personName = z
     /^(?!(policy|agent)$)[\p{L}\p{N}](?:[\p{L}\p{M}\p{N}._'’-]| (?! )){0,63}$/iu,
     'takes up to 64 letters, digits, spaces and . _ - \', and is not "policy" or "agent"',
   );
+const cautions = z.array(z.string()).optional().describe('What is probably a mistake, though it was done');
 const voided = z.array(itemSchema).describe('The items that lost a vote');
 const pauses = z.object({ pauses: z.array(pauseSchema) });
 
@@ -394,15 +395,31 @@ export const SCHEMAS = {
   },
   gates: { input: z.strictObject({ personality: name.optional() }), output: z.object({ gates: z.array(gate) }) },
   setGate: { input: z.strictObject({ personality: slug, tool: name, gated: z.boolean() }), output: gate },
-  keys: { input: none, output: z.object({ keys: z.array(principal.extend({ createdAt: z.int() })) }) },
+  keys: {
+    input: none,
+    output: z.object({
+      keys: z.array(
+        principal.extend({
+          createdAt: z.int(),
+          expiresAt: z.int().optional(),
+          usedAt: z.int().optional().describe('When it was last used, to the minute'),
+        }),
+      ),
+    }),
+  },
   createKey: {
     input: z.strictObject({
       name: slug,
       role: z.enum(KEY_ROLES),
       personalities: z.array(slug).max(200).optional(),
       person: name.optional(),
+      expiresInSeconds: z
+        .int()
+        .min(1)
+        .max(100 * 365 * 86_400)
+        .optional(),
     }),
-    output: z.object({ key: z.string() }),
+    output: z.object({ key: z.string(), warnings: cautions }),
   },
   revokeKey: { input: z.strictObject({ name }), output: z.object({ revoked: z.string(), voided }) },
   intakes: {
@@ -432,13 +449,19 @@ export const SCHEMAS = {
       name: personName,
       role: rights.shape.role.optional().describe('`approver` for a new person'),
       personalities: z.array(slug).max(200).optional().describe('An empty list means all'),
-      until: time.nullable().optional().describe('When their access ends; null for never'),
+      until: z
+        .union([z.literal('never'), time], TIME_RULE)
+        .optional()
+        .describe('When their access ends'),
       ways: z.array(name).max(20).optional().describe('To add, such as `telegram:5002` or `email:ann@example.com`'),
       unlink: z.array(name).max(20).optional(),
     }),
-    output: z.object({ name: z.string(), voided }),
+    output: z.object({ name: z.string(), voided, warnings: cautions }),
   },
-  removePerson: { input: z.strictObject({ name }), output: z.object({ removed: z.string(), voided }) },
+  removePerson: {
+    input: z.strictObject({ name }),
+    output: z.object({ removed: z.string(), voided, warnings: cautions }),
+  },
   whoami: { input: none, output: principal },
 } satisfies Record<Operation, { input: z.ZodObject; output: z.ZodObject }>;
 

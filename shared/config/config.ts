@@ -89,6 +89,8 @@ export interface Config extends Omit<Options, 'channel_filter' | 'web'> {
   webhooks: readonly Webhook[];
   /** `web.url`: where people reach the pane. */
   webUrl?: string;
+  /** `auth.oidc`: single sign-on to the pane. */
+  oidc?: Parsed<'oidc'>;
   /** Entries that are understood and cannot send, such as a paired WhatsApp device, with what to configure instead. */
   unusable: readonly { platform: Platform; message: string }[];
   /** What is broken. Whatever depends on it is refused or held. */

@@ -10,6 +10,7 @@ import { unusableEntries } from './older-keys.ts';
 import { readPersonalities } from './personalities.ts';
 import { Secrets } from './secrets.ts';
 import { Settings } from './settings.ts';
+import { readOidc } from './single-sign-on.ts';
 import type { Env } from './state-dir.ts';
 import { StateFiles } from './state-files.ts';
 import { readTeams } from './teams.ts';
@@ -56,6 +57,8 @@ export function readStateDir(stateDir: string, env: Env): Reading {
     unusable: [...unusableEntries(main), ...slips.unusable],
     problems: findings.problems,
   };
+  const oidc = readOidc(main, sources);
+  if (oidc) config.oidc = oidc;
   if (findings.warnings.size > 0) config.warnings = [...findings.warnings];
   return { config, files, mainIsBroken, endsMidLine };
 }

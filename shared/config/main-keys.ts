@@ -33,15 +33,18 @@ export interface BotSlip {
 type Known = ReadonlyMap<string, string>;
 
 function knownKeys(): Known {
-  const { main, bot, credentials, webhook } = configSchema();
+  const { main, bot, credentials, webhook, oidc } = configSchema();
   const ofBots = PLATFORMS.flatMap((platform) =>
     [bot, credentials[platform]].flatMap((schema) => keysOf(schema, `${ROSTERS[platform].list}.0`)),
   );
   return new Map(
-    [...ofBots, ...PAIRED_DEVICE_KEYS, ...keysOf(main), ...keysOf(webhook, 'webhooks.0')].map((key) => [
-      folded(key),
-      key,
-    ]),
+    [
+      ...ofBots,
+      ...PAIRED_DEVICE_KEYS,
+      ...keysOf(main),
+      ...keysOf(oidc, 'auth.oidc'),
+      ...keysOf(webhook, 'webhooks.0'),
+    ].map((key) => [folded(key), key]),
   );
 }
 

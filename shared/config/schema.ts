@@ -50,6 +50,12 @@ function buildSchema(z: typeof Zod) {
   const unlessBlank = <Value>(kind: Zod.ZodType<Value, string>) =>
     text.transform((word) => (/^(null|~)?$/.test(word) ? undefined : word)).pipe(kind.optional());
 
+  // Over plain HTTP anyone on the way could answer as the provider, and so sign in as anybody.
+  const issuer = httpUrl.refine(
+    (url) => /^https:/i.test(url) || /^(localhost|127(\.\d+){3}|\[::1\])$/.test(new URL(url).hostname),
+    'must start with https://, unless the provider is on this machine.',
+  );
+
   const approvers = z.object({
     ownerUserId: text.optional(),
     approverUserIds: list.default([]),
@@ -104,6 +110,8 @@ function buildSchema(z: typeof Zod) {
       approvals: unlessBlank(count),
       required_approvers: list.transform((names) => [...new Set(names.map(personId))].sort()),
     }),
+    /** The keys under `auth.oidc`. A public client has no secret. */
+    oidc: z.object({ issuer, clientId: kinds.token, clientSecret: kinds.token.optional() }),
     modelBaseUrl: httpUrl,
   };
 }

@@ -18,8 +18,9 @@ export type ParsedTime = { at: number; problem?: undefined } | { at?: undefined;
 export interface TimeContext {
   zone: string;
   now?: number | undefined;
-  /** `send`, the default, looks ahead and needs a time of day. A search's bounds look back, and may be whole days. */
-  purpose?: 'send' | 'since' | 'until';
+  /** `send`, the default, looks ahead and needs a time of day. A search's bounds look back, and may be whole days.
+   * `end` looks ahead, and a day alone means the end of it. */
+  purpose?: 'send' | 'end' | 'since' | 'until';
 }
 
 const EXAMPLES = 'Try "tue 9:00", "tomorrow 14:30", "5 mar 9am" or "2027-03-05 09:00".';
@@ -76,7 +77,7 @@ function onlyInstant(wall: WallClock, zone: string): ParsedTime {
 
 async function read(typed: string, context: Required<TimeContext> & { now: number }): Promise<ParsedTime | undefined> {
   const { now, purpose } = context;
-  const step = purpose === 'send' ? 1 : -1;
+  const step = purpose === 'send' || purpose === 'end' ? 1 : -1;
   const words = typed.trim().split(/\s+/);
   const zone = (zoneNamed(words.at(-1)) && words.pop()) || context.zone;
   const text = words.join(' ').toLowerCase();
@@ -92,7 +93,8 @@ async function read(typed: string, context: Required<TimeContext> & { now: numbe
   const wallNow = offset === undefined ? wallClockAt(now, zone) : now + offset;
   const today = wallNow - (wallNow % DAY_MS);
   const dayWords = text.replace(CLOCK, ' ').replace(/^[ ,]+|[ ,]+$/g, '');
-  const day = await readDay(dayWords, today, step, (one) => step * (one + time - wallNow) >= 0);
+  const latest = purpose === 'end' && !clock ? DAY_MS - 1 : time;
+  const day = await readDay(dayWords, today, step, (one) => step * (one + latest - wallNow) >= 0);
   if (typeof day !== 'number') return day === undefined ? undefined : { problem: day };
 
   if (offset !== undefined) return { at: day + time - offset };
@@ -106,6 +108,6 @@ export async function parseTime(typed: string, context: TimeContext): Promise<Pa
   const { zone, now = Date.now(), purpose = 'send' } = context;
   const parsed = typed.length > 100 ? undefined : await read(typed, { zone, now, purpose });
   if (!parsed) return { problem: `"${typed.trim().slice(0, 100)}" is not a time. ${EXAMPLES}` };
-  const hasPassed = purpose === 'send' && parsed.at !== undefined && parsed.at < now;
+  const hasPassed = (purpose === 'send' || purpose === 'end') && parsed.at !== undefined && parsed.at < now;
   return hasPassed ? { problem: `${formatTime(parsed.at, zone)} has passed. Give a later time.` } : parsed;
 }

@@ -18,6 +18,7 @@ import { loginCommands } from './commands/login.ts';
 import { mcpCommands } from './commands/mcp.ts';
 import { outboxCommands } from './commands/outbox.ts';
 import { pairCommand } from './commands/pair.ts';
+import { peopleCommands } from './commands/people.ts';
 import { personalityCommands } from './commands/personality.ts';
 import { reviewCommand } from './commands/review.ts';
 import { sendCommand } from './commands/send.ts';
@@ -35,6 +36,7 @@ const COMMANDS: Commands[] = [
   fleetCommands,
   trustCommands,
   personalityCommands,
+  peopleCommands,
   keyCommands,
   intakeCommands,
   reviewCommand,

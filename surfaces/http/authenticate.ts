@@ -4,11 +4,11 @@ import { principalOfSession } from '../../queues/access/sessions.ts';
 import { requirePermission } from '../../queues/api.ts';
 import type { Operation } from '../../shared/api/routes.ts';
 import { OutboxError } from '../../shared/errors.ts';
-import type { Principal } from '../../shared/principal.ts';
+import type { KeyRole, Principal } from '../../shared/principal.ts';
 import { IDENTITY_HEADER, identityOf } from '../web/server-paths.ts';
 import type { HttpContext } from './context.ts';
 import { requireSameOrigin } from './same-origin.ts';
-import { sessionToken } from './session-cookie.ts';
+import { readCookie } from './session-cookie.ts';
 
 export function bearerKey({ headers }: FastifyRequest): string | undefined {
   return /^Bearer +(\S+)$/i.exec(headers.authorization ?? '')?.[1];
@@ -25,7 +25,7 @@ export function missingKey(): OutboxError {
 export async function authenticate({ store, config }: HttpContext, request: FastifyRequest): Promise<Principal> {
   const key = bearerKey(request);
   if (key) return principalOf(store, proofOf(key));
-  const token = sessionToken(store, request);
+  const token = readCookie(store, request, 'session');
   if (!token) throw missingKey();
   requireSameOrigin(request, config.current().webUrl);
   const principal = await principalOfSession(store, token);
@@ -45,8 +45,16 @@ export async function authorize(
   return principal;
 }
 
-export async function authenticateAdmin(context: HttpContext, request: FastifyRequest): Promise<Principal> {
+/** For what is not in the routes table. */
+export async function authenticateAs(
+  context: HttpContext,
+  request: FastifyRequest,
+  roles: readonly KeyRole[],
+): Promise<Principal> {
   const principal = await authenticate(context, request);
-  if (principal.role === 'admin') return principal;
-  throw new OutboxError('FORBIDDEN', `This page needs a key with the role admin; this one's is ${principal.role}.`);
+  if (roles.includes(principal.role)) return principal;
+  throw new OutboxError(
+    'FORBIDDEN',
+    `This page needs a key with the role ${roles.join(' or ')}; this one's is ${principal.role}.`,
+  );
 }

@@ -1,7 +1,7 @@
 // Bull Board runs as an app of its own that listens nowhere, and is loaded at the first visit. Only GET requests are
 // passed to it: its own read-only mode is set queue by queue, and is no guard for the routes that span them.
 import { fastify } from 'fastify';
-import { authenticateAdmin } from './authenticate.ts';
+import { authenticateAs } from './authenticate.ts';
 import type { HttpContext, Routes } from './context.ts';
 
 const BASE_PATH = '/admin/queues';
@@ -48,7 +48,7 @@ export const bullBoardRoutes: Routes = (app, context) => {
 
   for (const path of [BASE_PATH, `${BASE_PATH}/*`]) {
     app.get(path, async (request, reply) => {
-      await authenticateAdmin(context, request);
+      await authenticateAs(context, request, ['admin']);
       board ??= openBoard(context);
       const answer = await (await board).get(request.url);
       const type = String(answer.headers['content-type'] ?? 'text/plain');

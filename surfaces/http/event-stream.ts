@@ -1,8 +1,9 @@
 // Tells the pane that something it may see has changed, and nothing more: the pane then reads through the API.
+import { ACCESS } from '../../queues/changes.ts';
 import { hasCode } from '../../shared/errors.ts';
 import { maySee } from '../../shared/principal.ts';
 import { EVENTS_PATH } from '../web/server-paths.ts';
-import { authenticate, authorize } from './authenticate.ts';
+import { authenticate, authenticateAs } from './authenticate.ts';
 import type { Routes } from './context.ts';
 
 /** However many changes fall in this time, they make one event. */
@@ -12,7 +13,7 @@ export const eventStream: Routes = (app, context) => {
   const { store, closing } = context;
 
   app.get(EVENTS_PATH, { exposeHeadRoute: false }, async (request, reply) => {
-    const principal = await authorize(context, request, 'status');
+    let principal = await authenticateAs(context, request, ['approver', 'admin']);
     const stream = reply.hijack().raw;
     // The caller may have hung up, or the server begun to close, while the key was looked up.
     if (stream.destroyed || closing.aborted) return void stream.destroy();
@@ -29,7 +30,7 @@ export const eventStream: Routes = (app, context) => {
 
     async function sendIfSignedIn(event: string) {
       try {
-        await authenticate(context, request);
+        principal = await authenticate(context, request);
         write(event);
       } catch (error) {
         if (hasCode(error, 'UNAUTHENTICATED')) write('signed-out');
@@ -47,10 +48,12 @@ export const eventStream: Routes = (app, context) => {
     const stopListening = store.changes.listen('*', ({ personalityId }) => {
       if (maySee(principal, personalityId)) gather('change');
     });
+    const stopWatchingAccess = store.changes.listen(ACCESS, () => sendIfSignedIn('heartbeat'));
     const heartbeat = setInterval(() => sendIfSignedIn('heartbeat'), store.windows.heartbeatMs);
 
     function end() {
       stopListening();
+      stopWatchingAccess();
       clearTimeout(gathering);
       clearInterval(heartbeat);
       closing.removeEventListener('abort', end);

@@ -3,7 +3,7 @@ import { perform } from '../../queues/api.ts';
 import type { Activity, Status } from '../../shared/fleet.ts';
 import { SECOND } from '../../shared/limits.ts';
 import { ALL_ROLES } from '../gateway/roles.ts';
-import { authenticateAdmin } from './authenticate.ts';
+import { authenticateAs } from './authenticate.ts';
 import type { Routes } from './context.ts';
 
 const PREFIX = 'ethos_outbox_';
@@ -69,10 +69,10 @@ function histogram(name: string, help: string, { buckets, count, sumMs }: Activi
 
 export const metricsRoute: Routes = (app, context) => {
   app.get('/metrics', async (request, reply) => {
-    const asking = { ...context, principal: await authenticateAdmin(context, request) };
+    const asking = { ...context, principal: await authenticateAs(context, request, ['admin', 'monitor']) };
     const [status, activity, { AggregatorRegistry }] = await Promise.all([
       perform(asking, 'status', {}),
-      perform(asking, 'activity', {}),
+      import('../../queues/fleet/activity.ts').then(({ activity }) => activity(asking, {})),
       import('prom-client'),
     ]);
     const { decision, delivery, platformCall } = activity.latencies;

@@ -15,6 +15,7 @@ import { healthRoutes } from './health.ts';
 import { jsonBodies } from './json-bodies.ts';
 import { mcpRoute } from './mcp.ts';
 import { metricsRoute } from './metrics.ts';
+import { oidcRoutes } from './oidc-routes.ts';
 import { openApiRoute } from './openapi.ts';
 import { paneFiles } from './pane-files.ts';
 import { sessionRoutes } from './session-routes.ts';
@@ -32,6 +33,7 @@ const ROUTE_GROUPS: Routes[] = [
   bullBoardRoutes,
   mcpRoute,
   sessionRoutes,
+  oidcRoutes,
   eventStream,
   paneFiles,
 ];

@@ -3,24 +3,39 @@ import { LIFETIME_MS } from '../../queues/access/sessions.ts';
 import type { Store } from '../../queues/store.ts';
 import { sha256 } from '../../shared/content-hash.ts';
 import { SECOND } from '../../shared/limits.ts';
+import { OIDC_PATH } from '../web/server-paths.ts';
+
+const COOKIES = {
+  session: { path: '/', lifetimeMs: LIFETIME_MS.session, sameSite: 'Strict' },
+  // It has to come along when the identity provider's site sends the browser back.
+  oidc: { path: OIDC_PATH, lifetimeMs: LIFETIME_MS.login, sameSite: 'Lax' },
+};
+
+type Kind = keyof typeof COOKIES;
 
 /** Browsers share cookies between ports, so each outbox has a name of its own, the same on all its hosts. */
-function cookieName(store: Store): string {
-  return `ethos_session_${sha256(store.root).slice(0, 8)}`;
+function cookieName(store: Store, kind: Kind): string {
+  return `ethos_${kind}_${sha256(store.root).slice(0, 8)}`;
 }
 
-/** The token is base64url, so it is neither quoted nor escaped. */
-export function sessionToken(store: Store, { headers }: FastifyRequest): string | undefined {
-  return new RegExp(`(?:^|; *)${cookieName(store)}=([\\w-]+)`).exec(headers.cookie ?? '')?.[1];
+/** Values are base64url, so they are neither quoted nor escaped. */
+export function readCookie(store: Store, { headers }: FastifyRequest, kind: Kind): string | undefined {
+  return new RegExp(`(?:^|; *)${cookieName(store, kind)}=([\\w-]+)`).exec(headers.cookie ?? '')?.[1];
 }
 
-/** Without a token, removes the cookie. */
-export function setSessionCookie(store: Store, reply: FastifyReply, token = ''): void {
-  const seconds = token ? LIFETIME_MS.session / SECOND : 0;
-  // TLS ends at a proxy, so only the browser knows the scheme.
-  const secure = reply.request.headers.origin?.startsWith('https:') ? '; Secure' : '';
+/** Without a value, removes the cookie. TLS ends at a proxy, so the scheme is taken from the browser's `origin`. */
+export function setCookie(
+  store: Store,
+  reply: FastifyReply,
+  kind: Kind,
+  value = '',
+  origin = reply.request.headers.origin,
+): void {
+  const { path, lifetimeMs, sameSite } = COOKIES[kind];
+  const seconds = value ? lifetimeMs / SECOND : 0;
+  const secure = origin?.startsWith('https:') ? '; Secure' : '';
   reply.header(
     'set-cookie',
-    `${cookieName(store)}=${token}; Path=/; Max-Age=${seconds}; HttpOnly; SameSite=Strict${secure}`,
+    `${cookieName(store, kind)}=${value}; Path=${path}; Max-Age=${seconds}; HttpOnly; SameSite=${sameSite}${secure}`,
   );
 }

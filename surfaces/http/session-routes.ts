@@ -3,11 +3,12 @@ import { z } from 'zod';
 import { proofOf } from '../../queues/access/keys.ts';
 import { createLoginCode, endSession, openSession, redeemLoginCode } from '../../queues/access/sessions.ts';
 import { OutboxError } from '../../shared/errors.ts';
+import { ITEM_ROLES } from '../../shared/principal.ts';
 import { LOGIN_CODES_PATH, type LoginCode, SESSION_PATH, type Session } from '../web/server-paths.ts';
-import { authenticate, bearerKey, missingKey } from './authenticate.ts';
+import { authenticate, authenticateAs, bearerKey, missingKey } from './authenticate.ts';
 import type { Routes } from './context.ts';
 import { requireSameOrigin } from './same-origin.ts';
-import { sessionToken, setSessionCookie } from './session-cookie.ts';
+import { readCookie, setCookie } from './session-cookie.ts';
 import { authenticated } from './uploads.ts';
 
 const signInSchema = z.union([z.strictObject({ key: z.string().trim() }), z.strictObject({ code: z.string() })]);
@@ -17,12 +18,12 @@ export const sessionRoutes: Routes = (app, context) => {
   app.addHook('onRequest', async (_request, reply) => void reply.header('cache-control', 'no-store'));
 
   async function endCurrent(request: FastifyRequest) {
-    const token = sessionToken(store, request);
+    const token = readCookie(store, request, 'session');
     if (token) await endSession(store, token);
   }
 
   app.get(SESSION_PATH, async (request): Promise<Session> => {
-    const principal = await authenticate(context, request);
+    const principal = await authenticateAs(context, request, ITEM_ROLES);
     const { personalities, allowlist } = config.current();
     const named = principal.personalities ?? [...new Set([...personalities.keys(), ...allowlist.keys()])];
     return { principal, personalities: named.toSorted() };
@@ -40,13 +41,13 @@ export const sessionRoutes: Routes = (app, context) => {
     const holder = 'key' in data ? { proof: proofOf(data.key) } : await redeemLoginCode(store, data.code);
     const token = await openSession(store, holder);
     await endCurrent(request);
-    setSessionCookie(store, reply, token);
+    setCookie(store, reply, 'session', token);
     return { ok: true };
   });
 
   app.delete(SESSION_PATH, fromThePane, async (request, reply) => {
     await endCurrent(request);
-    setSessionCookie(store, reply);
+    setCookie(store, reply, 'session');
     return { ok: true };
   });
 

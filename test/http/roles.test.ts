@@ -2,17 +2,17 @@
 import { expect, test } from 'vitest';
 import { API_PREFIX, ROUTES } from '../../shared/api/routes.ts';
 import { SCHEMAS } from '../../shared/api/schemas.ts';
-import { KEY_ROLES } from '../../shared/principal.ts';
+import { ITEM_ROLES } from '../../shared/principal.ts';
 import { EVENTS_PATH, SESSION_PATH } from '../../surfaces/web/server-paths.ts';
 import { bot, eventually, GATED, startWorld } from '../support/world.ts';
 import { openEvents } from './session-client.ts';
 
 const OTHER_ROUTES = [
-  { method: 'GET', path: '/metrics', roles: ['admin'] },
+  { method: 'GET', path: '/metrics', roles: ['admin', 'monitor'] },
   { method: 'GET', path: '/admin/queues', roles: ['admin'] },
   { method: 'GET', path: '/admin/queues/api/queues', roles: ['admin'] },
   { method: 'GET', path: EVENTS_PATH, roles: ['approver', 'admin'] },
-  { method: 'GET', path: SESSION_PATH, roles: KEY_ROLES },
+  { method: 'GET', path: SESSION_PATH, roles: ITEM_ROLES },
   { method: 'POST', path: '/mcp', roles: ['agent', 'host'] },
 ];
 const ALL_ROUTES = [
@@ -24,7 +24,7 @@ const ALL_ROUTES = [
   ...OTHER_ROUTES,
 ];
 /** An admin's key cannot be limited to a personality. */
-const LIMITED_ROLES = KEY_ROLES.filter((role) => role !== 'admin');
+const LIMITED_ROLES = ITEM_ROLES.filter((role) => role !== 'admin');
 
 /** Every name and text of the other personality holds "rival", and so does its chat as digits. */
 const RIVAL_CHAT = '-1009990009990';
@@ -74,9 +74,15 @@ async function rivalActs(world) {
 
 test('every route refuses a missing key, and exactly the roles that it is not for', async () => {
   const { world, keys, admin } = await startWithRival();
+  const monitor = await world.key('monitor');
+  expect(ALL_ROUTES.filter(({ roles }) => roles.includes('monitor')).map(({ path }) => path)).toEqual([
+    '/api/v1/status',
+    '/api/v1/whoami',
+    '/metrics',
+  ]);
   for (const route of ALL_ROUTES) {
     expect([route.path, (await request(world, undefined, route)).status]).toEqual([route.path, 401]);
-    for (const [role, key] of Object.entries({ ...keys, admin })) {
+    for (const [role, key] of Object.entries({ ...keys, admin, monitor })) {
       // The unknown field keeps an allowed request from changing anything.
       const { status, text } = await request(world, key, route, { bogus: 1 });
       const refused = status === 403 && /needs a key with the role/.test(text);

@@ -4,7 +4,7 @@ import { principalOf, proofOf } from '../../queues/access/keys.ts';
 import { votesLine } from '../../shared/describe.ts';
 import { DAY, HOUR } from '../../shared/limits.ts';
 import { REFUSED, SENT, startIdleWorld, UNKNOWN } from '../support/by-hand.ts';
-import { GATED, startWorld } from '../support/world.ts';
+import { GATED, startWorld, UNGATED } from '../support/world.ts';
 
 const WRITER = 'personalities/writer/config.yaml';
 const TWO = `${GATED}outbound_policy.approvals: 2\n`;
@@ -144,4 +144,51 @@ test('everyone who can decide is listed, and a way in belongs to one person', as
   await expect(world.person.setPerson({ name: 'Bob', ways: ['telegram:5002'] })).rejects.toThrow("already ann's");
   await expect(world.person.setPerson({ name: 'Bob', ways: ['telegram:-1005'] })).rejects.toThrow("not a person's id");
   await expect(world.person.setPerson({ name: 'policy' })).rejects.toThrow('name');
+});
+
+test('a tool call needs its approvals with the gate on posts off, with no file, and on a stricter host', async () => {
+  const world = await team(`${UNGATED}outbound_policy.approvals: 2\n`);
+  const call = async (host, tool) => (await host.agent.proposeToolCall({ tool, arguments: {} })).item;
+  const [first, second] = [await call(world, 'first'), await call(world, 'second')];
+  expect((await approve(world.ann, first)).state).toBe('awaiting_approval');
+  await world.write('personalities/writer', undefined);
+  expect((await approve(world.ann, second)).state).toBe('awaiting_approval');
+
+  await world.write(WRITER, GATED);
+  const strict = await world.addHost({ files: { [WRITER]: TWO }, roles: [] });
+  const third = await approve(world.ann, await call(strict, 'third'));
+  await expect(strict.agent.claim({ id: third.id })).rejects.toThrow('awaiting_approval');
+  await approve(world.bob, third);
+  expect((await strict.agent.claim({ id: third.id })).item.state).toBe('sending');
+});
+
+test("a laxer host's objection does not erase a stricter host's quorum", async () => {
+  const world = await team(GATED);
+  const item = await approve(world.ann, await world.draft());
+  const object = async (site, quorum) =>
+    world.ledger.refuse(await world.claim(), { kind: 'void', cause: 'policy', site, routeVersion: site, quorum });
+  await object('strict', { approvals: 2 });
+  for (const api of [world.ann, world.bob]) await approve(api, item);
+  await object('lax');
+  expect((await approve(world.ann, item)).state).toBe('awaiting_approval');
+});
+
+test('a vote goes with its chat id, and an approval stands while enough votes remain', async () => {
+  const world = await team(`${TWO}outbound_policy.required_approvers: cy-dee\n`);
+  const items = [await world.draft('one'), await world.draft('two')];
+  const approveBoth = (api) =>
+    api.decideSeveral({ decision: 'approve', items: items.map(({ id }) => ({ id, revision: 1 })) });
+  for (const api of [world.annByPhone, world.ann, world.bob]) await approveBoth(api);
+  expect(await world.claim()).toBeUndefined();
+  await approveBoth(world.cy);
+  // Otherwise the same phone could vote again, as somebody else.
+  const { voided } = await world.person.setPerson({ name: 'Ann', unlink: ['telegram:5002'] });
+  expect(voided).toMatchObject(Array(2).fill({ state: 'approved', approvedBy: 'Bob, Cy Dee' }));
+
+  await world.write(WRITER, GATED);
+  const early = await approve(world.as({ name: 'telegram:5009', role: 'approver' }), await world.draft('three'));
+  await world.person.setPerson({ name: 'Ann', ways: ['telegram:5009'] });
+  expect((await world.person.removePerson({ name: 'Ann' })).voided).toMatchObject([
+    { id: early.id, state: 'awaiting_approval' },
+  ]);
 });

@@ -58,13 +58,16 @@ export function withBrowser() {
     const [, url, port] = await server.printed(/listening on (http:\/\/[\d.]+:(\d+))/);
 
     /** A browser of its own. The test fails if a page in it throws, breaks the policy or reaches elsewhere. */
-    async function visitor(device = {}) {
+    async function visitor(device = {}, ...otherSites) {
       const context = await browser.newContext({ baseURL: url, viewport: { width: 1100, height: 1400 }, ...device });
       const faults = [];
       context.setDefaultTimeout(20_000);
       context.on('weberror', (error) => faults.push(error.error().message));
       context.on('console', (line) => /Content Security|Trusted/.test(line.text()) && faults.push(line.text()));
-      context.on('request', (request) => request.url().startsWith(url) || faults.push(request.url()));
+      context.on(
+        'request',
+        (request) => [url, ...otherSites].some((site) => request.url().startsWith(site)) || faults.push(request.url()),
+      );
       onTestFinished(async () => {
         await context.close();
         expect(faults).toEqual([]);

@@ -1,7 +1,7 @@
 -- @include decision
 -- @include trust
 -- @include votes
--- terms    routeVersion, quorum, reason, late, and with the trust ladder on: always, promoteAfter
+-- terms    routeVersion, quorum, lacksPolicy, reason, late, and with the trust ladder on: always, promoteAfter
 local function earns_trust(item, terms)
   if terms.always then return 'always allow' end
   -- An item that was edited, held or approved before is not one more plain approval.

@@ -1,7 +1,7 @@
 -- @include decision
 -- @include votes
 -- A fresh approval to send an unconfirmed part again. The item stays unconfirmed until the ordinary claim takes it.
--- terms    routeVersion, quorum
+-- terms    routeVersion, quorum, lacksPolicy
 local function check(item, terms)
   return resend_of(item) == 'person' and 'resending' or check_deadline(item) or check_vote(item, terms)
 end

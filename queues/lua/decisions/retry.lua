@@ -1,7 +1,7 @@
 -- @include decision
 -- @include votes
 -- A fresh approval of the same revision. Parts that have landed are not sent again.
--- terms    routeVersion, quorum
+-- terms    routeVersion, quorum, lacksPolicy
 local function check(item, terms)
   return check_deadline(item) or check_vote(item, terms)
 end

@@ -122,10 +122,14 @@ local function mark_cards_pending(bot, id)
   mark_pending('cards:' .. bot .. ':')
 end
 
+-- A ballot lasts only while its question stands, so that a vote to retry never counts as a vote to resend.
+local VOTED_ON_IN = { approve = 'awaiting_approval', retry = 'failed', resend = 'unconfirmed' }
+
 -- Writes the item and its derived keys, and tells nobody. Returns its derived state before and after.
 local function write(item)
   if item.state == 'unconfirmed' then item.delivery.doubt.redeliveryAt = redelivery_time(item) end
-  if item.ballot and item.ballot.round ~= item.round then item.ballot = nil end
+  local ballot = item.ballot
+  if ballot and (ballot.round ~= item.round or VOTED_ON_IN[ballot.action] ~= item.state) then item.ballot = nil end
   local before, after = loaded[item.id] or {}, derived_state(item)
   loaded[item.id] = after
   if before.state and (before.state ~= after.state or before.round ~= after.round) then item.updatedAt = now end

@@ -1,12 +1,17 @@
 -- @include delivery
+-- @include quorum
 -- Who has approved an item, and whether that is enough. A vote is for one round, and so for one hash.
 
--- False once its person has been removed or has lost the right to decide on the item, or its key has been revoked.
+-- False once its person has been removed or has lost the right to decide on the item, or its way in is no longer theirs.
 local function still_counts(item, vote)
-  local key = (vote.via or vote.by):match('^key:(.+)')
+  local way = vote.via or vote.by
+  local key = way:match('^key:(.+)')
   local revoked_at = key and tonumber(call('HGET', P .. 'revoked-keys', key))
   if revoked_at and (vote.at <= revoked_at or call('HEXISTS', P .. 'keys', key) == 0) then return false end
-  if not vote.person then return true end
+  -- A removed person's chat id leads to '', which also covers a vote from before the id was linked.
+  local owner = not key and way:find(':') and call('HGET', P .. 'ways-in', way)
+  if not vote.person then return owner ~= '' end
+  if vote.via and not key and owner ~= vote.person then return false end
   local json = call('HGET', P .. 'people', vote.person)
   local person = json and cjson.decode(json)
   if not person or vote.at < person.at or now >= (person['until'] or math.huge) then return false end
@@ -29,57 +34,55 @@ local function set_ballot(item, votes, action)
   item.ballot = votes[1] and { round = item.round, action = action, votes = votes } or nil
 end
 
--- Where hosts' files differ, the stricter policy counts.
-local function adopt_quorum(item, quorum)
+-- Where hosts' files differ, the stricter policy counts. A host that has no policy of its own cannot lower the item's.
+local function quorum_for(item, terms)
   local gate = item.gate
-  local insisted = gate.objectedQuorum
-  if not quorum or not insisted then
-    gate.quorum = quorum or insisted
-    return
-  end
-  local required, listed = {}, {}
-  for _, one in ipairs({ quorum, insisted }) do
-    for _, person in ipairs(one.required or {}) do
-      if not listed[person] then required[#required + 1], listed[person] = person, true end
-    end
-  end
-  gate.quorum = { approvals = math.max(quorum.approvals, insisted.approvals, #required), required = required[1] and required }
+  return stricter_quorum(stricter_quorum(terms.quorum, gate.objectedQuorum), terms.lacksPolicy and gate.quorum or nil)
 end
 
-local function has_voted(item, person)
-  for _, vote in ipairs(item.ballot and sort_votes(item, item.ballot.votes) or {}) do
+local function has_voted(votes, person)
+  for _, vote in ipairs(votes) do
     if vote.person == person then return true end
   end
   return false
+end
+
+local function meets_quorum(votes, quorum)
+  if not quorum then return #votes > 0 end
+  for _, person in ipairs(quorum.required or {}) do
+    if not has_voted(votes, person) then return false end
+  end
+  return #votes >= quorum.approvals
+end
+
+local function names_of(votes)
+  local names = {}
+  for index, vote in ipairs(votes) do names[index] = vote.by end
+  return table.concat(names, ', ')
 end
 
 -- Refuses a vote that would not count. Where a quorum applies, only a person's does.
 local function check_vote(item, terms)
   local actor = args.actor
   if not still_counts(item, { by = actor.name, via = actor.via, person = actor.person, at = now }) then return 'removed' end
-  if (terms.quorum or item.gate.objectedQuorum) and not actor.person then return 'unlinked' end
+  if quorum_for(item, terms) and not actor.person then return 'unlinked' end
 end
 
 -- Adds the actor's vote. Once there are enough it approves the item and returns true. Until then it audits the vote.
 local function cast_vote(item, terms, action)
   local actor = args.actor
-  adopt_quorum(item, terms.quorum)
+  item.gate.quorum = quorum_for(item, terms)
   local votes = item.ballot and sort_votes(item, item.ballot.votes) or {}
-  if not (actor.person and has_voted(item, actor.person)) then
+  if not (actor.person and has_voted(votes, actor.person)) then
     votes[#votes + 1] = { by = actor.name, via = actor.via, person = actor.person, at = now }
   end
   set_ballot(item, votes, action)
 
-  local quorum = item.gate.quorum or { approvals = 1 }
-  local enough = #votes >= quorum.approvals
-  for _, person in ipairs(quorum.required or {}) do enough = enough and has_voted(item, person) end
-  if not enough then
+  if not meets_quorum(votes, item.gate.quorum) then
     audit(item, 'outbox.vote', 'voted to ' .. action .. ' revision ' .. item.revision .. (terms.reason and ': ' .. terms.reason or ''))
     return false
   end
-  local names = {}
-  for index, vote in ipairs(votes) do names[index] = vote.by end
-  grant(item, table.concat(names, ', '), terms.routeVersion)
+  grant(item, names_of(votes), terms.routeVersion)
   -- A lone identity that is linked to nobody is all in `by`.
   item.approval.votes, item.ballot = actor.person and votes or nil, nil
   return true
@@ -96,6 +99,8 @@ local function void_votes(item)
   local cause = table.concat(void, ', ') .. ' may no longer approve it'
   if not votes then
     set_ballot(item, counting, item.ballot.action)
+  elseif meets_quorum(counting, item.gate.quorum) then
+    approval.votes, approval.by = counting, names_of(counting)
   elseif allows(item, 'void') then
     clear_approval(item, 'void')
     item.waiting.voidReason = cause
@@ -107,6 +112,19 @@ local function void_votes(item)
   audit(item, 'outbox.void', cause)
   save(item)
   return true
+end
+
+-- A tool call has no publisher to check its policy again, so the host that grants the claim does.
+local function void_if_short_of(item, quorum)
+  if not quorum or item.state ~= 'approved' or item.gate.rule ~= 'gated' then return end
+  local votes = item.approval.votes or {}
+  if meets_quorum(votes, quorum) then return end
+  clear_approval(item, 'void')
+  item.gate.objectedQuorum = stricter_quorum(item.gate.objectedQuorum, quorum)
+  item.gate.quorum, item.waiting.voidReason = item.gate.objectedQuorum, "the personality's policy needs more approvals"
+  set_ballot(item, votes, 'approve')
+  audit(item, 'outbox.void', item.waiting.voidReason)
+  save(item)
 end
 
 -- A hold that waits for a person is lifted only by them, or by an admin.

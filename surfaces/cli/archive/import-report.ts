@@ -64,6 +64,10 @@ export function backupReport(
       log,
       listed('Restored:', entries.restored),
       listed(withheld, entries.withheld),
+      listed(
+        "NOT restored, since the person has been removed, or a way in of theirs is now another's:",
+        entries.superseded ?? [],
+      ),
     ]),
   };
 }

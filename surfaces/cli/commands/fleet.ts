@@ -15,10 +15,11 @@ function pauseLine(pause: Pause): string {
   return revealLine(`Paused: ${describeScope(pause)}, ${reasons.join('; again ')}`);
 }
 
-function concernsOf({ hosts, bots, counts, pauses, policyDrift }: Status): string[] {
+function concernsOf({ hosts, bots, counts, pauses, policyDrift, quorumProblems = [] }: Status): string[] {
   const stuck = counts.failed + counts.unconfirmed;
   return [
     ...pauses.map(pauseLine),
+    ...quorumProblems.map(revealLine),
     ...hosts.flatMap(({ id, notices }) => notices.map((notice) => revealLine(hostNoticeLine(id, notice)))),
     ...bots
       .filter((bot) => bot.backlog > 0 && bot.hosts.length === 0)

@@ -1,10 +1,44 @@
 import { Option } from 'commander';
+import type { Output } from '../../../shared/api/schemas.ts';
+import { SECOND } from '../../../shared/limits.ts';
 import { KEY_ROLES, type KeyRole } from '../../../shared/principal.ts';
-import { revealLine } from '../../../shared/text/invisible.ts';
-import { names } from '../arguments.ts';
+import { accessChangeText, warningLines } from '../access-change.ts';
+import { duration, names } from '../arguments.ts';
 import type { Commands } from '../command-groups.ts';
 import { isoTime, printing, table } from '../output.ts';
 import { withApi } from '../reach.ts';
+
+interface CreateOptions {
+  role: KeyRole;
+  personality?: string[];
+  person?: string;
+  expires?: number;
+}
+
+async function create(name: string, { role, personality, person, expires }: CreateOptions) {
+  const expiresInSeconds = expires && Math.ceil(expires / SECOND);
+  const created = await withApi((api) =>
+    api.createKey({ name, role, personalities: personality, person, expiresInSeconds }),
+  );
+  // In a pipe it is the key alone, for `ETHOS_KEY=$(ethos key create …)`.
+  for (const line of warningLines(created.warnings)) process.stderr.write(`${line}\n`);
+  const expiry = expires ? ` It expires at ${isoTime(Date.now() + expires)}.` : '';
+  const advice = process.stdout.isTTY ? `\nKeep it now: only its hash is stored.${expiry}` : '';
+  return { json: created, text: created.key + advice };
+}
+
+function keyTable(keys: Output<'keys'>['keys']): string {
+  const rows = keys.map(({ name, role, personalities, createdAt, person, expiresAt, usedAt }) => [
+    name,
+    role,
+    personalities?.join(',') ?? 'all',
+    isoTime(createdAt),
+    person ?? '-',
+    expiresAt ? isoTime(expiresAt) + (expiresAt <= Date.now() ? ' (expired)' : '') : '-',
+    usedAt ? isoTime(usedAt) : '-',
+  ]);
+  return table(['NAME', 'ROLE', 'PERSONALITIES', 'CREATED', 'PERSON', 'EXPIRES', 'LAST USED'], rows);
+}
 
 export const keyCommands: Commands = ({ root }) => {
   const key = root.command('key').description('Keys for the HTTP API');
@@ -13,39 +47,25 @@ export const keyCommands: Commands = ({ root }) => {
     .description('Create a key and print it, once')
     .addOption(new Option('--role <role>', 'what it may do').choices(KEY_ROLES).makeOptionMandatory())
     .option('--personality <id>', "an agent's personality, or those that a host or approver is limited to", names)
-    .action(
-      printing(async (name: string, { role, personality }: { role: KeyRole; personality?: string[] }) => {
-        const created = await withApi((api) => api.createKey({ name, role, personalities: personality }));
-        // In a pipe it is the key alone, for `ETHOS_KEY=$(ethos key create …)`.
-        const advice = process.stdout.isTTY ? '\nKeep it now: only its hash is stored.' : '';
-        return { json: created, text: created.key + advice };
-      }),
-    );
+    .option('--person <name>', 'the person whose way in it is')
+    .option('--expires <age>', 'how long it works, such as 90d', duration('--expires'))
+    .action(printing(create));
   key
     .command('list')
     .description('List the keys')
     .action(
       printing(async () => {
         const { keys } = await withApi((api) => api.keys({}));
-        const rows = keys.map(({ name, role, personalities, createdAt }) => [
-          name,
-          role,
-          personalities?.join(',') ?? 'all',
-          isoTime(createdAt),
-        ]);
-        return {
-          json: { keys },
-          text: rows.length > 0 ? table(['NAME', 'ROLE', 'PERSONALITIES', 'CREATED'], rows) : 'There are no keys.',
-        };
+        return { json: { keys }, text: keys.length > 0 ? keyTable(keys) : 'There are no keys.' };
       }),
     );
   key
     .command('revoke <name>')
     .description('Revoke a key, at once on every host')
     .action(
-      printing(async (name: string) => ({
-        json: await withApi((api) => api.revokeKey({ name })),
-        text: `revoked the key ${revealLine(name)}.`,
-      })),
+      printing(async (name: string) => {
+        const revoked = await withApi((api) => api.revokeKey({ name }));
+        return { json: revoked, text: accessChangeText(`revoked the key ${name}.`, revoked) };
+      }),
     );
 };

@@ -72,6 +72,7 @@ export function checkFleet(config: Config, status: Status): Finding[] {
     ...checkHosts(status, live),
     ...checkDrift(config, live),
     ...checkBacklog(status, live),
+    ...(status.quorumProblems ?? []).map((problem) => error(problem, '`ethos people list` shows who may decide.')),
     ...status.pauses.map(pauseFinding),
     ...(stuck > 0 ? [note(`${stuck} failed or unconfirmed.`, 'Run `ethos outbox review`.')] : []),
   ];

@@ -7,6 +7,7 @@ import icon from '../icon.svg';
 import { InboxPage } from '../inbox/inbox-page.tsx';
 import { ItemPage } from '../item/item-page.tsx';
 import { useToast } from '../parts/toast.tsx';
+import { PeoplePage } from '../people/people-page.tsx';
 import { usePolledStatus } from '../queries.ts';
 import { RulesPage } from '../rules/rules-page.tsx';
 import { Link, type Place, usePlace } from './navigation.tsx';
@@ -20,6 +21,7 @@ const TABS = [
   { page: 'rules', href: '/rules', label: 'Gates & trust' },
   { page: 'audit', href: '/audit', label: 'Audit' },
   { page: 'fleet', href: '/fleet', label: 'Fleet' },
+  { page: 'people', href: '/people', label: 'People' },
 ];
 
 function Page({ place, search }: { place: Place; search: URLSearchParams }) {
@@ -34,6 +36,8 @@ function Page({ place, search }: { place: Place; search: URLSearchParams }) {
       return <AuditPage />;
     case 'fleet':
       return <FleetPage />;
+    case 'people':
+      return <PeoplePage />;
     case 'rules':
       return <RulesPage />;
   }
@@ -41,7 +45,7 @@ function Page({ place, search }: { place: Place; search: URLSearchParams }) {
 
 export function Frame({ onSignOut }: { onSignOut(): Promise<void> }) {
   const { place, search } = usePlace();
-  const { principal } = useSession();
+  const { principal, isAdmin } = useSession();
   const status = usePolledStatus();
   const live = useEvents() && !status.isError;
   const toast = useToast();
@@ -61,7 +65,7 @@ export function Frame({ onSignOut }: { onSignOut(): Promise<void> }) {
           ethos
         </span>
         <nav aria-label="Pages">
-          {TABS.map(({ page, href, label }) => (
+          {TABS.filter(({ page }) => isAdmin || page !== 'people').map(({ page, href, label }) => (
             <Link key={page} href={href} aria-current={page === place.page ? 'page' : undefined}>
               {label}
             </Link>

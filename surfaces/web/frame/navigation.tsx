@@ -3,7 +3,7 @@ import { type ComponentProps, type MouseEvent, useSyncExternalStore } from 'reac
 export type Place =
   | { page: 'inbox'; team?: string | undefined; personality?: string | undefined }
   | { page: 'item'; id: string }
-  | { page: 'audit' | 'fleet' | 'rules' };
+  | { page: 'audit' | 'fleet' | 'rules' | 'people' };
 
 export const itemPath = (id: string) => `/items/${encodeURIComponent(id)}`;
 
@@ -14,7 +14,7 @@ export function inboxPath(personality: string | undefined, team?: string): strin
 
 function placeOf(path: string): Place {
   const [first, second, , fourth] = path.split('/').slice(1).map(decodeURIComponent);
-  if (first === 'audit' || first === 'fleet' || first === 'rules') return { page: first };
+  if (first === 'audit' || first === 'fleet' || first === 'rules' || first === 'people') return { page: first };
   if (first === 'items' && second) return { page: 'item', id: second };
   if (first === 't') return { page: 'inbox', team: second, personality: fourth };
   return { page: 'inbox', personality: first === 'p' ? second : undefined };

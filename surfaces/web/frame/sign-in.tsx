@@ -1,10 +1,16 @@
 import { type SubmitEvent, useEffect, useState } from 'react';
 import { messageOf } from '../../../shared/errors.ts';
-import { send } from '../api.ts';
+import { queryString, send } from '../api.ts';
 import icon from '../icon.svg';
 import { Problem } from '../parts/states.tsx';
 import { Line } from '../parts/text.tsx';
-import { SESSION_PATH, type Session } from '../server-paths.ts';
+import {
+  OIDC_FAILURES,
+  SESSION_PATH,
+  type Session,
+  SIGN_IN_METHODS_PATH,
+  type SignInMethods,
+} from '../server-paths.ts';
 
 interface Props {
   why: string | undefined;
@@ -12,11 +18,25 @@ interface Props {
   onContinue(session: Session): void;
 }
 
+function oidcFailure(): string | undefined {
+  const failure = new URLSearchParams(location.search).get('sso');
+  return Object.entries(OIDC_FAILURES).find(([name]) => name === failure)?.[1];
+}
+
 export function SignIn({ why, onKey, onContinue }: Props) {
-  const [problem, setProblem] = useState(why);
+  const [problem, setProblem] = useState(why ?? oidcFailure());
+  const [{ oidcUrl }, setMethods] = useState<SignInMethods>({});
   const [key, setKey] = useState('');
   const [otherTab, setOtherTab] = useState<Session>();
   useEffect(() => void send<Session>('GET', SESSION_PATH).then(setOtherTab, () => {}), []);
+  useEffect(() => {
+    if (oidcFailure()) history.replaceState(null, '', location.pathname);
+    send<SignInMethods>('GET', SIGN_IN_METHODS_PATH).then(setMethods, () => {});
+  }, []);
+
+  function signOn() {
+    location.assign(oidcUrl + queryString({ next: location.pathname + location.search }));
+  }
 
   function submit(event: SubmitEvent) {
     event.preventDefault();
@@ -37,6 +57,13 @@ export function SignIn({ why, onKey, onContinue }: Props) {
           </button>
         </div>
       )}
+      {oidcUrl && (
+        <div className="panel stack">
+          <button type="button" className="primary" onClick={signOn}>
+            Use single sign-on
+          </button>
+        </div>
+      )}
       <form className="panel stack" onSubmit={submit}>
         <label className="field">
           Approver or admin key
@@ -50,7 +77,7 @@ export function SignIn({ why, onKey, onContinue }: Props) {
           />
         </label>
         <Problem error={problem} />
-        <button type="submit" className="primary">
+        <button type="submit" className={oidcUrl ? undefined : 'primary'}>
           Sign in
         </button>
       </form>
