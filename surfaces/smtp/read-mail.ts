@@ -23,6 +23,7 @@ async function parse(raw: Buffer): Promise<ParsedMail> {
   });
   if (mail.headerLines.some(({ key, line }) => line && !/^[!-9;-~]+$/.test(key)))
     throw malformed('a line among its headers is not a header. Put an empty line before the text');
+  if (mail.headerLines.some(({ line }) => /\r(?!\n)/.test(line))) throw malformed('its lines end in CR, not CRLF');
   const type = mail.headers.get('content-type') as StructuredHeader | undefined;
   if (type && /^multipart\//i.test(type.value) && !raw.includes(`--${type.params.boundary}--`))
     throw malformed('it is cut short, or its parts do not match its boundary');

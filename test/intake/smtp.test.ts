@@ -1,8 +1,10 @@
 import { createTransport } from 'nodemailer';
 import { expect, onTestFinished, test } from 'vitest';
 import { readCertificate } from '../../surfaces/smtp/certificate.ts';
+import { readMail } from '../../surfaces/smtp/read-mail.ts';
 import { startRedisServer } from '../support/redis-server.ts';
 import { pdf } from '../support/sample-files.ts';
+import { bot } from '../support/world.ts';
 import { startMailWorld } from './mail-world.ts';
 
 const [A, B, C, D] = ['a', 'b', 'c', 'd'].map((name) => `${name}@example.com`);
@@ -78,6 +80,8 @@ test('only an agent key signs in, the allowlist is met at RCPT, and bad mail is 
   expect(await send({ text: 'a '.repeat(40_000) })).toEqual(refusal(552, /64 KiB/));
   expect(await raw(Buffer.alloc(37 * 2 ** 20, `${'a'.repeat(998)}\r\n`))).toEqual(refusal(552, /36 MiB/));
   expect(await send({ html: '<b>'.repeat(30_000) })).toEqual(refusal(552, /too many tags/));
+  // This client would mend the line ends on the way.
+  await expect(readMail(Buffer.from('From: a\rSubject: b\r\rtext\r\n'), [A])).rejects.toThrow(/CRLF/);
   expect(await raw('Subject: a\r\nthe text, with no gap\r\n')).toEqual(refusal(554, /empty line/));
   expect(await raw('Subject: a\r\nContent-Type: multipart/mixed; boundary=x\r\n\r\nlost')).toEqual(
     refusal(554, /cut short/),
@@ -88,6 +92,17 @@ test('only an agent key signs in, the allowlist is met at RCPT, and bad mail is 
   expect(rejected).toEqual(['x@example.net']);
   expect((await world.item({ id: ids[0] })).warnings[0].message).toMatch(/"x@example.net" in its headers/);
   expect(world.logs.join()).not.toContain(key);
+});
+
+test('among several email bots, the user name picks the sender', async () => {
+  const { world, port, key } = await startMailWorld({ roles: [] });
+  await world.set(bot('email.accounts.1', 'billing', 'writer', { from: 'billing@example.com' }));
+  expect(await sender({ port, key })({ text: 'a' })).toMatchObject({
+    code: 550,
+    response: expect.stringMatching(/user name/),
+  });
+  const { ids } = await sender({ port }, { auth: { user: 'billing', pass: key } })({ text: 'a' });
+  expect(await world.item({ id: ids[0] })).toMatchObject({ botKey: 'billing' });
 });
 
 test('a store that refuses the write, or is down, is a 4xx', async () => {
