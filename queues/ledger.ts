@@ -10,7 +10,7 @@ import { type ApprovedPost, type Post, postOf } from '../shared/model/post.ts';
 import { hashOf, type StoredRevision } from '../shared/model/revision.ts';
 import type { Delivery, Prepared, StoredItem } from '../shared/model/stored-item.ts';
 import { canonicalTarget } from '../shared/model/target.ts';
-import type { Rate } from '../shared/platforms/platform.ts';
+import type { Rate } from '../shared/platforms/platform-facts.ts';
 import type { RecheckFailure } from '../shared/recheck.ts';
 import { uncertain } from './connection.ts';
 import { parseStored } from './items.ts';

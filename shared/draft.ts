@@ -5,7 +5,8 @@ import { looksLikeMarkdown } from './markdown/looks-like.ts';
 import { cutsOf, partsOf, type Rendered } from './model/revision.ts';
 import type { Source } from './model/source.ts';
 import { FACTS } from './platforms/facts.ts';
-import { type Address, isPlatform, PLATFORMS, type Platform } from './platforms/platform.ts';
+import { isPlatform, PLATFORMS, type Platform } from './platforms/platform.ts';
+import type { Address } from './platforms/platform-facts.ts';
 import { revealLine } from './text/invisible.ts';
 import { splitText } from './text/split.ts';
 import { draftWarnings, partsWarning } from './text/warnings.ts';
@@ -66,9 +67,15 @@ export function renderPlain({ text }: Source, platform: Platform): Rendered {
 }
 
 async function renderText(source: Source, platform: Platform): Promise<Rendered> {
-  if (source.format !== 'markdown' || source.text === '') return renderPlain(source, platform);
-  const { renderMarkdown } = await import('./markdown/render.ts');
-  return renderMarkdown(source, platform);
+  const isFormatted = source.format === 'markdown' && source.text !== '';
+  if (!isFormatted && !source.mentions) return renderPlain(source, platform);
+  const facts = FACTS[platform];
+  const { dialect } = await facts.markdown();
+  if (isFormatted) return (await import('./markdown/render.ts')).renderMarkdown(source, facts, dialect);
+
+  const plain = renderPlain(source, platform);
+  const parts = (await import('./markdown/mentions.ts')).markMentions(partsOf({ source, ...plain }), dialect);
+  return parts ? { ...plain, cuts: undefined, parts } : plain;
 }
 
 function withFiles(source: Source, rendered: Rendered, platform: Platform): Rendered {

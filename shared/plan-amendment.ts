@@ -7,7 +7,8 @@ import type { Part } from './model/part.ts';
 import type { StoredItem } from './model/stored-item.ts';
 import type { Warning } from './model/warning.ts';
 import { FACTS } from './platforms/facts.ts';
-import { ALREADY_DELETED, type Platform } from './platforms/platform.ts';
+import type { Platform } from './platforms/platform.ts';
+import { ALREADY_DELETED } from './platforms/platform-facts.ts';
 
 /** One call of the original that is known to have posted. A part that was posted twice has two. */
 interface Copy {

@@ -1,7 +1,7 @@
 import type { ZodObject } from 'zod';
 import { sha256 } from '../content-hash.ts';
 import { messageOf } from '../errors.ts';
-import { ROSTERS } from '../platforms/facts.ts';
+import { FACTS } from '../platforms/facts.ts';
 import { PLATFORMS, type Platform } from '../platforms/platform.ts';
 import type { Bot } from './config.ts';
 import { Findings, fail } from './findings.ts';
@@ -56,7 +56,7 @@ function readBot(platform: Platform, entry: Settings, { files, secrets }: Source
     const cause = `there is no team "${bind.name}". Put its manifest in teams/${bind.name}.yaml.`;
     fail(entry.get('bind.name') ?? entry.place, cause);
   }
-  const roster = ROSTERS[platform];
+  const roster = FACTS[platform].roster;
   const schema: ZodObject = configSchema().credentials[platform];
   const read = (fields: ZodObject): unknown =>
     parseSettings(fields, entry, { textOf: (line) => secrets.resolve(line) });
@@ -75,7 +75,7 @@ function readBot(platform: Platform, entry: Settings, { files, secrets }: Source
 }
 
 function derivedKey(platform: Platform, entry: Settings, secrets: Secrets): string | undefined {
-  return entry.read(ROSTERS[platform].keyFrom, (line) => sha256(secrets.resolve(line)).slice(0, 24));
+  return entry.read(FACTS[platform].roster.keyFrom, (line) => sha256(secrets.resolve(line)).slice(0, 24));
 }
 
 /** The key and the binding of a broken entry, as far as they can be read. */

@@ -1,5 +1,6 @@
 import { messageOf } from '../errors.ts';
 import type { Platform } from '../platforms/platform.ts';
+import type { Place } from './key-lines.ts';
 
 export interface Problem {
   /** The file and line, the cause and the fix. */
@@ -8,12 +9,6 @@ export interface Problem {
   personality?: string;
   /** Set when only one bot's entry is at fault. Its key, and whom it is bound to, are absent if they cannot be read. */
   bot?: { platform: Platform; key?: string; speaksFor?: readonly string[] };
-}
-
-export interface Place {
-  /** Relative to the state directory. */
-  file: string;
-  line?: number | undefined;
 }
 
 export function located({ file, line }: Place, cause: string): string {

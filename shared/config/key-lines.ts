@@ -1,7 +1,12 @@
 // The two kinds of config.yaml are not YAML. They are `dotted.key: value` lines whose values are all strings, so that
 // `@name`, `#general`, `C:\dir` and a 19-digit id mean what they say. People type YAML by habit all the same, so
 // indented blocks and dash lists are read as the dotted keys that they stand for.
-import type { Place } from './findings.ts';
+
+export interface Place {
+  /** Relative to the state directory. */
+  file: string;
+  line?: number | undefined;
+}
 
 export interface KeyLine extends Place {
   line: number;

@@ -1,7 +1,7 @@
 // config.yaml also holds the keys of other Ethos features, so an unknown key is skipped. One that is a slip away from
 // ours is refused: a skipped `delivery.unconfirmd: hold` would send a post twice.
 
-import { ROSTERS } from '../platforms/facts.ts';
+import { FACTS } from '../platforms/facts.ts';
 import { isPlatform, PLATFORMS, type Platform } from '../platforms/platform.ts';
 import type { Config } from './config.ts';
 import { type Findings, located, quoted } from './findings.ts';
@@ -35,7 +35,7 @@ type Known = ReadonlyMap<string, string>;
 function knownKeys(): Known {
   const { main, bot, credentials, webhook, oidc } = configSchema();
   const ofBots = PLATFORMS.flatMap((platform) =>
-    [bot, credentials[platform]].flatMap((schema) => keysOf(schema, `${ROSTERS[platform].list}.0`)),
+    [bot, credentials[platform]].flatMap((schema) => keysOf(schema, `${FACTS[platform].roster.list}.0`)),
   );
   return new Map(
     [
@@ -62,7 +62,7 @@ export function checkMainKeys(main: Settings, findings: Findings) {
     if (!cause) continue;
     const message = located(line, cause);
     const [, entry = '', list = ''] = /^((.*?)\.\d+)\./.exec(meant) ?? [];
-    const platform = PLATFORMS.find((name) => ROSTERS[name].list === list);
+    const platform = PLATFORMS.find((name) => FACTS[name].roster.list === list);
     // Ethos's own examples have lists such as `discord.apps`. One is passed over unless a real entry may need its line.
     const isOtherList = !folded(line.key).startsWith(`${list}.`) && inItsRoster(patternOf(line.key), known);
     if (!platform || inBots.length >= MAX_REPORTED) findings.problems.push({ message });
@@ -105,5 +105,5 @@ function inItsRoster(key: string, known: Known): string | undefined {
   const [, platform = '', field = ''] = /^(\w+)\.(?:(?:bots|apps|accounts)\.[^.]+|0)\.(.+)$/.exec(key) ?? [];
   if (!isPlatform(platform)) return undefined;
   const spellings = SAME_FIELDS.find((fields) => fields.includes(field)) ?? [field];
-  return spellings.map((spelling) => known.get(folded(`${ROSTERS[platform].list}.0.${spelling}`))).find(Boolean);
+  return spellings.map((spelling) => known.get(folded(`${FACTS[platform].roster.list}.0.${spelling}`))).find(Boolean);
 }

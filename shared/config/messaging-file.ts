@@ -1,7 +1,8 @@
 import { messageOf } from '../errors.ts';
 import { isPlatform, PLATFORMS } from '../platforms/platform.ts';
 import { isDomainEntry } from './allowlist.ts';
-import { type Findings, fail, located, type Place, quoted } from './findings.ts';
+import { type Findings, fail, located, quoted } from './findings.ts';
+import type { Place } from './key-lines.ts';
 import { didYouMean, nearest } from './spelling.ts';
 import type { StateFiles } from './state-files.ts';
 import { withoutPasteMarks } from './values.ts';

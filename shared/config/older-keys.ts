@@ -1,9 +1,9 @@
 // The ways in which Ethos names a bot, besides the lists. Some stand for an entry, and the others cannot send here.
-import { ROSTERS } from '../platforms/facts.ts';
+import { FACTS } from '../platforms/facts.ts';
 import type { Platform } from '../platforms/platform.ts';
 import type { Config } from './config.ts';
-import { located, type Place } from './findings.ts';
-import type { KeyLine } from './key-lines.ts';
+import { located } from './findings.ts';
+import type { KeyLine, Place } from './key-lines.ts';
 import { Settings } from './settings.ts';
 
 const SLACK_KEYS = ['slackBotToken', 'slackAppToken', 'slackSigningSecret'];
@@ -14,14 +14,14 @@ export const PAIRED_DEVICE_KEYS = PAIRED_DEVICE_FIELDS.map((field) => `whatsapp.
 
 /** The platform's list, or else the entry that its keys from before there were lists stand for. */
 export function entriesFor(main: Settings, platform: Platform): Settings[] {
-  const listed = main.numbered(ROSTERS[platform].list);
+  const listed = main.numbered(FACTS[platform].roster.list);
   if (listed.length > 0) return listed.filter((entry) => platform !== 'whatsapp' || !isPairedDevice(entry));
   const isSlack = platform === 'slack' && SLACK_KEYS.every((key) => main.get(key));
   const token = isSlack ? main.get('slackBotToken') : platform === 'telegram' ? main.get('telegramToken') : undefined;
   if (!token) return [];
   const implied = (key: string, value: string): KeyLine => ({ ...token, key, value, below: [] });
   const entry = new Settings([token]);
-  entry.alias(ROSTERS[platform].secret, token);
+  entry.alias(FACTS[platform].roster.secret, token);
   entry.alias('appToken', isSlack ? main.get('slackAppToken') : undefined);
   entry.alias('bind.type', implied('bind.type', 'personality'));
   entry.alias('bind.name', main.get('personality') ?? implied('personality', 'researcher'));
@@ -32,7 +32,7 @@ export function entriesFor(main: Settings, platform: Platform): Settings[] {
 export function unusableEntries(main: Settings): Config['unusable'] {
   const unusable: Config['unusable'][number][] = [];
   const add = (platform: Platform, place: Place | undefined, what: string) => {
-    const { list, secret, keyFrom } = ROSTERS[platform];
+    const { list, secret, keyFrom } = FACTS[platform].roster;
     const keys = [...new Set(['id', secret, keyFrom, 'bind.type', 'bind.name'])].join(',');
     if (place) unusable.push({ platform, message: located(place, `${what}. Configure ${list}.N.{${keys}} instead.`) });
   };

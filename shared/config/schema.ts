@@ -3,7 +3,7 @@
 import { createRequire } from 'node:module';
 import type { z as Zod } from 'zod';
 import { personId } from '../model/person.ts';
-import { ROSTERS } from '../platforms/facts.ts';
+import { FACTS } from '../platforms/facts.ts';
 import { isPlatform, PLATFORMS, type Platform } from '../platforms/platform.ts';
 import { zoneNamed } from '../time/zone.ts';
 import { fieldKinds } from './field-kinds.ts';
@@ -98,7 +98,7 @@ function buildSchema(z: typeof Zod) {
         .describe('whsec_…'),
       personality: id.optional(),
     }),
-    credentials: perPlatform((platform) => ROSTERS[platform].credentials(kinds)),
+    credentials: perPlatform((platform) => FACTS[platform].roster.credentials(kinds)),
     /** The keys under a personality's `outbound_policy`. */
     policy: z.object({
       approve_before_send: onOff,

@@ -1,5 +1,4 @@
-import type { Place } from './findings.ts';
-import type { KeyLine } from './key-lines.ts';
+import type { KeyLine, Place } from './key-lines.ts';
 import { folded } from './spelling.ts';
 import { wordOf } from './values.ts';
 

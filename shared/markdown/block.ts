@@ -3,6 +3,8 @@
 import type { Part, StyledText } from '../model/part.ts';
 import type { Warning } from '../model/warning.ts';
 
+export const WEB = /^https?:\/\//i;
+
 export interface Style {
   bold?: boolean;
   italic?: boolean;

@@ -15,6 +15,7 @@ import {
 } from './block.ts';
 import { MAX_DEPTH, tooComplex, tooDeep } from './complexity.ts';
 import { type Link, linkTarget } from './links.ts';
+import { mentionRuns } from './mentions.ts';
 import { alignTable } from './table.ts';
 
 /** A reference repeats its address at each use, so a short source could otherwise make a huge post. */
@@ -184,14 +185,4 @@ function usedDefinitions(tree: Root): Map<string, Definition> {
   };
   visit(tree, 0);
   return new Map([...definitions].filter(([name]) => used.has(name)));
-}
-
-export function mentionRuns(
-  text: string,
-  { pattern, label }: NonNullable<Dialect['mentions']>,
-  meant: (tag: string) => boolean = () => true,
-): Run[] {
-  return text
-    .split(new RegExp(`(${pattern.source})`))
-    .map((piece, index) => (index % 2 && meant(piece) ? { text: label(piece), mention: piece } : { text: piece }));
 }

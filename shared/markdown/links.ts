@@ -1,8 +1,7 @@
 // Which addresses become links, and which links may mislead.
 import { domainToUnicode } from 'node:url';
 import type { Warning } from '../model/warning.ts';
-
-export const WEB = /^https?:\/\//i;
+import { WEB } from './block.ts';
 
 /** The address to link to, or nothing for one that must stay text, such as `javascript:` or a relative path. */
 export function linkTarget(url: string): string | undefined {

@@ -3,13 +3,7 @@ import { OutboxError } from '../errors.ts';
 import type { Part, StyledText } from '../model/part.ts';
 import type { Source } from '../model/source.ts';
 import type { Warning } from '../model/warning.ts';
-import { discordDialect } from '../platforms/discord-markdown.ts';
-import { emailDialect } from '../platforms/email-markdown.ts';
-import { FACTS } from '../platforms/facts.ts';
-import type { Platform } from '../platforms/platform.ts';
-import { slackDialect } from '../platforms/slack-markdown.ts';
-import { telegramDialect } from '../platforms/telegram-markdown.ts';
-import { whatsappDialect } from '../platforms/whatsapp-markdown.ts';
+import type { PlatformFacts } from '../platforms/platform-facts.ts';
 import { draftWarnings, partsWarning } from '../text/warnings.ts';
 import type { Block, Dialect } from './block.ts';
 import { layOut } from './layout.ts';
@@ -18,22 +12,13 @@ import { parseMarkdown } from './parse.ts';
 import { splitBlocks } from './split.ts';
 import { shownOf } from './styled.ts';
 
-const DIALECTS: Record<Platform, Dialect> = {
-  slack: slackDialect,
-  telegram: telegramDialect,
-  discord: discordDialect,
-  whatsapp: whatsappDialect,
-  email: emailDialect,
-};
-
 export type FormattedPart = Part & { shown: StyledText };
 
 export function renderMarkdown(
   { text: markdown, mentions }: Pick<Source, 'text' | 'mentions'>,
-  platform: Platform,
+  facts: PlatformFacts,
+  dialect: Dialect,
 ): { parts: FormattedPart[]; warnings: Warning[] } {
-  const facts = FACTS[platform];
-  const dialect = DIALECTS[platform];
   // The parser skips a byte order mark without counting it in its offsets.
   const source = markdown.replace(/^\ufeff/, '').replace(/\r\n?/g, '\n');
   const { blocks, links } = layOut(parseMarkdown(source), source, mentions ? dialect : withoutMentions(dialect));

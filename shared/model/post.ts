@@ -1,5 +1,5 @@
 import { FACTS } from '../platforms/facts.ts';
-import type { Address } from '../platforms/platform.ts';
+import type { Address } from '../platforms/platform-facts.ts';
 import type { Change } from './amendment.ts';
 import type { PartRef } from './outcome.ts';
 import type { Part } from './part.ts';

@@ -2,7 +2,8 @@
 // absent. A stage's fields live and die together: voiding an approval is `item.approval = nil`. Times are epoch
 // milliseconds on Redis's clock.
 
-import type { Platform, Rate } from '../platforms/platform.ts';
+import type { Platform } from '../platforms/platform.ts';
+import type { Rate } from '../platforms/platform-facts.ts';
 import type { AmendmentEntry, Amends } from './amendment.ts';
 import type { Attempt, Item, Review, Rule } from './item.ts';
 import type { State } from './life-cycle.ts';

@@ -1,5 +1,5 @@
 import { OutboxError } from '../errors.ts';
-import type { Address, Replies } from './platform.ts';
+import type { Address, Replies } from './platform-facts.ts';
 
 export function subjectProblem(label: string, { subject, cc, bcc }: Address): string | undefined {
   if (cc || bcc) return `${label} messages have no cc or bcc; only email does. Leave them out.`;

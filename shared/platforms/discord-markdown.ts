@@ -1,6 +1,5 @@
 // Discord reads every message as its own Markdown, so all that is not meant as a mark is escaped.
-import { type Block, type Dialect, joinBlocks, prefixOf, quoteLines, textOf } from '../markdown/block.ts';
-import { WEB } from '../markdown/links.ts';
+import { type Block, type Dialect, joinBlocks, prefixOf, quoteLines, textOf, WEB } from '../markdown/block.ts';
 import { headingAsBold, styledRuns, withoutSpans, writeMarks } from '../markdown/styled.ts';
 import type { Span } from '../model/part.ts';
 
@@ -49,7 +48,7 @@ function allowedMentions(blocks: Block[]) {
   return { parse, users: ids(/^<@!?(\d+)/), roles: ids(/^<@&(\d+)/) };
 }
 
-export const discordDialect: Dialect = {
+export const dialect: Dialect = {
   // Discord shows the marks of a link whose label holds an address.
   links: (url, label) => WEB.test(url) && url.length <= MAX_URL && (label === url || !/:\/\/|^www\.|[[\]]/.test(label)),
   mentions: {

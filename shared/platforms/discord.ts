@@ -3,7 +3,7 @@ import { MINUTE, SECOND } from '../limits.ts';
 import { misfit, parentById, subjectProblem } from './address.ts';
 import { type Alteration, alterationsIn, codePointsIn } from './alterations.ts';
 import { type FileRules, layOutFiles, MIB, sizeProblem } from './file-layout.ts';
-import type { PlatformFacts, Rate } from './platform.ts';
+import type { PlatformFacts, Rate } from './platform-facts.ts';
 
 const SNOWFLAKE = /^[1-9]\d{0,19}$/;
 
@@ -30,7 +30,7 @@ const ALTERATIONS: readonly Alteration[] = [
   {
     code: 'discord-tags',
     pattern: /<(?:@[!&]?|#|t:|a?:\w{1,32}:)\d{1,20}(?::[a-zA-Z])?>/,
-    message: 'Discord shows a tag such as <@123> as a name, channel, time or emoji. Nobody is pinged.',
+    message: 'Discord shows a tag such as <@123> as a name, channel, time or emoji. It pings only if mentions are on.',
   },
 ];
 

@@ -68,7 +68,7 @@ function withLists(blocks: Block[]): string {
   return html;
 }
 
-export const emailDialect: Dialect = {
+export const dialect: Dialect = {
   links: () => true,
   tables: true,
   unsplit: true,

@@ -5,7 +5,7 @@ import type { Parent } from '../model/source.ts';
 import { misfit, recipientsOf, threadProblem } from './address.ts';
 import { type Alteration, alterationsIn } from './alterations.ts';
 import { emailWithFiles } from './email-files.ts';
-import type { PlatformFacts } from './platform.ts';
+import type { PlatformFacts } from './platform-facts.ts';
 
 // Narrower than RFC 5322: quotes, comments, groups, and the % and ! of source routes can each name another recipient.
 const LOCAL_WORD = "[\\p{L}\\p{M}\\p{N}#$&'*+/=?^_`{|}~-]+";

@@ -1,23 +1,26 @@
+// The table of platforms. A dialect is imported on first use, so a process that renders no Markdown loads none.
 import type { z } from 'zod';
+import type { Dialect } from '../markdown/block.ts';
 import { discord, discordRoster } from './discord.ts';
 import { email, emailRoster } from './email.ts';
-import type { Platform, PlatformFacts } from './platform.ts';
+import type { PlatformFacts } from './platform-facts.ts';
 import type { Roster } from './roster.ts';
 import { slack, slackRoster } from './slack.ts';
 import { telegram, telegramRoster } from './telegram.ts';
 import { whatsapp, whatsappRoster } from './whatsapp.ts';
 
-export const FACTS: Record<Platform, PlatformFacts> = { slack, telegram, discord, whatsapp, email };
-
-// Apart from FACTS, so that the pane's bundle leaves them out.
-const DECLARED = {
-  slack: slackRoster,
-  telegram: telegramRoster,
-  discord: discordRoster,
-  whatsapp: whatsappRoster,
-  email: emailRoster,
+const TABLE = {
+  slack: { ...slack, roster: slackRoster, markdown: () => import('./slack-markdown.ts') },
+  telegram: { ...telegram, roster: telegramRoster, markdown: () => import('./telegram-markdown.ts') },
+  discord: { ...discord, roster: discordRoster, markdown: () => import('./discord-markdown.ts') },
+  whatsapp: { ...whatsapp, roster: whatsappRoster, markdown: () => import('./whatsapp-markdown.ts') },
+  email: { ...email, roster: emailRoster, markdown: () => import('./email-markdown.ts') },
 };
 
-export type Credentials = { [P in Platform]: z.output<ReturnType<(typeof DECLARED)[P]['credentials']>> };
+type Table = typeof TABLE;
 
-export const ROSTERS: { [P in Platform]: Roster<Credentials[P]> } = DECLARED;
+export type Credentials = { [P in keyof Table]: z.output<ReturnType<Table[P]['roster']['credentials']>> };
+
+export const FACTS: {
+  [P in keyof Table]: PlatformFacts & { roster: Roster<Credentials[P]>; markdown(): Promise<{ dialect: Dialect }> };
+} = TABLE;

@@ -75,7 +75,7 @@ function elementsOf(blocks: Block[]): object[] {
   });
 }
 
-export const slackDialect: Dialect = {
+export const dialect: Dialect = {
   links: (url) => url.length <= MAX_URL,
   mentions: {
     pattern: SLACK_MENTION,

@@ -3,7 +3,7 @@ import { MINUTE, SECOND } from '../limits.ts';
 import { misfit, parentById, subjectProblem } from './address.ts';
 import { type Alteration, alterationsIn } from './alterations.ts';
 import { type FileRules, layOutFiles } from './file-layout.ts';
-import type { PlatformFacts, Rate } from './platform.ts';
+import type { PlatformFacts, Rate } from './platform-facts.ts';
 
 const CONVERSATION = /^[CGDUW][A-Z0-9][A-Z0-9_-]*$/;
 const TIMESTAMP = /^\d+\.\d{6}$/;

@@ -1,6 +1,5 @@
 // Telegram takes the text as readers see it, and a list of entities over it. Nothing needs escaping.
-import type { Dialect } from '../markdown/block.ts';
-import { WEB } from '../markdown/links.ts';
+import { type Dialect, WEB } from '../markdown/block.ts';
 import { headingAsBold } from '../markdown/styled.ts';
 import type { Span, StyledText } from '../model/part.ts';
 
@@ -22,7 +21,7 @@ function entitiesOf({ spans }: StyledText) {
   }));
 }
 
-export const telegramDialect: Dialect = {
+export const dialect: Dialect = {
   links: (url) => WEB.test(url),
   adapt(block) {
     // Telegram would turn a tab into one space, which loses the indents of code.

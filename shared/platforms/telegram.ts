@@ -3,7 +3,7 @@ import { HOUR, MINUTE, SECOND } from '../limits.ts';
 import { misfit, parentById, subjectProblem } from './address.ts';
 import { type Alteration, alterationsIn, codePointsIn, PADDED } from './alterations.ts';
 import { layOutFiles } from './file-layout.ts';
-import type { PlatformFacts, Rate } from './platform.ts';
+import type { PlatformFacts, Rate } from './platform-facts.ts';
 import { CAPTION_LENGTH, captionIndex, TELEGRAM_FILES } from './telegram-files.ts';
 
 const CHAT = /^(?:-?[1-9]\d{0,18}|@[A-Za-z]\w{2,31})$/;

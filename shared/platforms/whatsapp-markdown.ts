@@ -50,7 +50,7 @@ function write(block: Block): string {
   return prefixOf(block, block.depth > 1 || block.quote ? '•' : '-') + marked;
 }
 
-export const whatsappDialect: Dialect = {
+export const dialect: Dialect = {
   links: (url, label) => url === label && url.length <= whatsapp.maxLength,
   adapt(original) {
     const block = headingAsBold({ ...original, language: undefined });

@@ -4,7 +4,7 @@ import type { Warning } from '../model/warning.ts';
 import { misfit, parentById, subjectProblem, threadProblem } from './address.ts';
 import { type Alteration, alterationsIn } from './alterations.ts';
 import { layOutFiles } from './file-layout.ts';
-import type { PlatformFacts, Rate } from './platform.ts';
+import type { PlatformFacts, Rate } from './platform-facts.ts';
 import { WHATSAPP_FILES } from './whatsapp-files.ts';
 
 const PHONE_NUMBER = /^\+?[1-9]\d{3,14}$/;

@@ -1,5 +1,5 @@
 // Splits a long text into messages, at the places where a cut does readers the least harm.
-import type { PlatformFacts } from '../platforms/platform.ts';
+import type { PlatformFacts } from '../platforms/platform-facts.ts';
 import { offsetsInsideSpans } from './unbreakable.ts';
 
 type Measure = Pick<PlatformFacts, 'maxLength' | 'lengthOf'>;

@@ -1,6 +1,6 @@
 // A warning stops a trusted send and is shown to every approver, so ordinary text gives none and none quotes the draft.
 import type { Warning } from '../model/warning.ts';
-import type { PlatformFacts } from '../platforms/platform.ts';
+import type { PlatformFacts } from '../platforms/platform-facts.ts';
 import { credentialKind } from './credentials.ts';
 import { revealRuns } from './invisible.ts';
 

@@ -57,5 +57,16 @@ test('what each platform posts of a long formatted draft is what was previewed',
 
   await post('discord', '<@1> and `<@2>` \\@everyone', { mentions: true });
   expect(rigs.discord.standIn.posts.at(-1).request.body.allowed_mentions).toMatchObject({ parse: [], users: ['1'] });
+  const plain = await post('slack', '*hi* <!channel> & <@U1|Ann>', { format: 'text', mentions: true });
+  expect(rigs.slack.standIn.posts.at(-1).request.body.text).toBe('*hi* <!channel> &amp; <@U1|Ann>');
+  expect(plain.preview).toMatchObject([
+    {
+      text: '*hi* @channel & @U1',
+      spans: [
+        { style: 'mention', start: 5, end: 13 },
+        { style: 'mention', start: 16, end: 19 },
+      ],
+    },
+  ]);
   expect(await world.draft(SECTION)).toMatchObject({ looksLikeMarkdown: true });
 });

@@ -4,9 +4,9 @@ import { readDiscord } from '../../infra/stand-ins/discord-markup.ts';
 import { isValidRichText, readRichText } from '../../infra/stand-ins/slack-rich-text.ts';
 import { formattedText, readTelegram } from '../../infra/stand-ins/telegram-content.ts';
 import { readWhatsApp } from '../../infra/stand-ins/whatsapp-markup.ts';
-import { renderMarkdown } from '../../shared/markdown/render.ts';
 import { drafts, styledCharacters } from './drafts.ts';
 import { readHtml } from './read-html.ts';
+import { render } from './rendering.ts';
 
 /** Each platform's limit, and what its readers see of a part. */
 const PLATFORMS = {
@@ -38,7 +38,7 @@ test.each(Object.keys(PLATFORMS))('on %s no word is lost, each part fits, and re
   const { limit, read, drawn } = PLATFORMS[platform];
   const characters = (reading) => styledCharacters(reading).filter((one) => !drawn?.test(one));
   const property = fc.property(drafts, fc.boolean(), (text, mentions) => {
-    const { parts, warnings } = renderMarkdown({ text, mentions: mentions || undefined }, platform);
+    const { parts, warnings } = render({ text, mentions: mentions || undefined }, platform);
     const misread = warnings.some(({ code }) => code === 'whatsapp-markup');
     let seen = '';
     for (const part of parts) {

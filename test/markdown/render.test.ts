@@ -1,11 +1,11 @@
 import { expect, test } from 'vitest';
 import { renderSource } from '../../shared/draft.ts';
-import { renderMarkdown } from '../../shared/markdown/render.ts';
 import { PLATFORMS } from '../../shared/platforms/platform.ts';
+import { render } from './rendering.ts';
 
-const partsOf = (text, platform, more?) => renderMarkdown({ text, ...more }, platform).parts;
+const partsOf = (text, platform, more?) => render({ text, ...more }, platform).parts;
 const first = (text, platform, more?) => partsOf(text, platform, more)[0];
-const codes = (text, platform = 'telegram') => renderMarkdown({ text }, platform).warnings.map(({ code }) => code);
+const codes = (text, platform = 'telegram') => render({ text }, platform).warnings.map(({ code }) => code);
 const marked = ({ shown }, style) =>
   shown.spans.filter((span) => span.style === style).map(({ start, end }) => shown.text.slice(start, end));
 

@@ -3,7 +3,7 @@ import { DefaultRestOptions, DiscordAPIError, REST, type RESTOptions, type Reque
 import type { Credentials } from '../../../shared/config/config.ts';
 import type { PartRef } from '../../../shared/model/outcome.ts';
 import type { Post } from '../../../shared/model/post.ts';
-import { ALREADY_DELETED } from '../../../shared/platforms/platform.ts';
+import { ALREADY_DELETED } from '../../../shared/platforms/platform-facts.ts';
 import { networkFetch, proxyDispatcher } from '../../network.ts';
 import { type Adapter, NO_TIMEOUT_MS, type ReadFile } from '../adapter.ts';
 import { readsDifferently } from '../echo.ts';

@@ -4,7 +4,7 @@ import type { Change } from '../../../shared/model/amendment.ts';
 import type { Receipt } from '../../../shared/model/item.ts';
 import type { Outcome } from '../../../shared/model/outcome.ts';
 import type { Post } from '../../../shared/model/post.ts';
-import type { Address } from '../../../shared/platforms/platform.ts';
+import type { Address } from '../../../shared/platforms/platform-facts.ts';
 import { escapeForSlack, SLACK_MENTION } from '../../../shared/platforms/slack.ts';
 import type { Adapter } from '../adapter.ts';
 import { nothingToEdit, refusal, unreadable } from '../failure.ts';
