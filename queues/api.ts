@@ -36,6 +36,8 @@ const HANDLERS: { [Name in Operation]: () => Promise<Record<Name, Handler<Name>>
   events: () => import('./events.ts'),
   incident: () => import('./incidents.ts'),
   audit: () => import('./audit/log.ts'),
+  deciders: () => import('./access/deciders.ts'),
+  previewDraft: () => import('./draft-preview.ts'),
   auditChain: () => import('./audit/chain.ts'),
 };
 

@@ -4,6 +4,7 @@ import { destinationOf } from '../shared/describe.ts';
 import { LIMITS } from '../shared/limits.ts';
 import { envelopeOf } from '../shared/model/flat-item.ts';
 import { STATES } from '../shared/model/life-cycle.ts';
+import type { StoredRevision } from '../shared/model/revision.ts';
 import type { StoredItem } from '../shared/model/stored-item.ts';
 import { canonicalTarget } from '../shared/model/target.ts';
 import { holdsWords, needleFor } from '../shared/text/search.ts';
@@ -16,7 +17,7 @@ import type { Store } from './store.ts';
 /** A filter that no index serves may match little. After this long the page is returned short, with a cursor. */
 const PAGE_MS = 5000;
 /** The text of this many items is read at once to check a search. */
-const TEXTS_PER_READ = 50;
+export const TEXTS_PER_READ = 50;
 
 export interface Query extends Omit<Walk, 'needles'> {
   /** In the text, the subject or a file's name. */
@@ -35,7 +36,7 @@ export interface Listed {
   cursor?: string;
 }
 
-const sameTarget = (a: string, b: string) => canonicalTarget(a) === canonicalTarget(b);
+export const sameTarget = (a: string, b: string) => canonicalTarget(a) === canonicalTarget(b);
 
 function matches(item: StoredItem, { states, personalities, bot, target, chat, decidedBy, eventId }: Query): boolean {
   const envelope = envelopeOf(item);
@@ -52,8 +53,13 @@ function matches(item: StoredItem, { states, personalities, bot, target, chat, d
 }
 
 /** `Ann` names `ann` and `key:ann`. */
-function isNamed(name: string, asked: string): boolean {
+export function isNamed(name: string, asked: string): boolean {
   return [name, name.replace(/^\w+:/, '')].some((form) => form.toLowerCase() === asked.toLowerCase());
+}
+
+export function searchedText(revision: StoredRevision | undefined): string {
+  const { text = '', subject = '', attachments = [] } = revision?.source ?? {};
+  return [subject, text, ...attachments.map(({ name }) => name)].join('\n');
 }
 
 async function withWords(store: Store, listed: Listed[], words: string[] | undefined): Promise<Listed[]> {
@@ -62,10 +68,7 @@ async function withWords(store: Store, listed: Listed[], words: string[] | undef
     store,
     listed.map(({ item }) => item),
   );
-  return listed.filter((_, index) => {
-    const { text = '', subject = '', attachments = [] } = revisions[index]?.source ?? {};
-    return holdsWords([subject, text, ...attachments.map(({ name }) => name)].join('\n'), words);
-  });
+  return listed.filter((_, index) => holdsWords(searchedText(revisions[index]), words));
 }
 
 export async function listItems(

@@ -87,7 +87,7 @@ export const propose: Handler<'propose'> = async (request, input) => {
 
 export const compose: Handler<'compose'> = (request, input) => propose(request, input);
 
-async function checkDraft(
+export async function checkDraft(
   { store, config }: Request,
   { item, mayBeTrusted }: Draft,
   input: Input<'check'>,

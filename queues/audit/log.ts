@@ -1,9 +1,14 @@
 import { badCursor } from '../../shared/api/pages.ts';
+import type { Input } from '../../shared/api/schemas.ts';
 import { AUDIT_CODES } from '../../shared/audit/codes.ts';
 import type { AuditRow } from '../../shared/audit/row.ts';
+import { MINUTE } from '../../shared/limits.ts';
 import { flatten } from '../../shared/model/flat-item.ts';
 import { maySeeRow } from '../../shared/principal.ts';
-import { readItems } from '../items.ts';
+import { holdsWords, wordsOf } from '../../shared/text/search.ts';
+import { inBatches } from '../archive/batches.ts';
+import { findRevisions, readItems } from '../items.ts';
+import { isNamed, sameTarget, searchedText, TEXTS_PER_READ } from '../listing.ts';
 import type { Handler } from '../outbox.ts';
 import type { Store } from '../store.ts';
 import { type AuditEntry, decodeEntry } from './entry.ts';
@@ -38,23 +43,48 @@ export async function readAuditRows(store: Store, ids: string[]): Promise<AuditR
   return withReceipts(store, entries.flat().map(decodeRow));
 }
 
-const page: Handler<'audit'> = async ({ store, principal }, { category = '', since = 0, cursor, ...input }) => {
+function matches(row: AuditRow, { category = '', until, target, decidedBy, state }: Input<'audit'>): boolean {
+  const { platform, chatId } = row;
+  const asked = target?.includes(':') ? target : `${platform}:${target}`;
+  return (
+    `${row.category} ${row.code}`.includes(category) &&
+    (until === undefined || row.at < until) &&
+    (!target || sameTarget(`${platform}:${chatId}`, asked)) &&
+    (!decidedBy || [row.decidedBy, row.via].some((name) => name && isNamed(name, decidedBy))) &&
+    (!state || row.state === state)
+  );
+}
+
+/** A row holds no draft text, so words are also looked for in the revision that it is about. */
+async function withWords(store: Store, rows: AuditRow[], words: string[]): Promise<AuditRow[]> {
+  if (words.length === 0) return rows;
+  const found: AuditRow[] = [];
+  for await (const batch of inBatches(rows, TEXTS_PER_READ)) {
+    const refs = batch.map(({ itemId = '', revision = 0 }) => ({ id: itemId, revision }));
+    const revisions = await findRevisions(store, refs);
+    found.push(...batch.filter(({ cause }, nth) => holdsWords(`${cause}\n${searchedText(revisions[nth])}`, words)));
+  }
+  return found;
+}
+
+const page: Handler<'audit'> = async ({ store, principal }, input) => {
+  const { since = 0, cursor, limit = DEFAULT_PAGE } = input;
   if (cursor && !/^\d{1,16}-\d{1,16}$/.test(cursor)) throw badCursor();
-  const limit = input.limit ?? DEFAULT_PAGE;
+  const words = wordsOf(input.q ?? '');
   const rows: AuditRow[] = [];
+  // An entry's id begins with the time at which it was written, which is just after the row's own.
+  const newest = input.until === undefined ? '+' : String(input.until + MINUTE);
   let last = cursor;
   for (let scanned = 0, count = limit + 1; scanned < MAX_SCANNED; scanned += count, count = BATCH) {
     const entries = await store.read((redis) =>
-      redis.xrevrange(store.key('audit'), last ?? '+', '-', 'COUNT', count + 1),
+      redis.xrevrange(store.key('audit'), last ?? newest, '-', 'COUNT', count + 1),
     );
-    for (const entry of entries.filter(([id]) => id !== last)) {
-      const row = decodeRow(entry);
-      if (row.at < since) return { rows, nextCursor: null };
-      if (rows.length === limit) return { rows, nextCursor: last ?? null };
-      if (`${row.category} ${row.code}`.includes(category) && maySeeRow(principal, row)) rows.push(row);
-      last = row.id;
-    }
-    if (entries.length <= count) return { rows, nextCursor: null };
+    const read = entries.filter(([id]) => id !== last).map(decodeRow);
+    const candidates = read.filter((row) => row.at >= since && maySeeRow(principal, row) && matches(row, input));
+    rows.push(...(await withWords(store, candidates, words)));
+    if (rows.length > limit) return { rows: rows.slice(0, limit), nextCursor: rows[limit - 1]?.id ?? null };
+    if (entries.length <= count || read.some(({ at }) => at < since)) return { rows, nextCursor: null };
+    last = read.at(-1)?.id;
   }
   return { rows, nextCursor: last ?? null };
 };

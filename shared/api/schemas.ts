@@ -9,6 +9,7 @@ import { activitySchema, pauseSchema, statusSchema } from '../fleet.ts';
 import { LIMITS, SLUG, SLUG_RULE } from '../limits.ts';
 import { eventSchema } from '../model/event.ts';
 import { attemptSchema, itemSchema, previewSchema, revisionSchema, ruleSchema } from '../model/item.ts';
+import { STATES } from '../model/life-cycle.ts';
 import { PLATFORMS } from '../platforms/platform.ts';
 import { KEY_ROLES } from '../principal.ts';
 import { lenient, lenientForAgents } from './lenient-input.ts';
@@ -173,11 +174,21 @@ const cautions = z.array(z.string()).optional().describe('What is probably a mis
 const voided = z.array(itemSchema).describe('The items that lost a vote');
 const pauses = z.object({ pauses: z.array(pauseSchema) });
 
+const composed = z.strictObject({ ...draft, personality: name }).omit({ origin: true, source: true });
+const rendered = z.object({ parts: previewSchema, warnings: itemSchema.shape.warnings.unwrap() });
+
 export const SCHEMAS = {
   propose: { input: z.strictObject({ ...draft, idempotencyKey }), output: proposals },
-  compose: {
-    input: z.strictObject({ ...draft, personality: name, idempotencyKey }).omit({ origin: true, source: true }),
-    output: proposals,
+  compose: { input: composed.extend({ idempotencyKey }), output: proposals },
+  previewDraft: {
+    input: composed,
+    output: z.object({
+      previews: z.array(
+        rendered.extend(itemSchema.pick({ chatId: true, botKey: true, rule: true }).shape).extend({
+          platform: z.enum(PLATFORMS),
+        }),
+      ),
+    }),
   },
   check: {
     input: z.strictObject({ ...draft, body: body.optional() }),
@@ -313,6 +324,7 @@ export const SCHEMAS = {
     input: z.strictObject({ id: name }),
     output: z.object({ revisions: z.array(revisionSchema), rows: z.array(auditRowSchema).describe('Oldest first') }),
   },
+  deciders: { input: z.strictObject({ id: name }), output: z.object({ names: z.array(z.string()) }) },
   decide: {
     input: z.strictObject({
       ...onRevision,
@@ -332,17 +344,19 @@ export const SCHEMAS = {
     output: z.object({ rejected: z.int() }),
   },
   edit: { input: z.strictObject({ ...onRevision, ...source }), output: item },
-  preview: {
-    input: z.strictObject({ id: name, ...source }),
-    output: z.object({ parts: previewSchema, warnings: itemSchema.shape.warnings.unwrap() }),
-  },
+  preview: { input: z.strictObject({ id: name, ...source }), output: rendered },
   revoke: { input: z.strictObject(onRevision), output: item },
   retry: { input: z.strictObject(onRevision), output: item },
   resolve: { input: z.strictObject({ ...onItem, outcome: z.enum(['delivered', 'resend', 'abandon']) }), output: item },
   audit: {
     input: z.strictObject({
       category: name.optional().describe('Part of a category or a code'),
-      since: z.coerce.number<number>().int().min(0).optional().describe('Epoch milliseconds'),
+      q: note.optional().describe("Words in the row's cause, or in the text of the revision that it is about"),
+      since: time.or(z.coerce.number<number>().int().min(0)).optional().describe('A time, or epoch milliseconds'),
+      until: time.optional(),
+      target: name.optional().describe('`platform:chat`, or the chat alone'),
+      decidedBy: name.optional().describe('A person, or a way in'),
+      state: z.enum(STATES).optional().describe("The item's state after the row"),
       limit: limit.optional(),
       cursor: name.optional(),
     }),

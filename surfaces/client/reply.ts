@@ -10,7 +10,15 @@ import type { Exchanged } from './exchange.ts';
 /** A field that every answer to the operation has, so that some other server's 200 is not taken for one. */
 const ANSWER_FIELDS: { [Name in Operation]: keyof Output<Name> } = {
   ...{ propose: 'item', check: 'action', proposeToolCall: 'claimed', revise: 'item', claim: 'item', result: 'item' },
-  ...{ list: 'items', show: 'item', history: 'revisions', status: 'hosts', activity: 'hours' },
+  ...{
+    list: 'items',
+    show: 'item',
+    history: 'revisions',
+    deciders: 'names',
+    previewDraft: 'previews',
+    status: 'hosts',
+    activity: 'hours',
+  },
   ...{ preview: 'parts', audit: 'rows', auditChain: 'records', upload: 'file', download: 'content' },
   ...{ compose: 'item', amend: 'item', decideSeveral: 'items', editSeveral: 'items' },
   ...{ cancel: 'item', events: 'events', incident: 'record' },

@@ -7,7 +7,7 @@ import type { Routes } from './context.ts';
 
 const PAGES = [
   ...['/', '/p/:personality/outbox', '/t/:team/p/:personality/outbox'],
-  ...['/items/:id', '/audit', '/fleet', '/rules', LOGIN_PATH],
+  ...['/items/:id', '/week', '/write', '/audit', '/fleet', '/rules', '/people', LOGIN_PATH],
 ];
 
 const CONTENT_SECURITY_POLICY = [

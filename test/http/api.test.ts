@@ -65,7 +65,7 @@ test('every route refuses a missing key, and the roles that it is not for', asyn
     agent:
       'upload download propose check proposeToolCall revise cancel events claim result list show trust revokeTrust whoami',
     approver:
-      'upload download list show history decide decideSeveral editSeveral compose rejectAll pause resume incident events edit preview revoke retry resolve audit auditChain status activity trust revokeTrust gates whoami',
+      'upload download list show history deciders previewDraft decide decideSeveral editSeveral compose rejectAll pause resume incident events edit preview revoke retry resolve audit auditChain status activity trust revokeTrust gates whoami',
   };
   open.host = open.agent;
   open.admin = `${open.approver} pause resume setGate keys createKey revokeKey intakes createIntake revokeIntake people setPerson removePerson`;
