@@ -4,6 +4,8 @@
 import fc from 'fast-check';
 import { expect, onTestFinished, test } from 'vitest';
 import { startWhatsApp, whatsAppWebhook } from '../../infra/stand-ins/whatsapp.ts';
+import { principalOfWay } from '../../queues/access/identity.ts';
+import { principalOf, proofOf } from '../../queues/access/keys.ts';
 import { storeRecords } from '../../queues/archive/read-store.ts';
 import { restoreItems } from '../../queues/archive/restore-items.ts';
 import { visitDueItems } from '../../queues/sweep.ts';
@@ -12,7 +14,7 @@ import { FACTS } from '../../shared/platforms/facts.ts';
 import { splitText } from '../../shared/text/split.ts';
 import { callbackDataOf } from '../../workers/platforms/whatsapp/ref.ts';
 import { NOT_SENT, REFUSED, SENT, startIdleWorld, TWO_PARTS, UNKNOWN } from '../support/by-hand.ts';
-import { bot } from '../support/world.ts';
+import { bot, GATED } from '../support/world.ts';
 
 const APP_SECRET = 'test-app-secret';
 const UNDELIVERABLE = 131026;
@@ -304,6 +306,119 @@ test('no history breaks promises 1 to 3', { timeout: 120_000 }, async () => {
     expect.arrayContaining([
       ...['sent', 'failed', 'unconfirmed', 'expired', 'abandoned', 'rejected', 'a repeat', 'a withdrawal'],
       ...['outbox.void', 'outbox.restore', 'sent by webhook', 'refused by webhook'],
+    ]),
+  );
+});
+
+// The same for a policy of two approvals. The model keeps each acknowledged vote, with the way in that cast it.
+const VOTERS = ['ann', 'bob', 'cy'];
+
+/** Gives the person, or their key, back if it is gone. Until then the old ways go on trying, as requests in flight do. */
+async function admit({ world, ways }, name) {
+  const chat = `telegram:${VOTERS.indexOf(name) + 1}`;
+  const renew = async (kind, principal) => {
+    if (!ways[`${name} ${kind}`]?.live)
+      ways[`${name} ${kind}`] = { name, live: true, api: world.as(await principal()) };
+  };
+  await world.person.setPerson({ name, ways: [chat] });
+  await renew('chat', () => principalOfWay(world.store, chat));
+  await renew('key', async () => {
+    const { key } = await world.person.createKey({ name, role: 'approver', person: name });
+    return principalOf(world.store, proofOf(key));
+  });
+}
+
+const VOTE_IN = { failed: 'retry', unconfirmed: 'resend' };
+
+/** These run at the same time. One that ends a way in returns it, since a claim beside it may have come first. */
+const RACERS = {
+  async vote({ ways, ballot }, item, { name, kind }) {
+    const way = ways[`${name} ${kind}`];
+    await DECISIONS[VOTE_IN[item.state] ?? 'approve'](way.api, item);
+    ballot.push({ way, revision: item.revision });
+  },
+  edit: async ({ world }, item) =>
+    void (await DECISIONS.edit(world.person, { ...item, text: `text ${item.revision}` })),
+  async remove({ world, ways }, _item, { name }) {
+    await world.person.removePerson({ name });
+    return [ways[`${name} chat`], ways[`${name} key`]];
+  },
+  async revoke({ world, ways }, _item, { name }) {
+    await world.person.revokeKey({ name });
+    return [ways[`${name} key`]];
+  },
+  async claim(history, item) {
+    const claim = await history.world.claim(item);
+    if (claim?.item) history.claim = claim;
+  },
+};
+
+function votersOf({ ballot }, { revision }) {
+  return [...new Set(ballot.filter((vote) => vote.way.live && vote.revision === revision).map(({ way }) => way.name))];
+}
+
+async function race(history, item, { racers, outcome, back }) {
+  const { world, seen } = history;
+  const refused = (error) => void expect(['CONFLICT', 'NOT_FOUND', 'CONFIG_BROKEN']).toContain(error.code);
+  history.claim = undefined;
+  const ended = await Promise.all(racers.map((racer) => RACERS[racer.step](history, item, racer).catch(refused)));
+  if (history.claim) {
+    // Promise 1: two different people, who still may, approved exactly this revision since its last attempt.
+    expect(votersOf(history, history.claim.item).length).toBeGreaterThanOrEqual(2);
+    await world.ledger.settle(await world.ledger.begin(history.claim), outcome);
+    if (outcome !== NOT_SENT) history.ballot = [];
+    seen.add(`a claim when ${item.state}`);
+  }
+  for (const way of ended.flat().filter(Boolean)) way.live = false;
+  if (back) await admit(history, back);
+
+  const after = await world.item(item);
+  // No item shows a vote that has stopped counting, unless it was claimed while the vote was being taken back.
+  if (
+    after.state === 'awaiting_approval' ||
+    (after.state === 'approved' && !history.claim && item.state !== 'approved')
+  )
+    expect(votersOf(history, after)).toEqual(expect.arrayContaining((after.votes ?? []).map(({ person }) => person)));
+  if (after.voidReason) seen.add('a voided approval');
+  seen.add(after.state);
+  return after;
+}
+
+test('no race of votes, edits and removals lets a post out with fewer than two people', {
+  timeout: 60_000,
+}, async () => {
+  const files = { 'personalities/writer/config.yaml': `${GATED}outbound_policy.approvals: 2\n` };
+  const team = { world: await startIdleWorld({ files }), ways: {}, seen: new Set() };
+  const name = fc.constantFrom(...VOTERS);
+  const racer = fc.oneof(
+    stepOf(12, 'vote', { name, kind: fc.constantFrom('chat', 'key') }),
+    stepOf(5, 'claim'),
+    stepOf(1, 'edit'),
+    stepOf(1, 'remove', { name }),
+    stepOf(1, 'revoke', { name }),
+  );
+  const round = fc.record({
+    racers: fc.array(racer, { minLength: 1, maxLength: 4 }),
+    outcome: fc.constantFrom(SENT, REFUSED, REFUSED, UNKNOWN, NOT_SENT),
+    back: fc.option(name, { freq: 2 }),
+  });
+  let chat = 0;
+  await fc.assert(
+    fc.asyncProperty(fc.array(round, { minLength: 20, maxLength: 30 }), async (rounds) => {
+      for (const voter of VOTERS) await admit(team, voter);
+      const history = { ...team, ballot: [] };
+      let item = await team.world.draft('text', { target: String(++chat) });
+      for (const next of rounds) if (item.state !== 'sent') item = await race(history, item, next);
+    }),
+    { seed: 20_270_102, numRuns: 40, endOnFailure: true },
+  );
+  expect([...team.seen]).toEqual(
+    expect.arrayContaining([
+      'sent',
+      'failed',
+      'a voided approval',
+      'a claim when approved',
+      'a claim when unconfirmed',
     ]),
   );
 });

@@ -67,6 +67,8 @@ test('a retry, a resend and a missing policy file cannot get round the second ap
   await world.cy.resolve({ id: item.id, outcome: 'resend' });
   expect((await world.attempt(item, SENT)).state).toBe('sent');
   expect((await approve(world.ann, await world.draft('another'))).state).toBe('awaiting_approval');
+  const { item: deletion } = await world.ann.amend({ id: item.id, delete: true });
+  expect((await approve(world.ann, deletion)).state).toBe('awaiting_approval');
 });
 
 test("the publishing host's policy counts when the deciding host asks for fewer approvals", async () => {

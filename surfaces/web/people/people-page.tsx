@@ -58,7 +58,7 @@ function Row({ name, role, personalities, until, children, actions = {} }: RowPr
             {children}
           </span>
         </p>
-        <div className="spread">
+        <div className="spread" style={{ flex: 'none' }}>
           {Object.entries(actions).map(([label, act]) => (
             <button key={label} type="button" aria-label={revealLine(`${label} ${name}`)} onClick={act}>
               {label}
@@ -74,7 +74,7 @@ function People({ people, unlinked, open }: Output<'people'> & Open) {
   const configured = unlinked.filter(({ way }) => !way.startsWith('key:'));
   return (
     <>
-      <Section title="People" aside="Each counts once, whichever way they come in">
+      <Section title="People" aside="Each counts once">
         {people.length === 0 ? (
           <Empty>Nobody yet. Add people to ask for several approvals, or to use single sign-on.</Empty>
         ) : (
