@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { principalOfWay } from '../../queues/access/identity.ts';
-import { principalOf, proofOf } from '../../queues/access/keys.ts';
+import { principalOf, proofOf, removeKey } from '../../queues/access/keys.ts';
+import { writePerson } from '../../queues/access/people.ts';
 import { votesLine } from '../../shared/describe.ts';
 import { DAY, HOUR } from '../../shared/limits.ts';
 import { REFUSED, SENT, startIdleWorld, UNKNOWN } from '../support/by-hand.ts';
@@ -193,4 +194,20 @@ test('a vote goes with its chat id, and an approval stands while enough votes re
   expect((await world.person.removePerson({ name: 'Ann' })).voided).toMatchObject([
     { id: early.id, state: 'awaiting_approval' },
   ]);
+});
+
+test('a key or a person made again does not revive the votes that an interrupted removal left behind', async () => {
+  const world = await team(GATED);
+  const items = [
+    await approve(world.unlinked, await world.draft('one')),
+    await approve(world.bob, await world.draft('two')),
+  ];
+  const request = { ...world.outbox, principal: { name: 'ops', role: 'admin' } };
+  world.shift(HOUR);
+  await removeKey(request, 'script');
+  await writePerson(request, { id: 'bob', cause: 'removed Bob' });
+  await world.person.createKey({ name: 'script', role: 'approver' });
+  await world.person.setPerson({ name: 'Bob' });
+  expect(await world.claim()).toBeUndefined();
+  for (const item of items) expect((await world.item(item)).state).toBe('awaiting_approval');
 });
