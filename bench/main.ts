@@ -7,7 +7,7 @@ import { formatting } from './formatting.ts';
 import { latency } from './latency.ts';
 import type { Row, Section } from './measure.ts';
 import { people } from './people.ts';
-import { scale } from './scale.ts';
+import { scale, scheduled, search } from './scale.ts';
 import { sizes } from './sizes.ts';
 import { startUp } from './start-up.ts';
 import { isolation, lifeCycles, posting, redisCost } from './throughput.ts';
@@ -26,6 +26,8 @@ const SECTIONS: Record<string, Section> = {
   files,
   people,
   scale,
+  scheduled,
+  search,
 };
 
 function line({ measure, ours, baseline, unit, atMost, atLeast }: Row): string {

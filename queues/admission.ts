@@ -1,16 +1,18 @@
 // Turns a request into one item for each of its destinations. Stores nothing.
+
 import type { Input } from '../shared/api/schemas.ts';
 import { destinationOf } from '../shared/describe.ts';
 import { checkAddress, checkText } from '../shared/draft.ts';
 import { OutboxError } from '../shared/errors.ts';
 import { chooseSender, gateToRemember, refuseIfBroken, refuseUnlessAllowed, ruleFor } from '../shared/gate.ts';
-import { type Addressed, destinationsOf } from '../shared/model/destinations.ts';
+import { type Addressed, destinationsOf, nameFor } from '../shared/model/destinations.ts';
 import { newRevision } from '../shared/model/revision.ts';
 import type { Parent } from '../shared/model/source.ts';
-import { postAction } from '../shared/model/target.ts';
+import { postAction, storedTarget } from '../shared/model/target.ts';
 import type { Warning } from '../shared/model/warning.ts';
 import { isPerson } from '../shared/principal.ts';
 import { routeVersion } from '../shared/route-version.ts';
+import { resolveTarget } from './chats.ts';
 import { newGroupId } from './groups.ts';
 import type { Request } from './outbox.ts';
 import { policyInForce, quorumToMeet } from './policy.ts';
@@ -52,7 +54,12 @@ async function admit(
   }
   const botKey = chooseSender(config, send, input.bot).key;
 
-  const action = postAction({ bot: botKey, platform: send.platform, chat: send.chatId, thread: send.threadId });
+  const target = await resolveTarget(request.store, destinationOf(send));
+  const name = input.name ?? nameFor(config, destinationOf(send), target);
+  const action = postAction(
+    { bot: botKey, platform: send.platform, chat: send.chatId, thread: send.threadId, name },
+    target,
+  );
   const sender = { personality: personalityId, action };
   const source = await sourceOf(request, sender, input, { text: '', replyTo: conversion.replyTo });
   const isOnlyRouteCheck = input.body === undefined;
@@ -83,7 +90,7 @@ export async function admitDraft(
   conversion: Conversion = {},
 ) {
   const config = request.config.current();
-  const destinations = destinationsOf(input);
+  const destinations = destinationsOf(config, personalityId, input);
   const expiresInMs = shorterDeadline(input.expiresInSeconds, request.store.windows.waitingMs);
   await checkSendAt(request, input.sendAt, undefined, expiresInMs);
 
@@ -97,12 +104,14 @@ export async function admitDraft(
     const fields = { ...fieldsFor(input, platforms, nth), ...destination, bot: isOthersBot ? undefined : input.bot };
     const draft = await admit(request, personalityId, fields, conversion).catch((error) => {
       if (!groupId || !(error instanceof OutboxError)) throw error;
-      const where = `${destination.platform}:${destination.target}`;
+      const where = destination.name ?? `${destination.platform}:${destination.target}`;
       throw new OutboxError(
         error.code,
         `Nothing was queued for any destination, because of ${where}: ${error.message}`,
       );
     });
+    // An @name and its id are one place.
+    if (drafts.some(({ item }) => storedTarget(item.action) === storedTarget(draft.item.action))) continue;
     drafts.push({ ...draft, item: { ...draft.item, groupId } });
   }
   // A group has one card, so one bot carries it.

@@ -35,6 +35,7 @@ const HANDLERS: { [Name in Operation]: () => Promise<Record<Name, Handler<Name>>
   cancel: decisions,
   events: () => import('./events.ts'),
   incident: () => import('./incidents.ts'),
+  destinations: () => import('./destinations.ts'),
   audit: () => import('./audit/log.ts'),
   deciders: () => import('./access/deciders.ts'),
   previewDraft: () => import('./draft-preview.ts'),

@@ -32,6 +32,8 @@ export interface Claim {
   content: { post: Post; hash: string } | undefined;
   /** For a send approved by trust: the scope is still trusted. */
   trusted: boolean;
+  /** Some @name has no known chat yet, and this chat has not been asked whether the name is its own. */
+  mayHaveAlias?: boolean | undefined;
 }
 
 export type OpenAttempt = {
@@ -124,14 +126,19 @@ export function openLedger(store: Store, host: string, stopping: AbortSignal, gi
       const token = randomUUID().slice(-12);
       const { result, attachment } = await persist(
         () =>
-          inLane<{ item?: StoredItem; trusted: boolean; waitMs?: number }>('claim', { ...lane, token, host, botGapMs }),
+          inLane<Pick<Claim, 'trusted' | 'mayHaveAlias'> & { item?: StoredItem; waitMs?: number }>('claim', {
+            ...lane,
+            token,
+            host,
+            botGapMs,
+          }),
         stopping,
       );
-      const { item, trusted, waitMs } = result;
+      const { item, trusted, mayHaveAlias, waitMs } = result;
       if (!item?.delivery?.claim) return waitMs === undefined ? undefined : { waitMs };
       const revision = parseStored<StoredRevision>(attachment, 'source');
       const post = revision && postOf(item, revision, item.delivery.claim.part);
-      return { token, item, trusted, content: post && { post, hash: hashOf(item, revision) } };
+      return { token, item, trusted, mayHaveAlias, content: post && { post, hash: hashOf(item, revision) } };
     },
 
     async refuse({ item, token }: Claim, failure: RecheckFailure): Promise<void> {

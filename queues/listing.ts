@@ -1,12 +1,11 @@
 // Lists and counts items. Unless it is a search, a page costs the same however many items are stored.
 import { pagesOf } from '../shared/api/pages.ts';
-import { destinationOf } from '../shared/describe.ts';
 import { LIMITS } from '../shared/limits.ts';
 import { envelopeOf } from '../shared/model/flat-item.ts';
 import { STATES } from '../shared/model/life-cycle.ts';
 import type { StoredRevision } from '../shared/model/revision.ts';
 import type { StoredItem } from '../shared/model/stored-item.ts';
-import { canonicalTarget } from '../shared/model/target.ts';
+import { canonicalTarget, storedTarget } from '../shared/model/target.ts';
 import { holdsWords, needleFor } from '../shared/text/search.ts';
 import { inBatches } from './archive/batches.ts';
 import { readGroup } from './groups.ts';
@@ -36,17 +35,16 @@ export interface Listed {
   cursor?: string;
 }
 
-export const sameTarget = (a: string, b: string) => canonicalTarget(a) === canonicalTarget(b);
-
 function matches(item: StoredItem, { states, personalities, bot, target, chat, decidedBy, eventId }: Query): boolean {
   const envelope = envelopeOf(item);
+  const goesTo = (asked: string) => canonicalTarget(asked) === storedTarget(item.action);
   const deciders = [item.decidedBy, item.approval?.by];
   return (
     states.includes(item.state) &&
     (!personalities || personalities.includes(item.personality)) &&
     (!bot || envelope.botKey === bot) &&
-    (!target || sameTarget(destinationOf(envelope), target)) &&
-    (!chat || sameTarget(destinationOf(envelope), `${envelope.platform}:${chat}`)) &&
+    (!target || goesTo(target)) &&
+    (!chat || goesTo(`${envelope.platform}:${chat}`)) &&
     (!decidedBy || deciders.some((name) => name && isNamed(name, decidedBy))) &&
     (!eventId || item.agent?.eventId === eventId)
   );

@@ -1,14 +1,17 @@
 // A pause on a misspelt name would stop nothing, and say that it had. So what it names must be known to the config or
 // to the store.
+
 import { isAllowed, isDomainEntry } from '../shared/config/allowlist.ts';
+import type { Config } from '../shared/config/config.ts';
 import { didYouMean, nearest } from '../shared/config/spelling.ts';
 import { destinationOf } from '../shared/describe.ts';
 import { OutboxError } from '../shared/errors.ts';
 import type { PauseScope } from '../shared/fleet.ts';
 import { LIMITS } from '../shared/limits.ts';
+import { withoutName } from '../shared/model/destinations.ts';
 import { envelopeOf } from '../shared/model/flat-item.ts';
 import { STATES } from '../shared/model/life-cycle.ts';
-import { canonicalTarget } from '../shared/model/target.ts';
+import { resolveTarget } from './chats.ts';
 import type { Filter } from './index-walk.ts';
 import { countItems, listItems } from './listing.ts';
 import type { Outbox } from './outbox.ts';
@@ -65,7 +68,9 @@ async function checkTarget(outbox: Outbox, target: string): Promise<string | und
     ...allowed.filter((entry) => !entry.includes('*')),
     ...tools.map(([gate]) => gate.replace(/^[^|]*\|/, 'tool:')),
   ];
-  if (named.map(canonicalTarget).includes(canonicalTarget(target)) || (await hasItems(outbox, { target }))) return;
+  const resolve = (spelt: string) => resolveTarget(outbox.store, spelt);
+  const [meant, ...listed] = await Promise.all([target, ...named].map(resolve));
+  if (listed.some((one) => one === meant) || (await hasItems(outbox, { target: meant }))) return;
 
   const known = [...named, ...(await recentItems(outbox)).map(destinationOf)];
   const [platform = '', ...chat] = target.split(':');
@@ -73,6 +78,20 @@ async function checkTarget(outbox: Outbox, target: string): Promise<string | und
     platform !== 'tool' && [...config.allowlist.keys()].some((id) => isAllowed(config, id, platform, chat.join(':')));
   if (!wildcard) throw unknown('target', target, known);
   return `Nothing has gone to ${target} yet: only a wildcard allows it.${didYouMean(nearest(target, known, 4))}`;
+}
+
+/** A pause holds a chat, and goes on holding it if its name is later given to another. */
+export function withTargetSpeltOut(config: Config, scope: PauseScope): PauseScope {
+  if (scope.target === undefined) return scope;
+  const target = withoutName(config, scope.target);
+  const meant =
+    !target.includes(':') &&
+    nearest(
+      target,
+      config.destinations.map(({ name }) => name),
+    );
+  if (meant) throw new OutboxError('NOT_FOUND', `No destination is named "${target}".${didYouMean(meant)}`);
+  return { ...scope, target };
 }
 
 /** Throws if the pause would stop nothing. Returns a note if it may not be what was meant. */

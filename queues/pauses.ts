@@ -9,11 +9,12 @@ import { canonicalTarget } from '../shared/model/target.ts';
 import { recipientsOf } from '../shared/platforms/address.ts';
 import { isPlatform } from '../shared/platforms/platform.ts';
 import { actorOf, maySee, type Principal } from '../shared/principal.ts';
+import { resolveTarget } from './chats.ts';
 import { uncertain } from './connection.ts';
 import { present } from './items.ts';
 import { allItems } from './listing.ts';
 import type { Handler, Request } from './outbox.ts';
-import { checkPauseScope } from './pause-scope.ts';
+import { checkPauseScope, withTargetSpeltOut } from './pause-scope.ts';
 import type { Store } from './store.ts';
 import { readTable } from './tables.ts';
 import { decideEach } from './transition.ts';
@@ -46,9 +47,20 @@ function entryFor({ personality, bot, target }: PauseScope) {
   return { field: named[0]?.join(':') ?? 'all', about };
 }
 
+/** The scope as it was paused, which for a Telegram chat may have been by its @name or by its id. */
+async function asPaused(store: Store, scope: PauseScope): Promise<PauseScope> {
+  const { target } = scope;
+  if (!target?.startsWith('telegram:')) return scope;
+  const paused = (await readPauses(store)).flatMap((one) => one.target ?? []);
+  if (paused.map(canonicalTarget).includes(canonicalTarget(target))) return scope;
+  const [meant, ...chats] = await Promise.all([target, ...paused].map((one) => resolveTarget(store, one)));
+  return { ...scope, target: paused.find((_, index) => chats[index] === meant) ?? target };
+}
+
 async function* itemsIn(store: Store, { personality, bot, target }: PauseScope, states: State[]) {
   const filter = { states, personalities: personality === undefined ? undefined : [personality], bot };
-  if (!target?.startsWith('email:')) return yield* allItems(store, { ...filter, target });
+  if (!target?.startsWith('email:'))
+    return yield* allItems(store, { ...filter, target: target && (await resolveTarget(store, target)) });
   // The index knows only a mail's target, and the pause also covers the mails that copy that address.
   const goesThere = (item: StoredItem) =>
     recipientsOf(flatten(item)).some((address) => canonicalTarget(`email:${address}`) === canonicalTarget(target));
@@ -90,8 +102,9 @@ function requireOwnScope(principal: Principal, { personality }: PauseScope): voi
   );
 }
 
-export const pause: Handler<'pause'> = async (request, { reason: given, revoke, ...scope }) => {
+export const pause: Handler<'pause'> = async (request, { reason: given, revoke, ...asked }) => {
   const { store, principal } = request;
+  const scope = withTargetSpeltOut(request.config.current(), asked);
   requireOwnScope(principal, scope);
   const entry = entryFor(scope);
   const note = await checkPauseScope(request, scope);
@@ -120,8 +133,9 @@ export const pause: Handler<'pause'> = async (request, { reason: given, revoke, 
   });
 };
 
-export const resume: Handler<'resume'> = async (request, { at, ...scope }) => {
-  const { store, principal } = request;
+export const resume: Handler<'resume'> = async (request, { at, ...asked }) => {
+  const { store, config, principal } = request;
+  const scope = await asPaused(store, withTargetSpeltOut(config.current(), asked));
   requireOwnScope(principal, scope);
   const { refusal } = await store.commit<{ refusal?: 'missing' | 'newer' | 'admins' }>('pause', {
     ...entryFor(scope),

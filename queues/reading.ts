@@ -10,6 +10,7 @@ import { sentenceFor } from '../shared/sentence.ts';
 import { parseJson } from '../shared/text/exact-json.ts';
 import { wordsOf } from '../shared/text/search.ts';
 import { readAuditRows } from './audit/log.ts';
+import { addTitles, targetFilter } from './chats.ts';
 import {
   awaitItem,
   findRevisions,
@@ -75,11 +76,11 @@ async function withinPageBytes(store: Store, items: StoredItem[], needsText: (it
   return last < 0 ? items : items.slice(0, last + 1);
 }
 
-export const list: Handler<'list'> = async ({ store, principal }, input) => {
+export const list: Handler<'list'> = async ({ store, config, principal }, input) => {
   const { state, personality, target, q, limit = DEFAULT_PAGE, text: _text, ...filters } = input;
   const query = {
     ...filters,
-    ...(target?.includes(':') ? { target } : { chat: target }),
+    ...(await targetFilter({ store, config }, target)),
     states: parseStates(
       state ?? (q || input.decidedBy || input.eventId || input.groupId || input.scheduled ? 'all' : undefined),
     ),
@@ -104,6 +105,7 @@ export const list: Handler<'list'> = async ({ store, principal }, input) => {
     return revision ? addArguments(item, revision) : item;
   });
   const items = await Promise.all(completing);
+  await addTitles(store, items);
   return { items, nextCursor: kept.length < listed.length ? (listed[kept.length - 1]?.cursor ?? null) : nextCursor };
 };
 
@@ -115,6 +117,7 @@ export const show: Handler<'show'> = async (request, { id, wait, until }) => {
   const revision = await readRevision(request.store, stored);
   const item = addArguments(present(stored, request.principal), revision);
   await addAmendedText(request.store, item, revision);
+  await addTitles(request.store, [item]);
   const attempts = (stored.attempts ?? []).map(({ token: _token, prepared: _prepared, ...attempt }) => attempt);
   return {
     item,

@@ -26,6 +26,7 @@ function constants(windows: Windows, code: string): string[] {
     MESSAGE_ONLY_ACTIONS: luaTable(MESSAGE_ONLY_ACTIONS.map((action) => [action, true])),
     READS_BACK: luaTable(platforms.map(([platform, facts]) => [platform, facts.readsBack])),
     NUMBERS_MESSAGES: luaTable(platforms.map(([platform, facts]) => [platform, facts.numbersMessages])),
+    HAS_TITLES: luaTable(platforms.map(([platform, facts]) => [platform, facts.hasTitles])),
     REPLAY_MS: luaTable(platforms.map(([platform, facts]) => [platform, facts.replayMs])),
     AUDIT_FIELDS: `{ ${AUDIT_FIELDS.map((field) => `'${field}'`).join(', ')} }`,
     FORMAT: `'${OWN_FORMAT.exec(code)?.[1] ?? STORE_FORMAT}'`,

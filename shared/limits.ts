@@ -72,6 +72,9 @@ export const WINDOWS = {
   overdueMs: HOUR,
   /** How often due items are looked for, which bounds how late a scheduled post starts. */
   dueCheckMs: 250,
+  /** Each bot asks its platform about at most one chat in this time, and asks again once the title is this old. */
+  lookUpMs: 2 * SECOND,
+  titleMs: HOUR,
   reconcileMs: 2 * SECOND,
   /** A job is added again when its work is still pending after this long. */
   rewakeMs: 15 * SECOND,

@@ -9,6 +9,8 @@ export { readDiscord } from './discord-markup.ts';
 export interface DiscordOptions extends StandInOptions {
   /** Each thread's id, with its channel's. Every other numeric id is a text channel. */
   threads?: Record<string, string>;
+  /** What channels are called, by id. */
+  names?: Record<string, string>;
 }
 
 const NONCE_MS = 3 * 60_000;
@@ -141,7 +143,10 @@ export function startDiscord(options: DiscordOptions = {}): Promise<HttpStandIn>
 
   const getChannel: Method = ({ chatId: id }) => {
     const parent_id = options.threads?.[id];
-    return { status: 200, json: { id, guild_id: GUILD, type: parent_id ? 11 : 0, parent_id } };
+    return {
+      status: 200,
+      json: { id, name: options.names?.[id], guild_id: GUILD, type: parent_id ? 11 : 0, parent_id },
+    };
   };
 
   return startHttpStandIn(

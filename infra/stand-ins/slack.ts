@@ -14,6 +14,8 @@ export { slackError, slackResult };
 export interface SlackOptions extends StandInOptions {
   /** Threads whose first message is gone. Every other thread, and every channel, exists. */
   missingThreads?: readonly string[];
+  /** What channels and members are called, by id. For any other the token lacks the scope to ask. */
+  names?: Record<string, string>;
   /** The most messages on one page of history. */
   pageSize?: number;
   /** Sharing is asynchronous: `files.info` answers this many times before it lists a file's share. */
@@ -199,6 +201,14 @@ export function startSlack(options: SlackOptions = {}): Promise<HttpStandIn> {
         'conversations.history': (request) => page(request, messagesIn(request).reverse()),
         'conversations.replies': replies,
         'conversations.open': ({ body }) => slackResult({ channel: { id: channelOf(String(body.users)) } }),
+        'conversations.info': ({ chatId: id }) => {
+          const name = options.names?.[id];
+          return name ? slackResult({ channel: { id, name } }) : slackError('missing_scope');
+        },
+        'users.info': ({ body: { user: id } }) => {
+          const real_name = options.names?.[String(id)];
+          return real_name ? slackResult({ user: { id, real_name } }) : slackError('missing_scope');
+        },
         'auth.test': ({ token }) =>
           slackResult({
             url: 'https://example.slack.com/',

@@ -23,7 +23,10 @@ export interface TelegramOptions extends StandInOptions {
   /** The groups and private chats that have topics, each with its topic ids. Every other chat exists and has none. */
   forums?: Record<string, readonly string[]>;
   /** The numeric ids that are channels, with what `getChat` adds for each. Any @name is a channel too. */
-  channels?: Record<string, { username?: string; has_protected_content?: boolean; pinned_message?: object }>;
+  channels?: Record<
+    string,
+    { title?: string; username?: string; has_protected_content?: boolean; pinned_message?: object }
+  >;
   /** How far Telegram's clock is ahead of this machine's. */
   clockShiftMs?: () => number;
 }

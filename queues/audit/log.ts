@@ -4,11 +4,13 @@ import { AUDIT_CODES } from '../../shared/audit/codes.ts';
 import type { AuditRow } from '../../shared/audit/row.ts';
 import { MINUTE } from '../../shared/limits.ts';
 import { flatten } from '../../shared/model/flat-item.ts';
+import { canonicalTarget } from '../../shared/model/target.ts';
 import { maySeeRow } from '../../shared/principal.ts';
 import { holdsWords, wordsOf } from '../../shared/text/search.ts';
 import { inBatches } from '../archive/batches.ts';
+import { spellingsOf } from '../chats.ts';
 import { findRevisions, readItems } from '../items.ts';
-import { isNamed, sameTarget, searchedText, TEXTS_PER_READ } from '../listing.ts';
+import { isNamed, searchedText, TEXTS_PER_READ } from '../listing.ts';
 import type { Handler } from '../outbox.ts';
 import type { Store } from '../store.ts';
 import { type AuditEntry, decodeEntry } from './entry.ts';
@@ -43,13 +45,18 @@ export async function readAuditRows(store: Store, ids: string[]): Promise<AuditR
   return withReceipts(store, entries.flat().map(decodeRow));
 }
 
-function matches(row: AuditRow, { category = '', until, target, decidedBy, state }: Input<'audit'>): boolean {
+function matches(
+  row: AuditRow,
+  { category = '', until, decidedBy, state }: Input<'audit'>,
+  spellings: string[],
+): boolean {
   const { platform, chatId } = row;
-  const asked = target?.includes(':') ? target : `${platform}:${target}`;
+  const isItsChat = (asked: string) =>
+    canonicalTarget(asked.includes(':') ? asked : `${platform}:${asked}`) === canonicalTarget(`${platform}:${chatId}`);
   return (
     `${row.category} ${row.code}`.includes(category) &&
     (until === undefined || row.at < until) &&
-    (!target || sameTarget(`${platform}:${chatId}`, asked)) &&
+    (spellings.length === 0 || spellings.some(isItsChat)) &&
     (!decidedBy || [row.decidedBy, row.via].some((name) => name && isNamed(name, decidedBy))) &&
     (!state || row.state === state)
   );
@@ -67,10 +74,11 @@ async function withWords(store: Store, rows: AuditRow[], words: string[]): Promi
   return found;
 }
 
-const page: Handler<'audit'> = async ({ store, principal }, input) => {
+const page: Handler<'audit'> = async ({ store, config, principal }, input) => {
   const { since = 0, cursor, limit = DEFAULT_PAGE } = input;
   if (cursor && !/^\d{1,16}-\d{1,16}$/.test(cursor)) throw badCursor();
   const words = wordsOf(input.q ?? '');
+  const spellings = await spellingsOf({ store, config }, input.target);
   const rows: AuditRow[] = [];
   // An entry's id begins with the time at which it was written, which is just after the row's own.
   const newest = input.until === undefined ? '+' : String(input.until + MINUTE);
@@ -80,7 +88,9 @@ const page: Handler<'audit'> = async ({ store, principal }, input) => {
       redis.xrevrange(store.key('audit'), last ?? newest, '-', 'COUNT', count + 1),
     );
     const read = entries.filter(([id]) => id !== last).map(decodeRow);
-    const candidates = read.filter((row) => row.at >= since && maySeeRow(principal, row) && matches(row, input));
+    const candidates = read.filter(
+      (row) => row.at >= since && maySeeRow(principal, row) && matches(row, input, spellings),
+    );
     rows.push(...(await withWords(store, candidates, words)));
     if (rows.length > limit) return { rows: rows.slice(0, limit), nextCursor: rows[limit - 1]?.id ?? null };
     if (entries.length <= count || read.some(({ at }) => at < since)) return { rows, nextCursor: null };

@@ -2,6 +2,7 @@ import { flatten } from '../../shared/model/flat-item.ts';
 import type { Item } from '../../shared/model/item.ts';
 import type { StoredRevision } from '../../shared/model/revision.ts';
 import type { StoredItem } from '../../shared/model/stored-item.ts';
+import { addTitles } from '../chats.ts';
 import { readItems, readRevision } from '../items.ts';
 import type { Store } from '../store.ts';
 
@@ -13,7 +14,9 @@ export function toCardItem(stored: StoredItem): CardItem {
 }
 
 export async function readCardItems(store: Store, ids: string[]): Promise<(CardItem | undefined)[]> {
-  return (await readItems(store, ids)).map((stored) => stored && toCardItem(stored));
+  const items = (await readItems(store, ids)).map((stored) => stored && toCardItem(stored));
+  await addTitles(store, items);
+  return items;
 }
 
 export async function readCardItem(store: Store, id: string): Promise<CardItem | undefined> {

@@ -5,7 +5,7 @@
 -- @include votes
 -- Hands the head of a lane to one publisher. The token fences the claim, and makes a second run of this script harmless.
 -- args     bot, chat, token, host, botGapMs
--- result   item (its revision is attached) and trusted; or waitMs; or nothing, when the lane is empty, busy or paused
+-- result   item (its revision is attached), trusted and mayHaveAlias; or waitMs; or nothing, when the lane is empty, busy or paused
 local lane = args.bot .. ':' .. args.chat
 
 local function is_ours(item)
@@ -14,7 +14,7 @@ end
 
 local function hand_out(item)
   attachment = call('GET', revision_key(item.id, item.revision))
-  return { item = item, trusted = item.gate.rule == 'trusted' and is_trusted(item) }
+  return { item = item, trusted = item.gate.rule == 'trusted' and is_trusted(item), mayHaveAlias = may_have_unlinked_alias(item) }
 end
 
 -- An item that cannot be worked with leaves the lane, so that the posts behind it go on.

@@ -1,4 +1,5 @@
 -- @include audit
+-- @include chats
 -- Sets a pause or, with no `pause`, lifts it. A second pause on the same scope is recorded beside the first.
 -- args     actor, field, cause, about (row fields), and pause: { personality, bot, target, reason, by }
 --          or at: lift it only if this is when it was last set
@@ -10,6 +11,7 @@ local first = json and cjson.decode(json)
 
 if args.pause then
   args.pause.at = now
+  note_alias((args.field:gsub('^target:', '')))
   if first then first.again = { reason = args.pause.reason, by = args.pause.by, at = now } end
   local pause = first or args.pause
   pause.byApprover = args.actor.role == 'approver' and (not first or first.byApprover) or nil

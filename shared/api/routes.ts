@@ -29,6 +29,7 @@ const post = (path: string, roles: Route['roles'], summary: string): Route => ({
 export const ROUTES = {
   propose: post('/messages', PRODUCERS, 'Propose a message'),
   check: post('/check', PRODUCERS, 'Say what a send would do, without doing it'),
+  destinations: get('/destinations', ITEM_ROLES, 'List where this key may post'),
   upload: post('/files', ITEM_ROLES, 'Upload a file, to attach to drafts'),
   download: get('/files/:id', ITEM_ROLES, "Read a file's bytes"),
   proposeToolCall: post('/tool-calls', PRODUCERS, 'Propose a tool call'),

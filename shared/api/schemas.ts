@@ -133,7 +133,7 @@ const decision = {
 const pauseScope = {
   personality: name.optional(),
   bot: name.optional(),
-  target: name.optional().describe('`platform:chat`'),
+  target: name.optional().describe("A destination's name, or `platform:chat`"),
 };
 
 const none = z.strictObject({});
@@ -198,6 +198,20 @@ export const SCHEMAS = {
       rule: ruleSchema.optional(),
       botKey: z.string().optional(),
       code: z.string().optional().describe('The error code of a refusal'),
+    }),
+  },
+  destinations: {
+    input: z.strictObject({ personality: name.optional() }),
+    output: z.object({
+      destinations: z.array(
+        z.object({
+          to: z.string(),
+          name: z.string().optional(),
+          title: itemSchema.shape.title,
+          description: z.string().optional(),
+        }),
+      ),
+      patterns: z.array(z.string()).describe('The wildcards that allow more, such as `slack:*`'),
     }),
   },
   upload: {
@@ -301,7 +315,7 @@ export const SCHEMAS = {
       order: z.enum(['newest', 'oldest']).optional(),
       personality: name.optional(),
       bot: name.optional(),
-      target: name.optional().describe('`platform:chat`, or the chat alone'),
+      target: name.optional().describe("A destination's name, `platform:chat`, or the chat alone"),
       text: flag.optional().describe("Include each item's text"),
       limit: limit.optional(),
       cursor: name.optional(),

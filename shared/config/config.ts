@@ -14,6 +14,8 @@ export type Contact = Options['notify']['owner'][number];
 
 export type Webhook = Parsed<'webhook'>;
 
+export type NamedDestination = Parsed<'destination'>['to'] & { name: string; description?: string | undefined };
+
 interface BotEntry {
   key: string;
   bind: Parsed<'bot'>['bind'];
@@ -79,6 +81,7 @@ export interface Config extends Omit<Options, 'channel_filter' | 'web'> {
   bots: ReadonlyMap<string, Bot>;
   /** `messaging.json`: the entries of each personality. */
   allowlist: ReadonlyMap<string, readonly string[]>;
+  destinations: readonly NamedDestination[];
   /** Only those that have a folder and load. */
   personalities: ReadonlyMap<string, Personality>;
   teams: ReadonlyMap<string, readonly string[]>;

@@ -6,6 +6,7 @@ import { checkMainKeys } from './main-keys.ts';
 import { readOptions, readWebhooks } from './main-options.ts';
 import { readAllowlist } from './messaging-file.ts';
 import { readModels } from './models.ts';
+import { readDestinations } from './named-destinations.ts';
 import { unusableEntries } from './older-keys.ts';
 import { readPersonalities } from './personalities.ts';
 import { Secrets } from './secrets.ts';
@@ -38,6 +39,7 @@ export function readStateDir(stateDir: string, env: Env): Reading {
   const slips = checkMainKeys(main, findings);
   const bots = readBots(main, slips.inBots, sources);
   const options = readOptions(main, bots, findings);
+  const destinations = readDestinations(main, findings);
   const mainIsBroken = findings.problems.some((problem) => !problem.bot);
   const endsMidLine = main.lines.length > 0 && /[^\r\n]/.test(files.text('config.yaml')?.at(-1) ?? '');
 
@@ -49,6 +51,7 @@ export function readStateDir(stateDir: string, env: Env): Reading {
     stateDir: files.stateDir,
     bots,
     allowlist,
+    destinations,
     personalities: new Map(sound.map((personality) => [personality.id, personality])),
     teams: readTeams(files, findings),
     modelFor: readModels(main, read, sources),

@@ -29,6 +29,16 @@ function buildSchema(z: typeof Zod) {
   });
   const contacts = list.pipe(z.array(contact)).default([]);
 
+  const place = text.transform((item, context) => {
+    const [, name = '', target = ''] = /^(\w+):\s*([^\s*]+)$/.exec(item) ?? [];
+    const platform = name.toLowerCase();
+    const shape = `must be one <platform>:<target>, such as telegram:-100123. The platforms are ${PLATFORMS.join(', ')}.`;
+    const problem = isPlatform(platform) && FACTS[platform].addressProblem({ chatId: target });
+    if (isPlatform(platform) && !problem) return { platform, target };
+    context.addIssue(problem ? `names no chat: ${problem}` : shape);
+    return z.NEVER;
+  });
+
   // The pane is served from the root, and this address goes into every card and notice.
   const paneUrl = httpUrl.transform((url, context) => {
     const { href, origin } = new URL(url);
@@ -79,6 +89,8 @@ function buildSchema(z: typeof Zod) {
       timezone: text.refine(zoneNamed, 'must be the name of a time zone, such as Europe/Berlin or UTC.').optional(),
       web: z.object({ url: paneUrl.optional() }),
     }),
+    /** The keys under `destinations.<name>`. */
+    destination: z.object({ to: place.describe('<platform>:<target>'), description: text.optional() }),
     /** What every entry of a platform's list has, beside its credentials. A description is shown as an example. */
     bot: z.object({
       bind: z.object({

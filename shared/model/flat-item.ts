@@ -15,6 +15,12 @@ export function envelopeOf({
   return { personalityId, botKey: action.bot, platform: action.platform, chatId: action.chat, threadId: action.thread };
 }
 
+function placeFields({ action }: StoredItem) {
+  if (action.kind === 'tool') return {};
+  const isResolved = action.chat.startsWith('@') && !action.canonicalChat?.startsWith('@');
+  return { destinationName: action.name, resolvedChatId: isResolved ? action.canonicalChat : undefined };
+}
+
 function deliveryFields({ action, state, revision, updatedAt, delivery = {}, attempts = [] }: StoredItem) {
   const { doubt, stopReason } = delivery;
   const toolError = action.kind === 'tool' && state === 'sent' ? attempts.at(-1)?.cause : undefined;
@@ -64,6 +70,7 @@ export function flatten(stored: StoredItem): Item {
     id: stored.id,
     kind: action.kind === 'tool' ? 'tool_call' : 'message',
     ...envelopeOf(stored),
+    ...placeFields(stored),
     tool: action.kind === 'tool' ? action.tool : undefined,
     subject: content.subject,
     format: content.format,

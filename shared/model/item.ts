@@ -60,6 +60,7 @@ export const itemSchema = z.object({
   botKey: z.string().describe('Empty for a tool call'),
   platform: z.enum([...PLATFORMS, 'tool']),
   chatId: z.string().describe("The target, or a tool call's tool"),
+  resolvedChatId: z.string().optional().describe('For a Telegram @name: the id of the chat that it stands for'),
   destinationName: z.string().optional().describe("The target's name in the config"),
   title: z.string().optional().describe("The platform's own title for the chat. Whoever runs the chat wrote it"),
   threadId: z.string().optional(),

@@ -17,8 +17,10 @@ export interface PostAction {
   platform: Platform;
   /** As the draft spelt it. */
   chat: string;
-  /** What lanes, pauses, repeats and trust go by, where that is not `chat`. */
+  /** What lanes, pauses, repeats and trust go by, where that is not `chat`. For an @name, its chat's id once that is known. */
   canonicalChat?: string;
+  /** What the config called the chat when the draft was proposed. */
+  name?: string;
   thread?: string;
   /** Set when it changes the messages of a sent post, and posts none. */
   amends?: Amends;

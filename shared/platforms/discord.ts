@@ -71,6 +71,7 @@ export const discord: PlatformFacts = {
   },
   amendments: { captions: { maxLength: 2000 } },
   chatRates: () => RATES,
+  hasTitles: true,
   botGapMs: SECOND / 50,
   // Discord remembers a nonce for "a few minutes".
   replayMs: MINUTE,

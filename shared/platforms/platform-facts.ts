@@ -58,6 +58,8 @@ export interface PlatformFacts {
   addressProblem(address: Address): string | undefined;
   /** The one spelling of a chat that lanes, pauses, repeats and trust go by. Absent where a chat has only one. */
   canonicalChat?(chatId: string): string;
+  /** Its adapter can ask what a chat is called. */
+  hasTitles?: true;
   /** Where ids tell a person from a group or a channel: the shape of a person's, and that shape in words. */
   personId?: { shape: RegExp; rule: string };
   /** What the platform will alter in this text, or what else its approver should know. */

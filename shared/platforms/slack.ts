@@ -71,6 +71,7 @@ export const slack: PlatformFacts = {
   amendments: {},
   chatRates: () => RATES,
   // Slack allows a workspace "several hundred" posts a minute.
+  hasTitles: true,
   botGapMs: MINUTE / 300,
   readsBack: true,
 };

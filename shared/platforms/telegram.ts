@@ -65,6 +65,7 @@ export const telegram: PlatformFacts = {
   amendments: { deleteWithinMs: 48 * HOUR, captions: { maxLength: CAPTION_LENGTH, indexInAlbum: captionIndex } },
   // Groups and channels have negative ids or @names.
   chatRates: (chatId) => (/^[-@]/.test(chatId) ? GROUP_RATES : PERSON_RATES),
+  hasTitles: true,
   botGapMs: Math.ceil(SECOND / 30),
   numbersMessages: true,
   readsBack: true,

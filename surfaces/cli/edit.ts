@@ -1,10 +1,13 @@
 // `ethos outbox edit`: turns its argument and flags into the next revision.
+
 import type { Input, OutboxApi } from '../../shared/api/schemas.ts';
 import { OutboxError } from '../../shared/errors.ts';
+import { ACTIONS } from '../../shared/model/actions.ts';
 import type { Item } from '../../shared/model/item.ts';
 import { readText } from './arguments.ts';
 import { uploadAttached } from './attach.ts';
 import { editInEditor } from './editor.ts';
+import { actOnAll, itemsNamed } from './several.ts';
 
 interface FileChanges {
   attach?: string[];
@@ -28,7 +31,8 @@ async function changeFiles(api: OutboxApi, item: Item, { attach = [], alt = [], 
 
 export async function edit(api: OutboxApi, id: string, given: string | undefined, options: EditOptions) {
   const { revision: viewed, subject, format, cc, bcc, attach, alt, detach } = options;
-  const { item, revision } = await api.show({ id });
+  const items = await itemsNamed(api, id, ACTIONS.edit);
+  const { item, revision } = await api.show({ id: items[0]?.id ?? id });
   const changes = {
     subject,
     format,
@@ -36,7 +40,9 @@ export async function edit(api: OutboxApi, id: string, given: string | undefined
     bcc: bcc?.filter(Boolean),
     attachments: await changeFiles(api, item, { attach, alt, detach }),
   };
-  const save = (body?: string) => api.edit({ id, revision: viewed ?? item.revision, body, ...changes });
+  const all = items.map((one) => ({ id: one.id, revision: viewed ?? one.revision }));
+  const save = (body?: string) =>
+    actOnAll(api, { ...ACTIONS.edit, call: (to, one) => to.edit({ ...one, body, ...changes }) }, all, {});
   // Reading standard input unasked would take the rest of a loop's input, such as more ids, for the text.
   if (Object.values(changes).some((value) => value !== undefined)) {
     return save(given === '-' ? await readText(process.stdin) : given);

@@ -1,11 +1,15 @@
 import type { Output } from '../../shared/api/schemas.ts';
 import {
   agentClaims,
+  clip,
+  destinationHeading,
+  destinationLabel,
   destinationOf,
   holdLine,
   partlySentLabel,
   resendLine,
   reviewLine,
+  votesLine,
 } from '../../shared/describe.ts';
 import { type Field, LOOKS_LIKE_MARKDOWN, postFields } from '../../shared/describe-post.ts';
 import { type ActionName, offeredActions } from '../../shared/model/actions.ts';
@@ -13,8 +17,11 @@ import type { Attempt, Item } from '../../shared/model/item.ts';
 import { revealLine } from '../../shared/text/invisible.ts';
 import { draftView, quotedText } from './draft-view.ts';
 import { isoTime, table } from './output.ts';
+import { localTime } from './times.ts';
 
 type Shown = Pick<Output<'show'>, 'item' | 'revision' | 'attempts' | 'context'>;
+
+const FIRST_WORDS = 72;
 
 export function itemTable(items: Item[]): string {
   return table(
@@ -31,6 +38,39 @@ export function itemTable(items: Item[]): string {
   );
 }
 
+function stateOf({ state, scheduled, hold, missingVotes, votes = [] }: Item): string {
+  if (scheduled) return 'scheduled';
+  const count = missingVotes && `${votes.length} of ${votes.length + missingVotes.count} approvals`;
+  const remarks = [hold && 'on hold', count].filter(Boolean);
+  return remarks.length > 0 ? `${state} (${remarks.join(', ')})` : state;
+}
+
+/** For a person: where each goes and how it begins. It needs the items' `text`. */
+export function readableList(items: Item[]): string {
+  const rowOf = (item: Item) => {
+    const [event, at] = item.sentAt
+      ? ['sent', item.sentAt]
+      : item.sendAt
+        ? ['for', item.sendAt]
+        : ['drafted', item.createdAt];
+    const files = item.attachments?.map(({ name }) => name).join(', ');
+    const words = [item.subject, item.text || files].filter(Boolean).join(': ').slice(0, 400);
+    const facts = [
+      item.id,
+      `revision ${item.revision}`,
+      !item.sentAt && stateOf(item),
+      `${event} ${localTime(at)}`,
+      item.groupId,
+    ];
+    return [
+      `${destinationLabel(item)}, from ${item.personalityId}`,
+      `  │ ${clip(words.replace(/\s+/g, ' ').trim(), FIRST_WORDS)}`,
+      `  ${facts.filter(Boolean).join('  ')}`,
+    ];
+  };
+  return items.map((item) => rowOf(item).map(revealLine).join('\n')).join('\n\n');
+}
+
 function attemptLine({ number, part, startedAt, outcome, cause, settledBy, resend }: Attempt, parts: number): string {
   const facts = [
     parts > 1 && `part ${part}`,
@@ -42,24 +82,31 @@ function attemptLine({ number, part, startedAt, outcome, cause, settledBy, resen
   return `#${number} ${facts.filter(Boolean).join(' ')}${cause ? ` — ${cause}` : ''}`;
 }
 
-function fieldsOf({ item, revision, attempts }: Shown): Field[] {
+function fieldsOf({ item, revision, attempts }: Shown, terminal: boolean): Field[] {
   const partly = partlySentLabel(item);
   const unsure = item.state === 'unconfirmed' || item.state === 'abandoned';
   return [
     ['personality', item.personalityId],
-    ['destination', destinationOf(item) + (item.threadId ? ` (thread ${item.threadId})` : '')],
+    [
+      'destination',
+      (terminal ? destinationLabel : destinationOf)(item) + (item.threadId ? ` (thread ${item.threadId})` : ''),
+    ],
+    ['called', !terminal && destinationHeading(item)],
+    ['group', item.groupId],
+    ['send at', item.sendAt !== undefined && localTime(item.sendAt)],
     ['subject', item.subject],
     ...postFields(item),
     ['sender', item.botKey],
     ['tool', item.tool],
     ['run', item.runId],
-    ['state', item.state + (partly ? ` (${partly})` : '')],
+    ['state', item.state + (item.scheduled ? ' (scheduled)' : '') + (partly ? ` (${partly})` : '')],
     ['revision', `${item.revision}${revision.author === 'agent' ? '' : ` (edited by ${revision.author})`}`],
     ['content hash', item.contentHash],
     ['drafted', isoTime(item.createdAt)],
     ['expires', item.expiresAt !== undefined && !unsure && isoTime(item.expiresAt)],
     ['review', reviewLine(item)],
     ...agentClaims(item).map(({ label, value }): Field => [label, `${value} (the agent's claim)`]),
+    ['approvals', votesLine(item)],
     ['on hold', holdLine(item)],
     ['change asked', item.changeRequest],
     ['approval void', item.voidReason],
@@ -81,6 +128,7 @@ function hintsFor(item: Item): string[] {
   const { id, revision } = item;
   const hints: Partial<Record<ActionName, string>> = {
     approve: `Approve:  ethos outbox approve ${id} --revision ${revision}`,
+    move: `Move:     ethos outbox schedule ${id} <time>`,
     revoke: `Revoke:   ethos outbox revoke ${id}`,
     retry: `Retry:    ethos outbox retry ${id} --revision ${revision}`,
     delivered: `Arrived:  ethos outbox resolve ${id} delivered`,
@@ -101,7 +149,7 @@ function draftHeading({ item, revision }: Shown, terminal: boolean): string {
 export function itemPage(shown: Shown, { terminal, hints }: { terminal: boolean; hints: boolean }): string {
   const { item, revision, context } = shown;
   const markdownWarning: Field = ['warning', terminal && item.looksLikeMarkdown && LOOKS_LIKE_MARKDOWN];
-  const fields = [...fieldsOf(shown), markdownWarning].flatMap(([label, value]) =>
+  const fields = [...fieldsOf(shown, terminal), markdownWarning].flatMap(([label, value]) =>
     value ? [`  ${`${label}:`.padEnd(15)}${revealLine(value)}`] : [],
   );
   const next = hints ? hintsFor(item) : [];

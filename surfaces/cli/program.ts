@@ -51,7 +51,7 @@ const COMMANDS: Commands[] = [
 function usageError({ code, message }: CommanderError): OutboxError {
   const unknown = code === 'commander.unknownCommand' && /'(.*)'(.*)/s.exec(message);
   if (unknown) return new OutboxError('INVALID_INPUT', `Unknown subcommand: ${unknown[1]}${unknown[2]}`);
-  if (message.includes("required argument 'item'"))
+  if (/required argument 'items?'/.test(message))
     return new OutboxError('INVALID_INPUT', 'An outbox item id is required.');
   if (code === 'commander.unknownOption' && !/'--?[a-z][a-z-]*(=.*)?'/s.test(message))
     return new OutboxError('INVALID_INPUT', 'A text that starts with "-" is read as a flag. Put it last, after "--".');

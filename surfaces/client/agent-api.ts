@@ -12,7 +12,7 @@ export interface Stated {
 
 export type AgentApi = Pick<
   OutboxApi,
-  'propose' | 'revise' | 'cancel' | 'events' | 'show' | 'list' | 'trust' | 'revokeTrust'
+  'propose' | 'destinations' | 'revise' | 'cancel' | 'events' | 'show' | 'list' | 'trust' | 'revokeTrust'
 > & {
   attach(files: NamedFile[]): ReturnType<typeof attachAll>;
 };
@@ -46,6 +46,7 @@ export function agentApi(api: OutboxApi, stated: Stated, folders: string[] = [])
     },
     propose: (input) => api.propose({ ...input, ...stated }),
     list: async (input) => api.list({ ...input, personality: await mine() }),
+    destinations: async () => api.destinations({ personality: await mine() }),
     trust: async () => api.trust({ personality: await mine() }),
     async revise(input) {
       await show({ id: input.id });

@@ -20,6 +20,7 @@ const ANSWER_FIELDS: { [Name in Operation]: keyof Output<Name> } = {
     activity: 'hours',
   },
   ...{ preview: 'parts', audit: 'rows', auditChain: 'records', upload: 'file', download: 'content' },
+  destinations: 'destinations',
   ...{ compose: 'item', amend: 'item', decideSeveral: 'items', editSeveral: 'items' },
   ...{ cancel: 'item', events: 'events', incident: 'record' },
   ...{ rejectAll: 'rejected', decide: 'item', edit: 'item', revoke: 'item', retry: 'item', resolve: 'item' },

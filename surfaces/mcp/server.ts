@@ -7,7 +7,7 @@ import { callTool, isOurTool } from './tool-calls.ts';
 
 const INSTRUCTIONS =
   'Messages go through an approval outbox. A queued message has NOT been sent: a person may approve, edit or reject ' +
-  'it, perhaps hours later. Use wait_for_outcome or held_drafts to learn what happened.';
+  'it, perhaps hours later. Use wait_for_outcome or held_drafts to learn what happened, and list_destinations for where you may send.';
 
 /** Over HTTP each request gets a server of its own, so what they share is worked out once. */
 export function mcpServers(): (reach: () => AgentApi | Promise<AgentApi>) => Server {

@@ -54,7 +54,9 @@ test('waiting items come oldest first, and each key makes its decision, over HTT
   const { decide, done, input } = sit(httpApi({ url: world.url, key: await world.key('approver') }));
   const first = await decide('a');
   expect(first).toContain('│ a<U+001B>[2J');
-  expect(first).toContain('[a] approve  [e] edit  [c] request a change  [h] hold  [r] reject  [s] skip');
+  expect(first).toContain(
+    '[a] approve  [e] edit  [l] send later  [c] request a change  [h] hold  [r] reject  [s] skip',
+  );
   await decide('r', 'Reason', 'off brand');
   await decide('h', 'wait for', 'legal');
   await decide('c', 'change?', 'shorter');
@@ -221,4 +223,20 @@ test('one key makes a draft that looks like Markdown a formatted revision, which
   expect(formatted).toContain('│ \x1b[1mv1\x1b[0m is out');
   expect(formatted).not.toContain('[f]');
   expect(await world.item(item)).toMatchObject({ state: 'awaiting_approval', revision: 2, format: 'markdown' });
+});
+
+test('a group is one entry: all get a time, some are left out, and a late approval asks first', async () => {
+  const world = await startIdleWorld();
+  const { items } = await world.agent.propose({ to: ['telegram:1', 'telegram:2', 'telegram:3'], body: 'hello' });
+  await world.draft('late', { sendAt: Date.now() - 1000 });
+  const { decide, done, sees } = sit(world.person);
+
+  expect(await decide('l', 'When?', 'in 5 hours')).toContain('1 of 2: one draft for 3 destinations');
+  expect(await decide('x', 'Leave out which?', '2')).toContain('send at:');
+  expect(await decide('a')).toContain('one draft for 2 destinations');
+  await decide('a', 'which has passed', 'y');
+  expect(await decide('s')).toContain(items[1].id);
+  await sees('Nothing more needs you.');
+  expect(await done).toEqual({ 'given a time': 3, approved: 3, skipped: 1 });
+  expect((await Promise.all(items.map(world.item))).map(({ scheduled }) => scheduled)).toEqual([true, undefined, true]);
 });

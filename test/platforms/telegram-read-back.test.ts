@@ -3,11 +3,17 @@ import { recordTold } from '../../queues/ledger.ts';
 import { openReadBackRecords } from '../../queues/read-back.ts';
 import { visitDueItems } from '../../queues/sweep.ts';
 import { HOUR, MINUTE } from '../../shared/limits.ts';
-import { CHAT, eventually, startWorld } from '../support/world.ts';
+import { bot, CHAT, eventually, startWorld } from '../support/world.ts';
 
 const OWNER = '5151';
 const LOST_ANSWER = { kind: 'reset', stored: true };
 const LOST_REQUEST = { kind: 'reset' };
+
+/** A second bot has a lane of its own to the same chat. */
+const TWO_BOTS = {
+  settings: ({ telegram }) =>
+    bot('telegram.bots.1', 'other', 'writer', { token: '654321:other', apiRoot: telegram.url }),
+};
 
 /** `CHAT` is a channel. Telegram's clock moves with the store's, `skewMs` ahead of it. */
 async function startChannel({ channel = {}, skewMs = 0, settings = () => ({}), ...options } = {}) {
@@ -162,11 +168,11 @@ test("another item's message is not taken while its answer is on the way, under 
 });
 
 test('one message settles only one of two unknown items with its text', async () => {
-  const world = await startChannel({ channel: { username: 'example_news' } });
+  const world = await startChannel(TWO_BOTS);
   world.telegram.failWith(({ method }) => (method === 'getChat' ? { kind: 'server-error' } : undefined));
   const items = [
-    await world.send(LOST_REQUEST, 'news'),
-    await world.send(LOST_ANSWER, 'news', { target: '@example_news' }),
+    await world.send(LOST_REQUEST, 'news', { bot: 'tg' }),
+    await world.send(LOST_ANSWER, 'news', { bot: 'other' }),
   ];
   for (const item of items) await recordTold(world.store, await world.until(item, 'unconfirmed'));
   world.telegram.failWith();
@@ -198,11 +204,11 @@ test('a post that lands after a later one is found', async () => {
 });
 
 test('a post that overtook an earlier attempt is found below the receipt of that one', async () => {
-  const world = await startChannel({ channel: { username: 'example_news' } });
+  const world = await startChannel(TWO_BOTS);
   world.telegram.failWith(({ method }) => (method === 'getChat' ? { kind: 'server-error' } : undefined));
   const until = world.telegram.nextPost();
-  const slow = await world.send({ kind: 'delay', until }, 'slow', { target: '@example_news' });
-  const item = await world.send(LOST_ANSWER, 'news');
+  const slow = await world.send({ kind: 'delay', until }, 'slow', { bot: 'other' });
+  const item = await world.send(LOST_ANSWER, 'news', { bot: 'tg' });
   await world.until(slow, 'sent');
   world.telegram.failWith();
   expect(await world.expectFound(item, 'news')).toMatchObject({ messageId: '2' });

@@ -29,6 +29,8 @@ const QUICK = {
   firstBackoffMs: 20,
   longestBackoffMs: 200,
   configSettleMs: 0,
+  // Titles are fetched only where a test asks, so that the others can count a stand-in's requests.
+  lookUpMs: 3_600_000,
 };
 
 export function eventually(check, timeout = 15_000) {

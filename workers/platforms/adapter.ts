@@ -53,6 +53,10 @@ export type Reach =
   | { kind: 'refused'; cause: string }
   | { kind: 'unchecked'; cause: string };
 
+/** `id` and `aliases` are for a platform where a chat can also be addressed by a name. */
+export type ChatLookUp =
+  PreflightFailure | { kind: 'found'; title?: string | undefined; id?: string; aliases?: string[] };
+
 /** One bot's client for its platform. No method retries, and each gives up when its signal aborts. */
 export interface Adapter {
   /** Makes at most one call that can post, or that makes the post's `change`. Never throws. */
@@ -67,6 +71,8 @@ export interface Adapter {
   readBack?(post: Post, query: ReadBackQuery, signal: AbortSignal): Promise<ReadBack>;
   /** Asks whether this bot can see the chat, without posting. Absent where the platform cannot say. Never throws. */
   reach?(chatId: string, signal: AbortSignal): Promise<Reach>;
+  /** Asks what the chat is called. Never throws. */
+  lookUp?(chatId: string, signal: AbortSignal): Promise<ChatLookUp>;
   /** Proves the credentials without posting. Throws an Error whose message is safe to show. */
   identify(signal: AbortSignal): Promise<{ handle: string }>;
   close(): void;

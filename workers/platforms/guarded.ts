@@ -66,7 +66,7 @@ export function guarded(label: string, failureOf: (error: unknown) => Failure, c
     return { kind: 'not_sent', cause: `the upload did not finish: ${outcome.cause}` };
   }
 
-  const { preflight, prepare, reach } = calls;
+  const { preflight, prepare, reach, lookUp } = calls;
   return {
     ...calls,
     send,
@@ -79,6 +79,9 @@ export function guarded(label: string, failureOf: (error: unknown) => Failure, c
       ((post, signal, readFile) =>
         prepare(post, signal, readFile).catch((error) => asPreflightFailure(explain(error, signal)))),
     reach: reach && ((chatId, signal) => reach(chatId, signal).catch((error) => asReach(explain(error, signal)))),
+    lookUp:
+      lookUp &&
+      ((chatId, signal) => lookUp(chatId, signal).catch((error) => asPreflightFailure(explain(error, signal)))),
     identify: (signal) =>
       calls.identify(signal).catch((error) => {
         throw new Error(explain(error, signal).cause);

@@ -1,4 +1,5 @@
 // What this host checks between claiming a part and opening its attempt: its config, the part's files, then the platform.
+
 import type { Claim } from '../../queues/ledger.ts';
 import { policyInForce } from '../../queues/policy.ts';
 import { messageOf } from '../../shared/errors.ts';
@@ -8,6 +9,7 @@ import { type RecheckFailure, recheck } from '../../shared/recheck.ts';
 import { withDeadline } from '../deadline.ts';
 import type { PreflightFailure } from '../platforms/failure.ts';
 import { checkBytes, fileReader, withUploadDeadline } from './files.ts';
+import { checkAlias } from './look-up.ts';
 import type { Publisher } from './publisher.ts';
 import { readBackBeforeResend } from './read-back.ts';
 
@@ -55,7 +57,10 @@ export async function checkClaim(publisher: Publisher, claim: Claim): Promise<Ch
   }
   try {
     const checked = config.current();
-    const result = (await checkConfig(publisher, claim)) ?? (await checkPlatform(publisher, claim));
+    const result =
+      (await checkConfig(publisher, claim)) ??
+      (await checkAlias(publisher, claim)) ??
+      (await checkPlatform(publisher, claim));
     // The config may have changed while the platform was being asked.
     if (result.kind !== 'ready' || config.current() === checked) return result;
     return (await checkConfig(publisher, claim)) ?? result;

@@ -7,6 +7,7 @@ import { followBots } from '../follow-config.ts';
 import { openAdapter } from '../platforms/open-adapter.ts';
 import { type Running, type StartRole, troubleReporter, type WorkerContext } from '../role.ts';
 import { drainLane } from './lane.ts';
+import { refreshTitles } from './look-up.ts';
 import type { Publisher } from './publisher.ts';
 import { settleByReadBack } from './read-back.ts';
 
@@ -33,6 +34,7 @@ async function publishFor(context: WorkerContext, bot: HeldBot): Promise<Running
     publisher.log.warn({ cause: messageOf(error) }, 'could not sign in');
     host.notice(`token:${bot.key}`, { botKey: bot.key, message: `could not sign in at start: ${messageOf(error)}` });
   });
+  const refreshing = refreshTitles(publisher);
   const consumer = await store.jobs.consume(
     QUEUES.publish(bot.key),
     LANES_AT_ONCE,
@@ -44,7 +46,7 @@ async function publishFor(context: WorkerContext, bot: HeldBot): Promise<Running
     async stop() {
       stopping.abort();
       const patience = setTimeout(() => giveUp.abort(), store.windows.platformCallMs + store.windows.heartbeatMs);
-      await consumer.close();
+      await Promise.all([consumer.close(), refreshing]);
       clearTimeout(patience);
       publisher.adapter.close();
       host.notice(`token:${bot.key}`);

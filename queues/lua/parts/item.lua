@@ -4,6 +4,7 @@
 -- @include indexes
 -- @include repeat-index
 -- @include attachments
+-- @include chats
 -- @include amendments
 -- Loads and saves an item, whose fields are typed in shared/model/stored-item.ts. A transition only changes those fields.
 -- `save` then updates everything that follows from them, so that no transition can forget a piece.
@@ -97,6 +98,7 @@ end
 local function update_derived_keys(item, before, after)
   if not before.state then
     register_sender(item)
+    if not after.finished then request_look_up(item) end
     if item.groupId then call('SADD', P .. 'group:' .. item.groupId, item.id) end
   end
   if before.listed ~= after.listed then

@@ -1,6 +1,9 @@
 -- @include action
 local function is_paused(item)
   local fields = { 'all', 'personality:' .. item.personality, 'bot:' .. bot_of(item), 'target:' .. target_of(item) }
+  if item.action.platform == 'telegram' then
+    for _, alias in ipairs(call('SMEMBERS', P .. 'aliases-of:' .. target_of(item))) do fields[#fields + 1] = 'target:' .. alias end
+  end
   -- A mail goes to all its recipients at once, so a pause on one holds it. Pauses name an address in lower case.
   for _, copied in ipairs({ item.content.cc or {}, item.content.bcc or {} }) do
     for _, address in ipairs(copied) do fields[#fields + 1] = 'target:email:' .. address:gsub('[A-Z]', string.lower) end

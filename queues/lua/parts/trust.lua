@@ -1,7 +1,11 @@
 -- @include action
 -- The trust ladder. A scope is agent|tool|channel|recipient.
+local function scope_for(personality, target)
+  return personality .. '|send_message|' .. target:gsub(':', '|', 1)
+end
+
 local function scope_of(item)
-  return item.personality .. '|send_message|' .. target_of(item):gsub(':', '|', 1)
+  return scope_for(item.personality, target_of(item))
 end
 
 local function is_trusted(item)

@@ -1,8 +1,8 @@
 import { Argument, Option } from 'commander';
 import type { Input, OutboxApi } from '../../../shared/api/schemas.ts';
-import { holdLine, plural } from '../../../shared/describe.ts';
+import { holdLine, plural, votesLine } from '../../../shared/describe.ts';
 import { hasCode, OutboxError } from '../../../shared/errors.ts';
-import { ACTIONS, type ActionName, type ItemAction } from '../../../shared/model/actions.ts';
+import { ACTIONS, type ActionName, type ItemAction, isLate } from '../../../shared/model/actions.ts';
 import type { Item } from '../../../shared/model/item.ts';
 import { revealLine } from '../../../shared/text/invisible.ts';
 import { names, positiveInteger, repeated } from '../arguments.ts';
@@ -10,98 +10,193 @@ import type { Commands } from '../command-groups.ts';
 import type { EditOptions } from '../edit.ts';
 import { printing } from '../output.ts';
 import { withApi } from '../reach.ts';
+import { actOnAll, itemsNamed } from '../several.ts';
+import { localTime } from '../times.ts';
 
 interface Options {
   revision?: number;
   reason?: string;
   owner?: string;
   always?: boolean;
+  late?: boolean;
 }
 
 const revisionOption = (help: string) => new Option('--revision <n>', help).argParser(positiveInteger('--revision'));
 const ifUnchanged = () => revisionOption('refuse unless this is still the current revision');
 
 /** Runs a decision, and heads a conflict with what did not happen, as in `Not approved: …`. */
-async function deciding(name: ActionName, act: (api: OutboxApi) => Promise<{ item: Item }>): Promise<Item> {
+async function deciding<Outcome>(name: ActionName, act: (api: OutboxApi) => Promise<Outcome>): Promise<Outcome> {
   try {
-    return (await withApi(act)).item;
+    return await withApi(act);
   } catch (error) {
     if (!hasCode(error, 'CONFLICT')) throw error;
     throw new OutboxError('CONFLICT', `Not ${ACTIONS[name].participle}: ${error.message}`);
   }
 }
 
+/** The items that these ids stand for, each once, with the revision that was named for it: `obx_…:2`, or the flag. */
+async function namedItems(api: OutboxApi, name: ActionName, ids: string[], { revision }: Options) {
+  const named = new Map<string, { item: Item; revision: number | undefined }>();
+  for (const given of ids) {
+    const [, id = given, own] = /^(.+):([1-9]\d{0,8})$/.exec(given) ?? [];
+    for (const item of await itemsNamed(api, id, ACTIONS[name]))
+      if (own || !named.has(item.id)) named.set(item.id, { item, revision: own ? Number(own) : revision });
+  }
+  return [...named.values()];
+}
+
 /** For an action that publishes nothing, and so may leave the revision unnamed. */
-function decideOnCurrent(name: ActionName, id: string, { revision, reason, owner }: Options): Promise<Item> {
+function decideOnCurrent(name: ActionName, ids: string[], options: Options, action = ACTIONS[name]): Promise<Item[]> {
   return deciding(name, async (api) => {
-    const viewed = { id, revision: revision ?? (await api.show({ id })).item.revision };
-    return ACTIONS[name].call(api, viewed, { text: reason, owner });
+    const named = await namedItems(api, name, ids, options);
+    const viewed = named.map(({ item, revision }) => ({ id: item.id, revision: revision ?? item.revision }));
+    return actOnAll(api, action, viewed, { text: options.reason, owner: options.owner });
   });
 }
 
-/** A person at a terminal is asked. A script cannot be, so it is told on standard error. */
-async function confirmLiftingHold(action: ItemAction, item: Item): Promise<void> {
-  const prompt = action.prompt(item);
-  if (!item.hold || !prompt) return;
+/**
+ * A person at a terminal is asked before a hold is lifted, or a post goes after its time. A script cannot be: it is told
+ * of a hold on standard error, and the store refuses it a late approval. Returns whether going late was agreed to.
+ */
+async function confirmApproval(action: ItemAction, items: Item[], { late }: Options): Promise<boolean | undefined> {
   const { stdin, stderr } = process;
-  if (!stdin.isTTY || !stderr.isTTY) {
-    stderr.write(`${revealLine(`${holdLine(item)} Approving ${item.id} lifts the hold.`)}\n`);
-    return;
+  let agreed = late;
+  for (const item of items) {
+    const prompt = action.prompt(item);
+    if (!prompt || !(item.hold || (isLate(item) && !agreed))) continue;
+    if (!stdin.isTTY || !stderr.isTTY) {
+      if (item.hold) stderr.write(`${revealLine(`${holdLine(item)} Approving ${item.id} lifts the hold.`)}\n`);
+      continue;
+    }
+    const { ask, confirmationQuestion, isYes } = await import('../ask.ts');
+    if (!isYes(await ask(stdin, stderr, confirmationQuestion(action, prompt)))) {
+      throw new OutboxError('CONFLICT', `${item.id} ${item.hold ? 'stays on hold' : 'still waits'}.`);
+    }
+    agreed ||= isLate(item);
   }
-  const { ask, confirmationQuestion, isYes } = await import('../ask.ts');
-  if (!isYes(await ask(stdin, stderr, confirmationQuestion(action, prompt)))) {
-    throw new OutboxError('CONFLICT', `${item.id} stays on hold.`);
-  }
+  return agreed;
 }
 
-async function approve(api: OutboxApi, id: string, revision: number, { always, reason }: Options) {
-  const action = ACTIONS[always ? 'always' : 'approve'];
-  const { item } = await api.show({ id });
-  if (revision > item.revision) throw new OutboxError('NOT_FOUND', `${id} has no revision ${revision}.`);
-  if (revision === item.revision && ACTIONS.approve.isOffered(item, [])) await confirmLiftingHold(action, item);
+async function approve(api: OutboxApi, ids: string[], options: Options): Promise<Item[]> {
+  const action = ACTIONS[options.always ? 'always' : 'approve'];
+  const named = await namedItems(api, 'approve', ids, options);
+  if (options.always && named.length > 1) throw new OutboxError('INVALID_INPUT', '--always takes one item at a time.');
+  for (const { item, revision = 0 } of named)
+    if (revision > item.revision) throw new OutboxError('NOT_FOUND', `${item.id} has no revision ${revision}.`);
+  const current = named.filter(
+    ({ item, revision }) => revision === item.revision && ACTIONS.approve.isOffered(item, []),
+  );
+  const late = await confirmApproval(
+    action,
+    current.map(({ item }) => item),
+    options,
+  );
   // With the round, the store refuses the approval if a hold has been set since the item was read above.
-  return action.call(api, { id, revision, round: item.round }, { text: reason });
+  const viewed = named.map(({ item: { id, round }, revision }) => ({ id, revision, round }));
+  return actOnAll(api, action, viewed, { text: options.reason, late });
 }
 
-function whoSends({ kind, botKey }: Item): string {
-  return kind === 'tool_call'
-    ? 'the agent that asked may now run the call, once'
-    : `a gateway holding the bot ${botKey} publishes it`;
+/** Where several people must approve, the action may have been only a vote. */
+function voteLine(item: Item): string | undefined {
+  const votes = votesLine(item);
+  return (
+    votes &&
+    revealLine(`counted your vote for ${item.id} revision ${item.revision}. ${votes} Nothing is sent until then.`)
+  );
 }
+
+function publishingLine(done: string, item: Item): string {
+  const { id, revision, kind, botKey, scheduled, sendAt = 0 } = item;
+  const when = scheduled ? ` on ${localTime(sendAt)}` : '';
+  const who =
+    kind === 'tool_call'
+      ? 'the agent that asked may now run the call, once'
+      : `a gateway holding the bot ${botKey} publishes it${when}`;
+  return voteLine(item) ?? `${done} ${id} revision ${revision}. Nothing was sent from here: ${who}.`;
+}
+
+const itemFields = (item: Item) => ({ id: item.id, revision: item.revision, item });
+
+/** One item's id is answered with its fields. Several ids, or a group's, are answered with a list of those. */
+function report(
+  ids: string[],
+  items: Item[],
+  lineOf: (item: Item) => string,
+  fieldsOf: (item: Item) => object = itemFields,
+) {
+  const fields = items.map(fieldsOf);
+  const isOne = ids.length === 1 && ids[0]?.split(':')[0] === items[0]?.id;
+  return { json: isOne ? { ...fields[0] } : { items: fields }, text: items.map(lineOf).join('\n') };
+}
+
+const CLEAR_TIME: ItemAction = { ...ACTIONS.move, call: (api, viewed) => api.edit({ ...viewed, sendAt: null }) };
+const SEVERAL = "\nSeveral ids, or a group's, are decided together or not at all. <id>:<n> names one item's revision.";
 
 export const decisionCommands: Commands = ({ outbox }) => {
   outbox
-    .command('approve <item>')
+    .command('approve <items...>')
     .description('Approve the revision that you read')
     .addOption(revisionOption('the revision that you read (required)'))
     .option('--always', 'also trust this personality with this destination from now on')
+    .option('--late', 'send it now, although its time has passed')
     .option('--reason <text>', 'for the audit log')
+    .addHelpText('after', SEVERAL)
     .action(
-      printing(async (id: string, options: Options) => {
-        const { revision } = options;
-        if (revision === undefined) {
+      printing(async (ids: string[], options: Options) => {
+        const unbound = options.revision === undefined && ids.find((id) => !/:[1-9]\d{0,8}$/.test(id));
+        if (unbound) {
           throw new OutboxError(
             'INVALID_INPUT',
-            `approve needs --revision <n>, because an approval binds one exact text. Read it with \`ethos outbox show ${id}\`.`,
+            `approve needs --revision <n>, because an approval binds one exact text. Read it with \`ethos outbox show ${unbound}\`.`,
           );
         }
-        const item = await deciding('approve', (api) => approve(api, id, revision, options));
-        return {
-          json: { id, revision, botKey: item.botKey, approved: true },
-          text: `approved ${id} revision ${revision}. Nothing was sent from here: ${whoSends(item)}.`,
-        };
+        const items = await deciding('approve', (api) => approve(api, ids, options));
+        return report(
+          ids,
+          items,
+          (item) => publishingLine('approved', item),
+          ({ id, revision, botKey, votes, missingVotes }) => ({
+            id,
+            revision,
+            botKey,
+            approved: !missingVotes,
+            ...(missingVotes && { votes, missingVotes }),
+          }),
+        );
       }),
     );
 
   outbox
-    .command('reject <item>')
+    .command('reject <items...>')
     .description('Reject a draft; the same text is refused for 24 hours')
     .option('--reason <text>', 'the agent is told this', 'rejected from the command line')
     .addOption(ifUnchanged())
+    .addHelpText('after', SEVERAL)
     .action(
-      printing(async (id: string, options: Options) => {
-        await decideOnCurrent('reject', id, options);
-        return { json: { id, rejected: true }, text: `rejected ${id}. Nothing will be sent.` };
+      printing(async (ids: string[], options: Options) => {
+        const items = await decideOnCurrent('reject', ids, options);
+        return report(
+          ids,
+          items,
+          ({ id }) => `rejected ${id}. Nothing will be sent.`,
+          ({ id }) => ({ id, rejected: true }),
+        );
+      }),
+    );
+
+  outbox
+    .command('schedule <item> <time...>')
+    .description('Set or move the time of an item or a group, such as "tue 9:00"; "now" removes it')
+    .addOption(ifUnchanged())
+    .action(
+      printing(async (id: string, words: string[], { revision }: Options) => {
+        const typed = words.join(' ');
+        const action = typed.toLowerCase() === 'now' ? CLEAR_TIME : ACTIONS.move;
+        const items = await decideOnCurrent('edit', [id], { revision, reason: typed }, action);
+        return report([id], items, ({ id, revision, sendAt }) => {
+          const when = sendAt === undefined ? 'as soon as it is approved' : `on ${localTime(sendAt)}`;
+          return `${id} is to go ${when}. Revision ${revision} is waiting for approval.`;
+        });
       }),
     );
 
@@ -122,11 +217,9 @@ export const decisionCommands: Commands = ({ outbox }) => {
       }),
     );
 
-  const withItem = (item: Item, text: string) => ({ json: { id: item.id, revision: item.revision, item }, text });
-
   outbox
     .command('edit <item> [text]')
-    .description('Write the next revision, from the argument, standard input or $EDITOR')
+    .description('Write the next revision of an item or a group, from the argument, standard input or $EDITOR')
     .option('--subject <text>', "an email's subject; empty removes it")
     .addOption(new Option('--format <format>', 'how the text is read').choices(['text', 'markdown']))
     .option('--cc <addresses>', 'in place of the present ones; empty removes them', names)
@@ -138,8 +231,12 @@ export const decisionCommands: Commands = ({ outbox }) => {
     .addHelpText('after', '\nWith any of these changes the text stays, unless it is given, or is - for standard input.')
     .action(
       printing(async (id: string, text: string | undefined, options: EditOptions) => {
-        const item = await deciding('edit', async (api) => (await import('../edit.ts')).edit(api, id, text, options));
-        return withItem(item, `edited ${id}: revision ${item.revision} is waiting for approval. Nothing was approved.`);
+        const items = await deciding('edit', async (api) => (await import('../edit.ts')).edit(api, id, text, options));
+        return report(
+          [id],
+          items,
+          ({ id, revision }) => `edited ${id}: revision ${revision} is waiting for approval. Nothing was approved.`,
+        );
       }),
     );
 
@@ -150,21 +247,26 @@ export const decisionCommands: Commands = ({ outbox }) => {
     .addOption(ifUnchanged())
     .action(
       printing(async (id: string, options: Options) => {
-        const item = await decideOnCurrent('request-change', id, options);
-        return withItem(item, `returned ${id} to its agent. Nothing will be sent until a new revision is approved.`);
+        const items = await decideOnCurrent('request-change', [id], options);
+        return report(
+          [id],
+          items,
+          ({ id }) => `returned ${id} to its agent. Nothing will be sent until a new revision is approved.`,
+        );
       }),
     );
 
   outbox
-    .command('hold <item>')
+    .command('hold <items...>')
     .description('Park a draft, pulling back an approval that is not yet claimed')
     .requiredOption('--reason <text>', 'what it waits for')
     .option('--owner <name>', 'who it waits for (default: you)')
     .addOption(ifUnchanged())
+    .addHelpText('after', SEVERAL)
     .action(
-      printing(async (id: string, options: Options) => {
-        const item = await decideOnCurrent('hold', id, options);
-        return withItem(item, `held ${id}. Nothing will be sent until it is approved.`);
+      printing(async (ids: string[], options: Options) => {
+        const items = await decideOnCurrent('hold', ids, options);
+        return report(ids, items, ({ id }) => `held ${id}. Nothing will be sent until it is approved.`);
       }),
     );
 
@@ -174,8 +276,10 @@ export const decisionCommands: Commands = ({ outbox }) => {
     .addOption(ifUnchanged())
     .action(
       printing(async (id: string, options: Options) => {
-        const item = await decideOnCurrent('revoke', id, options);
-        return withItem(item, `revoked the approval of ${id}. It is waiting for a decision again.`);
+        const { item } = await deciding('revoke', async (api) =>
+          api.revoke({ id, revision: options.revision ?? (await api.show({ id })).item.revision }),
+        );
+        return report([id], [item], () => `revoked the approval of ${id}. It is waiting for a decision again.`);
       }),
     );
 
@@ -185,11 +289,8 @@ export const decisionCommands: Commands = ({ outbox }) => {
     .addOption(revisionOption('the revision that you read (default: 1)'))
     .action(
       printing(async (id: string, { revision }: Options) => {
-        const item = await deciding('retry', (api) => ACTIONS.retry.call(api, { id, revision }, {}));
-        return withItem(
-          item,
-          `retrying ${id} revision ${item.revision}. Nothing was sent from here: ${whoSends(item)}.`,
-        );
+        const { item } = await deciding('retry', (api) => ACTIONS.retry.call(api, { id, revision }, {}));
+        return report([id], [item], () => publishingLine('retrying', item));
       }),
     );
 
@@ -205,13 +306,17 @@ export const decisionCommands: Commands = ({ outbox }) => {
     )
     .action(
       printing(async (id: string, outcome: Input<'resolve'>['outcome']) => {
-        const item = await deciding(outcome, (api) => ACTIONS[outcome].call(api, { id }, {}));
+        const { item } = await deciding(outcome, (api) => ACTIONS[outcome].call(api, { id }, {}));
         const said = {
           delivered: 'recorded that it arrived',
           resend: 'it will be sent again, and may appear twice',
           abandon: 'nothing more will be sent',
         };
-        return withItem(item, `resolved ${id}: ${said[outcome]}.`);
+        return report(
+          [id],
+          [item],
+          () => (outcome === 'resend' && voteLine(item)) || `resolved ${id}: ${said[outcome]}.`,
+        );
       }),
     );
 };

@@ -1,33 +1,47 @@
 import type { OutboxApi, Output } from '../../../shared/api/schemas.ts';
-import { type ItemAction, viewedOf } from '../../../shared/model/actions.ts';
+import { type Answer, type ItemAction, type Prompt, viewedOf } from '../../../shared/model/actions.ts';
 import type { Item } from '../../../shared/model/item.ts';
 import { confirmationQuestion, isYes } from '../ask.ts';
 import { editInEditor } from '../editor.ts';
+import { actOnAll } from '../several.ts';
 import type { Keyboard } from './keyboard.ts';
+
+/** One item, or the items of a group, as they are on screen. */
+export type Entry = Output<'show'>[];
+
+/** What the action asks about any of the items, each question once. */
+export function promptsFor(action: ItemAction, entry: Entry): Prompt[] {
+  const prompts = entry.flatMap(({ item }) => action.prompt(item) ?? []);
+  return [...new Map(prompts.map((prompt) => [prompt.explanation, prompt])).values()];
+}
 
 /** Asks what the action needs to know, and takes it. Undefined if the person backs out. */
 export async function takeAction(
   api: OutboxApi,
   keyboard: Keyboard,
   action: ItemAction,
-  { item, revision }: Pick<Output<'show'>, 'item' | 'revision'>,
-): Promise<{ item: Item } | undefined> {
-  const viewed = { ...viewedOf(item), revision: revision.revision, contentHash: revision.contentHash };
-  const call = (text?: string) => action.call(api, viewed, { text });
-  const prompt = action.prompt(item);
+  entry: Entry,
+): Promise<Item[] | undefined> {
+  const viewed = entry.map(({ item, revision: { revision, contentHash } }) => ({
+    ...viewedOf(item),
+    revision,
+    contentHash,
+  }));
+  const call = (answer: Answer) => actOnAll(api, action, viewed, answer);
+  const prompts = promptsFor(action, entry);
+  const [prompt] = prompts;
   switch (prompt?.kind) {
     case undefined:
-      return call();
+      return call({});
     case 'text':
-      return keyboard.suspend(() => editInEditor(revision.text, call));
+      return keyboard.suspend(() => editInEditor(entry[0]?.revision.text ?? '', (text) => call({ text })));
     case 'time':
     case 'reason': {
-      const reason = await keyboard.ask(
-        `${prompt.question} (${prompt.optional ? 'optional; ' : ''}Ctrl-C goes back): `,
-      );
-      return reason === undefined ? undefined : call(reason);
+      const text = await keyboard.ask(`${prompt.question} (${prompt.optional ? 'optional; ' : ''}Ctrl-C goes back): `);
+      return text === undefined ? undefined : call({ text });
     }
     case 'confirmation':
-      return isYes(await keyboard.ask(confirmationQuestion(action, prompt))) ? call() : undefined;
+      for (const one of prompts) if (!isYes(await keyboard.ask(confirmationQuestion(action, one)))) return undefined;
+      return call({ late: prompts.some((one) => one.kind === 'confirmation' && one.late) || undefined });
   }
 }

@@ -1,14 +1,21 @@
 import { readUpTo } from '../../../shared/api/pages.ts';
 import type { OutboxApi } from '../../../shared/api/schemas.ts';
-import { destinationOf } from '../../../shared/describe.ts';
+import { destinationLabel } from '../../../shared/describe.ts';
 import { OutboxError } from '../../../shared/errors.ts';
-import { ACTIONS, type ItemAction, isResendRequested, offeredActions } from '../../../shared/model/actions.ts';
+import {
+  ACTION_NAMES,
+  ACTIONS,
+  type ActionName,
+  doneLine,
+  type ItemAction,
+  isResendRequested,
+} from '../../../shared/model/actions.ts';
 import type { Item } from '../../../shared/model/item.ts';
 import type { State } from '../../../shared/model/life-cycle.ts';
 import { revealLine } from '../../../shared/text/invisible.ts';
 import { itemPage } from '../item-view.ts';
 import { Keyboard, type Terminal } from './keyboard.ts';
-import { takeAction } from './take-action.ts';
+import { type Entry, promptsFor, takeAction } from './take-action.ts';
 
 export interface Scope {
   personality?: string;
@@ -23,40 +30,66 @@ interface ReviewSession {
   keyboard: Keyboard;
   terminal: Terminal;
   /** In the order in which they are shown. */
-  groups: State[][];
+  stages: State[][];
   /** The ids and rounds dealt with. An item comes up again only if it comes before a person anew. */
   seen: Set<string>;
   tally: Tally;
 }
 
 const roundOf = ({ id, round }: Item) => `${id} ${round}`;
-const needsPerson = ({ groups }: ReviewSession, item: Item) =>
-  groups.flat().includes(item.state) && !isResendRequested(item);
+const needsPerson = ({ stages }: ReviewSession, item: Item) =>
+  stages.flat().includes(item.state) && !isResendRequested(item);
 const say = ({ terminal }: ReviewSession, text: string) => void terminal.output.write(`${text}\n`);
 
-/** Oldest first within a group, since posts to a chat go out in the order of their approval. */
-async function queueOf(session: ReviewSession, personality: string | undefined): Promise<Item[]> {
-  const queue: Item[][] = [];
-  for (const states of session.groups) {
-    const read = (place: object) => session.api.list({ state: states.join(','), personality, ...place });
-    const { entries } = await readUpTo(Infinity, read, ({ items }) => items);
-    queue.push(entries.reverse());
+/** What can be done to all of a group in one step. For the rest, its items are taken one by one. */
+const FOR_GROUPS: ActionName[] = ['approve', 'edit', 'format', 'schedule', 'move', 'request-change', 'hold', 'reject'];
+
+/**
+ * The ids of each entry. Oldest first within a stage, since posts to a chat go out in the order of their approval. The
+ * waiting items of a group are one entry.
+ */
+async function queueOf(session: ReviewSession, personality: string | undefined): Promise<string[][]> {
+  const queue = new Map<string, string[]>();
+  for (const states of session.stages) {
+    const read = (place: object) =>
+      session.api.list({ state: states.join(','), order: 'oldest', personality, ...place });
+    for (const item of (await readUpTo(Infinity, read, ({ items }) => items)).entries) {
+      if (!needsPerson(session, item) || session.seen.has(roundOf(item))) continue;
+      const key = (item.state === 'awaiting_approval' && item.groupId) || item.id;
+      queue.set(key, [...(queue.get(key) ?? []), item.id]);
+    }
   }
-  return queue.flat().filter((item) => needsPerson(session, item) && !session.seen.has(roundOf(item)));
+  return [...queue.values()];
 }
 
-async function choose(session: ReviewSession, item: Item, ladders: string[]): Promise<ItemAction | 'skip' | 'quit'> {
+function actionsFor(entry: Entry, ladders: string[]): ItemAction[] {
+  const offered = ACTION_NAMES.filter((name) => entry.every(({ item }) => ACTIONS[name].isOffered(item, ladders)));
+  if (entry.length === 1) return offered.map((name) => ACTIONS[name]);
+  // An edit of all starts from one text, and would overwrite a different one.
+  const isOneText = new Set(entry.map(({ revision }) => revision.text)).size === 1;
+  return offered
+    .filter((name) => FOR_GROUPS.includes(name) && (name !== 'edit' || isOneText))
+    .map((name) => ACTIONS[name]);
+}
+
+async function choose(session: ReviewSession, entry: Entry, ladders: string[]) {
   const { keyboard } = session;
-  const actions = offeredActions(item, ladders).map((name) => ACTIONS[name]);
+  const isGroup = entry.length > 1;
+  const actions = actionsFor(entry, ladders);
   const menu = actions.map(({ key, label, phrase }) => `[${key}] ${phrase ?? label.toLowerCase()}`);
-  say(session, [...menu, '[s] skip', '[q] quit'].join('  '));
+  const forGroup = isGroup ? ['[x] leave some out'] : [];
+  say(
+    session,
+    (isGroup ? `For all ${entry.length}: ` : '') + [...menu, ...forGroup, '[s] skip', '[q] quit'].join('  '),
+  );
   for (let warned = false; ; ) {
     const press = await keyboard.next();
     if (!press || press.key === 'q') return 'quit';
     if (press.key === 's') return 'skip';
+    if (press.key === 'x' && isGroup) return 'leave out';
     const action = actions.find(({ key }) => key === press.key);
     // A key that asks a question acts at once, so that what is typed next answers it.
-    const kind = action?.prompt(item)?.kind;
+    const kind = action && promptsFor(action, entry)[0]?.kind;
     const asks = kind !== undefined && kind !== 'text';
     if (action && press.deliberate && (asks || (await keyboard.guard.isAlone()))) return action;
     // An action's key that merely came too early is no sign of typing.
@@ -67,41 +100,75 @@ async function choose(session: ReviewSession, item: Item, ladders: string[]): Pr
   }
 }
 
-/** Shows the item as it is now, until it is decided or skipped. False if the person quits. */
-async function review(session: ReviewSession, id: string, position: string): Promise<boolean> {
-  const { api, keyboard, terminal, seen, tally } = session;
+function present(session: ReviewSession, entry: Entry, position: string, remark: string): void {
+  const page = entry.map((shown) => itemPage(shown, { terminal: true, hints: false })).join('\n\n');
+  const places = entry.map(({ item }) =>
+    revealLine(`${item.id} revision ${item.revision} → ${destinationLabel(item)}`),
+  );
+  const scrolls = page.split('\n').length + places.length + 3 > (session.terminal.output.rows ?? Infinity);
+  const numbered = places.map((place, index) => `\n  ${index + 1}. ${place}`).join('');
+  const where = entry.length > 1 ? `one draft for ${entry.length} destinations${numbered}` : places[0];
+  say(session, `\n${page}\n\n${remark}${position}: ${where}${scrolls ? ' (scroll up to read it all)' : ''}`);
+}
+
+/** The ids that stay in the entry. Those left out go on waiting, and come up later. */
+async function leaveSomeOut({ keyboard }: ReviewSession, entry: Entry): Promise<string[] | undefined> {
+  const typed = (await keyboard.ask('Leave out which? Their numbers, such as 2 3: ')) ?? '';
+  const numbers = typed.split(/[\s,]+/).map(Number);
+  const kept = entry.filter((_, index) => !numbers.includes(index + 1)).map(({ item }) => item.id);
+  return kept.length > 0 && numbers.every((number) => entry[number - 1]) ? kept : undefined;
+}
+
+/** Shows the entry as it is now, until it is decided or skipped. False if the person quits. */
+async function review(session: ReviewSession, given: string[], position: string): Promise<boolean> {
+  const { api, keyboard, seen, tally } = session;
   const count = (end: string) => {
     tally[end] = (tally[end] ?? 0) + 1;
   };
-  for (let remark = ''; ; ) {
-    const [shown, { ladders }] = await Promise.all([api.show({ id }), api.trust({})]);
-    const { item } = shown;
-    if (!needsPerson(session, item)) {
-      say(session, `${remark}${id} is now ${item.state}, and needs nothing from you.`);
+  for (let remark = '', ids = given; ; ) {
+    const [all, { ladders }] = await Promise.all([Promise.all(ids.map((id) => api.show({ id }))), api.trust({})]);
+    const entry = all.filter(({ item }) => needsPerson(session, item));
+    for (const { item } of all)
+      if (!needsPerson(session, item)) remark += `${item.id} is now ${item.state}, and needs nothing from you.\n`;
+    if (entry.length === 0) {
+      say(session, remark.trimEnd());
       return true;
     }
-    const page = itemPage(shown, { terminal: true, hints: false });
-    const scrolls = page.split('\n').length + 4 > (terminal.output.rows ?? Infinity);
-    const where = revealLine(`${position}: ${id} revision ${item.revision} → ${destinationOf(item)}`);
-    say(session, `\n${page}\n\n${remark}${where}${scrolls ? ' (scroll up to read it all)' : ''}`);
+    ids = entry.map(({ item }) => item.id);
+    present(session, entry, position, remark);
 
-    const choice = await choose(session, item, ladders);
+    const choice = await choose(session, entry, ladders);
     if (choice === 'quit') return false;
     if (choice === 'skip') {
-      seen.add(roundOf(item));
-      count('skipped');
+      for (const { item } of entry) {
+        seen.add(roundOf(item));
+        count('skipped');
+      }
       return true;
     }
+    if (choice === 'leave out') {
+      const kept = await leaveSomeOut(session, entry);
+      remark = kept
+        ? 'The others go on waiting, and come up later.\n'
+        : `Nothing was left out: give some of the numbers 1 to ${ids.length}.\n`;
+      ids = kept ?? ids;
+      continue;
+    }
     try {
-      const result = await takeAction(api, keyboard, choice, shown);
+      const items = await takeAction(api, keyboard, choice, entry);
       remark = 'Nothing was changed.\n';
-      if (!result) continue;
-      count(choice.participle);
+      if (!items) continue;
+      const isEdit =
+        !choice.publishes && items.some((item, index) => item.revision > (entry[index]?.item.revision ?? 0));
+      for (const item of items) {
+        const isVote = choice.publishes && item.missingVotes;
+        count(isVote ? 'voted for' : choice.participle);
+        if (isEdit) continue;
+        seen.add(roundOf(item));
+        say(session, `${item.id}: ${isVote ? revealLine(doneLine(choice, item)) : `${choice.participle}.`}`);
+      }
+      if (!isEdit) return true;
       remark = 'Edited. The new revision is not approved yet.\n';
-      if (result.item.revision > item.revision) continue;
-      seen.add(roundOf(result.item));
-      say(session, `${id}: ${choice.participle}.`);
-      return true;
     } catch (error) {
       if (!(error instanceof OutboxError)) throw error;
       remark = `${error.code === 'UNCERTAIN' ? '' : `Not ${choice.participle}: `}${revealLine(error.message)}\n`;
@@ -111,12 +178,12 @@ async function review(session: ReviewSession, id: string, position: string): Pro
 
 /** Steps through whatever needs a person, including what arrives meanwhile. */
 export async function triage(api: OutboxApi, terminal: Terminal, { personality, all }: Scope): Promise<Tally> {
-  const groups: State[][] = [['failed', 'unconfirmed'], ['awaiting_approval']];
-  if (all) groups.push(['awaiting_review', 'changes_requested', 'approved']);
+  const stages: State[][] = [['failed', 'unconfirmed'], ['awaiting_approval']];
+  if (all) stages.push(['awaiting_review', 'approved'], ['changes_requested']);
   const session: ReviewSession = {
     api,
     terminal,
-    groups,
+    stages,
     keyboard: new Keyboard(terminal),
     seen: new Set(),
     tally: {},
@@ -128,8 +195,8 @@ export async function triage(api: OutboxApi, terminal: Terminal, { personality, 
         say(session, 'Nothing more needs you.');
         return session.tally;
       }
-      for (const [index, { id }] of queue.entries()) {
-        if (!(await review(session, id, `${index + 1} of ${queue.length}`))) return session.tally;
+      for (const [index, ids] of queue.entries()) {
+        if (!(await review(session, ids, `${index + 1} of ${queue.length}`))) return session.tally;
       }
     }
   } finally {

@@ -24,6 +24,7 @@ interface Message {
 
 interface Channel {
   type?: number;
+  name?: string | null;
   parent_id?: string;
   guild_id?: string;
 }
@@ -134,6 +135,11 @@ export function openDiscord({ token, apiUrl }: Credentials['discord']): Adapter 
     async reach(chatId, signal) {
       const { type } = (await client().get(`/channels/${chatId}`, { signal })) as Channel;
       return type === undefined ? { kind: 'unchecked', cause: unreadable(LABEL).cause } : { kind: 'reached' };
+    },
+
+    async lookUp(chatId, signal) {
+      const { name } = (await client().get(`/channels/${chatId}`, { signal })) as Channel;
+      return { kind: 'found', title: name ? `#${name}` : undefined };
     },
 
     async identify(signal) {

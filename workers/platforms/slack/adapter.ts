@@ -170,6 +170,16 @@ export function openSlack(credentials: Credentials['slack']): Adapter {
       }
     },
 
+    async lookUp(chatId, signal) {
+      const client = slackClient(credentials, signal);
+      const channel = /^[UW]/.test(chatId) ? undefined : (await client.conversations.info({ channel: chatId })).channel;
+      if (channel?.name) return { kind: 'found', title: `#${channel.name}` };
+      // A direct message has no name, only the member at its other end.
+      const member = channel ? (channel as { user?: string }).user : chatId;
+      const user = member ? (await client.users.info({ user: member })).user : undefined;
+      return { kind: 'found', title: user?.real_name ?? user?.name };
+    },
+
     async identify(signal) {
       self = await slackClient(credentials, signal).auth.test();
       return { handle: `@${self.user}` };

@@ -43,6 +43,18 @@ export function openTelegram(credentials: Credentials['telegram']): Adapter {
       return { kind: 'reached' };
     },
 
+    async lookUp(chatId, signal) {
+      const { id, title, first_name, last_name, username, active_usernames } = await api.getChat(
+        chatId,
+        grammySignal(signal),
+      );
+      if (typeof id !== 'number') return { kind: 'not_sent', cause: unreadable(LABEL).cause };
+      // A bot cannot write to a person by their @name.
+      const names = id < 0 ? (active_usernames ?? (username ? [username] : [])) : [];
+      const shown = title ?? [first_name, last_name].filter(Boolean).join(' ');
+      return { kind: 'found', id: String(id), title: shown || undefined, aliases: names.map((name) => `@${name}`) };
+    },
+
     async identify(signal) {
       return { handle: `@${(await api.getMe(grammySignal(signal))).username}` };
     },
