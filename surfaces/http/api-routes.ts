@@ -3,6 +3,7 @@ import { perform } from '../../queues/api.ts';
 import { API_PREFIX, carriesBytes, type Operation, ROUTES } from '../../shared/api/routes.ts';
 import { parseInput, SCHEMAS } from '../../shared/api/schemas.ts';
 import { OutboxError } from '../../shared/errors.ts';
+import { isPerson } from '../../shared/principal.ts';
 import { authorize } from './authenticate.ts';
 import type { Routes } from './context.ts';
 import { authenticated } from './uploads.ts';
@@ -47,7 +48,10 @@ export const apiRoutes: Routes = (app, context) => {
           const input = parseInput(operation, inputOf(request, operation));
           const signal = 'wait' in input ? untilHangUp(reply, closing) : closing;
           reply.header('cache-control', 'no-store');
-          return perform({ store, config, principal, signal }, operation, input);
+          const answer = await perform({ store, config, principal, signal }, operation, input);
+          // A person may have been removed while their long poll waited.
+          if ('wait' in input && isPerson(principal)) await authorize(context, request, operation);
+          return answer;
         },
       ),
     });

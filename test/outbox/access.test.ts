@@ -1,4 +1,4 @@
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { principalOfWay } from '../../queues/access/identity.ts';
 import { principalOf, proofOf } from '../../queues/access/keys.ts';
 import { DAY, HOUR } from '../../shared/limits.ts';
@@ -79,14 +79,20 @@ test('an end date is a length, a day or a time, and never in the past', async ()
   await expect(parseAccessEnd('3/4')).rejects.toThrow('day first or month first');
 });
 
-test("a removed person's sign-in and event stream end at once, and a key expires and shows its last use", async () => {
+test("a removed person's sign-in, event stream and long poll end, and a key expires and shows its last use", async () => {
   const world = await startWorld({ roles: ['api'], windows: { heartbeatMs: HOUR } });
   for (const name of ['Ann', 'Bob']) await world.person.setPerson({ name });
   const { cookie } = await signIn(world, { key: await keyFor(world, 'Ann') });
   const stream = await openEvents(world, { cookie });
   await eventually(() => expect(stream.count('ready')).toBe(1));
+  const item = await world.draft();
+  const listen = vi.spyOn(world.store.changes, 'listen');
+  const poll = ask(world, 'GET', `/api/v1/approvals/${item.id}?wait=30`, { cookie });
+  await eventually(() => expect(listen).toHaveBeenCalledWith(item.id, expect.anything()));
   await world.person.removePerson({ name: 'Ann' });
   await stream.ended;
+  await world.approve(item);
+  expect((await poll).status).toBe(401);
   await world.person.setPerson({ name: 'Ann' });
   expect([stream.count('signed-out'), (await whoami(world, cookie)).status]).toEqual([1, 401]);
 
