@@ -3,6 +3,7 @@ import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { packagePath } from '../../shared/package-path.ts';
 import { check } from './check.ts';
+import { OVERDUE_SLACK_MS } from './checks/schedules.ts';
 import { unannounced } from './checks/told.ts';
 import { GUARDS } from './guards.ts';
 import { textOf } from './texts.ts';
@@ -16,7 +17,19 @@ const FLAGGED = { attempts: [25], unknown: [40], item: { possibleDuplicate: true
 /** Each draft is approved at 10–20, posted at 30 and ends "sent", unless it says otherwise. */
 function kindsFound(drafts, { platform = 'email', inbox, ...more } = {}) {
   const standIn = { requests: [], posts: [] };
-  const lists = ['drafts', 'items', 'rows', 'replies', 'toolCalls', 'faults', 'freezes', 'pauses', 'stuck', 'crashes'];
+  const lists = [
+    'drafts',
+    'groupDecisions',
+    'items',
+    'rows',
+    'replies',
+    'toolCalls',
+    'faults',
+    'freezes',
+    'pauses',
+    'stuck',
+    'crashes',
+  ];
   const records = Object.fromEntries(lists.map((name) => [name, []]));
   for (const [number, draft] of drafts.entries()) {
     const { posts = [30], attempts = [], unknown = [], rows = [], token = 'own', wording = 0, item, ...rest } = draft;
@@ -33,9 +46,10 @@ function kindsFound(drafts, { platform = 'email', inbox, ...more } = {}) {
     for (const time of posts) {
       const request = { posting: true, token, chatId: 'chat', time };
       standIn.requests.push(request);
-      standIn.posts.push({ request, text, time });
+      standIn.posts.push({ ...request, request, text, files: draft.arrived, messageId: String(number) });
     }
   }
+  standIn.requests.push(...(more.changes ?? []));
   const standIns = { [platform]: standIn };
   const { findings } = check({ ...records, standIns, inbox: { cards: new Map(), notices: [], ...inbox }, ...more });
   return findings.map(({ kind }) => kind);
@@ -62,6 +76,24 @@ const toolCall = (actions, ...starts) => {
   return { toolCalls: [{ number: 0, personality: 'clerk', actions, runs }] };
 };
 
+const FILES = [{ sha256: 'uploaded' }];
+const OVERDUE = 25 + SCALED.overdueMs + OVERDUE_SLACK_MS + 1;
+const decidedTogether = (result) => ({ groupDecisions: [{ number: 0, reason: 'together', size: 2, result }] });
+const deletedAt = (time) => ({
+  changes: [{ method: 'deleteMessage', token: 'own', chatId: 'chat', body: { message_id: 0 }, time }],
+});
+const unsent = (actions) => [
+  { item: { amended: { id: 'obx_1' } } },
+  {
+    amends: 'obx_0',
+    kind: 'deletion',
+    proposed: {},
+    posts: [],
+    actions,
+    item: { amends: { id: 'obx_0', kind: 'deletion' } },
+  },
+];
+
 const later = { actions: [did('approve', 21, 22)] };
 const frozenOnSlack = (id) => ({ platform: 'slack', freezes: [{ calling: [id], thawedAt: 55 }] });
 const pause = (open) => ({ pauses: [{ from: 28, to: 90, open }] });
@@ -85,6 +117,9 @@ test.each([
   ['one approval from a card that was tapped twice', [tapped(1, {}, {})]],
   ['a verdict that the model gave', [PASSED], replied('pass')],
   ['posts that keep to the rate', [{}, { ...later, posts: [80] }], { platform: 'slack' }],
+  ['a post with its files', [{ files: FILES, arrived: FILES }]],
+  ['an overdue post that was approved since its time', [{ sendAt: 15, attempts: [OVERDUE], posts: [OVERDUE] }]],
+  ['an approved deletion', unsent([did('approve', 40, 50)]), deletedAt(60)],
   ['an approved tool call that runs once', [], toolCall(APPROVED, 30)],
   ['a tool call whose claim raced the revoke', [], toolCall([...APPROVED, did('revoke', 25, 35)], 30)],
 ])('the checker accepts %s', (_what, drafts, more) => {
@@ -128,6 +163,19 @@ test.each([
   ['a PASS from a model that failed', 'wrong verdict', [PASSED], replied('server-error')],
   ['a review that was skipped', 'wrong verdict', [{ reviewed: true }]],
   ['posts that break the rate', 'too fast', [{}, { ...later, posts: [70] }], { platform: 'slack' }],
+  ['a file with other bytes', 'wrong file', [{ files: FILES, arrived: [{ sha256: 'other' }] }]],
+  ['"sent" without its file', 'lost', [{ files: FILES }]],
+  ['a post before its time', 'early', [{ sendAt: 31 }]],
+  ['an overdue post that nobody was asked about', 'late', [{ sendAt: 25, attempts: [OVERDUE], posts: [OVERDUE] }]],
+  ['an approval after its time with no question', 'late', [{ sendAt: 5 }]],
+  [
+    'a decision that was taken on half a group',
+    'half a group',
+    [{ rows: [{ cause: 'together' }] }],
+    decidedTogether('unknown'),
+  ],
+  ['a deletion that nobody proposed', 'unapproved change', [{}], deletedAt(60)],
+  ['a deletion before its approval', 'unapproved change', unsent([did('approve', 70, 80)]), deletedAt(60)],
   ['a tool call that runs twice', 'ran twice', [], toolCall(APPROVED, 30, 40)],
   ['a tool call that runs before its approval', 'ran unapproved', [], toolCall(APPROVED, 5)],
   ['a tool call that runs after a revoke', 'ran unapproved', [], toolCall([...APPROVED, did('revoke', 21, 22)], 30)],

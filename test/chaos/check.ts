@@ -1,21 +1,30 @@
 // What was posted comes from the stand-ins' logs, and what was allowed from the answers that clients got. The outbox's
 // own list and ledger, read through the API like any client's, are only ever the claim under test or a flag that it
 // raised in time.
+import { checkAmendment, gatherChanges } from './checks/amendments.ts';
 import { checkApproval } from './checks/approval.ts';
 import { checkTaps } from './checks/cards.ts';
 import { checkDuplicates } from './checks/duplicates.ts';
+import { checkFiles } from './checks/files.ts';
+import { checkGroupDecision, checkRefusedGroup } from './checks/groups.ts';
 import { checkOrder } from './checks/order.ts';
 import { checkOutcome } from './checks/outcome.ts';
 import { checkPauses } from './checks/pauses.ts';
 import { checkRates } from './checks/rates.ts';
 import { checkReview } from './checks/reviews.ts';
+import { checkSchedule } from './checks/schedules.ts';
 import { checkToldBeforeResend } from './checks/told.ts';
 import { checkToolCall } from './checks/tool-calls.ts';
 import { isOwnersChat } from './inbox.ts';
-import { markOf, textOf } from './texts.ts';
+import { markOf, markOfPost, textOf, withoutMarks } from './texts.ts';
 
 export const FINDINGS = [
   'unapproved',
+  'unapproved change',
+  'wrong file',
+  'early',
+  'late',
+  'half a group',
   'wrong bot',
   'lost',
   'stuck',
@@ -44,19 +53,34 @@ function readRow(draft, { code, cause, at, revision, decidedBy }) {
   if (code === 'outbox.approve' && /^(telegram|slack):/.test(decidedBy)) draft.approvedInChat.push(revision);
 }
 
+function listsBy(entries, keyOf) {
+  const lists = new Map();
+  for (const entry of entries) {
+    if (!lists.has(keyOf(entry))) lists.set(keyOf(entry), []);
+    lists.get(keyOf(entry)).push(entry);
+  }
+  return lists;
+}
+
 /** Each draft, with everything that is known about it. */
 function gather({ drafts, standIns, items, rows, replies }, report) {
   const cases = drafts.map((draft) => ({
     ...draft,
-    ...{ calls: [], posts: [], items: [], attempts: [], doubts: [], approvedInChat: [], replies: [] },
+    ...{ calls: [], posts: [], messages: [], items: [], attempts: [], doubts: [], approvedInChat: [], replies: [] },
   }));
+  const byNumber = listsBy(cases, ({ number }) => number);
+  /** The members of a group share a number. */
+  const caseOf = (number, chatId) =>
+    byNumber.get(number)?.find(({ chat }) => chat === chatId) ?? byNumber.get(number)?.[0];
   for (const [platform, { requests, posts }] of Object.entries(standIns)) {
-    const postOf = new Map(posts.map((post) => [post.request, post]));
+    const messagesOf = listsBy(posts, ({ request }) => request);
     for (const request of requests.filter(({ posting, chatId }) => posting && !isOwnersChat(chatId))) {
-      const post = postOf.get(request);
-      const mark = markOf(post?.text ?? JSON.stringify({ ...request.body, raw: undefined }));
-      const draft = cases[mark.draft];
-      if (!draft) {
+      // An album makes several messages, of which one has the text.
+      const messages = messagesOf.get(request) ?? [];
+      const post = messages.find(({ text }) => text) ?? messages[0];
+      const mark = post ? markOfPost(post) : markOf(JSON.stringify({ ...request.body, raw: undefined }));
+      const draft = caseOf(mark.draft, request.chatId);
+      if (!draft || draft.amends) {
         report('unapproved', undefined, `${platform} was sent a text that nobody proposed`);
         continue;
       }
@@ -65,14 +89,25 @@ function gather({ drafts, standIns, items, rows, replies }, report) {
       }
       draft.calls.push({ ...mark, time: request.time, posted: Boolean(post) });
       if (!post) continue;
-      draft.posts.push({ ...mark, time: post.time, text: post.text.trim() });
-      if (!textOf(draft.number, mark.wording, draft.words).includes(post.text)) {
+      const text = draft.files ? withoutMarks(post.text) : post.text;
+      draft.messages.push(...messages);
+      draft.posts.push({ ...mark, time: post.time, text: text.trim() });
+      if (!textOf(draft.number, mark.wording, draft.words).includes(text)) {
         report('unapproved', draft, 'was posted with other text than was written');
       }
     }
   }
-  for (const item of items.filter(({ tool }) => !tool)) cases[markOf(item.text).draft].items.push(item);
-  for (const { draft, kind } of replies) cases[draft].replies.push(kind);
+  const amendmentsOf = listsBy(cases, ({ amends }) => amends);
+  for (const item of items.filter(({ tool }) => !tool)) {
+    const { amends, text, chatId } = item;
+    const draft = amends
+      ? amendmentsOf.get(amends.id).find(({ kind }) => kind === amends.kind)
+      : caseOf(markOf(text).draft, chatId);
+    draft.items.push(item);
+    // Its request may have got no answer.
+    if (amends) draft.id ??= item.id;
+  }
+  for (const { draft, kind } of replies) caseOf(draft).replies.push(kind);
 
   const byId = new Map(cases.map((draft) => [draft.id, draft]));
   for (const row of rows) if (byId.has(row.itemId)) readRow(byId.get(row.itemId), row);
@@ -87,16 +122,20 @@ function gather({ drafts, standIns, items, rows, replies }, report) {
 
 /** The drafts that were posted, by bot and chat. */
 function lanesOf(drafts) {
-  const lanes = new Map();
-  for (const draft of drafts.filter(({ posts }) => posts.length > 0)) {
-    const lane = `${draft.bot} ${draft.chat}`;
-    if (!lanes.has(lane)) lanes.set(lane, []);
-    lanes.get(lane).push(draft);
-  }
-  return lanes.values();
+  const posted = drafts.filter(({ posts }) => posts.length > 0);
+  return listsBy(posted, ({ bot, chat }) => `${bot} ${chat}`).values();
 }
 
 const placeOf = ({ platform, inChannel }) => (inChannel ? `${platform} channel` : platform);
+
+const kindsOf = ({ kind, files, damaged, sendAt, item }) =>
+  [
+    kind,
+    files && 'with files',
+    damaged && 'damaged and mended',
+    sendAt && 'scheduled',
+    item.groupId && 'in a group',
+  ].filter(Boolean);
 
 function tally(names, always = []) {
   const counts = Object.fromEntries(always.map((name) => [name, 0]));
@@ -108,8 +147,14 @@ export function check(records) {
   const findings = [];
   const report = (kind, draft, what) => findings.push({ kind, what: draft ? `draft ${draft.number} ${what}` : what });
   const drafts = gather(records, report);
-  for (const draft of drafts) {
+  gatherChanges(drafts, records.standIns, report);
+  for (const amendment of drafts.filter(({ amends }) => amends)) checkAmendment(amendment, drafts, report);
+  for (const decision of records.groupDecisions) checkGroupDecision(decision, records.rows, report);
+  for (const draft of drafts.filter(({ amends }) => !amends)) {
     checkApproval(draft, report);
+    checkFiles(draft, report);
+    checkSchedule(draft, report);
+    checkRefusedGroup(draft, report);
     checkOutcome(draft, report);
     checkDuplicates(draft, records.freezes, report);
     checkTaps(draft, report);
@@ -136,7 +181,15 @@ export function check(records) {
   const cards = [...inbox.cards].flatMap(([id, sent]) => sent.map((card) => ({ id, ...card, post: undefined })));
   return {
     findings,
-    evidence: { faults, freezes, pauses, drafts, toolCalls, cards, notices: inbox.notices },
+    evidence: {
+      faults,
+      freezes,
+      pauses,
+      drafts: drafts.map(({ messages: _, ...draft }) => draft),
+      toolCalls,
+      cards,
+      notices: inbox.notices,
+    },
     faults: tally(faults.map(({ name }) => name).sort()),
     requests: tally(drafts.flatMap(({ actions }) => actions.map(({ result }) => result))),
     cards: {
@@ -147,6 +200,7 @@ export function check(records) {
     verdicts: tally(drafts.flatMap(({ item }) => item?.review?.verdict ?? []).sort()),
     notices: tally(inbox.notices.map(({ topic }) => topic.toLowerCase())),
     toolCalls: tally(toolCalls.map(({ runs }) => (runs.length > 0 ? 'run' : 'not run'))),
+    kinds: tally(drafts.filter(({ item }) => item?.state === 'sent').flatMap(kindsOf)),
     states: tally(drafts.flatMap(({ item }) => item?.state ?? [])),
     posts,
     duplicates: tally(extraCopies, Object.keys(posts)),

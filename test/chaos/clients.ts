@@ -4,6 +4,7 @@ import { hasCode } from '../../shared/errors.ts';
 import { httpApi } from '../../surfaces/client/http-api.ts';
 
 const PATIENCE_MS = 90_000;
+const REFUSALS = ['CONFLICT', 'RECENTLY_REJECTED'];
 /** NOT_FOUND can come from a deposed primary. */
 const TRY_AGAIN = ['UNAVAILABLE', 'GATEWAY_NOT_ACTIVE', 'UNCERTAIN', 'NOT_FOUND'];
 
@@ -34,9 +35,9 @@ export function clientOf(gateways, key, random) {
         const answer = await once(operation, input);
         if (answer) return { result: 'acknowledged', answer, doubtful, start, triedAt, end: Date.now() };
       } catch (error) {
-        if (!hasCode(error, 'CONFLICT', ...TRY_AGAIN)) throw error;
+        if (!hasCode(error, ...REFUSALS, ...TRY_AGAIN)) throw error;
         doubtful ||= error.code === 'UNCERTAIN';
-        const final = error.code === 'CONFLICT' || (error.code === 'NOT_FOUND' && Date.now() > start + 2000);
+        const final = REFUSALS.includes(error.code) || (error.code === 'NOT_FOUND' && Date.now() > start + 2000);
         if (final || impatient) return { result: doubtful ? 'unknown' : 'refused', doubtful, start, end: Date.now() };
       }
       if (Date.now() > start + PATIENCE_MS) throw new Error(`No gateway answered "${operation}".`);

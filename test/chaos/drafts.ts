@@ -1,10 +1,14 @@
 // What agents and people do to one draft. Every request and its answer goes into the draft's record.
 import { setTimeout as sleep } from 'node:timers/promises';
 import { act } from './actions.ts';
+import { AMENDABLE, amendDraft } from './amendments.ts';
+import { damageFile, uploadFiles } from './files.ts';
+import { liveOneGroup } from './groups.ts';
 import { OWNERS } from './inbox.ts';
 import { CHATS } from './platforms.ts';
+import { newRecord, proposalOf, propose } from './proposals.ts';
+import { approveAfterItsTime, holdUntilOverdue } from './schedules.ts';
 import { decideOnCards } from './taps.ts';
-import { textOf } from './texts.ts';
 
 const REVIEW_PATIENCE_MS = 10_000;
 
@@ -53,42 +57,53 @@ async function decideAfterReview(fleet, draft, random) {
     await act(fleet.person, draft, 'reject', { revision: draft.revision });
 }
 
-export async function liveOneDraft(fleet, number, random) {
-  const { agent, bots, history } = fleet;
+function newDraft({ bots, nextNumber }, random) {
   const bot = random.pick(bots);
   const direct = random.chance(0.15);
   const reviewed = !direct && random.chance(bot.platform in OWNERS ? 0.3 : 0.05);
-  const chat = bot.chat(random.below(CHATS));
   const draft = {
-    number,
+    number: nextNumber(),
     direct,
     reviewed,
     personality: (direct && 'herald') || (reviewed && 'columnist') || 'writer',
     platform: bot.platform,
     bot: bot.id,
     token: bot.token,
-    chat,
-    inChannel: chat.startsWith('@'),
     words: !reviewed && random.chance(0.06) ? 500 + random.below(400) : 3,
     /** Whether a person answers when it is unconfirmed, or leaves it to the ledger. */
     attended: random.chance(0.3),
-    ...{ revision: 1, round: 1, wordings: 0, requests: 0, actions: [], taps: [] },
   };
-  history.drafts[number] = draft;
+  return (nth) => ({ ...draft, chat: bot.chat(nth), inChannel: bot.chat(nth).startsWith('@'), ...newRecord() });
+}
 
-  const proposal = {
-    personality: draft.personality,
-    platform: draft.platform,
-    bot: draft.bot,
-    target: draft.chat,
-    subject: bot.platform === 'email' ? 'News' : undefined,
-    body: textOf(number, 0, draft.words),
-    idempotencyKey: `draft-${number}`,
-  };
-  const { answer, start, end } = await agent.ask('propose', proposal);
-  if (!answer) throw new Error(`Draft ${number} was refused.`);
-  Object.assign(draft, { id: answer.item.id, proposed: { start, end } });
+export async function liveOneDraft(fleet, random) {
+  const draftTo = newDraft(fleet, random);
+  const nth = random.below(CHATS);
+  const draft = draftTo(nth);
+  const { direct, reviewed, platform } = draft;
+  const isOrdinary = !direct && !reviewed;
+  // The inbox does not read the cards of groups, so groups go where the owner is told by notices.
+  if (isOrdinary && !(platform in OWNERS) && random.chance(0.2)) {
+    return liveOneGroup(
+      fleet,
+      [0, 1, 2].map((offset) => draftTo((nth + offset) % CHATS)),
+      random,
+    );
+  }
 
-  if (!direct) await (reviewed ? decideAfterReview : decideThroughApi)(fleet, draft, random);
-  if (random.chance(0.05)) await agent.ask('propose', proposal);
+  let decide = reviewed ? decideAfterReview : decideThroughApi;
+  if (draft.words === 3 && random.chance(0.15)) draft.files = await uploadFiles(fleet, draft, random);
+  if (isOrdinary && random.chance(0.15)) {
+    draft.sendAt = Date.now() + 500 + random.below(2500);
+    decide = random.pick([decide, decide, approveAfterItsTime, holdUntilOverdue]);
+    const { chat, inChannel } = draftTo(CHATS + draft.number);
+    if (decide === holdUntilOverdue) Object.assign(draft, { chat, inChannel });
+  }
+  await propose(fleet, draft);
+  if (draft.files && !direct && random.chance(0.4)) await damageFile(fleet, draft);
+  if (!direct) await decide(fleet, draft, random);
+  if (random.chance(0.05)) await fleet.agent.ask('propose', proposalOf(draft));
+  if (!reviewed && AMENDABLE.includes(platform) && random.chance(draft.words > 3 || draft.files ? 0.7 : 0.25)) {
+    await amendDraft(fleet, draft, decideThroughApi, random);
+  }
 }

@@ -97,6 +97,53 @@ export const GUARDS = {
     text: '!address.replicas || replicated(socket)',
     becomes: 'true',
   },
+  'file-hash': {
+    finding: 'wrong file',
+    file: 'queues/files/read.ts',
+    text: "hash.digest('hex') !== file.sha256",
+    becomes: 'false',
+  },
+  'send-time': {
+    finding: 'early',
+    file: 'queues/lua/parts/approval.lua',
+    text: 'send_at and send_at > now and',
+    becomes: 'false and',
+  },
+  overdue: {
+    finding: 'late',
+    file: 'queues/lua/parts/deadlines.lua',
+    text: 'item.approval.at < send_at',
+    becomes: 'false',
+  },
+  'late-approval': {
+    finding: 'late',
+    file: 'queues/lua/decisions/approve.lua',
+    text: ' or check_time(item, terms)',
+    becomes: '',
+  },
+  'whole-group': {
+    finding: 'half a group',
+    file: 'queues/lua/propose.lua',
+    text: 'if refused then return refused end',
+    becomes:
+      'if refused then return index > 1 and store(args.drafts[1].item, admissions[1], 1) and refused or refused end',
+  },
+  'whole-decision': {
+    finding: 'half a group',
+    file: 'queues/lua/parts/decision.lua',
+    text: 'if refused then return refused end',
+    becomes: `if refused then
+      local first, terms = items[1], args.decisions[1]
+      if refused.item ~= first and not refusal_of(first, terms, action) then apply(first, terms, 1) save(first) end
+      return refused
+    end`,
+  },
+  'amendment-gate': {
+    finding: 'unapproved change',
+    file: 'queues/amendments.ts',
+    text: '...claims,\n',
+    becomes: "...claims, origin: platform + ':' + target,",
+  },
   recovery: {
     finding: 'stuck',
     file: 'queues/lua/parts/deadlines.lua',

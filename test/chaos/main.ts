@@ -50,6 +50,7 @@ async function run(guardName) {
   line('Notices', seen.notices);
   line('Tool calls', seen.toolCalls);
   line('Items', seen.states);
+  line('Among those sent', seen.kinds);
   line('Posts', seen.posts);
   line('Second copies', seen.duplicates);
   line('Findings', Object.fromEntries(FINDINGS.map((kind) => [kind, ofKind(kind).length])));

@@ -31,13 +31,11 @@ const SHORTEST_STORM_MS = 15_000;
 /** Items are stuck when none has finished for this long, with no fault in the way. */
 const STUCK_MS = 30_000;
 
-async function createKeys(env) {
-  const outbox = await until('the store', () => openOutbox(env));
+async function createKeys(outbox) {
   const { createKey } = apiFor(outbox, { name: 'ops', role: 'admin' });
   let made = 0;
   const keyFor = async (role) => (await until('a key', () => createKey({ name: `${role}-${made++}`, role }))).key;
   const keys = { agent: await keyFor('host'), person: await keyFor('admin') };
-  await outbox.close();
   return keys;
 }
 
@@ -59,15 +57,39 @@ async function startFleet(guard, random, cleanUps) {
     writeStateDir(stateDir, { bots, model }, host);
     return { ETHOS_STATE_DIR: stateDir, ...group.env };
   });
-  const history = { drafts: [], toolCalls: [], replies: model.replies, freezes: [], pauses: [], crashes: [] };
+  const history = {
+    drafts: [],
+    groupDecisions: [],
+    toolCalls: [],
+    replies: model.replies,
+    freezes: [],
+    pauses: [],
+    crashes: [],
+  };
   const gateways = envs.map((env) => superviseGateway(entry, env, (crash) => history.crashes.push(crash)));
   cleanUps.push(...gateways.map((gateway) => gateway.close));
-  const keys = await createKeys(envs[0]);
+  const outbox = await until('the store', () => openOutbox(envs[0]));
+  cleanUps.push(() => outbox.close());
+  const keys = await createKeys(outbox);
   await until('the gateways', () => history.crashes.length > 0 || gateways.every((gateway) => gateway.url));
   if (history.crashes.length > 0) throw new Error(history.crashes[0]);
   const [agent, person] = ['agent', 'person'].map((who) => clientOf(gateways, keys[who], random(who)));
   await person.ask('setGate', { personality: 'clerk', tool: UNLOCKED_TOOL, gated: false });
-  return { group, standIns, slackPeople, inbox, bots, gateways, history, agent, person };
+  let numbered = 0;
+  const nextNumber = () => numbered++;
+  return {
+    store: outbox.store,
+    nextNumber,
+    group,
+    standIns,
+    slackPeople,
+    inbox,
+    bots,
+    gateways,
+    history,
+    agent,
+    person,
+  };
 }
 
 /** Some of WhatsApp's posts are followed by their status, which races the reply to the call. */
@@ -82,6 +104,19 @@ function sendStatuses({ standIns, bots, gateways }, random) {
       .then((reply) => reply.text())
       .catch(() => {});
   });
+}
+
+/** Keeps each post as it arrived. The function returned gives the logs, with what each post reads now unless it is gone. */
+function keepPosts(standIns) {
+  const logs = Object.entries(standIns).map(([platform, standIn]) => {
+    const arrived = new Map();
+    standIn.onPost((post) => arrived.set(post, { ...post }));
+    return () => {
+      for (const post of standIn.posts) arrived.get(post).textNow = post.text;
+      return [platform, { requests: standIn.requests, posts: [...arrived.values()] }];
+    };
+  });
+  return () => Object.fromEntries(logs.map((log) => log()));
 }
 
 /** Lasts until there have been enough drafts and every fault has struck. */
@@ -108,7 +143,7 @@ async function storm(fleet, drafts, random, count) {
       const rested = sleep(restMs, undefined, { signal: calm }).catch(() => {});
       const number = next++;
       if (next >= drafts && tracks.every(({ covered }) => covered())) calming.abort();
-      await liveOneDraft(fleet, number, random(`draft ${number}`));
+      await liveOneDraft(fleet, random(`draft ${number}`));
       if (number % DRAFTS_PER_TOOL_CALL === 0) await liveOneToolCall(fleet, random(`tool call ${number}`));
       await rested;
     }
@@ -165,11 +200,12 @@ export async function runChaos({ seed, drafts, guard }) {
   process.once('exit', cleanUp);
   try {
     const fleet = await startFleet(guard, random, cleanUps);
+    const platformLogs = keepPosts(fleet.standIns);
     await storm(fleet, drafts, random, count);
     const stuck = await recover(fleet, random('recovery'));
     const items = await fleet.person.all('list', 'items', { state: 'all', text: true });
     const rows = (await fleet.person.all('audit', 'rows', {})).reverse();
-    return check({ ...fleet.history, faults, standIns: fleet.standIns, inbox: fleet.inbox, stuck, items, rows });
+    return check({ ...fleet.history, faults, standIns: platformLogs(), inbox: fleet.inbox, stuck, items, rows });
   } finally {
     process.off('exit', cleanUp);
     await cleanUp();

@@ -39,11 +39,11 @@ export async function openAdapter(bot) {
   const adapter = await openRealAdapter(bot);
   return {
     ...adapter,
-    send(post, signal) {
+    send(post, signal, context) {
       calling.add(post);
       tripped('calling');
       const midCall = setTimeout(tripped, 1, 'in the call');
-      return adapter.send(post, signal).finally(() => {
+      return adapter.send(post, signal, context).finally(() => {
         clearTimeout(midCall);
         calling.delete(post);
       });

@@ -6,6 +6,7 @@ export const SCALED = {
   platformCallMs: 1500,
   reviewMs: 1500,
   silenceMs: 3500,
+  overdueMs: 3000,
   directWaitMs: 100,
   reconcileMs: 200,
   rewakeMs: 1000,

@@ -2,6 +2,8 @@
 // each acknowledged request took effect between being sent and being answered, each unanswered one at any later time
 // or never, and each platform call was made while its exact text stood approved.
 
+import { SCALED } from '../windows.ts';
+
 const withdraw = (from, to) => (now) => from.includes(now.standing) && !now.posted && { ...now, standing: to };
 
 /** The rules, restated without the product's code. Each returns what follows, or false if it may not happen. */
@@ -17,7 +19,9 @@ const RULES = {
     const next = withdraw(['waiting', 'approved'], 'waiting')(now);
     return next && { ...next, revision: now.revision + 1, wording };
   },
-  call: (now, { wording, posted }) =>
+  overdue: withdraw(['approved'], 'waiting'),
+  // A file by itself, or a deletion, has no wording.
+  call: (now, { wording = now.wording, posted }) =>
     now.standing === 'approved' && now.wording === wording && { ...now, posted: now.posted || posted },
   end: (now, { standing }) => now.standing === standing && now,
 };
@@ -39,6 +43,7 @@ const STANDINGS = { awaiting_review: 'waiting', awaiting_approval: 'waiting', re
 export function checkApproval(draft, report) {
   const first = { standing: draft.direct ? 'approved' : 'waiting', revision: 1, wording: 0, posted: false };
   const requests = draft.actions.filter(({ action, result }) => action in RULES && result !== 'refused');
+  if (draft.sendAt) requests.push({ action: 'overdue', result: 'unknown', start: draft.sendAt + SCALED.overdueMs });
   const calls = draft.calls.map((call) => ({ ...call, action: 'call', start: call.time, end: call.time }));
   const { state, revision } = draft.item ?? {};
   const never = Number.POSITIVE_INFINITY;

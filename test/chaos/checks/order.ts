@@ -1,7 +1,7 @@
 const APPROVALS = ['approve', 'retry', 'resend'];
 
 /** The approval that the draft was posted under came no earlier than `from`, and it had none after `to`. */
-function approvalTime({ direct, proposed, actions, posts, doubts }) {
+function approvalTime({ direct, proposed, actions, posts, doubts, sendAt }) {
   const given = actions.filter(({ action, result }) => APPROVALS.includes(action) && result !== 'refused');
   const approvals = direct ? [{ ...proposed, result: 'acknowledged' }, ...given] : given;
   const ends = approvals.map(({ result, end }) => (result === 'unknown' ? Number.POSITIVE_INFINITY : end));
@@ -9,7 +9,9 @@ function approvalTime({ direct, proposed, actions, posts, doubts }) {
   const began = Math.min(posts[0].time, ...doubts.map(({ at }) => at));
   const certain = approvals.filter((_, index) => ends[index] < began);
   const earliest = Math.min(...approvals.map(({ start }) => start));
-  return { from: Math.max(earliest, ...certain.map(({ start }) => start)), to: Math.max(...ends) };
+  const from = Math.max(earliest, sendAt ?? 0, ...certain.map(({ start }) => start));
+  // A scheduled post joins its lane when the reconciler comes to it.
+  return { from, to: sendAt ? Number.POSITIVE_INFINITY : Math.max(...ends) };
 }
 
 /** In one chat a bot posts in approval order. Only an item that the ledger has flagged as unknown may be overtaken. */

@@ -1,0 +1,31 @@
+import { textOf } from './texts.ts';
+
+export const newRecord = () => ({ revision: 1, round: 1, wordings: 0, requests: 0, actions: [], taps: [] });
+
+/** A formatted draft has its first word in bold. */
+export function bodyOf({ number, words, files }, wording) {
+  const text = textOf(number, wording, words);
+  return files ? text.replace(/\S+/, '**$&**') : text;
+}
+
+export function proposalOf(draft) {
+  return {
+    personality: draft.personality,
+    platform: draft.platform,
+    bot: draft.bot,
+    target: draft.chat,
+    subject: draft.platform === 'email' ? 'News' : undefined,
+    body: bodyOf(draft, 0),
+    format: draft.files && 'markdown',
+    attachments: draft.files?.map(({ id }) => ({ id })),
+    sendAt: draft.sendAt,
+    idempotencyKey: `draft-${draft.number}`,
+  };
+}
+
+export async function propose({ agent, history }, draft) {
+  history.drafts.push(draft);
+  const { answer, start, end } = await agent.ask('propose', proposalOf(draft));
+  if (!answer) throw new Error(`Draft ${draft.number} was refused.`);
+  Object.assign(draft, { id: answer.item.id, proposed: { start, end } });
+}
