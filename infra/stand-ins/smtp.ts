@@ -1,4 +1,4 @@
-import { randomBytes, randomUUID } from 'node:crypto';
+import { createHash, randomBytes, randomUUID } from 'node:crypto';
 import type { Socket } from 'node:net';
 import { buffer } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -6,7 +6,7 @@ import { simpleParser } from 'mailparser';
 import { SMTPServer, type SMTPServerSession } from 'smtp-server';
 import { delayOf, openJournal } from './journal.ts';
 import { LOOPBACK, listenOnLoopback } from './loopback.ts';
-import type { Fault, StandIn, StandInOptions } from './stand-in.ts';
+import type { Fault, SeenFile, StandIn, StandInOptions } from './stand-in.ts';
 
 /** Rates belong to each mail server, so this one has none unless a fault says so. */
 export interface SmtpOptions extends StandInOptions {
@@ -117,7 +117,12 @@ export async function startSmtp(options: SmtpOptions = {}): Promise<StandIn> {
     }
     const sesId = ses && `${randomBytes(8).toString('hex')}-${randomUUID()}-000000`;
     const messageId = sesId ? `<${sesId}@email.amazonses.com>` : (mail.messageId ?? '');
-    const store = () => journal.store(request, { subject: mail.subject, text, messageId, message });
+    const seen = attachments.map(({ filename: name = '', content, related }): SeenFile => {
+      const sha256 = createHash('sha256').update(content).digest('hex');
+      return { name, bytes: content.length, sha256, shownAs: related ? 'image' : 'file' };
+    });
+    const files = seen.length > 0 ? seen : undefined;
+    const store = () => journal.store(request, { subject: mail.subject, text, files, messageId, message });
 
     const fault = journal.admit(request);
     const stored = !fault || ('stored' in fault && fault.stored);

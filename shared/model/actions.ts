@@ -229,7 +229,7 @@ export const ACTIONS: Record<ActionName, ItemAction> = {
     label: 'Send later',
     key: 'l',
     participle: 'given a time',
-    isOffered: (item) => item.sendAt === undefined && allows(item, 'approve') && allows(item, 'edit'),
+    isOffered: (item) => item.sendAt === undefined && !item.amends && allows(item, 'approve') && allows(item, 'edit'),
   },
   move: {
     ...SETS_TIME,

@@ -14,7 +14,7 @@ export interface Amends {
   after?: string | undefined;
 }
 
-/** On the original. One that is rejected or expires is taken off its list, and only the last can be unfinished. */
+/** On the original. One that ends with nothing tried is taken off its list, and only the last can be unfinished. */
 export interface AmendmentEntry {
   id: string;
   kind: AmendmentKind;

@@ -34,6 +34,7 @@ export const FINDINGS = [
   'stale card',
   'wrong verdict',
   'untold',
+  'lost webhook',
   'too fast',
   'ran twice',
   'ran unapproved',
@@ -173,6 +174,9 @@ export function check(records) {
       report('untold', draft, `is ${item.state}, and no card or notice has said so`);
     } else report('stuck', draft, `is still ${item.state}`);
   }
+  const { missing = [], ...webhooks } = records.events ?? {};
+  for (const { id, type } of missing)
+    report('lost webhook', undefined, `event ${id} (${type}) never reached the endpoint`);
   for (const crash of records.crashes) report('crashed', undefined, crash);
 
   const { faults, freezes, pauses, toolCalls, inbox } = records;
@@ -200,6 +204,7 @@ export function check(records) {
     verdicts: tally(drafts.flatMap(({ item }) => item?.review?.verdict ?? []).sort()),
     notices: tally(inbox.notices.map(({ topic }) => topic.toLowerCase())),
     toolCalls: tally(toolCalls.map(({ runs }) => (runs.length > 0 ? 'run' : 'not run'))),
+    webhooks,
     kinds: tally(drafts.filter(({ item }) => item?.state === 'sent').flatMap(kindsOf)),
     states: tally(drafts.flatMap(({ item }) => item?.state ?? [])),
     posts,

@@ -20,7 +20,7 @@ const PERSONALITIES = {
 };
 
 /** Every personality speaks through every bot, and each bot's token is on two of the hosts. */
-export function writeStateDir(stateDir, { bots, model }, host) {
+export function writeStateDir(stateDir, { bots, model, endpoint }, host) {
   const botLines = bots.flatMap((bot, index) => {
     const credentials = { ...bot.credentials, ...(bot.platform === 'slack' && { appToken: `xapp-${bot.id}` }) };
     return configLines(bot, {
@@ -33,6 +33,7 @@ export function writeStateDir(stateDir, { bots, model }, host) {
     ...botLines,
     ...Object.entries(OWNERS).map(([platform, id]) => `channel_filter.${platform}.ownerUserId: ${id}`),
     ...['provider: openai', 'model: chaos-model', 'apiKey: chaos-model-key', `baseUrl: ${model.url}`],
+    ...[`webhooks.0.url: ${endpoint.url}`, `webhooks.0.secret: ${endpoint.secret}`],
     ...['limits.pendingPerPersonality: 1000000', 'limits.reviewsPerHour: 1000000'],
   ];
   const names = Object.keys(PERSONALITIES);

@@ -15,8 +15,8 @@ export const GUARDS = {
   pause: {
     finding: 'paused',
     file: 'queues/lua/parts/pauses.lua',
-    text: 'return found[1] or found[2] or found[3] or found[4]',
-    becomes: 'return false',
+    text: 'if pause then return pause end',
+    becomes: '',
   },
   affinity: {
     finding: 'wrong bot',
@@ -143,6 +143,12 @@ export const GUARDS = {
     file: 'queues/amendments.ts',
     text: '...claims,\n',
     becomes: "...claims, origin: platform + ':' + target,",
+  },
+  'webhook-retry': {
+    finding: 'lost webhook',
+    file: 'workers/webhooks/endpoint.ts',
+    text: '(await store.now()) < queuedAt + store.windows.webhookMs',
+    becomes: 'false',
   },
   recovery: {
     finding: 'stuck',

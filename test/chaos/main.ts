@@ -48,6 +48,7 @@ async function run(guardName) {
   line('Cards', seen.cards);
   line('Verdicts', seen.verdicts);
   line('Notices', seen.notices);
+  line('Webhooks', seen.webhooks);
   line('Tool calls', seen.toolCalls);
   line('Items', seen.states);
   line('Among those sent', seen.kinds);

@@ -23,6 +23,7 @@ import { randomFor } from './random.ts';
 import { startReviewersModel } from './reviews.ts';
 import { attend } from './steward.ts';
 import { liveOneToolCall, UNLOCKED_TOOL } from './tool-calls.ts';
+import { awaitEvents, startEndpoint } from './webhooks.ts';
 
 const CLIENTS = 128;
 const DRAFTS_PER_TOOL_CALL = 12;
@@ -50,11 +51,12 @@ async function startFleet(guard, random, cleanUps) {
   const slackPeople = addSocketMode(standIns.slack);
   const inbox = openInbox(standIns);
   const model = await startReviewersModel(random('model'));
-  cleanUps.push(model.close);
+  const endpoint = await startEndpoint(random('endpoint'));
+  cleanUps.push(model.close, endpoint.close);
 
   const envs = Array.from({ length: GATEWAYS }, (_, host) => {
     const stateDir = join(folder, `host-${host}`);
-    writeStateDir(stateDir, { bots, model }, host);
+    writeStateDir(stateDir, { bots, model, endpoint }, host);
     return { ETHOS_STATE_DIR: stateDir, ...group.env };
   });
   const history = {
@@ -80,6 +82,7 @@ async function startFleet(guard, random, cleanUps) {
   return {
     store: outbox.store,
     nextNumber,
+    endpoint,
     group,
     standIns,
     slackPeople,
@@ -203,9 +206,19 @@ export async function runChaos({ seed, drafts, guard }) {
     const platformLogs = keepPosts(fleet.standIns);
     await storm(fleet, drafts, random, count);
     const stuck = await recover(fleet, random('recovery'));
+    const events = await awaitEvents(fleet);
     const items = await fleet.person.all('list', 'items', { state: 'all', text: true });
     const rows = (await fleet.person.all('audit', 'rows', {})).reverse();
-    return check({ ...fleet.history, faults, standIns: platformLogs(), inbox: fleet.inbox, stuck, items, rows });
+    return check({
+      ...fleet.history,
+      faults,
+      standIns: platformLogs(),
+      inbox: fleet.inbox,
+      stuck,
+      events,
+      items,
+      rows,
+    });
   } finally {
     process.off('exit', cleanUp);
     await cleanUp();

@@ -44,6 +44,8 @@ export type ReadBack =
   | { kind: 'unsupported' }
   /** This bot may not read that history. */
   | { kind: 'forbidden'; cause: string }
+  /** A look got no answer where the post may be, and no more can be made. */
+  | { kind: 'inconclusive'; cause: string }
   /** Worth asking again. */
   | { kind: 'unavailable'; cause: string; retryAfterMs?: number };
 

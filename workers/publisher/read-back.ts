@@ -32,7 +32,7 @@ async function lookFor(publisher: Publisher, item: StoredItem, post: Post, befor
       log.info({ item: item.id }, 'found in the history: it was sent');
       return look;
     }
-    if (look && result.kind !== 'unavailable') result = look;
+    if (look && result.kind !== 'unavailable' && result.kind !== 'inconclusive') result = look;
   }
   return result;
 }
@@ -59,7 +59,11 @@ export async function readBackBeforeResend(
 ): Promise<RecheckFailure | undefined> {
   const resend = item.delivery?.doubt?.resend;
   const found = resend ? await lookFor(publisher, item, post, true) : undefined;
-  if (found?.kind !== 'unavailable' || resend === 'person') return undefined;
+  if (resend === 'person') return undefined;
+  if (found?.kind === 'inconclusive') {
+    return { kind: 'fail', cause: `not sent again without a person, who must look in the chat: ${found.cause}` };
+  }
+  if (found?.kind !== 'unavailable') return undefined;
   return {
     kind: 'defer',
     cause: `waiting to read the history first: ${found.cause}`,

@@ -1,3 +1,4 @@
+-- @include moves
 -- A post's list of its amendments. See shared/model/amendment.ts.
 local function amends_of(item)
   return item.action.amends
@@ -8,7 +9,7 @@ local function list_amendment(original, amendment)
   local state, entries, listed = amendment.state, {}, false
   local entry = { id = amendment.id, kind = amends_of(amendment).kind }
   if state == 'sent' or state == 'abandoned' then entry.at, entry.partly = now, state == 'abandoned' or nil end
-  if state == 'rejected' or state == 'expired' then entry = nil end
+  if is_finished(amendment) and not entry.at then entry = nil end
   for _, other in ipairs(original.amendments or {}) do
     if other.id == amendment.id then other, listed = entry, true end
     entries[#entries + 1] = other

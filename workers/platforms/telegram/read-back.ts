@@ -204,11 +204,11 @@ async function search(look: Look): Promise<ReadBack> {
     // Each lost answer costs a call, so the wait before the next one doubles.
     const last = sightings.get(id);
     const lost = last?.kind === 'unanswered' ? last : { at: 0, tries: 0 };
-    const noAnswer = lost.tries > 0 && unavailable('Telegram did not answer a forward from the channel');
-    if (noAnswer && began < lost.at + FIRST_RETRY_MS * 2 ** lost.tries) return noAnswer;
+    const cause = 'Telegram did not answer a forward from the channel';
+    if (lost.tries > 0 && began < lost.at + FIRST_RETRY_MS * 2 ** lost.tries) return unavailable(cause);
     if ((await records.add('forwards', 1)) > (beforeResend ? MAX_FORWARDS : MAX_EARLY_FORWARDS)) {
       await records.add('forwards', -1);
-      return noAnswer || { kind: 'absent' };
+      return lost.tries > 0 ? { kind: 'inconclusive', cause } : { kind: 'absent' };
     }
     await forwardOne(look, id, highestExisting(sightings), lost.tries);
   }
