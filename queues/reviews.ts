@@ -35,7 +35,9 @@ export async function readForReview(store: Store, id: string) {
   const [revision] = await findRevisions(store, [item]);
   const alsoTo = waiting.filter((other) => other !== item).map((other) => destinationOf(envelopeOf(other)));
   const parts = revision?.source.format && previewOf(revision);
-  return { item: flatten(item), text: revision?.source.text, parts, context: revision?.context, alsoTo };
+  const flat = flatten(item);
+  if (flat.amends) flat.amends.text = revision?.replaces;
+  return { item: flat, text: revision?.source.text, parts, context: revision?.context, alsoTo };
 }
 
 export async function recordReview(store: Store, { id, revision }: Item, verdict: Review['verdict'], reasons: string) {

@@ -29,6 +29,7 @@ export function clientOf(gateways, key, random) {
   async function ask(operation, input, { impatient = false } = {}) {
     const start = Date.now();
     let doubtful = false;
+    let cause;
     for (;;) {
       const triedAt = Date.now();
       try {
@@ -36,11 +37,12 @@ export function clientOf(gateways, key, random) {
         if (answer) return { result: 'acknowledged', answer, doubtful, start, triedAt, end: Date.now() };
       } catch (error) {
         if (!hasCode(error, ...REFUSALS, ...TRY_AGAIN)) throw error;
+        cause = error;
         doubtful ||= error.code === 'UNCERTAIN';
         const final = REFUSALS.includes(error.code) || (error.code === 'NOT_FOUND' && Date.now() > start + 2000);
         if (final || impatient) return { result: doubtful ? 'unknown' : 'refused', doubtful, start, end: Date.now() };
       }
-      if (Date.now() > start + PATIENCE_MS) throw new Error(`No gateway answered "${operation}".`);
+      if (Date.now() > start + PATIENCE_MS) throw new Error(`No gateway answered "${operation}".`, { cause });
       await sleep(100 + random.below(200));
     }
   }

@@ -1,3 +1,4 @@
+import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { startDiscord } from '../../infra/stand-ins/discord.ts';
 import { readSlack } from '../../infra/stand-ins/slack.ts';
@@ -173,6 +174,9 @@ test('a post has one open amendment, which is edited, repeated and rejected like
     refused('CONFLICT', 'already reads exactly so'),
   );
 
+  await world.agent.cancel({ id: (await world.amend(post, { body: 'Thought better of' })).id });
+  expect(await world.item(post)).not.toHaveProperty('openAmendment');
+
   const deletion = await world.amend(post, { delete: true });
   await expect(world.person.edit({ id: deletion.id, body: 'x' })).rejects.toMatchObject({ code: 'CONFLICT' });
   await world.person.decide({ id: deletion.id, decision: 'reject' });
@@ -209,6 +213,23 @@ test('an amendment passes the gate as a post does, except that trust never cover
   expect(await world.amend(post, { body: 'Direct' })).toMatchObject({ state: 'sent', rule: 'not-gated' });
   await world.write('messaging.json', '{"writer":[]}');
   await expect(world.amend(post, { delete: true })).rejects.toMatchObject({ code: 'TARGET_NOT_ALLOWED' });
+});
+
+test('a restored post still knows its amendments, and can be amended further', async () => {
+  const old = await start();
+  const post = await old.sent('telegram', 'First');
+  await old.amended(post, { body: 'Second' });
+  const deletion = await old.amend(post, { delete: true });
+  const backup = join(old.stateDir, 'backup.jsonl');
+  await old.ethos(['outbox', 'export', backup]);
+
+  const world = await start({ telegram: old.telegram });
+  await world.ethos(['outbox', 'import', backup]);
+  expect(await world.item(post)).toEqual(await old.item(post));
+  const { rows } = await world.person.audit({ category: 'outbox.amend' });
+  expect(rows).toHaveLength(1);
+  await world.carryOut(await world.item(deletion));
+  expect(world.texts('telegram')).toEqual([]);
 });
 
 test('what cannot be amended is refused at propose, and what is left of a doubtful post can be unsent', async () => {

@@ -248,6 +248,18 @@ test.each([
   expect(world.copies('news')).toBe(1);
 });
 
+test('once the forwards are spent with one unanswered, a person is asked and nothing is resent', async () => {
+  const world = await startChannel();
+  world.telegram.failWith(({ method }) => (method === 'forwardMessage' ? { kind: 'server-error' } : undefined));
+  const item = await world.until(await world.send(LOST_ANSWER, 'news'), 'unconfirmed');
+  await eventually(() => expect(world.forwardCalls()).not.toEqual([]));
+  await openReadBackRecords(world.store, 'telegram', { itemId: item.id, revision: 1, part: 1 }, 1).add('forwards', 20);
+  await world.reachResend(item);
+  const left = await world.until(item, { state: 'unconfirmed', delayReason: expect.stringContaining('must look') });
+  expect(left.resend ?? left.resendAt).toBeUndefined();
+  expect(world.copies('news')).toBe(1);
+});
+
 test('a forward is deleted even if the first try fails', async () => {
   const world = await startChannel();
   world.telegram.failNext({ kind: 'server-error' }, 'deleteMessage');

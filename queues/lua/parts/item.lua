@@ -156,8 +156,7 @@ local function save(item)
   if card and card.due and before.onCard ~= after.onCard then mark_cards_pending(card.bot, item.id) end
   local has_begun_or_ended = not before.state or (after.finished and before.state ~= state)
   local original = amends_of(item) and has_begun_or_ended and load(amends_of(item).id)
-  if original then
-    list_amendment(original, item)
+  if original and list_amendment(original, item) then
     if state == 'sent' then
       audit(original, 'outbox.amend', (amends_of(item).kind == 'deletion' and 'unsent by ' or 'corrected by ') .. item.id,
         { decidedBy = item.approval and item.approval.by, role = '' })
