@@ -118,14 +118,25 @@ test('the secret is checked before the body, opens nothing else, and is kept now
 });
 
 test('an address is created, listed, backed up and revoked from the command line', async () => {
-  const world = await startWorld({ roles: ['api'] });
-  const create = ['intake', 'create', 'both', '--personality', 'writer', '--to', TO, '--to', `slack:${SLACK_CHANNEL}`];
+  const named = { roles: ['api'], settings: { 'destinations.ops.to': TO } };
+  const world = await startWorld(named);
+  const create = [
+    'intake',
+    'create',
+    'both',
+    '--personality',
+    'writer',
+    '--to',
+    'ops',
+    '--to',
+    `slack:${SLACK_CHANNEL}`,
+  ];
   const { json } = await world.ethos([...create, '--json']);
   expect(json).toEqual({ ok: true, path: expect.stringMatching(/^\/intake\//) });
   const post = async ({ url }) => (await fetch(url + json.path, { method: 'POST', body: '{"text":"hello"}' })).status;
   expect(await post(world)).toBe(200);
   expect((await world.person.list({})).items.map(({ platform }) => platform).sort()).toEqual(['slack', 'telegram']);
-  expect((await world.ethos(['intake', 'list'])).stdout).toMatch(/both +writer +telegram:\S+, slack:/);
+  expect((await world.ethos(['intake', 'list'])).stdout).toMatch(/both +writer +ops, slack:/);
   await expect(world.person.createIntake({ name: 'both', personality: 'writer', to: TO })).rejects.toThrow(/already/);
   await expect(world.person.createIntake({ name: 'b', personality: 'other', to: TO })).rejects.toThrow(/not in the/);
 
@@ -134,7 +145,7 @@ test('an address is created, listed, backed up and revoked from the command line
   await world.ethos(['intake', 'revoke', 'both']);
   expect(await post(world)).toBe(404);
 
-  const restored = await startWorld({ roles: ['api'] });
+  const restored = await startWorld(named);
   expect((await restored.ethos(['outbox', 'import', backup])).stdout).toContain('intake address both');
   expect(await post(restored)).toBe(404);
   await restored.ethos(['outbox', 'import', backup, '--with-access']);
