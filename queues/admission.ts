@@ -115,7 +115,8 @@ export async function admitDraft(
     drafts.push({ ...draft, item: { ...draft.item, groupId } });
   }
   // A group has one card, so one bot carries it.
-  const card = drafts.find(({ item }) => item.card)?.item.card;
+  const cards = drafts.flatMap(({ item }) => item.card ?? []);
+  const card = cards.find(({ ifPeople }) => !ifPeople) ?? cards[0];
   for (const { item } of drafts) item.card = card;
 
   const gateSeen = gateToRemember(config.personalities.get(personalityId)) || undefined;

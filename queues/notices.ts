@@ -26,6 +26,15 @@ export function syncCursor(
   return store.run('notice-cursor', { contact, ...move });
 }
 
+/** The ways in of people who have yet to be told that a hold waits for them, each with a stamp of its latest hold. */
+export async function readAsked(store: Store): Promise<[way: string, stamp: string][]> {
+  return Object.entries(await store.read((redis) => redis.hgetall(store.key('asked'))));
+}
+
+export async function clearAsked(store: Store, way: string, stamp: string): Promise<void> {
+  await store.run('notice-asked', { way, stamp });
+}
+
 /** A row's code, and the state that it left its item in. A row about no item has the empty state. */
 export type RowKind = readonly [code: AuditCode, state: State | ''];
 

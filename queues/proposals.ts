@@ -1,6 +1,6 @@
 // What messages and tool calls share on their way into the store.
 import { randomBytes } from 'node:crypto';
-import { cardBotFor, ownerOf } from '../shared/approvers.ts';
+import { CARD_PLATFORMS, cardBotFor, ownerOf } from '../shared/approvers.ts';
 import type { Config } from '../shared/config/config.ts';
 import { sha256 } from '../shared/content-hash.ts';
 import { gatewayNotActive, OutboxError } from '../shared/errors.ts';
@@ -109,12 +109,13 @@ function itemsOf(answer: Answer, config: Config): Stored {
 export function newItem(config: Config, draft: Omit<NewItem, 'id' | 'card'>): NewItem {
   const envelope = envelopeOf(draft);
   const cardBot = cardBotFor(config, envelope);
+  const forPeople = cardBot ? undefined : cardBotFor(config, envelope, CARD_PLATFORMS);
   return {
     ...draft,
     id: `obx_${randomBytes(8).toString('hex')}`,
     gate: { ...draft.gate, owner: ownerOf(config, envelope) },
     agent: draft.agent && unlessEmpty(draft.agent),
-    card: cardBot ? { bot: cardBot } : undefined,
+    card: cardBot ? { bot: cardBot } : forPeople ? { bot: forPeople, ifPeople: true } : undefined,
   };
 }
 

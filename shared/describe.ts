@@ -23,6 +23,12 @@ export function destinationLabel(item: Labelled): string {
   return heading ? `${heading} (${destinationOf(item)})` : destinationOf(item);
 }
 
+/** For a draft's items: one destination's label, or their count and each one's. */
+export function destinationsLabel(items: Labelled[]): string {
+  const labels = items.map(destinationLabel).join(', ');
+  return items.length > 1 ? `${items.length} destinations: ${labels}` : labels;
+}
+
 /** `brand-editor: FAIL — reasons`, labelled when the reviewer read an earlier revision. */
 export function reviewLine({ review, revision, approverPersonality }: Item): string | undefined {
   if (!review) return undefined;

@@ -6,7 +6,7 @@ import { takeLease } from '../lease.ts';
 import type { Store } from '../store.ts';
 
 /** How many of one personality's items in one state have a card at a time. A summary card stands for the rest. */
-const CARDS_PER_GROUP = 10;
+const CARDS_PER_POOL = 10;
 
 /** One approver's chat with one bot. */
 export interface CardLane {
@@ -18,14 +18,16 @@ export interface CardLane {
 export type HeldLane = CardLane & { holder: string };
 
 export interface CardTask {
-  /** An item's id, or `summary:<group>`. */
+  /** A subject's id, or `summary:<pool>`. */
   id: string;
   /** Other changed items are waiting, and any of them may need a new card. */
   othersFresh: boolean;
+  /** How many of the bot's lanes have work, and so share its rate limit. */
+  busyLanes: number;
 }
 
-/** Rank 0 has a card, and the rest get theirs from the lowest rank up. Empty for an item that is in no group. */
-export type Membership = { group: string; rank: number } | { group?: undefined };
+/** Rank 0 has a card, and the rest get theirs from the lowest rank up. Empty for an item that is in no pool. */
+export type Membership = { pool: string; rank: number } | { pool?: undefined };
 
 export interface TaskResult {
   /** Before the chat's next call. */
@@ -40,11 +42,32 @@ export interface TaskResult {
 /** A summary waits this long after a change, so that a burst costs one edit. */
 export const summaryDelayMs = ({ reconcileMs }: Windows) => 2 * reconcileMs;
 
+const CHANGES_PER_BATCH = 100;
+
+/** The oldest of the bot's changed items that are in no lane yet. `score` tells one change of an item from the next. */
+export async function readChanges(store: Store, bot: string) {
+  const flat = await store.read((redis) =>
+    redis.zrange(store.key(`cards-owed:${bot}`), 0, String(CHANGES_PER_BATCH - 1), 'WITHSCORES'),
+  );
+  const changed = flat.flatMap((id, index) => (index % 2 === 0 ? { id, score: flat[index + 1] } : []));
+  return { changed, more: changed.length === CHANGES_PER_BATCH };
+}
+
+/** `audiences` holds the users for each personality. Returns the users whose lanes have work. */
+export async function dispatch(
+  store: Store,
+  bot: string,
+  changes: { id: string; subject: string; personality: string }[],
+  users: { audiences: Record<string, string[]>; configured: string[] },
+): Promise<string[]> {
+  return (await store.run<{ users?: string[] }>('cards/dispatch', { bot, changes, ...users })).users ?? [];
+}
+
 /** A task comes with the lane's lease, which `finishTask` releases. With no `waitMs` either, the lane is empty. */
 export function nextTask(
   store: Store,
   lane: HeldLane,
-  terms: { approvers: string[]; leaseMs: number; laterFirst: boolean },
+  terms: { isApprover: boolean; leaseMs: number; laterFirst: boolean },
 ): Promise<CardTask | { waitMs?: number }> {
   return store.run('cards/next', { ...lane, ...terms });
 }
@@ -54,16 +77,16 @@ export async function extendLease(store: Store, { bot, user, holder }: HeldLane,
 }
 
 export async function finishTask(store: Store, lane: HeldLane, id: string, result: TaskResult): Promise<void> {
-  const limits = { cardsPerGroup: CARDS_PER_GROUP, summaryDelayMs: summaryDelayMs(store.windows) };
+  const limits = { cardsPerPool: CARDS_PER_POOL, summaryDelayMs: summaryDelayMs(store.windows) };
   await store.run('cards/done', { ...lane, id, ...result, ...limits });
 }
 
-export async function readGroup(store: Store, { bot, user }: CardLane, group: string) {
-  const key = store.key(`cards-group:${bot}:${user}:${group}`);
+export async function readPool(store: Store, { bot, user }: CardLane, pool: string) {
+  const key = store.key(`cards-group:${bot}:${user}:${pool}`);
   const [withCard, countWithout] = await store.read((redis) =>
     Promise.all([redis.zrangebyscore(key, 0, 0), redis.zcount(key, '(0', '+inf')]),
   );
-  return { withCard, countWithout, isFull: withCard.length >= CARDS_PER_GROUP };
+  return { withCard, countWithout, isFull: withCard.length >= CARDS_PER_POOL };
 }
 
 /** The bot becomes the item's card bot if it has none, or still has the one that it `replaces`. */

@@ -19,12 +19,14 @@ export interface Seen {
   round: number;
 }
 
-/** A card's record, before the platform has named its message. */
+/** A card's record, before the platform has named its message. Its `id` is that of its subject. */
 export interface UnsentCard extends Seen {
+  /** For a group: the items on the card. `revision` and `round` are then the first one's. */
+  members?: Seen[] | undefined;
   bot: string;
   user: string;
   /** The sending bot, as the card names it. */
-  sender?: string;
+  sender?: string | undefined;
   /** A digest of what the message shows. */
   shown?: string;
   /** Set if the card had a preamble and all of it arrived: that preamble's cuts. */
@@ -38,6 +40,9 @@ export interface UnsentCard extends Seen {
 }
 
 export type CardRecord = UnsentCard & MessageRef;
+
+/** The items that a card shows, each as it was when the card was sent. */
+export const membersOf = (card: UnsentCard): Seen[] => card.members ?? [card];
 
 export const nameOfMessage = ({ account, chatId, messageId }: MessageRef) => `${account}:${chatId}:${messageId}`;
 
@@ -73,8 +78,10 @@ export function deleteCard(store: Store, card: CardRecord): Promise<void> {
 }
 
 /** The key and field of something that is known of a card before it has a message. */
-const roundField = (kind: 'unanswered' | 'preamble', { id, bot, user, round }: UnsentCard) =>
-  [`cards-${kind}:${id}`, `${bot}:${user}:${round}`] as const;
+function roundField(kind: 'unanswered' | 'preamble', { id, bot, user, round, members }: UnsentCard) {
+  const rounds = members?.map((member) => `${member.id}.${member.round}`).join() ?? round;
+  return [`cards-${kind}:${id}`, `${bot}:${user}:${rounds}`] as const;
+}
 
 /** How many sends of the card got no answer. Each of them may have arrived. */
 export async function countUnanswered(store: Store, card: UnsentCard): Promise<number> {
@@ -101,6 +108,15 @@ export function readPreamble(store: Store, card: UnsentCard): Promise<Preamble |
 
 export function savePreamble(store: Store, card: UnsentCard, preamble: Preamble): Promise<void> {
   return setField(store, ...roundField('preamble', card), preamble);
+}
+
+/** The items of a group that one approver has left out. They stay left out on the group's later cards. */
+export async function readLeftOut(store: Store, groupId: string, way: string): Promise<string[]> {
+  return store.read((redis) => redis.hkeys(store.key(`cards-left-out:${groupId}:${way}`)));
+}
+
+export function setLeftOut(store: Store, groupId: string, way: string, id: string, isLeftOut: boolean): Promise<void> {
+  return setField(store, `cards-left-out:${groupId}:${way}`, id, isLeftOut || undefined);
 }
 
 /** What a person was asked, under the name by which the answer will come: a message's, or a token in a button. */

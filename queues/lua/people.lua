@@ -33,5 +33,6 @@ else
   call('HDEL', people, args.id)
   call('HSET', P .. 'removed-people', args.id, now)
 end
+call('SET', P .. 'people-changed', stamp())
 append_row('admin.person', args.cause, {})
 return {}

@@ -60,6 +60,7 @@ end
 local function store(item, admission, nth)
   item.order, item.updatedAt, item.revision, item.round, item.partsSent = stamp(), now, 1, 1, 0
   item.deadline, item.content.repeats = args.expiresInMs and now + args.expiresInMs, admission.repeats
+  if item.card and item.card.ifPeople then item.card = call('EXISTS', P .. 'people') == 1 and { bot = item.card.bot } or nil end
   -- The first write takes memory, so a full Redis refuses the whole draft.
   save_revision(item, nth)
   if admission.rule == 'gated' then

@@ -191,7 +191,12 @@ export interface StoredItem {
   /** Imported or restored, and not decided on since. */
   restored?: boolean;
   /** The bot that carries its card. It is `due` one from when it first needs a person. */
-  card?: { bot: string; due?: boolean };
+  card?: {
+    bot: string;
+    due?: boolean;
+    /** Only on its way to the store: the config names no approver, so it has a card only if people are stored. */
+    ifPeople?: true;
+  };
   /** Its rows in the audit log, less those of its attempts. */
   auditIds?: string[];
 }

@@ -2,7 +2,7 @@
 import { expect } from 'vitest';
 import { slackRendering, startSlack } from '../../infra/stand-ins/slack.ts';
 import { addSocketMode } from '../../infra/stand-ins/slack-socket.ts';
-import { CHAT, eventually, SLACK_CHANNEL, startWorld } from '../support/world.ts';
+import { CHAT, eventually, SLACK_CHANNEL, startWorld, TELEGRAM_TOKEN } from '../support/world.ts';
 
 export const PLATFORMS = ['telegram', 'slack'];
 export const ROLES = ['publisher', 'reconciler', 'cards'];
@@ -31,6 +31,11 @@ function telegramChat({ telegram }) {
     async ask(from, card, data) {
       await chat.send(from, card, data);
       return telegram.posts.findLast((post) => post.request.body.reply_markup?.force_reply);
+    },
+    async command(from, text) {
+      const said = telegram.nextPost((post) => post.chatId === String(from.id) && !post.request.body.reply_markup);
+      telegram.write(TELEGRAM_TOKEN, from, { text: `/${text}` });
+      return (await said).text;
     },
     async answer(from, question, text, more = {}) {
       const said = telegram.nextPost((post) => post.chatId === String(from.id) && !post.request.body.reply_markup);
@@ -80,6 +85,15 @@ function slackChat({ slack }, people) {
       await eventually(() => expect(people.views).toHaveLength(before + 1));
       return people.views.at(-1);
     },
+    async command(from, text) {
+      const answer = await people.send('slash_commands', {
+        command: '/outbox',
+        text,
+        user_id: from.id,
+        channel_id: 'C0ANY',
+      });
+      return slackRendering(answer.text);
+    },
     answer: async (from, view, text) => (await people.submit(from, view, text)).errors?.words,
   };
   return chat;
@@ -114,6 +128,7 @@ export async function startChats(platform, options = {}) {
       }),
     labels: (card) => base.rows(card).map((row) => row.map(({ label }) => label)),
     shows: (card, words) => eventually(() => expect(base.text(card)).toMatch(words)),
+    offers: (card, label) => eventually(() => dataOf(card, label)),
     tap: (card, label, from = base.owner) => base.send(from, card, dataOf(card, label)),
     refusalOf: (card, data, from = base.owner, key = undefined) => base.send(from, card, data, key, { refused: true }),
     question: (card, label) => base.ask(base.owner, card, dataOf(card, label)),

@@ -57,7 +57,7 @@ describe.each(PLATFORMS)('on %s', (platform) => {
     await chat.tap(card, APPROVE);
     await chat.shows(card, /Sent/);
     expect(chat.draftOn(card)).toBe(text);
-    expect(chat.labels(card)).toEqual([]);
+    expect(chat.labels(card)).toEqual([['✏️ Correct', '🗑 Unsend']]);
   });
 
   test('a draft that does not fit gives a notice that points at the pane, and cannot be approved', async () => {

@@ -25,7 +25,7 @@ describe.each(PLATFORMS)('on %s', (platform) => {
     await world.start(['publisher']);
     await chat.shows(card, /\n\nSent \d\d:\d\d/);
     if (platform === 'telegram') expect(chat.text(card)).toContain('https://t.me/c/1234567890/');
-    expect(chat.labels(card)).toEqual([]);
+    expect(chat.labels(card)).toEqual([['✏️ Correct', '🗑 Unsend']]);
     expect(chat.published()).toEqual(["it's <b> & *co* @everyone"]);
     const { rows } = await world.person.history({ id: item.id });
     expect(rows.find(({ code }) => code === 'outbox.approve').decidedBy).toBe(`${platform}:${chat.owner.id}`);

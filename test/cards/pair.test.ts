@@ -58,3 +58,17 @@ test('it does not guess among several bots, and gives up when no code comes', as
   expect(late).toMatchObject({ code: 1, stdout: '', stderr: expect.stringContaining('Nobody sent the code') });
   expect(world.telegram.requests.filter(({ token }) => token === TELEGRAM_TOKEN)).toEqual([]);
 });
+
+test('with --person it links the id, and a name that is nobody gets no code', async () => {
+  const { world, chat } = await startChats('telegram', { roles: ['cards'] });
+  await world.person.setPerson({ name: 'Ann Lee' });
+  expect(await world.ethos(['pair', 'telegram', '--person', 'Anne'])).toMatchObject({
+    code: 1,
+    stderr: expect.stringMatching(/^There is no person named "Anne"/),
+  });
+  await chat.draft();
+  const { code, exited } = await startPairing(world, 'telegram', '--person', 'ann lee');
+  world.telegram.write(TELEGRAM_TOKEN, chat.second, { text: code });
+  expect(await exited).toMatchObject({ code: 0, stdout: 'telegram:1002 is now Ann Lee.\n' });
+  await chat.card(1, chat.second);
+});

@@ -39,9 +39,9 @@ export const GUARDS = {
   },
   'stale-card': {
     finding: 'stale card',
-    file: 'workers/cards/taps.ts',
-    text: '= recorded ?? button;',
-    becomes: '= item;',
+    file: 'workers/cards/tapped-card.ts',
+    text: 'const record = recorded ?? (claimed && (await adopt(context, tap, claimed)));',
+    becomes: 'const record = { ...cardOf([items[0]]), bot: context.bot.key, user: tap.user.id };',
   },
   verdict: {
     finding: 'wrong verdict',

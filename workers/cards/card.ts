@@ -1,25 +1,36 @@
-// The message that holds an item's buttons, on any platform. It is always made from the store, never from the message
+// The message that holds the buttons for one or more items, on any platform. It is always made from the store, never from the message
 // that was tapped.
 import type { Config } from '../../shared/config/config.ts';
 import { clip } from '../../shared/describe.ts';
 import { offeredActions } from '../../shared/model/actions.ts';
-import type { Item } from '../../shared/model/item.ts';
 import { isInFlight } from '../../shared/model/life-cycle.ts';
-import type { Attachment, StyledText } from '../../shared/model/part.ts';
-import type { StoredRevision } from '../../shared/model/revision.ts';
+import type { Attachment } from '../../shared/model/part.ts';
 import { laddersOf } from '../../shared/trust.ts';
 import { type Button, buttonsFor } from './buttons.ts';
-import { type Alters, cardLine, shownDraft, sliceStyled } from './shown-text.ts';
-import { fileLines, headerLines, imagesOf, itemUrl, type Lines, notShownLine, pieceLabel, remarks } from './wording.ts';
+import type { CardContent } from './content.ts';
+import { previewsOf } from './previews.ts';
+import { type Alters, type CardText, cardLine, sliceStyled } from './shown-text.ts';
+import {
+  fileLines,
+  headerLines,
+  imagesOf,
+  itemUrl,
+  type Lines,
+  notShownLine,
+  pieceLabel,
+  remarks,
+  statusLines,
+} from './wording.ts';
 
 const NOTE_LENGTH = 600;
+const STATUS_LENGTH = 2000;
 /** A notice must fit, however many recipients its header names. */
 const NOTICE_HEADER_LENGTH = 1500;
 
 export interface Card {
   header: string;
   /** Set apart from the rest, so that it cannot pose as a verdict or a status. Absent from a notice. */
-  draft?: StyledText;
+  draft?: CardText;
   /** The draft is Markdown, so its spans are shown. Any other is shown character for character. */
   isFormatted?: boolean;
   notes: string[];
@@ -31,26 +42,12 @@ export interface Card {
 }
 
 /** With all of its draft, whether or not that fits one message. */
-export type WholeCard = Card & { id: string; draft: StyledText };
+export type WholeCard = Card & { id: string; draft: CardText };
 
 /** What a platform can show. */
 export interface CardFormat extends Alters {
   fits(card: Card): boolean;
   canShow(image: Attachment): boolean;
-}
-
-export interface CardContent {
-  item: Item;
-  /** The card's own revision, which an edit may have superseded. */
-  revision: number;
-  stored: StoredRevision;
-  sender: string;
-  status: string | undefined;
-  /** Whether the card is of the item's present round. Only then has it buttons. */
-  isCurrent: boolean;
-  /** As in the card's record. */
-  cuts?: number[] | undefined;
-  unfit?: boolean | undefined;
 }
 
 export function textCard(header: string): Card {
@@ -61,22 +58,29 @@ function paragraph(lines: Lines, format: CardFormat, lineLength = Number.POSITIV
   return lines.flatMap((words) => (words ? [clip(cardLine(words, format), lineLength)] : [])).join('\n');
 }
 
+/** The lines share a length, so that a notice for twenty destinations fits too. */
+function statusParagraph(content: CardContent, format: CardFormat): string {
+  const lines = statusLines(content);
+  return paragraph(lines, format, Math.min(NOTE_LENGTH, Math.floor(STATUS_LENGTH / lines.length)));
+}
+
 export function wholeCard(content: CardContent, format: CardFormat, config: Config): WholeCard {
-  const { item, revision, stored } = content;
-  const { isSpeltOut, ...draft } = shownDraft(stored, format);
-  const isLatest = revision === item.revision;
-  const notes = [...(isLatest ? remarks(item, stored.context, isSpeltOut) : []), [content.status]];
+  const { id, members } = content;
+  const [{ item, revision }] = members;
+  const { draft, isSpeltOut } = previewsOf(members, format);
+  const hasOnePost = members.length === 1 && item.state === 'sent' && revision === item.revision;
   return {
-    id: item.id,
-    header: paragraph(headerLines(item, revision, stored.source, content.sender), format),
+    id,
+    header: paragraph(headerLines(content), format),
     draft,
-    isFormatted: stored.source.format === 'markdown',
+    isFormatted: members.some(({ stored }) => stored.source.format === 'markdown'),
     notes: [
-      paragraph(fileLines(item, stored.source), format),
-      ...notes.map((lines) => paragraph(lines, format, NOTE_LENGTH)),
+      paragraph(fileLines(content), format),
+      ...remarks(content, isSpeltOut).map((lines) => paragraph(lines, format, NOTE_LENGTH)),
+      statusParagraph(content, format),
     ].filter(Boolean),
-    link: item.state === 'sent' && isLatest ? item.receipt?.url : undefined,
-    buttons: content.isCurrent ? buttonsFor(item, true, laddersOf(config)) : [],
+    link: hasOnePost ? item.receipt?.url : undefined,
+    buttons: buttonsFor(content, true, laddersOf(config)),
   };
 }
 
@@ -90,18 +94,19 @@ export function afterCuts(whole: WholeCard, cuts: number[]): Card {
 
 /** A notice that approves nothing, unless every image and all of the text is on this message or arrived before it. */
 export function composeCard(content: CardContent, format: CardFormat, config: Config): Card {
-  const { item, stored, isCurrent, cuts } = content;
+  const { members, cuts } = content;
   const whole = wholeCard(content, format, config);
   const card = afterCuts(whole, cuts ?? []);
-  const lacksImages = !cuts && imagesOf(stored.source).length > 0;
+  const lacksImages = !cuts && imagesOf(content).length > 0;
   if (!content.unfit && !lacksImages && format.fits(card)) return card;
 
-  const awaitsReader = isCurrent && !isInFlight(item.state) && offeredActions(item).length > 0;
-  const status = paragraph([content.status], format, NOTE_LENGTH);
+  const awaitsReader = members.some(
+    ({ item, isCurrent }) => isCurrent && !isInFlight(item.state) && offeredActions(item).length > 0,
+  );
   return {
     header: clip(whole.header, NOTICE_HEADER_LENGTH),
-    notes: [awaitsReader ? notShownLine(item, stored.source, config) : '', status].filter(Boolean),
-    link: awaitsReader && config.webUrl ? itemUrl(item, config) : whole.link,
-    buttons: isCurrent ? buttonsFor(item, false, laddersOf(config)) : [],
+    notes: [awaitsReader ? notShownLine(content, config) : '', statusParagraph(content, format)].filter(Boolean),
+    link: awaitsReader && config.webUrl ? itemUrl(members[0].item, config) : whole.link,
+    buttons: buttonsFor(content, false, laddersOf(config)),
   };
 }

@@ -1,22 +1,23 @@
-// Turns what an approver did in a chat into a decision. The store checks the revision and the round again, atomically.
+// Turns what an approver did in a chat into a decision. The store checks the revision, hash and round again, atomically.
+import { readPerson } from '../../queues/access/identity.ts';
 import { apiFor } from '../../queues/api.ts';
-import { readCardItem } from '../../queues/cards/items.ts';
+import { readCardItems } from '../../queues/cards/items.ts';
 import { type MessageRef, type Seen, saveUsername } from '../../queues/cards/records.ts';
-import { approversOn } from '../../shared/approvers.ts';
+import type { OutboxApi } from '../../shared/api/schemas.ts';
+import { zoneOf } from '../../shared/config/config.ts';
 import { plural } from '../../shared/describe.ts';
 import { hasCode, OutboxError } from '../../shared/errors.ts';
+import { type ActionApi, doneLine } from '../../shared/model/actions.ts';
 import type { Item } from '../../shared/model/item.ts';
-import { type CardAction, itemActionOf } from './buttons.ts';
+import { formatTime } from '../../shared/time/format.ts';
+import type { Approver, ChatUser } from './approver.ts';
+import { BUTTONS, type CardAction, itemActionOf } from './buttons.ts';
 import type { CardContext } from './messenger.ts';
-import { defaultRejection, statusOf } from './status.ts';
-
-export interface Person {
-  id: string;
-  username?: string | undefined;
-}
+import { readerOf } from './read-content.ts';
+import { defaultRejection, statusOf, withDisplayNames } from './status.ts';
 
 export interface Tap {
-  person: Person;
+  user: ChatUser;
   data: string;
   /** Absent when the platform does not say which message was tapped. */
   message: MessageRef | undefined;
@@ -24,7 +25,10 @@ export interface Tap {
   key: string;
 }
 
-export type ItemDecision = Seen & { action: CardAction };
+type Viewed = Seen & { contentHash?: string | undefined };
+
+/** It is for the item that it names, and for any `others` of that item's group. */
+export type ItemDecision = Viewed & { action: CardAction; others?: Viewed[] | undefined; late?: boolean | undefined };
 
 export type Decision = ItemDecision | { action: 'reject-all'; personality: string; before: number };
 
@@ -39,9 +43,7 @@ export const NOT_AN_APPROVER = refused('Only the operator can approve publicatio
 
 export const ITEM_GONE = refused('That publication is no longer in the outbox.');
 
-export function isApprover({ config, bot }: CardContext, person: Person): boolean {
-  return approversOn(config.current(), bot.platform).includes(person.id);
-}
+export const OUT_OF_DATE = refused('This card is out of date. Use the newest one.');
 
 /** The decision may or may not be stored, and may be tried again under the same key. */
 export function isStoreError(error: unknown): boolean {
@@ -49,44 +51,98 @@ export function isStoreError(error: unknown): boolean {
 }
 
 /** Why something seen on a card can no longer be acted on. */
-export function tooLate(item: Item | undefined, seen: Omit<Seen, 'round'>): Answer {
+export async function tooLate(
+  context: CardContext,
+  item: Item | undefined,
+  seen: Omit<Seen, 'round'>,
+): Promise<Answer> {
   if (!item) return ITEM_GONE;
   if (item.revision !== seen.revision) return refused(`Superseded — revision ${item.revision} is the current draft.`);
-  if (item.state === 'awaiting_approval') return refused('This card is out of date. Use the newest one.');
-  return refused(`Nothing changed. ${statusOf(item)}`);
+  if (item.state === 'awaiting_approval') return OUT_OF_DATE;
+  return refused(`Nothing changed. ${statusOf(item, await readerOf(context, [item]))}`);
+}
+
+function viewedIn({ id, revision, round, contentHash, others = [] }: ItemDecision): Viewed[] {
+  return [{ id, revision, round, contentHash }, ...others];
+}
+
+/** Makes an action on the first of the items into one decision on all of them. */
+function onAll(api: OutboxApi, items: Viewed[]): ActionApi {
+  const termsOf = <Input extends Partial<Viewed>>({ id, revision, round, contentHash, ...terms }: Input) => terms;
+  const first = (answer: { items: Item[] }) => ({ item: answer.items[0] as Item });
+  return {
+    ...api,
+    decide: (input) => api.decideSeveral({ ...termsOf(input), items }).then(first),
+    edit: (input) => api.editSeveral({ ...termsOf(input), items }).then(first),
+  };
+}
+
+/** `Ann Lee: check the claim` holds it for Ann Lee, if there is such a person. */
+async function holdTerms({ store }: CardContext, words: string) {
+  const [, name, text] = /^\s*@?([^:\n]{1,100}):\s*(\S.*)$/s.exec(words) ?? [];
+  const person = name && (await readPerson(store, name));
+  return person ? { owner: person.name, text } : { text: words };
+}
+
+async function act(context: CardContext, api: OutboxApi, decision: ItemDecision, key: string, words?: string) {
+  const { store, config, bot } = context;
+  const { action, late } = decision;
+  const viewed = viewedIn(decision);
+  const text = action === 'reject' ? defaultRejection(bot.platform) : words;
+  const terms = action === 'hold' ? await holdTerms(context, words ?? '') : { text };
+  const zone = zoneOf(config.current());
+  const answer = { ...terms, late, zone, now: words === undefined ? undefined : await store.now() };
+  const isTogether = viewed.length > 1 && BUTTONS[action].onSeveral === 'together';
+  const itemAction = itemActionOf(action);
+
+  let item: Item | undefined;
+  for (const [nth, one] of (isTogether ? viewed.slice(0, 1) : viewed).entries()) {
+    const idempotencyKey = nth === 0 ? key : `${key}:${nth}`;
+    ({ item } = await itemAction.call(isTogether ? onAll(api, viewed) : api, { ...one, idempotencyKey }, answer));
+  }
+  if (!item) return itemAction.done;
+  if (item.missingVotes) item = withDisplayNames(item, await readerOf(context, [item]));
+  else if (item.scheduled) return `Approved, for ${formatTime(item.sendAt ?? 0, zone)}.`;
+  else if (action === 'approve' && item.kind === 'message') return 'Approved — sending…';
+  return doneLine(itemAction, item);
+}
+
+/** The store's own words are kept when the items are as the person saw them, as when a hold waits for another. */
+async function explainRefusal(context: CardContext, decision: ItemDecision, { message }: OutboxError): Promise<Answer> {
+  const viewed = viewedIn(decision);
+  const ids = viewed.map(({ id }) => id);
+  const [items, now] = await Promise.all([readCardItems(context.store, ids), context.store.now()]);
+  for (const [index, seen] of viewed.entries()) {
+    const item = items[index];
+    const isSame = item?.revision === seen.revision && item.round === seen.round;
+    const isOffered = isSame && itemActionOf(decision.action).isOffered(item, [item.personalityId], now);
+    if (!isOffered) return tooLate(context, item, seen);
+  }
+  return refused(message);
 }
 
 /** `key` is the platform's id for the tap or the reply, so that a replay does nothing. Throws if the store fails. */
 export async function decide(
   context: CardContext,
-  person: Person,
+  { principal, username }: Approver,
   decision: Decision,
   key: string,
   words?: string,
 ): Promise<Answer> {
   const { store, config, bot } = context;
-  if (!isApprover(context, person)) return NOT_AN_APPROVER;
-  const name = `${bot.platform}:${person.id}`;
   // Sent ahead of the decision on the same connection, so the card's next edit finds it.
-  saveUsername(store, name, person.username).catch(() => {});
-  const api = apiFor({ store, config }, { name, role: 'approver' });
-  const isRejection = decision.action === 'reject' || decision.action === 'reject-all';
-  const text = isRejection ? defaultRejection(bot.platform) : words;
+  if (!principal.person) saveUsername(store, principal.name, username).catch(() => {});
+  const api = apiFor({ store, config }, principal);
   try {
-    if (decision.action === 'reject-all') {
-      const { personality, before } = decision;
-      const { rejected } = await api.rejectAll({ personality, before, reason: text });
-      return { kind: 'done', message: `Rejected ${plural(rejected, 'draft')} from ${personality}.` };
-    }
-    const { action, id, revision, round } = decision;
-    const { call, done } = itemActionOf(action);
-    const { item } = await call(api, { id, revision, round, idempotencyKey: key }, { text });
-    return { kind: 'done', message: action === 'approve' && item.kind === 'message' ? 'Approved — sending…' : done };
+    if (decision.action !== 'reject-all')
+      return { kind: 'done', message: await act(context, api, decision, key, words) };
+    const { personality, before } = decision;
+    const { rejected } = await api.rejectAll({ personality, before, reason: defaultRejection(bot.platform) });
+    return { kind: 'done', message: `Rejected ${plural(rejected, 'draft')} from ${personality}.` };
   } catch (error) {
-    if ('id' in decision && hasCode(error, 'CONFLICT', 'NOT_FOUND')) {
-      return tooLate(await readCardItem(store, decision.id), decision);
-    }
-    if (error instanceof OutboxError && !isStoreError(error)) return refused(error.message);
-    throw error;
+    if (!(error instanceof OutboxError) || isStoreError(error)) throw error;
+    return 'id' in decision && error.code === 'CONFLICT'
+      ? explainRefusal(context, decision, error)
+      : refused(error.message);
   }
 }

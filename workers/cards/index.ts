@@ -4,8 +4,10 @@ import { QUEUES } from '../../queues/jobs.ts';
 import { approversOn } from '../../shared/approvers.ts';
 import { followBots } from '../follow-config.ts';
 import { openMessenger } from '../platforms/open-adapter.ts';
-import { type Running, type StartRole, troubleReporter, type WorkerContext } from '../role.ts';
+import { type Running, type StartRole, troubleReporter } from '../role.ts';
 import { catchUpWithConfig } from './catch-up.ts';
+import { dispatchChanges } from './dispatch.ts';
+import { followRoster, type RosterContext } from './follow-roster.ts';
 import { cachedHandle } from './handle.ts';
 import { type Lane, openLane } from './lane.ts';
 import type { CardBot, Listener } from './messenger.ts';
@@ -13,32 +15,24 @@ import { carriesCards, isCardBot } from './routing.ts';
 
 type Listeners = Map<string, Listener>;
 
-async function sendCardsFor(context: WorkerContext, bot: CardBot, listeners: Listeners): Promise<Running> {
-  const { store, config } = context;
+async function sendCardsFor(context: RosterContext, bot: CardBot, listeners: Listeners): Promise<Running> {
+  const { store } = context;
   const log = context.log.child({ bot: bot.key });
   const botContext = { ...context, log, bot, messenger: await openMessenger(bot), handle: cachedHandle(bot) };
   const lanes = new Map<string, Lane>();
 
   async function wake(): Promise<undefined> {
-    const approvers = approversOn(config.current(), bot.platform);
-    for (const user of approvers) {
+    listeners.get(bot.key)?.retryLease?.();
+    for (const user of await dispatchChanges(botContext)) {
       const lane = lanes.get(user) ?? openLane({ ...botContext, lane: { bot: bot.key, user } });
       lanes.set(user, lane);
       lane.wake();
     }
-    listeners.get(bot.key)?.retryLease?.();
-    for (const [user, lane] of lanes) {
-      if (!approvers.includes(user) && lanes.delete(user)) await lane.stop();
-    }
   }
 
-  const consumer = await store.jobs.consume(
-    QUEUES.cards(bot.key),
-    1,
-    wake,
-    troubleReporter(log, 'cards were interrupted'),
-  );
-  await wake();
+  const reportError = troubleReporter(log, 'cards were interrupted');
+  const consumer = await store.jobs.consume(QUEUES.cards(bot.key), 1, wake, reportError);
+  await wake().catch(reportError);
   return {
     async stop() {
       await consumer.close();
@@ -49,7 +43,7 @@ async function sendCardsFor(context: WorkerContext, bot: CardBot, listeners: Lis
   };
 }
 
-async function listenTo(context: WorkerContext, bot: CardBot, listeners: Listeners): Promise<Running> {
+async function listenTo(context: RosterContext, bot: CardBot, listeners: Listeners): Promise<Running> {
   const { host, store } = context;
   const log = context.log.child({ bot: bot.key });
   const logListenError = troubleReporter(log, 'taps are not being heard');
@@ -78,20 +72,24 @@ async function listenTo(context: WorkerContext, bot: CardBot, listeners: Listene
 }
 
 /** A bot that no longer carries cards is not listened to, and still keeps the cards that it sent up to date. */
-export const startCards: StartRole = async (context) => {
+export const startCards: StartRole = async (workerContext) => {
+  const following = await followRoster(workerContext);
+  const { context } = following;
+  const { roster } = context;
   const listeners: Listeners = new Map();
   const sending = await followBots(context, {
-    wants: (bot, config) => isCardBot(bot) && approversOn(config, bot.platform).length > 0,
+    wants: (bot, config) =>
+      isCardBot(bot) && (roster.current().hasPeople || approversOn(config, bot.platform).length > 0),
     start: (bot) => sendCardsFor(context, bot as CardBot, listeners),
   });
   const listening = await followBots(context, {
-    wants: (bot, config) => isCardBot(bot) && carriesCards(config, bot),
+    wants: (bot, config) => isCardBot(bot) && carriesCards(config, bot, roster.current()),
     start: (bot) => listenTo(context, bot as CardBot, listeners),
   });
   const catchingUp = catchUpWithConfig(context);
   return {
     async stop() {
-      await Promise.all([catchingUp.stop(), sending.stop(), listening.stop()]);
+      await Promise.all([following.stop(), catchingUp.stop(), sending.stop(), listening.stop()]);
     },
   };
 };

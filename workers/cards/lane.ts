@@ -1,14 +1,14 @@
 // One approver's chat: one call at a time across the fleet, paced, with new cards and edits taking turns.
 import { randomUUID } from 'node:crypto';
 import { type CardTask, finishTask, nextTask, type TaskResult } from '../../queues/cards/lanes.ts';
-import { approversOn } from '../../shared/approvers.ts';
 import { backOffMs } from '../../shared/back-off.ts';
 import { FACTS } from '../../shared/platforms/facts.ts';
+import { isApprover } from '../../shared/roster.ts';
 import { type Running, troubleReporter, type WorkerContext } from '../role.ts';
 import { leaseMsFor, makeCall } from './calls.ts';
 import { type CardFailure, cardCallMs } from './messenger.ts';
 import { type Call, type LaneContext, MAX_UNANSWERED, type Plan } from './plan.ts';
-import { planItem } from './plan-item.ts';
+import { planSubject } from './plan-subject.ts';
 import { planSummary, SUMMARY } from './plan-summary.ts';
 
 export interface Lane extends Running {
@@ -23,7 +23,6 @@ export function openLane(context: LaneContext & WorkerContext): Lane {
   const leaseMs = leaseMsFor(cardCallMs(store.windows));
   const topic = `cards:${bot.key}:${user}`;
   const reportError = troubleReporter(log, 'a card was not delivered');
-  const approvers = () => approversOn(config.current(), bot.platform);
   const failures = new Map<string, number>();
   /** Ids whose next card is a notice, because the platform would not show the whole. */
   const unfit = new Set<string>();
@@ -35,12 +34,12 @@ export function openLane(context: LaneContext & WorkerContext): Lane {
   let woken = false;
   let stopped = false;
 
-  function gapAfter({ kind }: Call): number {
+  function gapAfter({ kind }: Call, { busyLanes }: CardTask): number {
     if (!config.current().delivery.pacing) return 0;
     const facts = FACTS[bot.platform];
     const botGapMs = Math.max(facts.botGapMs, kind === 'edit' ? messenger.editGapMs : 0);
     const chatGaps = facts.chatRates(user).map(({ count, perMs }) => Math.ceil(perMs / count));
-    return Math.max(botGapMs * approvers().length, ...chatGaps);
+    return Math.max(botGapMs * busyLanes, ...chatGaps);
   }
 
   function retryInMs(id: string): number {
@@ -55,8 +54,9 @@ export function openLane(context: LaneContext & WorkerContext): Lane {
     host.notice(topic, { botKey: bot.key, message });
   }
 
-  function afterFailure(call: Call, { id }: CardTask, failure: CardFailure): TaskResult {
-    const waitMs = gapAfter(call);
+  function afterFailure(call: Call, task: CardTask, failure: CardFailure): TaskResult {
+    const { id } = task;
+    const waitMs = gapAfter(call, task);
     if ((failure.kind === 'unfit' || (failure.kind === 'refused' && call.kind === 'preamble')) && !unfit.has(id)) {
       reportError(`${id} cannot be shown whole on a card: ${failure.cause}`);
       unfit.add(id);
@@ -92,13 +92,13 @@ export function openLane(context: LaneContext & WorkerContext): Lane {
     if (!gaveUp) host.notice(topic);
     // No other card may come between the messages of one.
     const keepsTurn = call.kind === 'preamble';
-    return { waitMs: gapAfter(call), againInMs: keepsTurn || calls.length > 1 ? 0 : againInMs, keepsTurn };
+    return { waitMs: gapAfter(call, task), againInMs: keepsTurn || calls.length > 1 ? 0 : againInMs, keepsTurn };
   }
 
   async function perform(task: CardTask): Promise<TaskResult> {
     const { id } = task;
     try {
-      const plan = await (id.startsWith(SUMMARY) ? planSummary(context, id) : planItem(context, id, unfit.has(id)));
+      const plan = await (id.startsWith(SUMMARY) ? planSummary(context, id) : planSubject(context, id, unfit.has(id)));
       return { ...(await carryOut(plan, task)), membership: plan.membership };
     } catch (error) {
       reportError(error);
@@ -110,8 +110,8 @@ export function openLane(context: LaneContext & WorkerContext): Lane {
   async function drain(): Promise<number | undefined> {
     while (!stopped) {
       woken = false;
-      const terms = { approvers: approvers(), leaseMs, laterFirst: lastCall === 'send' };
-      if (!terms.approvers.includes(user)) return undefined;
+      const mayDecide = isApprover(config.current(), await context.roster.read(), bot.platform, user);
+      const terms = { isApprover: mayDecide, leaseMs, laterFirst: lastCall === 'send' };
       const task = await nextTask(store, lane, terms);
       if ('id' in task) await finishTask(store, lane, task.id, await perform(task));
       else if (task.waitMs !== undefined) return task.waitMs;

@@ -25,6 +25,8 @@ interface CardImage {
 export interface Messenger extends CardFormat {
   /** The least time between two edits by the bot, whatever their chats. */
   editGapMs: number;
+  /** What a person types before a command's name. */
+  commandPrefix: string;
   /** Set when the bot's config lacks something that `listen` needs, such as `no appToken`. */
   lacks?: string | undefined;
   /** Asks the platform whether anything keeps taps from arriving, as in `a webhook at …`. Changes nothing. */

@@ -1,23 +1,24 @@
-// The one card that stands for a group's items that have no card of their own yet.
+// The one card that stands for a pool's subjects that have no card of their own yet.
 
-import { readCardItems } from '../../queues/cards/items.ts';
-import { markCardsPending, readGroup, summaryDelayMs } from '../../queues/cards/lanes.ts';
+import { markCardsPending, readPool, summaryDelayMs } from '../../queues/cards/lanes.ts';
 import { deleteCard, readCards, setUnanswered } from '../../queues/cards/records.ts';
 import type { Config } from '../../shared/config/config.ts';
 import { plural } from '../../shared/describe.ts';
 import { HOUR } from '../../shared/limits.ts';
 import type { Item } from '../../shared/model/item.ts';
+import { isApprover } from '../../shared/roster.ts';
 import { rejectAllButton } from './buttons.ts';
 import { type Card, textCard } from './card.ts';
-import { editCall, groupOf, isInLane, type LaneContext, type Plan, sendCall } from './plan.ts';
+import { editCall, isInLane, type LaneContext, type Plan, poolOf, sendCall } from './plan.ts';
+import { readSubject } from './subject.ts';
 
-/** The start of a summary's id, which no item's id can have. The group's name follows. */
+/** The start of a summary's id, which no item's id can have. The pool's name follows. */
 export const SUMMARY = 'summary:';
 
 /** An edit rings no phone, so a summary this old is sent anew when its count grows. */
 const RESEND_AFTER_MS = HOUR;
 
-/** `example` is any item of the group. */
+/** `example` is any item of the pool. */
 function summaryCard(example: Item, count: number, { webUrl }: Config): Card {
   const isWaiting = example.state === 'awaiting_approval';
   const what = isWaiting ? `${plural(count, 'more draft')} waiting` : plural(count, `more ${example.state} item`);
@@ -31,16 +32,19 @@ function summaryCard(example: Item, count: number, { webUrl }: Config): Card {
 }
 
 export async function planSummary(context: LaneContext, id: string): Promise<Plan> {
-  const { store, config, lane } = context;
-  const group = id.slice(SUMMARY.length);
+  const { store, config, roster, bot, lane } = context;
+  const pool = id.slice(SUMMARY.length);
+  const personality = pool.slice(pool.indexOf(':') + 1);
+  if (!isApprover(config.current(), roster.current(), bot.platform, lane.user, personality)) return { calls: [] };
   const [{ withCard, countWithout: count }, allCards, now] = await Promise.all([
-    readGroup(store, lane, group),
+    readPool(store, lane, pool),
     readCards(store, id),
     store.now(),
   ]);
-  const items = await readCardItems(store, withCard);
+  const subjects = await Promise.all(withCard.map((subject) => readSubject(store, subject)));
+  const example = subjects.flat().find((item) => poolOf(context, [item]) === pool);
   // The lane misses a change while its approver is off the list, and the item would then keep its place for ever.
-  const departed = withCard.filter((_, index) => groupOf(context, items[index]) !== group);
+  const departed = withCard.filter((_, index) => poolOf(context, subjects[index] ?? []) !== pool);
   for (const stale of departed) await markCardsPending(store, lane.bot, stale);
   if (departed.length > 0) return { calls: [], againInMs: summaryDelayMs(store.windows) };
 
@@ -51,12 +55,11 @@ export async function planSummary(context: LaneContext, id: string): Promise<Pla
     records.flatMap((record) => editCall(textCard(words), { ...record, closed: true }));
   const unsent = { id, revision: 0, round: 0, ...lane, summary: { count, sentAt: now } };
 
-  if (count === 0 || !items[0]) {
+  if (count === 0 || !example) {
     await setUnanswered(store, unsent, 0);
-    const personality = group.slice(group.indexOf(':') + 1);
     return { calls: closeAll(open, `Each of these from ${personality} now has its own card, or is decided.`) };
   }
-  const card = summaryCard(items[0], count, config.current());
+  const card = summaryCard(example, count, config.current());
   const [latest, ...older] = open.toSorted((a, b) => (b.summary?.sentAt ?? 0) - (a.summary?.sentAt ?? 0));
   const shown = latest?.summary;
   const needsNew = !shown || (count > shown.count && now - shown.sentAt > RESEND_AFTER_MS);

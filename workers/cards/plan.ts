@@ -3,8 +3,10 @@
 import type { CardItem } from '../../queues/cards/items.ts';
 import type { CardLane, Membership } from '../../queues/cards/lanes.ts';
 import { type CardRecord, countUnanswered, type Preamble, type UnsentCard } from '../../queues/cards/records.ts';
+import type { RosterSource } from '../../queues/cards/roster.ts';
 import type { Store } from '../../queues/store.ts';
 import { sha256 } from '../../shared/content-hash.ts';
+import { isApprover } from '../../shared/roster.ts';
 import type { Card } from './card.ts';
 import type { CardContext } from './messenger.ts';
 import type { PreambleMessage } from './preamble.ts';
@@ -17,10 +19,14 @@ import { currentCardBot } from './routing.ts';
  */
 export const MAX_UNANSWERED = { send: 5, preamble: 3 };
 
-export interface LaneContext extends CardContext {
-  lane: CardLane;
+export interface SenderContext extends CardContext {
+  roster: RosterSource;
   /** The bot's @name, or its key while that is unknown. */
   handle(): Promise<string>;
+}
+
+export interface LaneContext extends SenderContext {
+  lane: CardLane;
 }
 
 /** A card to show, and the record to keep once it is shown. */
@@ -55,11 +61,21 @@ export function isInLane({ bot, user }: CardLane, card: CardRecord): boolean {
   return card.bot === bot && card.user === user;
 }
 
+export function mayDecideOn({ config, roster, bot, lane }: LaneContext, item: CardItem): boolean {
+  return isApprover(config.current(), roster.current(), bot.platform, lane.user, item.personalityId);
+}
+
+/** Whether the item's next card belongs in this lane. */
+export function isCarriedBy(context: LaneContext, item: CardItem): boolean {
+  const { config, roster, bot } = context;
+  return mayDecideOn(context, item) && currentCardBot(config.current(), roster.current(), item) === bot.key;
+}
+
 /**
- * The group whose limit on cards the item counts against. Each state has its own, so that a failure never waits behind
+ * The pool whose limit on cards a subject counts against. Each state has its own, so that a failure never waits behind
  * drafts. A held draft is in none, so that holding one makes room for the next.
  */
-export function groupOf({ config, bot }: CardContext, item: CardItem | undefined): string | undefined {
-  if (!item || !needsPerson(item) || item.hold || currentCardBot(config.current(), item) !== bot.key) return undefined;
-  return `${item.state}:${item.personalityId}`;
+export function poolOf(context: LaneContext, items: CardItem[]): string | undefined {
+  const item = items.find((one) => needsPerson(one) && !one.hold && isCarriedBy(context, one));
+  return item && `${item.state}:${item.personalityId}`;
 }

@@ -2,15 +2,18 @@
 // draft that is too long for one message. They are sent once for each round, and never edited.
 import type { Attachment } from '../../shared/model/part.ts';
 import { splitText } from '../../shared/text/split.ts';
-import { afterCuts, type Card, type CardContent, type CardFormat, type WholeCard } from './card.ts';
+import { afterCuts, type Card, type CardFormat, type WholeCard } from './card.ts';
+import type { CardContent } from './content.ts';
 import { sliceStyled } from './shown-text.ts';
-import { imagesOf, pieceLabel } from './wording.ts';
+import { imagesOf, pieceLabel, revisionLabel } from './wording.ts';
 
-const MAX_TEXT_MESSAGES = 3;
+const MESSAGES_PER_PREVIEW = 3;
 /** Keeps room in the last message, so that it still holds its piece of the draft once it says who decided. */
 const ROOM_FOR_STATUS = 'x'.repeat(200);
 
 export type PreambleMessage = { card: Card } | { image: Attachment; caption: string };
+
+const maxMessages = ({ draft }: WholeCard) => MESSAGES_PER_PREVIEW * (draft.captions?.length ?? 1);
 
 function pageOf(whole: WholeCard, from: number, to: number, number: number, count: number): Card {
   return {
@@ -29,7 +32,7 @@ function pageEnd(whole: WholeCard, from: number, format: CardFormat): number {
   let [fitting, tooLong] = [from, text.length];
   while (tooLong - fitting > 1) {
     const middle = Math.floor((fitting + tooLong) / 2);
-    if (format.fits(pageOf(whole, from, middle, 1, MAX_TEXT_MESSAGES))) fitting = middle;
+    if (format.fits(pageOf(whole, from, middle, maxMessages(whole), maxMessages(whole)))) fitting = middle;
     else tooLong = middle;
   }
   if (fitting === from) return from;
@@ -37,12 +40,12 @@ function pageEnd(whole: WholeCard, from: number, format: CardFormat): number {
   return from + page.length;
 }
 
-/** Where each message but the first begins in the shown draft. Undefined if three messages do not hold it. */
+/** Where each message but the first begins in the shown draft. Undefined if it needs too many. */
 export function cutsFor(whole: WholeCard, format: CardFormat): number[] | undefined {
   if (format.fits(whole)) return [];
   const withStatus = { ...whole, notes: [...whole.notes, ROOM_FOR_STATUS] };
   const cuts: number[] = [];
-  while (cuts.length + 1 < MAX_TEXT_MESSAGES) {
+  while (cuts.length + 1 < maxMessages(whole)) {
     const from = cuts.at(-1) ?? 0;
     const end = pageEnd(whole, from, format);
     if (end === from) break;
@@ -52,10 +55,10 @@ export function cutsFor(whole: WholeCard, format: CardFormat): number[] | undefi
   return undefined;
 }
 
-export function preambleOf({ revision, stored }: CardContent, whole: WholeCard, cuts: number[]): PreambleMessage[] {
-  const images = imagesOf(stored.source).map((image, index, { length }) => ({
+export function preambleOf(content: CardContent, whole: WholeCard, cuts: number[]): PreambleMessage[] {
+  const images = imagesOf(content).map((image, index, { length }) => ({
     image,
-    caption: `${pieceLabel('Image', index + 1, length, whole.id)}, revision ${revision}`,
+    caption: `${pieceLabel('Image', index + 1, length, whole.id)}, ${revisionLabel(content)}`,
   }));
   const pages = cuts.map((end, index) => ({
     card: pageOf(whole, cuts[index - 1] ?? 0, end, index + 1, cuts.length + 1),

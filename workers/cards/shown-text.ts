@@ -9,6 +9,16 @@ export interface Alters {
   alters: RegExp;
 }
 
+/** A draft, or the previews of one. Each caption is the card's own words, and is shown outside the boxes. */
+export interface CardText extends StyledText {
+  captions?: Range[] | undefined;
+}
+
+type Range = Pick<Span, 'start' | 'end'>;
+
+const shifted = <Moved extends Range>(ranges: Moved[], by: number) =>
+  ranges.map((range) => ({ ...range, start: range.start + by, end: range.end + by }));
+
 export function spellOut(text: string, { alters }: Alters): string {
   return reveal(text).replace(alters, spellCharacter);
 }
@@ -25,9 +35,7 @@ function joinParts(revision: StoredRevision): StyledText {
   const spans: Span[] = [];
   for (const part of previewOf(revision).filter((part) => part.text)) {
     if (text) text += '\n\n';
-    spans.push(
-      ...part.spans.map((span) => ({ ...span, start: span.start + text.length, end: span.end + text.length })),
-    );
+    spans.push(...shifted(part.spans, text.length));
     text += part.text;
   }
   return { text, spans };
@@ -40,13 +48,33 @@ export function shownDraft(revision: StoredRevision, { alters }: Alters): Styled
   return { ...shown, isSpeltOut: shown.text !== written.text.replaceAll('\r\n', '\n') };
 }
 
-export function sliceStyled({ text, spans }: StyledText, from: number, to = text.length): StyledText {
-  return {
-    text: text.slice(from, to),
-    spans: spans
+export function joinPreviews(previews: { caption: string; draft: StyledText }[]): CardText {
+  const joined = { text: '', spans: [] as Span[], captions: [] as Range[] };
+  for (const { caption, draft } of previews) {
+    const start = joined.text.length;
+    joined.text += `${start > 0 ? '\n\n' : ''}${caption}\n`;
+    joined.captions.push({ start, end: joined.text.length });
+    joined.spans.push(...shifted(draft.spans, joined.text.length));
+    joined.text += draft.text;
+  }
+  return joined;
+}
+
+export function sliceStyled({ text, spans, captions }: CardText, from: number, to = text.length): CardText {
+  const slice = <Sliced extends Range>(ranges: Sliced[]) =>
+    ranges
       .filter(({ start, end }) => start < to && end > from)
-      .map((span) => ({ ...span, start: Math.max(span.start, from) - from, end: Math.min(span.end, to) - from })),
-  };
+      .map((range) => ({ ...range, start: Math.max(range.start, from) - from, end: Math.min(range.end, to) - from }));
+  return { text: text.slice(from, to), spans: slice(spans), captions: captions && slice(captions) };
+}
+
+/** The stretches that are set apart as the draft, each with the caption before it. Either may be empty. */
+export function boxesOf({ text, captions = [] }: CardText): (Range & { caption: string })[] {
+  return [{ start: 0, end: 0 }, ...captions].map(({ start, end }, index) => ({
+    caption: text.slice(start, end).trim(),
+    start: end,
+    end: captions[index]?.start ?? text.length,
+  }));
 }
 
 export type CardStyle = 'bold' | 'italic' | 'strike' | 'code' | 'pre';

@@ -1,29 +1,36 @@
 // The last line of a card: where its item stands.
-import { NO_REASON, partlySentLabel, resendLine } from '../../shared/describe.ts';
+import { amendmentLine, NO_REASON, partlySentLabel, resendLine, votesLine } from '../../shared/describe.ts';
 import type { Item } from '../../shared/model/item.ts';
 import { FACTS } from '../../shared/platforms/facts.ts';
 import { PLATFORMS, type Platform } from '../../shared/platforms/platform.ts';
+import { formatTime } from '../../shared/time/format.ts';
+import { wallClockAt } from '../../shared/time/zone.ts';
 
-export type Usernames = ReadonlyMap<string, string>;
+/** How a card writes people and times. */
+export interface Reader {
+  /** A person's name by their id, and an @username by a chat id that is linked to nobody. */
+  names: ReadonlyMap<string, string>;
+  zone: string;
+  now: number;
+}
 
 /** The platform on which the principal decided, if it is a chat user, `<platform>:<user id>`. */
 function platformOf(principal = ''): Platform | undefined {
   return PLATFORMS.find((platform) => principal.startsWith(`${platform}:`));
 }
 
-function displayName(principal = 'someone', usernames: Usernames): string {
-  const username = usernames.get(principal);
-  if (username) return `@${username}`;
-  return platformOf(principal) ? principal.slice(principal.indexOf(':') + 1) : principal;
+function displayName(principal = 'someone', { names }: Reader): string {
+  return names.get(principal) ?? (platformOf(principal) ? principal.slice(principal.indexOf(':') + 1) : principal);
 }
 
-/** The item, with the people in its hold named as a card names them. */
-export function withDisplayNames(item: Item, usernames: Usernames): Item {
-  if (!item.hold) return item;
-  const { by, owner } = item.hold;
+/** The item, with the people in its hold and its missing votes named as a card names them. */
+export function withDisplayNames(item: Item, reader: Reader): Item {
+  const { hold, missingVotes } = item;
+  const name = (principal: string) => displayName(principal, reader);
   return {
     ...item,
-    hold: { ...item.hold, by: by && displayName(by, usernames), owner: displayName(owner, usernames) },
+    hold: hold && { ...hold, by: hold.by && name(hold.by), owner: name(hold.owner) },
+    missingVotes: missingVotes && { ...missingVotes, required: missingVotes.required.map(name) },
   };
 }
 
@@ -32,13 +39,13 @@ export function defaultRejection(platform: Platform): string {
   return `rejected from the ${FACTS[platform].label} approval card`;
 }
 
-function clockTime(ms: number): string {
-  return new Date(ms).toTimeString().slice(0, 5);
+function clockTime(ms: number, zone: string): string {
+  return new Date(wallClockAt(ms, zone)).toISOString().slice(11, 16);
 }
 
-/** Nothing, for an item that simply waits for its first decision. */
-export function statusOf(item: Item, usernames: Usernames = new Map()): string | undefined {
-  const name = (principal: string | undefined) => displayName(principal, usernames);
+function stateLine(item: Item, reader: Reader): string | undefined {
+  const name = (principal: string | undefined) => displayName(principal, reader);
+  const timeOf = (ms: number) => formatTime(ms, reader.zone);
   const isTool = item.kind === 'tool_call';
   const partly = partlySentLabel(item) ? ` (${partlySentLabel(item)})` : '';
   switch (item.state) {
@@ -52,9 +59,11 @@ export function statusOf(item: Item, usernames: Usernames = new Map()): string |
       return `Change requested by ${name(item.decidedBy)} — ${item.changeRequest}`;
     case 'approved':
     case 'sending':
+      if (item.scheduled) return `Approved by ${name(item.approvedBy)} — goes out ${timeOf(item.sendAt ?? 0)}`;
       return `Approved by ${name(item.approvedBy)} — ${isTool ? 'the agent may run it once' : 'sending…'}`;
     case 'sent': {
-      const sent = `${isTool ? 'Ran' : 'Sent'} ${clockTime(item.sentAt ?? item.updatedAt)}`;
+      const done = item.amends && (item.amends.kind === 'deletion' ? 'Unsent' : 'Corrected');
+      const sent = `${done ?? (isTool ? 'Ran' : 'Sent')} ${clockTime(item.sentAt ?? item.updatedAt, reader.zone)}`;
       const duplicate = item.possibleDuplicate && 'possibly twice';
       return [sent, duplicate, item.failureReason, item.receipt?.url].filter(Boolean).join(' — ');
     }
@@ -79,8 +88,17 @@ export function statusOf(item: Item, usernames: Usernames = new Map()): string |
   }
 }
 
+/** Nothing, for an item that simply waits for one person's decision. */
+export function statusOf(item: Item, reader: Reader): string | undefined {
+  const amended = !item.amends && amendmentLine(item);
+  return (
+    [stateLine(item, reader), amended, votesLine(withDisplayNames(item, reader))].filter(Boolean).join(' — ') ||
+    undefined
+  );
+}
+
 /** For a card of an earlier round at the same revision. */
-export function replacedStatus(item: Item, usernames: Usernames): string {
-  const why = item.state === 'awaiting_approval' ? (statusOf(item, usernames) ?? 'Approval revoked') : undefined;
-  return `${why ?? statusOf(item, usernames)} (a newer card replaces this one)`;
+export function replacedStatus(item: Item, reader: Reader): string {
+  const why = item.state === 'awaiting_approval' ? (stateLine(item, reader) ?? 'Approval revoked') : undefined;
+  return `${why ?? stateLine(item, reader)} (a newer card replaces this one)`;
 }

@@ -3,29 +3,25 @@
 import { readCardItem, readCardRevision } from '../../queues/cards/items.ts';
 import { markCardsPending } from '../../queues/cards/lanes.ts';
 import { answerPairing } from '../../queues/cards/pairing.ts';
-import { adoptCard, type CardRecord, readCard, readPreamble, type Seen } from '../../queues/cards/records.ts';
-import { destinationOf } from '../../shared/describe.ts';
+import { type Seen, setLeftOut } from '../../queues/cards/records.ts';
+import { zoneOf } from '../../shared/config/config.ts';
 import { hasCode } from '../../shared/errors.ts';
-import { type ItemButton, itemActionOf, readButton, wordsPrompt } from './buttons.ts';
-import { composeCard } from './card.ts';
-import { answerConfirmation, confirmHeld, confirmRejectAll } from './confirm.ts';
-import {
-  type Answer,
-  decide,
-  ITEM_GONE,
-  type ItemDecision,
-  isApprover,
-  NOT_AN_APPROVER,
-  type Person,
-  refused,
-  type Tap,
-  tooLate,
-} from './decide.ts';
+import { maySee } from '../../shared/principal.ts';
+import { type Approver, approverOf } from './approver.ts';
+import { type GroupData, type ItemData, readData } from './button-data.ts';
+import { BUTTONS, CARD_ACTIONS, type CardAction, itemActionOf, LEAVE_OUT, PUT_BACK, wordsPrompt } from './buttons.ts';
+import { answerConfirmation, confirmOrDecide, confirmRejectAll } from './confirm.ts';
+import type { Member } from './content.ts';
+import { type Answer, decide, ITEM_GONE, type ItemDecision, NOT_AN_APPROVER, refused, type Tap } from './decide.ts';
 import type { CardContext, ListenerContext } from './messenger.ts';
 import { spellOut } from './shown-text.ts';
-import { statusOf } from './status.ts';
-import { imagesOf } from './wording.ts';
+import { isSeveral, readSubject, type Several, seenOf, subjectOf } from './subject.ts';
+import { tappedMembers } from './tapped-card.ts';
+import { aboutLine } from './wording.ts';
 
+const NOT_A_BUTTON = refused('That is not a button of this outbox.');
+const NOT_THEIRS = refused('You may not decide for that personality.');
+const NAME_A_PERSON = 'To ask a person, who alone can then lift it, start with their name and a colon.';
 const SPELT = /<U\+[0-9A-F]{4,6}>/g;
 
 /** The button needs words first. The listener asks for them in its platform's way, then calls `answerQuestion`. */
@@ -44,8 +40,6 @@ export interface Ask {
   isFormatted?: boolean;
 }
 
-type TappedCard = Pick<CardRecord, 'round' | 'sender' | 'cuts' | 'unfit'>;
-
 function findRevision({ store }: CardContext, seen: Seen) {
   return readCardRevision(store, seen).catch((error) => {
     if (hasCode(error, 'NOT_FOUND')) return undefined;
@@ -53,79 +47,86 @@ function findRevision({ store }: CardContext, seen: Seen) {
   });
 }
 
-/** A card from Ethos has no record, nor has one whose send got no answer. Its button then says which round it is of. */
-async function adopt({ store, bot }: CardContext, { person, message }: Tap, { id, revision, round }: Seen) {
-  const unsent = { id, revision, round, bot: bot.key, user: person.id };
-  const preamble = await readPreamble(store, unsent);
-  const card = { ...unsent, cuts: preamble?.remaining === 0 ? preamble.cuts : undefined };
-  if (message) await adoptCard(store, { ...card, ...message });
-  await markCardsPending(store, bot.key, id);
-  return card;
+async function toggle({ store, bot }: CardContext, { id }: Approver, { item }: Member, isLeftOut: boolean) {
+  await setLeftOut(store, subjectOf(item), `${bot.platform}:${id}`, item.id, isLeftOut);
+  await markCardsPending(store, bot.key, item.id);
+  return { kind: 'done', message: isLeftOut ? 'Left out. It goes on waiting.' : 'Put back.' } satisfies Answer;
 }
 
-/** A tap counts only if the card, drawn from the store now, would have that button. */
-async function tapItem(context: ListenerContext, tap: Tap, button: ItemButton): Promise<Answer | Ask> {
-  const { store, config, messenger } = context;
-  const { action, id, revision } = button;
-  const [item, stored, recorded] = await Promise.all([
-    readCardItem(store, id),
-    findRevision(context, button),
-    tap.message && readCard(store, id, tap.message),
-  ]);
-  if (item?.revision !== revision || !stored) return tooLate(item, button);
-  if (button.round > item.round) return tooLate(item, item);
-  const { round, sender = item.botKey, cuts, unfit }: TappedCard = recorded ?? (await adopt(context, tap, button));
-  if (round !== item.round) return tooLate(item, item);
+/** A post that has been corrected reads as its correction does. */
+async function currentSource({ store }: CardContext, { item: { amended }, stored }: Member) {
+  const correction = amended?.kind === 'correction' && (await readCardItem(store, amended.id));
+  return (correction ? await readCardRevision(store, correction) : stored).source;
+}
 
-  const content = { item, revision, stored, sender, status: statusOf(item), isCurrent: true, cuts, unfit };
-  const { draft, buttons } = composeCard(content, messenger, config.current());
-  if (!buttons.flat().some((offered) => offered.action === action)) {
-    if (item.state !== 'awaiting_approval') return tooLate(item, item);
-    if (draft) return refused('That is not offered for this item.');
-    const problem = imagesOf(stored.source).length > 0 ? 'Not all of it could be shown' : 'Too long to show';
-    return refused(`${problem} here. Decide in the web UI.`);
-  }
-  const decision = { id, revision, round, action };
-  const { label: title, publishes } = itemActionOf(action);
-  const about = `${id}, revision ${revision}, for ${destinationOf(item)}`;
-  const prompt = wordsPrompt(action, item);
-  if (prompt) {
-    const { text, format } = stored.source;
-    const source = prompt.kind === 'text' && { draft: spellOut(text, messenger), isFormatted: format === 'markdown' };
-    return { ...prompt, ...source, kind: 'ask', decision, title, about };
-  }
-  if (item.hold && publishes) return confirmHeld(context, tap.person, decision, item, about);
-  return decide(context, tap.person, decision, tap.key);
+function decisionOn([first, ...others]: Several<Member>, action: CardAction): ItemDecision {
+  const viewedOf = (member: Member) => ({ ...seenOf(member), contentHash: member.stored.hash });
+  return { action, ...viewedOf(first), others: others.length > 0 ? others.map(viewedOf) : undefined };
+}
+
+async function tapCard(
+  context: ListenerContext,
+  approver: Approver,
+  tap: Tap,
+  button: ItemData | GroupData,
+): Promise<Answer | Ask> {
+  const { store, config, messenger } = context;
+  const action = CARD_ACTIONS.find((known) => BUTTONS[known].code === button.code);
+  if (!action && ![LEAVE_OUT, PUT_BACK].includes(button.code)) return NOT_A_BUTTON;
+  const items = await readSubject(store, button.id);
+  if (!isSeveral(items)) return ITEM_GONE;
+  if (!maySee(approver.principal, items[0].personalityId)) return NOT_THEIRS;
+  const members = await tappedMembers(context, tap, items, button);
+  if (!Array.isArray(members)) return members;
+  if (!action) return toggle(context, approver, members[0], button.code === LEAVE_OUT);
+
+  const [{ item }] = members;
+  const decision = decisionOn(members, action);
+  const prompt = wordsPrompt(action, item, { zone: zoneOf(config.current()) });
+  if (!prompt) return confirmOrDecide(context, approver, decision, members, tap.key);
+  const { text, format } = await currentSource(context, members[0]);
+  const source = prompt.kind === 'text' && { draft: spellOut(text, messenger), isFormatted: format === 'markdown' };
+  const explanation = action === 'hold' ? `${prompt.explanation} ${NAME_A_PERSON}` : prompt.explanation;
+  const title = itemActionOf(action).label;
+  return { ...prompt, ...source, kind: 'ask', explanation, decision, title, about: aboutLine(members) };
 }
 
 /** Throws if the store cannot be reached. */
 export async function answerTap(context: ListenerContext, tap: Tap): Promise<Answer | Ask> {
-  if (!isApprover(context, tap.person)) return NOT_AN_APPROVER;
-  const button = readButton(tap.data);
+  const approver = await approverOf(context, tap.user);
+  if (!approver) return NOT_AN_APPROVER;
+  const button = readData(tap.data);
   switch (button?.kind) {
     case 'item':
-      return tapItem(context, tap, button);
+    case 'group':
+      return tapCard(context, approver, tap, button);
     case 'reject-all': {
       const example = await readCardItem(context.store, button.id);
-      return example ? confirmRejectAll(context, tap.person, example.personalityId) : ITEM_GONE;
+      if (!example) return ITEM_GONE;
+      const { personalityId } = example;
+      return maySee(approver.principal, personalityId)
+        ? confirmRejectAll(context, approver, personalityId)
+        : NOT_THEIRS;
     }
     case 'confirmation':
-      return answerConfirmation(context, tap, button.token, button.confirmed);
+      return answerConfirmation(context, approver, tap, button.token, button.confirmed);
     case undefined:
-      return refused('That is not a button of this outbox.');
+      return NOT_A_BUTTON;
   }
 }
+
+/** The words replace a post's text, so they are taken exactly as typed. */
+export const takesDraft = ({ action }: ItemDecision) => action === 'edit' || action === 'correct';
 
 /** An approver's words, in answer to a button's question. */
 export async function answerQuestion(
   context: CardContext,
-  person: Person,
+  approver: Approver,
   decision: ItemDecision,
   words: string,
   key: string,
 ): Promise<Answer> {
-  if (!isApprover(context, person)) return NOT_AN_APPROVER;
-  if (decision.action === 'edit') {
+  if (takesDraft(decision)) {
     // Copied from the card, the spelling of a hidden character would be posted as it stands.
     const before = (await findRevision(context, decision))?.source.text ?? '';
     const spelt = new Set(spellOut(before.replace(SPELT, ''), context.messenger).match(SPELT));
@@ -134,11 +135,11 @@ export async function answerQuestion(
       return refused(`${copied} is only how the card spells a hidden character. Take it out, or edit in the web UI.`);
     }
   }
-  return decide(context, person, decision, key, words);
+  return decide(context, approver, decision, key, words);
 }
 
 /** What to write back, if a direct message holds the code of an open `ethos pair`. */
 export async function answerPairingCode({ store, bot }: CardContext, user: string, text: string) {
   const paired = await answerPairing(store, bot.platform, text, user);
-  return paired ? `Your user id is ${user}. The terminal shows the line to add to config.yaml.` : undefined;
+  return paired ? `Your user id is ${user}. The terminal says what comes next.` : undefined;
 }

@@ -1,18 +1,64 @@
-// A card's own words about its item. Each string is one line.
+// A card's own words about its items. Each string is one line.
 import type { Config } from '../../shared/config/config.ts';
-import { agentClaims, destinationOf, reviewLine, utcTime } from '../../shared/describe.ts';
+import { agentClaims, destinationLabel, reviewLine, utcTime } from '../../shared/describe.ts';
 import { type Field, fileLine, LOOKS_LIKE_MARKDOWN, postFields } from '../../shared/describe-post.ts';
 import type { Item } from '../../shared/model/item.ts';
-import type { Source } from '../../shared/model/source.ts';
+import { formatTime } from '../../shared/time/format.ts';
+import type { CardContent, Member } from './content.ts';
 
 export type Lines = (string | false | undefined)[];
 
 const SPELT_OUT = 'Each <U+…> stands for one character that this chat would hide or change.';
 
-export const imagesOf = ({ attachments = [] }: Source) => attachments.filter(({ type }) => type.startsWith('image/'));
+const AMENDING = { correction: 'correct a post in', deletion: 'unsend a post from' };
 
-/** Who sends it, and who gets it. `source` is that of the card's own revision. */
-export function headerLines(item: Item, revision: number, source: Source, sender: string): Lines {
+/** Each image of any of the card's items, once. */
+export function imagesOf({ members }: CardContent) {
+  const files = members.flatMap(({ stored }) => stored.source.attachments ?? []);
+  return [...new Map(files.filter(({ type }) => type.startsWith('image/')).map((file) => [file.id, file])).values()];
+}
+
+/** `1, 3`: the numbers that the header gives those destinations. */
+export function numbersOf(members: Member[], some: Member[]): string {
+  return some.map((member) => members.indexOf(member) + 1).join(', ');
+}
+
+/** Each line once. One that holds for only some destinations starts with their numbers. */
+function merged(members: Member[], linesOf: (member: Member) => Lines): Lines {
+  const holders = new Map<string, Set<Member>>();
+  for (const member of members) {
+    for (const line of linesOf(member)) if (line) holders.set(line, (holders.get(line) ?? new Set()).add(member));
+  }
+  return [...holders].map(([line, some]) =>
+    some.size === members.length ? line : `(${numbersOf(members, [...some])}) ${line}`,
+  );
+}
+
+/** What a question or a confirmation is about. */
+export function aboutLine([{ id, revision, item }, ...others]: CardContent['members']): string {
+  if (others.length === 0) return `${id}, revision ${revision}, for ${destinationLabel(item)}`;
+  return `the draft for ${others.length + 1} destinations`;
+}
+
+function fieldLines({ item, stored }: Member, zone: string): Lines {
+  const { replyTo, subject, cc, bcc, replyAddress, mentions, linkPreview, sendAt } = stored.source;
+  const inReplyTo = replyTo?.itemId ? `${replyTo.messageId} (our ${replyTo.itemId})` : replyTo?.messageId;
+  const fields: Field[] = [
+    ['send at', sendAt === undefined ? undefined : formatTime(sendAt, zone)],
+    ['thread', item.threadId],
+    ...postFields({ amends: item.amends, cc, bcc, replyAddress, inReplyTo, mentions, linkPreview }),
+    ['subject', subject],
+  ];
+  return fields.map(([label, value]) => value && `${label.charAt(0).toUpperCase()}${label.slice(1)}: ${value}`);
+}
+
+export const revisionLabel = ({ members }: CardContent) =>
+  `revision ${[...new Set(members.map(({ revision }) => revision))].join(', ')}`;
+
+/** Who sends it, who gets it, and when. */
+export function headerLines(content: CardContent): Lines {
+  const { members, clock } = content;
+  const [{ item }] = members;
   if (item.kind === 'tool_call') {
     return [
       `${item.personalityId} wants to run ${item.tool} with these arguments`,
@@ -20,44 +66,61 @@ export function headerLines(item: Item, revision: number, source: Source, sender
       item.state === 'awaiting_approval' && item.expiresAt !== undefined && `Expires ${utcTime(item.expiresAt)}`,
     ];
   }
-  const { replyTo, subject, cc, bcc, replyAddress, mentions, linkPreview } = source;
-  const inReplyTo = replyTo?.itemId ? `${replyTo.messageId} (our ${replyTo.itemId})` : replyTo?.messageId;
-  const fields: Field[] = [
-    ['thread', item.threadId],
-    ...postFields({ cc, bcc, replyAddress, inReplyTo, mentions, linkPreview }),
-    ['subject', subject],
-  ];
+  const routes = members.map((member) => `${destinationLabel(member.item)} as ${member.sender}`);
+  const isSingle = members.length === 1;
   return [
-    `${item.personalityId} wants to post to ${destinationOf(item)} as ${sender} — revision ${revision}`,
-    ...fields.map(([label, value]) => value && `${label.charAt(0).toUpperCase()}${label.slice(1)}: ${value}`),
+    `${item.personalityId} wants to ${item.amends ? AMENDING[item.amends.kind] : 'post to'} ${isSingle ? routes[0] : `${members.length} destinations`} — ${revisionLabel(content)}`,
+    ...(isSingle ? [] : routes.map((route, index) => `${index + 1}. ${route}`)),
+    ...merged(members, (member) => fieldLines(member, clock.zone)),
   ];
 }
 
-/** Names the item, because after a failed send another card may come between the messages of one. */
+/** Names the subject, because after a failed send another card may come between the messages of one. */
 export function pieceLabel(kind: 'Image' | 'Message', number: number, count: number, id: string): string {
   return `${kind} ${number} of ${count} for ${id}`;
 }
 
-export function fileLines({ id }: Item, source: Source): Lines {
-  const images = imagesOf(source);
-  return (source.attachments ?? []).map((file) => {
-    const number = images.indexOf(file) + 1;
-    return `📎 ${number ? pieceLabel('Image', number, images.length, id) : 'Not shown here'}: ${fileLine(file)}`;
-  });
+export function fileLines(content: CardContent): Lines {
+  const images = imagesOf(content);
+  return merged(content.members, ({ stored }) =>
+    (stored.source.attachments ?? []).map((file) => {
+      const number = images.findIndex(({ id }) => id === file.id) + 1;
+      return `📎 ${number ? pieceLabel('Image', number, images.length, content.id) : 'Not shown here'}: ${fileLine(file)}`;
+    }),
+  );
 }
 
-/** Paragraphs that hold only for the item's current revision. */
-export function remarks(item: Item, context: string | undefined, isSpeltOut: boolean): Lines[] {
-  const claims = [...agentClaims(item), ...(context ? [{ label: 'what this answers', value: context }] : [])];
+/** Paragraphs that hold only for an item's current revision. */
+export function remarks({ members }: CardContent, isSpeltOut: boolean): Lines[] {
+  const ifLatest = (linesOf: (member: Member) => Lines) =>
+    merged(members, (member) => (member.revision === member.item.revision ? linesOf(member) : []));
   return [
-    [reviewLine(item)],
-    [
+    ifLatest(({ item }) => [reviewLine(item)]),
+    ifLatest(({ item }) => [
       ...(item.warnings ?? []).map(({ message }) => `⚠️ ${message}`),
       item.looksLikeMarkdown && LOOKS_LIKE_MARKDOWN,
       isSpeltOut && SPELT_OUT,
-    ],
-    claims.map(({ label, value }) => `The agent's claim (${label}): ${value}`),
+    ]),
+    ifLatest(({ item, stored: { context } }) =>
+      [...agentClaims(item), ...(context ? [{ label: 'what this answers', value: context }] : [])].map(
+        ({ label, value }) => `The agent's claim (${label}): ${value}`,
+      ),
+    ),
   ];
+}
+
+/** Where the items stand. Once a group's differ, or any has an outcome, each destination has a line of its own. */
+export function statusLines({ members }: CardContent): Lines {
+  const [{ status: first }] = members;
+  const isAlike = members.every(
+    ({ item, status, isLeftOut }) => status === first && !isLeftOut && item.state !== 'sent',
+  );
+  if (isAlike || members.length === 1) return [first];
+  return members.map(({ item, status, isLeftOut, isCurrent }, index) => {
+    const isWaiting = isCurrent && item.state === 'awaiting_approval';
+    const words = [isWaiting && isLeftOut && 'Left out, and still waiting', status].filter(Boolean).join('. ');
+    return `${index + 1}. ${destinationLabel(item)}: ${words || 'Waiting'}`;
+  });
 }
 
 export function itemUrl({ id }: Item, { webUrl = '' }: Config): string {
@@ -65,11 +128,12 @@ export function itemUrl({ id }: Item, { webUrl = '' }: Config): string {
 }
 
 /** In place of a draft that cannot be shown whole. */
-export function notShownLine(item: Item, source: Source, config: Config): string {
+export function notShownLine(content: CardContent, config: Config): string {
+  const [{ item, stored }] = content.members;
   const what = item.kind === 'tool_call' ? 'These arguments are' : 'This draft is';
   const problem =
-    imagesOf(source).length > 0
+    imagesOf(content).length > 0
       ? 'This draft and its images could not all be shown here'
-      : `${what} too long to show here (${[...source.text].length} characters)`;
+      : `${what} too long to show here (${[...stored.source.text].length} characters)`;
   return `${problem}, so it cannot be approved here. Read it in the web UI: ${itemUrl(item, config)} or with: ethos outbox show ${item.id}`;
 }

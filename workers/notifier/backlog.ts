@@ -1,8 +1,8 @@
 import { readCardItems } from '../../queues/cards/items.ts';
 import { type NoticeCursor, readRowsAfter } from '../../queues/notices.ts';
-import type { Outbox } from '../../queues/outbox.ts';
 import type { AuditRow } from '../../shared/audit/row.ts';
 import { LIMITS } from '../../shared/limits.ts';
+import type { RosterContext } from '../cards/follow-roster.ts';
 import { isRelevant, type Notice, subscriptionOf, type Topic } from './notice.ts';
 import type { Recipient } from './recipients.ts';
 
@@ -19,13 +19,13 @@ export class Backlog {
   cursor: string;
   private readTo: string;
   private readonly since: number;
-  private readonly outbox: Outbox;
+  private readonly outbox: RosterContext;
   /** One for each item, the latest. */
   private readonly entries = new Map<string, Entry>();
   /** Added since `gather` last returned. It is a field so that a read which fails halfway loses none. */
   private readonly unreported: Notice[] = [];
 
-  constructor(outbox: Outbox, { cursor, since }: NoticeCursor) {
+  constructor(outbox: RosterContext, { cursor, since }: NoticeCursor) {
     this.outbox = outbox;
     this.cursor = cursor;
     this.readTo = cursor;
@@ -78,6 +78,8 @@ export class Backlog {
   }
 
   private async stillRelevant(entries: Entry[], recipient: Recipient): Promise<Notice[]> {
+    if (entries.length === 0) return [];
+    const roster = await this.outbox.roster.read();
     const ids = entries.flatMap(({ row }) => row.itemId ?? []);
     const items = new Map((await readCardItems(this.outbox.store, ids)).map((item) => [item?.id, item]));
     const notices = entries.flatMap(({ topic, row }): Notice[] => {
@@ -85,6 +87,6 @@ export class Backlog {
       const item = items.get(row.itemId);
       return item ? [{ topic, row, item }] : [];
     });
-    return notices.filter((notice) => isRelevant(this.outbox.config.current(), recipient, notice));
+    return notices.filter((notice) => isRelevant(this.outbox.config.current(), roster, recipient, notice));
   }
 }

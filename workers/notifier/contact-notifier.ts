@@ -7,9 +7,11 @@ import type { HeldBot } from '../../shared/config/config.ts';
 import { sha256 } from '../../shared/content-hash.ts';
 import type { Outcome } from '../../shared/model/outcome.ts';
 import type { Post } from '../../shared/model/post.ts';
+import type { RosterContext } from '../cards/follow-roster.ts';
+import { carriesCards } from '../cards/routing.ts';
 import { withDeadline } from '../deadline.ts';
 import { openAdapter } from '../platforms/open-adapter.ts';
-import { troubleReporter, type WorkerContext } from '../role.ts';
+import { troubleReporter } from '../role.ts';
 import { Backlog } from './backlog.ts';
 import { Batching } from './batching.ts';
 import { composeMessage } from './message.ts';
@@ -19,7 +21,7 @@ import type { Recipient } from './recipients.ts';
 const MAX_UNANSWERED = 2;
 
 export class ContactNotifier {
-  private readonly context: WorkerContext;
+  private readonly context: RosterContext;
   private readonly contact: string;
   /** One host at a time writes to a contact. */
   private readonly lease: Lease;
@@ -34,7 +36,7 @@ export class ContactNotifier {
   /** Moves on when a bot fails: a person may have started only one of them. */
   private botIndex = 0;
 
-  constructor(context: WorkerContext, contact: string) {
+  constructor(context: RosterContext, contact: string) {
     this.context = context;
     this.contact = contact;
     this.lease = { name: `notices:${contact}`, holder: context.host.id };
@@ -42,17 +44,19 @@ export class ContactNotifier {
     this.reportError = troubleReporter(context.log.child({ contact }), 'notifying was interrupted');
   }
 
-  /** Reads new audit rows, and sends a message if one is due. Never throws. */
-  async check(recipient: Recipient, bots: HeldBot[], giveUp: AbortSignal): Promise<void> {
+  /** Reads new audit rows, and sends a message if one is due. True if nothing is left to tell. Never throws. */
+  async check(recipient: Recipient, bots: HeldBot[], giveUp: AbortSignal): Promise<boolean> {
     try {
       const backlog = Date.now() >= this.retryAt && (await this.acquire(this.context.store.windows.hostLiveMs));
-      if (!backlog) return;
+      if (!backlog) return false;
       if (backlog.isEmpty) this.batching.clear();
       const { added, more } = await backlog.gather(recipient);
       this.batching.add(added, more, Date.now());
       if (this.batching.isDue(Date.now(), backlog.isFull)) await this.notify(backlog, recipient, bots, giveUp);
+      return backlog.isEmpty && !more;
     } catch (error) {
       this.reportError(error);
+      return false;
     }
   }
 
@@ -86,7 +90,7 @@ export class ContactNotifier {
   }
 
   private async notify(backlog: Backlog, recipient: Recipient, bots: HeldBot[], giveUp: AbortSignal): Promise<void> {
-    const { store, config, host, log } = this.context;
+    const { store, config, roster, host, log } = this.context;
     const { hostLiveMs, platformCallMs } = store.windows;
     const notices = await backlog.notices(recipient);
     if (notices.length === 0) return backlog.clear();
@@ -95,7 +99,9 @@ export class ContactNotifier {
     const bot = bots[this.botIndex % bots.length] as HeldBot;
     // The same notices get the same id, by which some platforms drop a repeat.
     const itemId = `ntc_${sha256([this.contact, ...notices.map(({ row }) => row.id)].join(' ')).slice(0, 16)}`;
-    const message = composeMessage(notices, config.current(), recipient.platform);
+    const hearsCommands =
+      notices.some(({ topic }) => topic === 'escalation') && carriesCards(config.current(), bot, roster.current());
+    const message = composeMessage(notices, config.current(), recipient.platform, hearsCommands);
     const post = { itemId, revision: 1, part: 1, chatId: recipient.target, ...message };
     const outcome = await this.send(bot, post, giveUp);
 

@@ -1,14 +1,18 @@
-import { syncCursor } from '../../queues/notices.ts';
-import { type Config, isHeld } from '../../shared/config/config.ts';
+import { openRoster } from '../../queues/cards/roster.ts';
+import { clearAsked, readAsked, syncCursor } from '../../queues/notices.ts';
+import { type Config, type HeldBot, isHeld } from '../../shared/config/config.ts';
 import { type StartRole, troubleReporter } from '../role.ts';
 import { ContactNotifier } from './contact-notifier.ts';
-import { messengersFor, recipientsOf } from './recipients.ts';
+import { askedRecipient, messengersFor, type Recipient, recipientsOf, wayOf } from './recipients.ts';
 
-/** One notifier for each contact that a bot on this host can write to. With no contact, it never touches the store. */
-export const startNotifier: StartRole = async (context) => {
+/** One notifier for each contact that a bot on this host can write to. A person is one while a hold waits for them. */
+export const startNotifier: StartRole = async (workerContext) => {
+  const context = { ...workerContext, roster: openRoster(workerContext.store) };
   const { store, config, log } = context;
   const notifiers = new Map<string, ContactNotifier>();
   const running = new Map<string, Promise<void>>();
+  const reportError = troubleReporter(log, 'holds were not checked for people to tell');
+  let asked: Recipient[] = [];
   const giveUp = new AbortController();
 
   /** Sets each new contact's cursor, even if its bot is on a host that has yet to start. */
@@ -25,16 +29,26 @@ export const startNotifier: StartRole = async (context) => {
     running.set(name, task);
   }
 
+  async function check(notifier: ContactNotifier, recipient: Recipient, bots: HeldBot[]) {
+    const isUpToDate = await notifier.check(recipient, bots, giveUp.signal);
+    if (isUpToDate && recipient.asked) await clearAsked(store, wayOf(recipient), recipient.asked).catch(reportError);
+  }
+
+  async function findAsked() {
+    asked = (await readAsked(store)).map(askedRecipient);
+  }
+
   function checkContacts() {
+    runUnlessBusy('asked', () => findAsked().catch(reportError));
     const current = config.current();
     const gone = new Map(notifiers);
-    for (const recipient of recipientsOf(current)) {
+    for (const recipient of [...recipientsOf(current), ...asked]) {
       const bots = messengersFor(current, recipient).filter(isHeld);
       if (bots.length === 0) continue;
       const notifier = notifiers.get(recipient.name) ?? new ContactNotifier(context, recipient.name);
       notifiers.set(recipient.name, notifier);
       gone.delete(recipient.name);
-      runUnlessBusy(recipient.name, () => notifier.check(recipient, bots, giveUp.signal));
+      runUnlessBusy(recipient.name, () => check(notifier, recipient, bots));
     }
     for (const [name, notifier] of gone) {
       runUnlessBusy(name, () => {

@@ -1,6 +1,6 @@
 // A notice may land in a shared chat or inbox. It names items and never quotes one: no text, subject, note or arguments.
 import type { Config } from '../../shared/config/config.ts';
-import { clip, destinationOf, partlySentLabel, resendLine } from '../../shared/describe.ts';
+import { clip, destinationsLabel, partlySentLabel, resendLine, votesLine } from '../../shared/describe.ts';
 import type { Item } from '../../shared/model/item.ts';
 import { FACTS } from '../../shared/platforms/facts.ts';
 import type { Platform } from '../../shared/platforms/platform.ts';
@@ -15,6 +15,7 @@ const MAX_LISTED = 10;
 const HEADINGS: Record<Topic, string> = {
   pause: 'Publishing paused or resumed',
   escalation: 'Escalated, with no decision yet',
+  hold: 'On hold, and waiting for you',
   unconfirmed: 'Unconfirmed, and may have been sent',
   failed: 'Failed',
   refused: 'Sent, but not to every recipient',
@@ -23,6 +24,26 @@ const HEADINGS: Record<Topic, string> = {
   reminder: 'Reminder, still waiting for a decision',
   draft: 'New, waiting for approval',
 };
+
+/** Each destination's own outcome is told by itself. On any other topic, a group is one entry. */
+const OUTCOMES: Topic[] = ['failed', 'refused', 'unconfirmed'];
+
+const PAUSE_COMMANDS: Partial<Record<Platform, string>> = { telegram: '/pause_', slack: '/outbox pause ' };
+
+/** A notice, and the items that it stands for. */
+type Entry = Notice & { items: Item[] };
+
+function entriesOf(notices: Notice[]): Entry[] {
+  const entries = new Map<unknown, Entry>();
+  for (const notice of notices) {
+    const item = notice.topic === 'pause' ? undefined : notice.item;
+    const key = (!OUTCOMES.includes(notice.topic) && item?.groupId) || notice;
+    const entry = entries.get(key) ?? { ...notice, items: [] };
+    if (item) entry.items.push(item);
+    entries.set(key, entry);
+  }
+  return [...entries.values()];
+}
 
 /** Whatever it holds, it stays on its line and cannot start another field. */
 function inLine(text: string, length = 100): string {
@@ -44,49 +65,51 @@ function deadlineOf({ expiresAt = 0 }: Item): string {
   return `${new Date(expiresAt).toISOString().slice(0, 16)}Z`;
 }
 
-function handOff(item: Item, { notify, webUrl }: Config, recordId: string): string {
+function handOff(item: Item, { items, row }: Entry, { notify, webUrl }: Config, pauseCommand?: string): string {
   const isCall = item.kind === 'tool_call';
   const decision = isCall ? 'approve or reject tool call' : 'approve, revise, or reject draft';
   const evidence = [
-    `decision record ${recordId}`,
+    `decision record ${row.id}`,
     item.routeVersion && `route ${item.routeVersion}`,
     item.eventId && `event ${quoted(item.eventId)}`,
     webUrl && `${webUrl}/items/${item.id}`,
   ];
   return [
     `Decision: ${decision} ${item.id} (revision ${item.revision}, from ${inLine(item.personalityId)})`,
-    `Target: ${inLine(destinationOf(item))} (${item.destinationClass})`,
+    `Target: ${inLine(destinationsLabel(items), 300)} (${item.destinationClass})`,
     `Uncertainty: ${claim(item.uncertainty, 200)}`,
     `Data class: ${claim(item.dataClass)}`,
     `Owner: ${inLine(item.hold?.owner ?? item.owner ?? notify.ownerName ?? 'not named')}`,
     `Decision by: ${deadlineOf(item)}`,
     `Safe interim state: HOLD — ${isCall ? 'the tool does not run' : 'no external delivery'}`,
     `Evidence: ${evidence.filter(Boolean).join('; ')}`,
+    ...(pauseCommand ? [`To pause this route: ${items.map(({ id }) => pauseCommand + id).join(' , ')}`] : []),
   ].join('\n');
 }
 
-function entryOf(notice: Notice, config: Config): string {
+function textOf(notice: Entry, config: Config, pauseCommand: string | undefined): string {
   const { row } = notice;
   if (notice.topic === 'pause') return `• ${inLine(row.decidedBy ?? 'An operator')} ${inLine(row.cause, 300)}`;
   const { topic, item } = notice;
-  if (topic === 'escalation') return `\n${handOff(item, config, row.id)}`;
+  if (topic === 'escalation') return `\n${handOff(item, notice, config, pauseCommand)}`;
   const deadline = `decide by ${deadlineOf(item)}`;
   const details = {
-    draft: [item.review && `review ${item.review.verdict.toUpperCase()}`, deadline],
-    reminder: [item.hold && `on hold for ${item.hold.owner}`, deadline],
+    draft: [item.review && `review ${item.review.verdict.toUpperCase()}`, votesLine(item), deadline],
+    reminder: [item.hold && `on hold for ${item.hold.owner}`, votesLine(item), deadline],
+    hold: [`held by ${item.hold?.by}`, item.hold && quoted(item.hold.reason, 200), deadline],
     void: [row.cause, deadline],
     expired: [row.cause, partlySentLabel(item) ?? (item.kind === 'tool_call' ? 'it did not run' : 'nothing was sent')],
     failed: [partlySentLabel(item), item.failureReason],
     refused: [item.failureReason],
     unconfirmed: [partlySentLabel(item), item.failureReason],
   }[topic];
-  const what = `${item.id} ${inLine(item.personalityId)} → ${inLine(destinationOf(item))}`;
+  const what = `${item.id} ${inLine(item.personalityId)} → ${inLine(destinationsLabel(notice.items), 300)}`;
   const entry = `• ${what}: ${inLine(details.filter(Boolean).join('; '), 300)}`;
   return topic === 'unconfirmed' && resendLine(item) ? `${entry}\n  ${resendLine(item)}` : entry;
 }
 
 /** The latest notices, taken from each personality in turn so that one cannot crowd out another. The first matters most. */
-function pickListed(notices: Notice[]): Notice[] {
+function pickListed(notices: Entry[]): Entry[] {
   const counts = new Map<string | undefined, number>();
   const ranked = notices.toReversed().map((notice) => {
     const rank = counts.get(personalityOf(notice)) ?? 0;
@@ -99,12 +122,16 @@ function pickListed(notices: Notice[]): Notice[] {
     .map(({ notice }) => notice);
 }
 
-/** One message for any number of notices: every topic with its count, and as many of the latest as fit. */
-export function composeMessage(notices: Notice[], config: Config, platform: Platform) {
+/**
+ * One message for any number of notices: every topic with its count, and as many of the latest as fit. With
+ * `hearsCommands`, the bot that sends it is listened to.
+ */
+export function composeMessage(notices: Notice[], config: Config, platform: Platform, hearsCommands = false) {
+  const pauseCommand = hearsCommands ? PAUSE_COMMANDS[platform] : undefined;
   const sections = TOPICS.flatMap((topic) => {
-    const group = notices.filter((notice) => notice.topic === topic);
-    const entries = pickListed(group).map((notice) => entryOf(notice, config));
-    return group.length > 0 ? [{ heading: `${HEADINGS[topic]} (${group.length})`, count: group.length, entries }] : [];
+    const all = entriesOf(notices.filter((notice) => notice.topic === topic));
+    const entries = pickListed(all).map((notice) => textOf(notice, config, pauseCommand));
+    return all.length > 0 ? [{ heading: `${HEADINGS[topic]} (${all.length})`, count: all.length, entries }] : [];
   });
   const where = config.webUrl ? `${clip(config.webUrl, 300)} or run ethos outbox review` : 'ethos outbox review';
   const needsPerson = notices.some(({ topic }) => !['pause', 'refused', 'expired'].includes(topic));

@@ -1,15 +1,17 @@
 // Which audit rows become notices, for whom, and when a notice is out of date.
 import type { CardItem } from '../../queues/cards/items.ts';
 import type { RowKind } from '../../queues/notices.ts';
-import { approversOn } from '../../shared/approvers.ts';
 import type { AuditRow } from '../../shared/audit/row.ts';
 import type { Config } from '../../shared/config/config.ts';
-import type { Recipient } from './recipients.ts';
+import { canonicalTarget } from '../../shared/model/target.ts';
+import { isApprover, isCleared, type Roster } from '../../shared/roster.ts';
+import { type Recipient, wayOf } from './recipients.ts';
 
 /** The most urgent first, which is their order in a message. */
 export const TOPICS = [
   'pause',
   'escalation',
+  'hold',
   'unconfirmed',
   'failed',
   'refused',
@@ -49,7 +51,8 @@ const FOR_THE_OWNER: Subscription = [
 /** Only an email can be sent and still miss some of its recipients. Any other outbox need not read its sent rows. */
 const WITH_EMAIL: Subscription = [...FOR_THE_OWNER, ['delivery.sent', 'sent', 'refused']];
 
-export function subscriptionOf({ notify, bots }: Config, { isOwner, isSecondContact }: Recipient): Subscription {
+export function subscriptionOf({ notify, bots }: Config, { isOwner, isSecondContact, asked }: Recipient): Subscription {
+  if (asked) return [['outbox.hold', 'awaiting_approval', 'hold']];
   const hasEmail = [...bots.values()].some(({ platform }) => platform === 'email');
   const own = !isOwner ? [] : hasEmail ? WITH_EMAIL : FOR_THE_OWNER;
   if (isSecondContact) return [...own, ['outbox.escalate', 'awaiting_approval', 'escalation']];
@@ -57,24 +60,29 @@ export function subscriptionOf({ notify, bots }: Config, { isOwner, isSecondCont
   return notify.escalateTo.length > 0 ? own : [...own, ['outbox.escalate', 'awaiting_approval', 'reminder']];
 }
 
-function getsCard(config: Config, { platform, target }: Recipient, { cardBot = '' }: CardItem): boolean {
-  return config.bots.get(cardBot)?.platform === platform && approversOn(config, platform).includes(target);
-}
-
-/** Whether the notice still holds, and tells the recipient something that no card does. */
-export function isRelevant(config: Config, recipient: Recipient, notice: Notice): boolean {
+/** Whether the notice still holds, is the recipient's business, and tells them something that no card does. */
+export function isRelevant(config: Config, roster: Roster, recipient: Recipient, notice: Notice): boolean {
+  const { platform, target } = recipient;
+  const way = canonicalTarget(wayOf(recipient));
+  if (!isCleared(roster, way, notice.row.personalityId || undefined)) return false;
   if (notice.topic === 'pause') return true;
   const { topic, row, item } = notice;
   if (item.revision !== row.revision) return false;
+  const getsCard =
+    config.bots.get(item.cardBot ?? '')?.platform === platform && isApprover(config, roster, platform, target);
   const untouched = item.state === row.state && item.updatedAt <= row.at;
   switch (topic) {
     case 'draft':
     case 'failed':
-      return untouched && !getsCard(config, recipient, item);
+      return untouched && !getsCard;
+    case 'hold':
+      return (
+        untouched && !getsCard && item.hold?.person !== undefined && item.hold.owner === roster.byWay.get(way)?.name
+      );
     case 'unconfirmed': {
       // The ledger's own attempts to settle it are no answer from a person.
       const unsettled = item.state === 'unconfirmed' || (item.state === 'sending' && item.resend !== undefined);
-      return unsettled && item.resend !== 'person' && !item.restored && !getsCard(config, recipient, item);
+      return unsettled && item.resend !== 'person' && !item.restored && !getsCard;
     }
     case 'refused':
       // Its card says so too, but in an edit, which rings no phone.

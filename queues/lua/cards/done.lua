@@ -2,39 +2,39 @@
 -- Ends the work on one id of a lane, and releases the lane's lease.
 -- args     bot, user, holder, id; waitMs before the chat's next call; againInMs if the id needs more work;
 --          keepsTurn if it is to be the lane's next task;
---          membership (group and rank; empty for no group; absent for no change), cardsPerGroup, summaryDelayMs
+--          membership (pool and rank; empty for no pool; absent for no change), cardsPerPool, summaryDelayMs
 --
--- A group, named <state>:<personality>, holds the items that need a person. Those with a card have rank 0. The rest wait
--- for one in order of rank, and the group's summary card counts them.
+-- A pool, named <state>:<personality>, holds the items that need a person. Those with a card have rank 0. The rest wait
+-- for one in order of rank, and the pool's summary card counts them.
 even_when_full()
 local lane, id = card_lane(args.user), args.id
 
-local function count_without_card(group)
-  return call('ZCOUNT', lane.group .. group, '(0', '+inf')
+local function count_without_card(pool)
+  return call('ZCOUNT', lane.pool .. pool, '(0', '+inf')
 end
 
 -- Sets the id's rank, or removes it. Free places go to the next in line, and a changed count schedules the summary.
-local function set_rank(group, rank)
-  local key, before = lane.group .. group, count_without_card(group)
+local function set_rank(pool, rank)
+  local key, before = lane.pool .. pool, count_without_card(pool)
   if rank then call('ZADD', key, rank, id) else call('ZREM', key, id) end
-  local free = math.max(0, args.cardsPerGroup - call('ZCOUNT', key, 0, 0))
+  local free = math.max(0, args.cardsPerPool - call('ZCOUNT', key, 0, 0))
   for _, promoted in ipairs(call('ZRANGEBYSCORE', key, '(0', '+inf', 'LIMIT', 0, free)) do
     call('ZADD', key, 0, promoted)
-    add_fresh(lane, promoted, group:match(':(.*)'))
+    add_fresh(lane, promoted, pool:match(':(.*)'))
   end
-  if count_without_card(group) ~= before then
-    call('ZADD', lane.later, 'NX', due_in(args.summaryDelayMs), 'summary:' .. group)
+  if count_without_card(pool) ~= before then
+    call('ZADD', lane.later, 'NX', due_in(args.summaryDelayMs), 'summary:' .. pool)
   end
 end
 
 if args.membership then
-  local old, new = call('HGET', lane.group_of, id), args.membership.group
+  local old, new = call('HGET', lane.pool_of, id), args.membership.pool
   if old and old ~= new then set_rank(old, nil) end
   if new then
     set_rank(new, args.membership.rank)
-    call('HSET', lane.group_of, id, new)
+    call('HSET', lane.pool_of, id, new)
   else
-    call('HDEL', lane.group_of, id)
+    call('HDEL', lane.pool_of, id)
   end
 end
 
@@ -49,4 +49,5 @@ elseif again and not call('ZSCORE', lane.fresh, id) then
 else
   call('ZREM', lane.later, id)
 end
+call('SADD', busy_key, args.user)
 return {}

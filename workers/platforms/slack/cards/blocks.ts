@@ -5,12 +5,13 @@ import type { StyledText } from '../../../../shared/model/part.ts';
 import { escapeForSlack, slack } from '../../../../shared/platforms/slack.ts';
 import { splitText } from '../../../../shared/text/split.ts';
 import type { Card, CardFormat } from '../../../cards/card.ts';
-import { styledRuns } from '../../../cards/shown-text.ts';
+import { boxesOf, type CardText, sliceStyled, styledRuns } from '../../../cards/shown-text.ts';
 import type { Ask } from '../../../cards/taps.ts';
 
 const SECTION = { ...slack, maxLength: 3000 };
 /** Slack states no limit for all of a message's blocks, and has refused about 13,200 characters. */
 const BLOCKS_LENGTH = 12_000;
+const MAX_BLOCKS = 50;
 export const INPUT_LENGTH = 3000;
 /** The id of the modal's one input, and of its block. */
 export const WORDS = 'words';
@@ -42,14 +43,22 @@ function linkTo(url: string): KnownBlock {
   return { type: 'context', elements: [{ type: 'mrkdwn', text: `<${escapeForSlack(url)}|Open>`, verbatim: true }] };
 }
 
-export function blocksOf({ header, draft, isFormatted, notes, link, buttons }: Card): KnownBlock[] {
+function boxedDraft(draft: CardText, isFormatted: boolean | undefined): KnownBlock[] {
   const rule: KnownBlock = { type: 'divider' };
+  return boxesOf(draft).flatMap(({ caption, start, end }) => {
+    const boxed = sliceStyled(draft, start, end);
+    const box = boxed.text ? [rule, ...(isFormatted ? [richTextOf(boxed)] : sections(boxed.text)), rule] : [];
+    return [...(caption ? sections(caption) : []), ...box];
+  });
+}
+
+export function blocksOf({ header, draft, isFormatted, notes, link, buttons }: Card): KnownBlock[] {
   const rows = buttons.map(
     (row): KnownBlock => ({
       type: 'actions',
       elements: row.map(({ action, label, data }) => ({
         type: 'button',
-        action_id: action,
+        action_id: action === 'toggle' ? data : action,
         text: { type: 'plain_text', text: label, emoji: true },
         value: data,
         style: STYLES[action],
@@ -58,7 +67,7 @@ export function blocksOf({ header, draft, isFormatted, notes, link, buttons }: C
   );
   return [
     ...sections(header),
-    ...(draft?.text ? [rule, ...(isFormatted ? [richTextOf(draft)] : sections(draft.text)), rule] : []),
+    ...(draft ? boxedDraft(draft, isFormatted) : []),
     ...notes.flatMap(sections),
     ...(link ? [linkTo(link)] : []),
     ...rows,
@@ -71,8 +80,10 @@ export function imageBlocks(fileId: string, caption: string): KnownBlock[] {
 
 export const SLACK_FORMAT: CardFormat = {
   alters: /\t/g,
-  fits: (card) =>
-    (card.draft?.text.length ?? 0) <= BLOCKS_LENGTH && JSON.stringify(blocksOf(card)).length <= BLOCKS_LENGTH,
+  fits(card) {
+    const blocks = (card.draft?.text.length ?? 0) <= BLOCKS_LENGTH && blocksOf(card);
+    return blocks && blocks.length <= MAX_BLOCKS && JSON.stringify(blocks).length <= BLOCKS_LENGTH;
+  },
   canShow: ({ type }) => /^image\/(?:png|jpeg|gif)$/.test(type),
 };
 

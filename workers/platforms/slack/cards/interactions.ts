@@ -5,7 +5,10 @@ import type { HeldBot } from '../../../../shared/config/config.ts';
 import { messageOf } from '../../../../shared/errors.ts';
 import { SECOND } from '../../../../shared/limits.ts';
 import { escapeForSlack } from '../../../../shared/platforms/slack.ts';
-import { type Answer, isStoreError, refused } from '../../../cards/decide.ts';
+import { approverOf } from '../../../cards/approver.ts';
+import { CARD_ACTIONS } from '../../../cards/buttons.ts';
+import { answerCommand, readCommand } from '../../../cards/commands.ts';
+import { type Answer, isStoreError, NOT_AN_APPROVER, refused } from '../../../cards/decide.ts';
 import type { ListenerContext } from '../../../cards/messenger.ts';
 import { reply } from '../../../cards/reply.ts';
 import { type Ask, answerPairingCode, answerQuestion, answerTap } from '../../../cards/taps.ts';
@@ -51,15 +54,19 @@ const submission = z.object({
 });
 const directMessage = z.object({
   type: z.literal('event_callback'),
-  event: z.object({ channel_type: z.literal('im'), channel: z.string(), user: z.string(), text: z.string() }),
+  event: z.object({
+    channel_type: z.literal('im'),
+    channel: z.string(),
+    user: z.string(),
+    text: z.string(),
+    bot_id: z.undefined().optional(),
+  }),
 });
+/** Slack keeps a message that starts with a slash, and passes on only the commands that the app's manifest declares. */
+const slashCommand = z.object({ command: z.string(), text: z.string(), user_id: z.string(), channel_id: z.string() });
 const payload = z.discriminatedUnion('type', [click, submission, directMessage]);
-const question = z.object({
-  action: z.enum(['edit', 'request-change', 'hold', 'reject-with-reason']),
-  id: z.string(),
-  revision: z.int(),
-  round: z.int(),
-});
+const viewed = z.object({ id: z.string(), revision: z.int(), round: z.int(), contentHash: z.string().optional() });
+const question = viewed.extend({ action: z.enum(CARD_ACTIONS), others: z.array(viewed).optional() });
 
 function call(context: SlackContext, use: (client: WebClient) => Promise<object>) {
   return reply(context, (signal) => use(slackClient(context.bot.credentials, signal)));
@@ -79,9 +86,9 @@ async function openModal(context: SlackContext, trigger_id: string, ask: Ask): P
 }
 
 async function handleClick(context: SlackContext, body: z.infer<typeof click>, ack: Envelope['ack']) {
-  const { user: person, trigger_id: key, container, actions } = body;
+  const { user, trigger_id: key, container, actions } = body;
   const message = { account: SLACK_ACCOUNT, chatId: container.channel_id, messageId: container.message_ts };
-  const answering = answerTap(context, { person, data: actions[0].value, message, key }).catch((error) =>
+  const answering = answerTap(context, { user, data: actions[0].value, message, key }).catch((error) =>
     tryAgain(context, error),
   );
   await Promise.race([answering, sleep(ACK_WITHIN_MS, undefined, { ref: false })]);
@@ -90,7 +97,7 @@ async function handleClick(context: SlackContext, body: z.infer<typeof click>, a
   if (answer.kind === 'done') return;
   const text = answer.kind === 'ask' ? await openModal(context, key, answer) : answer.message;
   if (!text) return;
-  const ephemeral = { channel: message.chatId, user: person.id, text: escapeForSlack(text) };
+  const ephemeral = { channel: message.chatId, user: user.id, text: escapeForSlack(text) };
   await call(context, (client) => client.chat.postEphemeral(ephemeral));
 }
 
@@ -101,14 +108,30 @@ async function handleSubmission(
 ) {
   const words = view.state.values[WORDS][WORDS].value ?? '';
   const asked = question.parse(JSON.parse(view.private_metadata));
-  const answer = await answerQuestion(context, user, asked, words, view.id).catch((error) => tryAgain(context, error));
+  const answer = await approverOf(context, user)
+    .then((approver) => (approver ? answerQuestion(context, approver, asked, words, view.id) : NOT_AN_APPROVER))
+    .catch((error) => tryAgain(context, error));
   // An error keeps the modal open, with the person's words still in it.
   await ack(answer.kind === 'done' ? undefined : { response_action: 'errors', errors: { [WORDS]: answer.message } });
+}
+
+/** Slack writes a destination that looks like a link as `<address|what was typed>`. */
+const commandIn = (text: string) => readCommand(text.replace(/<[^<>|]*\|([^<>]*)>/g, '$1'));
+
+/** The acknowledgement carries the answer, which only the sender sees. */
+async function handleSlashCommand(context: SlackContext, body: z.infer<typeof slashCommand>, ack: Envelope['ack']) {
+  const command = commandIn(body.text) ?? { name: 'help' };
+  const answer = await answerCommand(context, { id: body.user_id }, body.channel_id, command).catch(
+    (error) => tryAgain(context, error).message,
+  );
+  await ack({ text: escapeForSlack(answer ?? NOT_AN_APPROVER.message), mrkdwn: false });
 }
 
 export async function handleEnvelope(context: SlackContext, envelope: Envelope): Promise<void> {
   // If the connection has gone, the decision still stands and the card shows it.
   const ack = (response?: object) => envelope.ack(response).catch(context.onError);
+  const { data: slash } = slashCommand.safeParse(envelope.body);
+  if (slash) return handleSlashCommand(context, slash, ack);
   const { data: body } = payload.safeParse(envelope.body);
   if (!body) return ack();
   if (body.type === 'block_actions') return handleClick(context, body, ack);
@@ -116,5 +139,14 @@ export async function handleEnvelope(context: SlackContext, envelope: Envelope):
   const { channel, user, text } = body.event;
   const paired = await answerPairingCode(context, user, text);
   await ack();
-  if (paired) await call(context, (client) => client.chat.postMessage({ channel, text: paired }));
+  const command = commandIn(text);
+  const answer =
+    paired ??
+    (command &&
+      (await answerCommand(context, { id: user }, channel, command).catch(
+        (error) => tryAgain(context, error).message,
+      )));
+  if (!answer) return;
+  const inert = { mrkdwn: false, parse: 'none', unfurl_links: false, unfurl_media: false } as const;
+  await call(context, (client) => client.chat.postMessage({ ...inert, channel, text: escapeForSlack(answer) }));
 }

@@ -34,6 +34,7 @@ export function openSlackMessenger(bot: HeldBot<'slack'>): Messenger {
     lacks: bot.credentials.appToken ? undefined : 'no appToken',
     // chat.update allows 50 calls a minute.
     editGapMs: MINUTE / 50,
+    commandPrefix: '/outbox ',
     async send(user, card, signal) {
       const { channel, ts } = await post(slackClient(bot.credentials, signal), user, card.header, blocksOf(card));
       if (!channel || !ts) throw new Error('Slack named no message');

@@ -6,7 +6,7 @@ import { isPhoto } from '../../../../shared/platforms/telegram-files.ts';
 import { backgroundTasks } from '../../../background-tasks.ts';
 import type { Card, CardFormat } from '../../../cards/card.ts';
 import type { Messenger } from '../../../cards/messenger.ts';
-import { styledRuns } from '../../../cards/shown-text.ts';
+import { boxesOf, styledRuns } from '../../../cards/shown-text.ts';
 import { grammySignal, telegramClient, telegramFailure, webhookHostOf } from '../client.ts';
 import { inputFile } from '../files.ts';
 import { whileLeased } from './lease.ts';
@@ -32,7 +32,9 @@ function boxedDraft({ header, draft, isFormatted }: Card): MessageEntity[] {
       length: text.length,
     })),
   );
-  return [{ type: isFormatted ? 'blockquote' : 'pre', offset, length: draft.text.length }, ...inside];
+  const type = isFormatted ? ('blockquote' as const) : ('pre' as const);
+  const boxes = boxesOf(draft).map(({ start, end }) => ({ type, offset: offset + start, length: end - start }));
+  return [...boxes.filter(({ length }) => length > 0), ...inside];
 }
 
 const FORMAT: CardFormat = {
@@ -59,6 +61,7 @@ export function openTelegramMessenger(bot: HeldBot<'telegram'>): Messenger {
   return {
     ...FORMAT,
     editGapMs: 0,
+    commandPrefix: '/',
     async findListenObstacle(signal) {
       const host = await webhookHostOf(bot.credentials, signal);
       const fix =

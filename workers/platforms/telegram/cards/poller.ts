@@ -4,6 +4,7 @@ import type { Update } from 'grammy/types';
 import { backOffMs } from '../../../../shared/back-off.ts';
 import { SECOND } from '../../../../shared/limits.ts';
 import { abortableSleep } from '../../../abortable-sleep.ts';
+import { approverOf } from '../../../cards/approver.ts';
 import { isStoreError } from '../../../cards/decide.ts';
 import { cardCallMs } from '../../../cards/messenger.ts';
 import { withDeadline } from '../../../deadline.ts';
@@ -49,7 +50,10 @@ export async function poll(context: TelegramContext): Promise<void> {
   async function nextBatch(): Promise<Update[]> {
     // After a failure the poll is short, so that its notice comes down soon.
     const updates = await fetchUpdates(failures > 0 ? Math.ceil(store.windows.heartbeatMs / SECOND) : POLL_SECONDS);
-    if (!updates.some(({ message }) => message && mayBeFirstPiece(context, message))) return updates;
+    const senders = updates.flatMap(({ message }) => (message && mayBeFirstPiece(message) && message.from) || []);
+    // Only an approver's long reply is worth a wait. If the store is down, handling the update reports that.
+    const found = senders.map(({ id }) => approverOf(context, { id: String(id) }).catch(() => true));
+    if (!(await Promise.all(found)).some(Boolean)) return updates;
     await abortableSleep(NEXT_PIECE_MS, lost);
     return fetchUpdates(0);
   }

@@ -1,8 +1,6 @@
 // Telegram's apps change a message before the bot sees it. Where what was typed cannot be told, the reply is refused.
 import type { Message, MessageEntity, Update } from 'grammy/types';
 import { telegram } from '../../../../shared/platforms/telegram.ts';
-import { isApprover } from '../../../cards/decide.ts';
-import type { CardContext } from '../../../cards/messenger.ts';
 
 /** These only decorate characters that are all still there. */
 const HARMLESS: readonly MessageEntity['type'][] = [
@@ -34,14 +32,14 @@ export function typedReason({ text = '', entities = [] }: Message): string {
 }
 
 /** An app cuts text that is too long for one message, at a break in the second half of the limit. */
-export function mayBeFirstPiece(context: CardContext, { from, text = '', reply_to_message }: Message): boolean {
+export function mayBeFirstPiece({ text = '', reply_to_message }: Message): boolean {
   const isLong = text.length >= telegram.maxLength / 2;
-  return isLong && reply_to_message !== undefined && isApprover(context, { id: String(from?.id) });
+  return isLong && reply_to_message !== undefined;
 }
 
-export function wasSplit(context: CardContext, first: Message, following: Update[]): boolean {
+export function wasSplit(first: Message, following: Update[]): boolean {
   return (
-    mayBeFirstPiece(context, first) &&
+    mayBeFirstPiece(first) &&
     following.some(({ message }) => message?.chat.id === first.chat.id && message.date - first.date <= PIECE_SECONDS)
   );
 }

@@ -5,10 +5,12 @@ import { type MessageRef, nameOfMessage, readPrompt, savePrompt } from '../../..
 import { clip } from '../../../../shared/describe.ts';
 import { telegram } from '../../../../shared/platforms/telegram.ts';
 import type { BackgroundTasks } from '../../../background-tasks.ts';
-import { type ItemDecision, isApprover, type Person } from '../../../cards/decide.ts';
+import { type Approver, approverOf, type ChatUser } from '../../../cards/approver.ts';
+import { answerCommand, namesItem, readCommand } from '../../../cards/commands.ts';
+import type { ItemDecision } from '../../../cards/decide.ts';
 import { cardCallMs, type ListenerContext } from '../../../cards/messenger.ts';
 import { reply } from '../../../cards/reply.ts';
-import { type Ask, answerPairingCode, answerQuestion, answerTap } from '../../../cards/taps.ts';
+import { type Ask, answerPairingCode, answerQuestion, answerTap, takesDraft } from '../../../cards/taps.ts';
 import { withDeadline } from '../../../deadline.ts';
 import { grammySignal } from '../client.ts';
 import { typedDraft, typedReason, wasSplit } from './typed-text.ts';
@@ -32,7 +34,7 @@ const NOT_TEXT = 'Nothing changed: only text counts. Reply to the question again
 const NOT_A_QUESTION =
   'Nothing changed. To edit or to give a reason, tap that button on the card and reply to its question.';
 
-const personOf = ({ id, username }: CallbackQuery['from']): Person => ({ id: String(id), username });
+const userOf = ({ id, username }: CallbackQuery['from']): ChatUser => ({ id: String(id), username });
 
 function refOf({ account }: TelegramContext, chat: { id: number }, messageId: number): MessageRef {
   return { account, chatId: String(chat.id), messageId: String(messageId) };
@@ -42,32 +44,32 @@ function say(context: TelegramContext, chatId: string, text: string, options: Pa
   return reply(context, (signal) => context.api.sendMessage(chatId, text, options, grammySignal(signal)));
 }
 
-async function ask(context: TelegramContext, person: Person, { decision, ...words }: Ask): Promise<string> {
+async function ask(context: TelegramContext, user: ChatUser, { decision, ...words }: Ask): Promise<string> {
   // A plain draft can be copied from its card.
   const source = words.isFormatted ? words.draft : undefined;
   const lines = [
     `${words.title}: ${words.about}`,
     `${words.question}\nReply to this message. ${words.explanation}`,
-    decision.action === 'edit' && KEEP_MARKS,
+    takesDraft(decision) && KEEP_MARKS,
     source && `Your text is read as Markdown. Now it is:\n${source}`,
   ];
   const text = lines.filter(Boolean).join('\n\n');
   if (telegram.lengthOf(text) > telegram.maxLength) return TOO_LONG_TO_EDIT;
-  const sent = await say(context, person.id, text, {
+  const sent = await say(context, user.id, text, {
     entities: source ? [{ type: 'pre', offset: text.length - source.length, length: source.length }] : undefined,
     reply_markup: { force_reply: true },
     link_preview_options: { is_disabled: true },
   });
   if (!sent) return 'The question could not be sent. Tap again.';
-  await savePrompt(context.store, nameOfMessage(refOf(context, { id: Number(person.id) }, sent.message_id)), decision);
+  await savePrompt(context.store, nameOfMessage(refOf(context, { id: Number(user.id) }, sent.message_id)), decision);
   return 'Reply to the new message.';
 }
 
 async function handleTap(context: TelegramContext, { id, from, message, data = '' }: CallbackQuery): Promise<void> {
-  const person = personOf(from);
+  const user = userOf(from);
   const tapped = message?.message_id ? refOf(context, message.chat, message.message_id) : undefined;
-  const answer = await answerTap(context, { person, data, message: tapped, key: String(id) });
-  const text = clip(answer.kind === 'ask' ? await ask(context, person, answer) : answer.message, TOAST_LENGTH);
+  const answer = await answerTap(context, { user, data, message: tapped, key: String(id) });
+  const text = clip(answer.kind === 'ask' ? await ask(context, user, answer) : answer.message, TOAST_LENGTH);
   // The decision is stored. Telegram refuses a late toast, and the card tells the same.
   context.tasks.add(
     withDeadline(cardCallMs(context.store.windows), (signal) =>
@@ -78,7 +80,7 @@ async function handleTap(context: TelegramContext, { id, from, message, data = '
 
 async function takeReply(
   context: TelegramContext,
-  person: Person,
+  approver: Approver,
   message: Message,
   prompt: string,
   following: Update[],
@@ -86,15 +88,15 @@ async function takeReply(
   const decision = await readPrompt<ItemDecision>(context.store, prompt);
   if (!decision) return NOT_A_QUESTION;
   if (message.text === undefined) return NOT_TEXT;
-  if (wasSplit(context, message, following)) {
+  if (wasSplit(message, following)) {
     // The other pieces may be replies too.
     await savePrompt(context.store, prompt);
     return SPLIT;
   }
-  const words = decision.action === 'edit' ? typedDraft(message) : typedReason(message);
+  const words = takesDraft(decision) ? typedDraft(message) : typedReason(message);
   if (words === undefined) return FORMATTED;
   const key = `${context.account}:${message.chat.id}:${message.message_id}`;
-  return (await answerQuestion(context, person, decision, words, key)).message;
+  return (await answerQuestion(context, approver, decision, words, key)).message;
 }
 
 async function answerMessage(
@@ -103,16 +105,28 @@ async function answerMessage(
   following: Update[],
 ): Promise<string | undefined> {
   const { from, chat, text = '', reply_to_message: repliedTo } = message;
-  if (!from || chat.type !== 'private') return undefined;
-  const person = personOf(from);
-  const paired = await answerPairingCode(context, person.id, text);
+  if (!from) return undefined;
+  const user = userOf(from);
+  const command = text.startsWith('/') ? readCommand(text) : undefined;
+  // In a group, others would read the answer. Only an escalation's pause is taken there.
+  if (chat.type !== 'private') {
+    return command?.name === 'pause' && namesItem(command)
+      ? answerCommand(context, user, String(chat.id), command)
+      : undefined;
+  }
+  const paired = await answerPairingCode(context, user.id, text);
   if (paired) return paired;
-  if (!repliedTo || !isApprover(context, person)) return undefined;
-  return takeReply(context, person, message, nameOfMessage(refOf(context, chat, repliedTo.message_id)), following);
+  const prompt = repliedTo && nameOfMessage(refOf(context, chat, repliedTo.message_id));
+  // An answer to a question may start like a command.
+  if (command && !(prompt && (await readPrompt(context.store, prompt))))
+    return answerCommand(context, user, user.id, command);
+  const approver = prompt && (await approverOf(context, user));
+  return approver ? takeReply(context, approver, message, prompt, following) : undefined;
 }
 
 export async function handleUpdate(context: TelegramContext, { callback_query, message }: Update, following: Update[]) {
   if (callback_query) return handleTap(context, callback_query);
   const answer = message && (await answerMessage(context, message, following));
-  if (answer) context.tasks.add(say(context, String(message.chat.id), answer));
+  if (answer)
+    context.tasks.add(say(context, String(message.chat.id), answer, { link_preview_options: { is_disabled: true } }));
 }

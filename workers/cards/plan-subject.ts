@@ -1,0 +1,86 @@
+// Compares the cards that one approver has for a subject with its items as they are now.
+import type { CardItem } from '../../queues/cards/items.ts';
+import { type Membership, readPool } from '../../queues/cards/lanes.ts';
+import { readCards, readPreamble, type UnsentCard } from '../../queues/cards/records.ts';
+import { recordTold } from '../../queues/ledger.ts';
+import { composeCard, wholeCard } from './card.ts';
+import {
+  type Call,
+  editCall,
+  isCarriedBy,
+  isInLane,
+  type LaneContext,
+  MAX_UNANSWERED,
+  mayDecideOn,
+  type Plan,
+  poolOf,
+  sendCall,
+} from './plan.ts';
+import { cutsFor, preambleOf } from './preamble.ts';
+import { readContent } from './read-content.ts';
+import { dueCards, hasCard } from './rounds.ts';
+import { cardOf, isSeveral, readSubject, type Several, subjectOf } from './subject.ts';
+import { imagesOf } from './wording.ts';
+
+/** A subject that has had a card gets its next one even in a full pool: only a person's decision can bring it back. */
+async function membershipOf(context: LaneContext, items: Several<CardItem>, hadCard: boolean): Promise<Membership> {
+  const pool = poolOf(context, items);
+  if (!pool) return {};
+  if (hadCard) return { pool, rank: 0 };
+  const { isFull, withCard } = await readPool(context.store, context.lane, pool);
+  return { pool, rank: isFull && !withCard.includes(subjectOf(items[0])) ? items[0].createdAt : 0 };
+}
+
+/** The next message of a new card: one of its preamble, and when all of those have arrived, the one with the buttons. */
+async function nextMessage(context: LaneContext, items: CardItem[], record: UnsentCard): Promise<Call[]> {
+  const { store, config, messenger } = context;
+  const content = await readContent(context, items, record);
+  if (!content) return [];
+  const sendCard = (cuts?: number[]) =>
+    sendCall(store, composeCard({ ...content, cuts }, messenger, config.current()), { ...record, cuts });
+
+  const whole = wholeCard(content, messenger, config.current());
+  const cuts = !record.unfit && imagesOf(content).every(messenger.canShow) && cutsFor(whole, messenger);
+  const count = cuts ? preambleOf(content, whole, cuts).length : 0;
+  if (!cuts || count === 0) return sendCard();
+  // A preamble that has begun keeps its cuts, so that its pieces join up whatever the card's notes have become.
+  const preamble = (await readPreamble(store, record)) ?? { cuts, remaining: count, unanswered: 0 };
+  const { remaining, unanswered } = preamble;
+  if (remaining === 0) return sendCard(preamble.cuts);
+  const message = preambleOf(content, whole, preamble.cuts).at(-remaining);
+  if (!message || unanswered >= MAX_UNANSWERED.preamble) return sendCard();
+  return [{ kind: 'preamble', message, record: { ...record, cuts: preamble.cuts }, preamble, unanswered }];
+}
+
+/** A new card comes before the edits. With `unfit`, each card is drawn without its draft. */
+export async function planSubject(context: LaneContext, id: string, unfit: boolean): Promise<Plan> {
+  const { store, config, bot, lane, messenger } = context;
+  const [items, allCards] = await Promise.all([readSubject(store, id), readCards(store, id)]);
+  if (!isSeveral(items) || !mayDecideOn(context, items[0])) return { calls: [], membership: {} };
+  const cards = allCards.filter((card) => isInLane(lane, card));
+  const membership = await membershipOf(context, items, cards.length > 0);
+  // Once its card has arrived, the wait before an item's resend starts. The store reports that as a change.
+  const untold = items.filter(({ resendsOnceTold }) => resendsOnceTold);
+  for (const item of untold) if (hasCard(item, cards)) await recordTold(store, item);
+  const senderOf = async () => (items.some(({ botKey }) => botKey === bot.key) ? context.handle() : undefined);
+  const calls: Call[] = [];
+
+  const hasRoom = !membership.pool || membership.rank === 0;
+  const carried = items.filter((item) => hasRoom && isCarriedBy(context, item));
+  for (const members of dueCards(carried, cards)) {
+    calls.push(
+      ...(await nextMessage(context, items, { ...cardOf(members), ...lane, sender: await senderOf(), unfit })),
+    );
+  }
+  for (const before of cards.filter(({ closed }) => !closed)) {
+    const record = { ...before, sender: before.sender ?? (await senderOf()), unfit: before.unfit || unfit };
+    const content = await readContent(context, items, record, cards);
+    if (!content) continue;
+    const closed = content.members.every(({ isClosed }) => isClosed);
+    calls.push(...editCall(composeCard(content, messenger, config.current()), { ...record, closed }));
+  }
+  if (untold.length > 0 && calls.length > 0) return { calls, membership, againInMs: 0 };
+  // A claim that ends unsent makes Revoke possible again, and the store does not report that as a change.
+  const isClaimed = items.some(({ kind, state }) => kind === 'message' && state === 'sending');
+  return { calls, membership, againInMs: isClaimed ? store.windows.firstBackoffMs : undefined };
+}

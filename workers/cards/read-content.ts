@@ -1,0 +1,49 @@
+// Reads everything that a card shows. Sending, editing and checking a tap all start from this.
+import { readPerson } from '../../queues/access/identity.ts';
+import { type CardItem, readCardRevision } from '../../queues/cards/items.ts';
+import { membersOf, readLeftOut, readUsernames, type UnsentCard } from '../../queues/cards/records.ts';
+import { zoneOf } from '../../shared/config/config.ts';
+import type { CardContent } from './content.ts';
+import type { CardContext } from './messenger.ts';
+import { memberStateOf } from './rounds.ts';
+import type { Reader } from './status.ts';
+import { isSeveral, seenOf } from './subject.ts';
+
+/** How the items' people and times are to be written. */
+export async function readerOf({ store, config }: CardContext, items: CardItem[]): Promise<Reader> {
+  const awaited = [...new Set(items.flatMap(({ missingVotes }) => missingVotes?.required ?? []))];
+  const [now, usernames, people] = await Promise.all([
+    store.now(),
+    readUsernames(store),
+    Promise.all(awaited.map((id) => readPerson(store, id))),
+  ]);
+  const names = new Map([...usernames].map(([way, username]) => [way, `@${username}`]));
+  for (const [index, id] of awaited.entries()) names.set(id, people[index]?.name ?? id);
+  return { now, names, zone: zoneOf(config.current()) };
+}
+
+/** `items` are all of the card's subject, and `cards` all that this approver has for it. Nothing if its items are pruned. */
+export async function readContent(
+  context: CardContext,
+  items: CardItem[],
+  card: UnsentCard,
+  cards: UnsentCard[] = [],
+): Promise<CardContent | undefined> {
+  const { store, bot } = context;
+  const shown = membersOf(card).flatMap((seen) => {
+    const item = items.find(({ id }) => id === seen.id);
+    return item ? { ...seenOf(seen), item, place: items.indexOf(item) } : [];
+  });
+  const [reader, leftOut, revised] = await Promise.all([
+    readerOf(context, items),
+    shown.length > 1 ? readLeftOut(store, card.id, `${bot.platform}:${card.user}`) : ([] as string[]),
+    Promise.all(shown.map(async (member) => ({ ...member, stored: await readCardRevision(store, member) }))),
+  ]);
+  const members = revised.map((member) => ({
+    ...member,
+    ...memberStateOf(member.item, member, cards, reader),
+    sender: (member.item.botKey === bot.key && card.sender) || member.item.botKey,
+    isLeftOut: leftOut.includes(member.id),
+  }));
+  return isSeveral(members) ? { id: card.id, members, clock: reader, cuts: card.cuts, unfit: card.unfit } : undefined;
+}
