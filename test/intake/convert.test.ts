@@ -1,10 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { renderMarkdown } from '../../shared/markdown/render.ts';
-import { email } from '../../shared/platforms/email.ts';
-import { emailDialect } from '../../shared/platforms/email-markdown.ts';
 import { convert, serviceOf } from '../../surfaces/intake/convert.ts';
 import { Fields } from '../../surfaces/intake/payload.ts';
+import { render } from '../markdown/rendering.ts';
 
 function draftOf(payload) {
   const body = { payload: new Fields(payload), files: [] };
@@ -13,7 +11,7 @@ function draftOf(payload) {
 }
 
 const shownOf = ({ body, format }) =>
-  format ? renderMarkdown({ text: body }, email, emailDialect).parts[0].shown : { text: body, spans: [] };
+  format ? render({ text: body }, 'email').parts[0].shown : { text: body, spans: [] };
 
 test.each([
   ['*bold* _it_ ~old~ `a*b*`', '**bold** *it* ~~old~~ `a*b*`'],
