@@ -13,6 +13,7 @@ const status = () => import('./fleet/status.ts');
 const pauses = () => import('./pauses.ts');
 const trust = () => import('./trust.ts');
 const gates = () => import('./gates.ts');
+const rules = () => import('./rules/manage.ts');
 const files = () => import('./files/transfer.ts');
 const people = () => import('./access/people.ts');
 const intakes = () => import('./intakes.ts');
@@ -26,6 +27,7 @@ const HANDLERS: { [Name in Operation]: () => Promise<Record<Name, Handler<Name>>
   ...{ rejectAll: decisions, edit: revisions, revise: revisions, preview: revisions },
   ...{ decide: decisions, revoke: decisions, retry: decisions, resolve: decisions },
   ...{ pause: pauses, resume: pauses, trust, revokeTrust: trust, gates, setGate: gates },
+  ...{ registerTools: gates, rules, addRule: rules, removeRule: rules, previewRule: rules },
   ...{ upload: files, download: files },
   ...{ intakes, createIntake: intakes, revokeIntake: intakes },
   ...{ people, setPerson: people, removePerson: people },

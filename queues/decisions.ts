@@ -56,10 +56,9 @@ function trustTerms({ config }: Request, item: Item, always: boolean | undefined
   if (!always) return {};
   if (item.amends)
     throw new OutboxError('INVALID_INPUT', `Trust never covers a ${item.amends.kind}. Nothing was approved.`);
-  const why =
-    item.kind === 'tool_call'
-      ? 'A tool call has no recipient to trust; an admin can ungate the tool instead.'
-      : `The trust ladder is off for "${item.personalityId}": set outbound_policy.trust_ladder: true in its config.yaml.`;
+  const why = policy?.quorum
+    ? `Several people must approve for "${item.personalityId}", so nothing can be trusted.`
+    : `The trust ladder is off for "${item.personalityId}": set outbound_policy.trust_ladder: true in its config.yaml.`;
   throw new OutboxError('INVALID_INPUT', `${why} Nothing was approved.`);
 }
 

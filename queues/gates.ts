@@ -1,5 +1,5 @@
 import { checkToolName } from '../shared/draft.ts';
-import { visiblePersonalities } from '../shared/principal.ts';
+import { producerOf, visiblePersonalities } from '../shared/principal.ts';
 import type { Handler } from './outbox.ts';
 import { readTable, setEntry } from './tables.ts';
 
@@ -23,4 +23,11 @@ export const setGate: Handler<'setGate'> = async (request, { personality, tool, 
     about: { personalityId: personality, platform: 'tool', chatId: tool },
   });
   return { personality, tool, gated };
+};
+
+export const registerTools: Handler<'registerTools'> = async ({ store, principal }, input) => {
+  const personality = producerOf(principal, input);
+  for (const tool of input.tools) checkToolName(tool);
+  await store.commit('register-tools', { personality, tools: input.tools });
+  return { registered: input.tools.length };
 };

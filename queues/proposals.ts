@@ -11,6 +11,7 @@ import { type StoredItem, unlessEmpty } from '../shared/model/stored-item.ts';
 import { actorOf } from '../shared/principal.ts';
 import { FILE_JUST_DROPPED } from './files/stored-file.ts';
 import type { Request } from './outbox.ts';
+import { RulesChanged, type Ruling } from './rules/ruling.ts';
 
 export type NewItem = Pick<
   StoredItem,
@@ -35,7 +36,7 @@ export interface Idempotency {
 
 type Answer =
   | { items: Stored; refusal?: undefined }
-  | { refusal: 'key_reused' | 'pruned' | 'too_many' | 'no_file' }
+  | { refusal: 'rules_changed' | 'key_reused' | 'pruned' | 'too_many' | 'no_file' }
   | { refusal: 'amended'; original: string; by?: string }
   | { refusal: 'no_host'; bot: string }
   | { refusal: 'rejected'; rejection: { id: string; reason: string } };
@@ -76,6 +77,8 @@ function itemsOf(answer: Answer, config: Config): Stored {
   switch (answer.refusal) {
     case undefined:
       return answer.items;
+    case 'rules_changed':
+      throw new RulesChanged();
     case 'key_reused':
       throw new OutboxError(
         'CONFLICT',
@@ -122,6 +125,7 @@ export function newItem(config: Config, draft: Omit<NewItem, 'id' | 'card'>): Ne
 export interface Terms {
   /** Claims an ungated tool call in the same write. */
   claimToken?: string | undefined;
+  ruling?: Ruling;
   fromTool?: boolean;
   /** Store it even if the same was lately rejected or edited away. */
   despiteRejection?: true | undefined;

@@ -7,24 +7,35 @@ import { previewOf } from '../shared/model/revision.ts';
 import type { StoredItem } from '../shared/model/stored-item.ts';
 import { isPerson } from '../shared/principal.ts';
 import { sentenceFor } from '../shared/sentence.ts';
+import { editedCall } from './call-arguments.ts';
 import { present, readRevision, readVisibleItem, readVisibleItems } from './items.ts';
 import type { Handler, Request } from './outbox.ts';
 import { checkSendAt, fieldsFor, revisionOf, type SourceFields, sourceOf } from './sources.ts';
 import { type Seen, seen, takeDecision } from './transition.ts';
 
-async function nextRevision(request: Request, verb: string, item: StoredItem, fields: SourceFields) {
+async function nextRevision(
+  request: Request,
+  verb: string,
+  item: StoredItem,
+  fields: SourceFields & { arguments?: unknown },
+) {
   const { personality, action } = item;
-  if (action.kind === 'tool') {
-    throw new OutboxError('CONFLICT', `cannot ${verb} a tool call (${item.id}): approve or reject it as it is`);
-  }
-  const poster = { personality, action };
   const { source, context } = await readRevision(request.store, item);
+  const author = isPerson(request.principal) ? request.principal.name : undefined;
+  if (action.kind === 'tool') {
+    if (verb !== 'edit')
+      throw new OutboxError('CONFLICT', `cannot ${verb} a tool call (${item.id}): cancel it, and make another`);
+    const { revision, content } = editedCall(item, source.text, fields);
+    return { revision: { ...revision, author }, content };
+  }
+  if (fields.arguments !== undefined)
+    throw new OutboxError('INVALID_INPUT', `arguments: ${item.id} is a message. Give its "body".`);
+  const poster = { personality, action };
   await checkSendAt(request, fields.sendAt, item.deadline);
   const next = await sourceOf(request, poster, fields, source);
   const { revision, content } = action.amends
     ? await (await import('./amendments.ts')).revisedCorrection(request, poster, action.amends, next)
     : await revisionOf(poster, next);
-  const author = isPerson(request.principal) ? request.principal.name : undefined;
   return { revision: { ...revision, context, author }, content };
 }
 

@@ -5,7 +5,7 @@ import { actorOf } from '../shared/principal.ts';
 import type { Request } from './outbox.ts';
 import type { Store } from './store.ts';
 
-type Table = 'pauses' | 'trust' | 'gates' | 'keys' | 'intakes' | 'people';
+type Table = 'pauses' | 'trust' | 'gates' | 'rules' | 'keys' | 'intakes' | 'people';
 
 interface Entry {
   table: Table;

@@ -4,16 +4,17 @@ import { checkToolName } from '../shared/draft.ts';
 import { OutboxError } from '../shared/errors.ts';
 import { refuseIfBroken } from '../shared/gate.ts';
 import { LIMITS } from '../shared/limits.ts';
-import { hashOf, newRevision } from '../shared/model/revision.ts';
+import { hashOf } from '../shared/model/revision.ts';
 import type { StoredItem } from '../shared/model/stored-item.ts';
 import { actorOf, producerOf } from '../shared/principal.ts';
 import { sentenceFor } from '../shared/sentence.ts';
 import { canonicalJson } from '../shared/text/canonical-json.ts';
 import { parseJson } from '../shared/text/exact-json.ts';
-import { draftWarnings } from '../shared/text/warnings.ts';
+import { callRevision } from './call-arguments.ts';
 import { present, readRevision, readVisibleItem } from './items.ts';
 import type { Handler, Request } from './outbox.ts';
 import { idempotencyOf, newItem, shorterDeadline, storeProposal } from './proposals.ts';
+import { RulesChanged, withRuling } from './rules/ruling.ts';
 import { transition } from './transition.ts';
 
 export const proposeToolCall: Handler<'proposeToolCall'> = async (
@@ -31,38 +32,54 @@ export const proposeToolCall: Handler<'proposeToolCall'> = async (
     personality: personalityId,
     action: { kind: 'tool', tool: input.tool, digest: digestOf(text) } as const,
   };
-  const warnings = draftWarnings(text);
-  const { revision, content } = newRevision(sender, { text }, { warnings: warnings.length > 0 ? warnings : undefined });
+  const { revision, content } = callRevision(sender, text);
+  const { quorum, reviewer } = config.personalities.get(personalityId)?.policy ?? {};
   const proposal = newItem(config, {
     ...sender,
     content,
-    gate: { rule: 'gated', destinationClass: 'tool', quorum: config.personalities.get(personalityId)?.policy.quorum },
-    agent: { runId: input.runId, note: input.note },
+    gate: { rule: 'gated', destinationClass: 'tool', quorum, reviewer },
+    agent: { runId: input.runId, note: input.note, eventId: input.eventId },
   });
   const idempotency = idempotencyOf(personalityId, idempotencyKey, { ...input, arguments: text });
   const token = claim ? tokenOf(claimToken) : undefined;
-  let [stored] = await storeProposal(request, [{ item: proposal, revision }], {
-    idempotency,
-    expiresInMs,
-    claimToken: token,
-  });
+  const call = { personality: personalityId, tool: input.tool, argumentsJson: text };
+  const draft = { item: proposal, revision, mayBeTrusted: claimTerms(request, proposal).mayBeTrusted };
+  let [stored] = await withRuling(request.store, call, (ruling) =>
+    storeProposal(request, [draft], { idempotency, expiresInMs, claimToken: token, ruling }),
+  );
+  // `claimed` tells the caller to run its own arguments, so it is never true of a call that a person has edited.
+  if (stored.content.hash !== content.hash) return answerWithEdit(request, stored);
 
   // Unless this request stored the item, a claim with its token is an earlier one, and has to meet the pause again.
   const isOurs = token !== undefined && stored.delivery?.claim?.token === token;
   let claimed = isOurs && stored.id === proposal.id;
   if (token && !claimed && (isOurs || stored.state === 'approved')) {
-    const answer = await request.store.commit<{ item: StoredItem; refusal?: string }>('claim-tool-call', {
-      id: stored.id,
-      token,
-      hash: content.hash,
-      quorum: proposal.gate.quorum,
-      actor: actorOf(request.principal),
+    const answer = await withRuling(request.store, call, async (ruling) => {
+      const terms = { id: stored.id, token, hash: content.hash, ruling, ...claimTerms(request, proposal) };
+      const args = { ...terms, actor: actorOf(request.principal) };
+      const reply = await request.store.commit<{ item: StoredItem; refusal?: string }>('claim-tool-call', args);
+      if (reply.refusal === 'rules_changed') throw new RulesChanged();
+      return reply;
     });
     [stored, claimed] = [answer.item, !answer.refusal];
+    if (stored.content.hash !== content.hash) return answerWithEdit(request, stored);
   }
   const item = present(stored, request.principal);
   return { item, claimed, message: sentenceFor(item) };
 };
+
+async function answerWithEdit({ store, principal }: Request, stored: StoredItem) {
+  const { text } = (await readRevision(store, stored)).source;
+  const item = { ...present(stored, principal), arguments: parseJson(text) };
+  const next = item.state === 'approved' ? 'To run it, call it again with exactly these' : 'They are now';
+  return { item, claimed: false, message: `${sentenceFor(item)}\n${next}: ${text}` };
+}
+
+/** What this host's config says of the call, which the claim checks again. */
+function claimTerms({ config }: Request, { personality, content }: Pick<StoredItem, 'personality' | 'content'>) {
+  const policy = config.current().personalities.get(personality)?.policy;
+  return { quorum: policy?.quorum, mayBeTrusted: Boolean(policy?.trustLadder) && !content.warnings };
+}
 
 /** A caller that gives no token gets one that nobody can repeat. Only a digest is stored. */
 function tokenOf(claimToken: string | undefined): string {
@@ -74,9 +91,9 @@ function digestOf(text: string): string | undefined {
   return bytes > LIMITS.keptArgumentBytes ? JSON.stringify({ bytes, sha256: sha256(text) }) : undefined;
 }
 
-async function readToolCall(request: Request, id: string): Promise<StoredItem> {
+async function readToolCall(request: Request, id: string) {
   const item = await readVisibleItem(request, id);
-  if (item.action.kind === 'tool') return item;
+  if (item.action.kind === 'tool') return { ...item, action: item.action };
   throw new OutboxError('CONFLICT', `${id} is a message. Only its bot can send it.`);
 }
 
@@ -84,10 +101,13 @@ export const claim: Handler<'claim'> = async (request, { id, claimToken }) => {
   const stored = await readToolCall(request, id);
   // Read first: once the approval is taken, nothing may fail before the answer.
   const revision = await readRevision(request.store, stored);
-  const quorum = request.config.current().personalities.get(stored.personality)?.policy.quorum;
-  const terms = { token: tokenOf(claimToken), hash: hashOf(stored, revision), quorum };
-  const { item } = await transition(request, 'claim-tool-call', 'claim', { id, ...terms });
-  return { item: present(item, request.principal), arguments: parseJson(revision.source.text) };
+  const terms = { token: tokenOf(claimToken), hash: hashOf(stored, revision), ...claimTerms(request, stored) };
+  const call = { personality: stored.personality, tool: stored.action.tool, argumentsJson: revision.source.text };
+  const { item } = await withRuling(request.store, call, (ruling) =>
+    transition(request, 'claim-tool-call', 'claim', { id, ...terms, ruling }),
+  );
+  const claimed = present(item, request.principal);
+  return { item: claimed, arguments: parseJson(revision.source.text), message: sentenceFor(claimed) };
 };
 
 export const result: Handler<'result'> = async (request, { id, error }) => {

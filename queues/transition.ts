@@ -8,6 +8,7 @@ import type { StoredItem } from '../shared/model/stored-item.ts';
 import { actorOf } from '../shared/principal.ts';
 import { FILE_JUST_DROPPED } from './files/stored-file.ts';
 import type { Request } from './outbox.ts';
+import { RulesChanged } from './rules/ruling.ts';
 
 /** What the decider had before them. The script refuses if any of it has moved. */
 export interface Seen {
@@ -28,6 +29,7 @@ type Refusal =
   | 'resending'
   | 'rejected'
   | 'altered'
+  | 'denied'
   | 'paused'
   | 'past_deadline'
   | 'late'
@@ -35,7 +37,8 @@ type Refusal =
   | 'unlinked'
   | 'removed'
   | 'no_file';
-type Answer = { refusal: 'missing'; id: string } | { item: StoredItem; items: StoredItem[]; refusal?: Refusal };
+type Answer =
+  { refusal: 'missing'; id: string } | { item: StoredItem; items: StoredItem[]; refusal?: Refusal | 'rules_changed' };
 
 function explain(refusal: Refusal, verb: string, item: Item): string {
   switch (refusal) {
@@ -59,6 +62,8 @@ function explain(refusal: Refusal, verb: string, item: Item): string {
       return `${item.id} was to go at ${utcTime(item.sendAt ?? 0)}, which has passed. Nothing was approved: approve it again to send it now, or give it another time.`;
     case 'no_file':
       return FILE_JUST_DROPPED;
+    case 'denied':
+      return `${item.id} was ${item.rejectionReason}. Do not run the tool.`;
     case 'altered':
       return `The stored arguments of ${item.id} are not those that were approved. Do not run the tool.`;
     case 'paused':
@@ -87,6 +92,7 @@ export async function transition(
 ) {
   const answer = await store.commit<Answer>(script, { ...args, actor: actorOf(principal) }, revisions);
   if (answer.refusal === 'missing') throw noSuchItem(answer.id);
+  if (answer.refusal === 'rules_changed') throw new RulesChanged();
   if (answer.refusal) throw new OutboxError('CONFLICT', explain(answer.refusal, verb, flatten(answer.item)));
   return answer;
 }

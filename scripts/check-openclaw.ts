@@ -9,12 +9,14 @@ import { CUSTOMER, eventually, startRig } from './openclaw/rig.ts';
 const GROUP = '-1001234567890';
 const send = (message: string, more = {}) => ({ action: 'send', channel: 'telegram', target: GROUP, message, ...more });
 
-function checksOf({ outbox, channel, openclaw, invoke, turn }: Awaited<ReturnType<typeof startRig>>) {
+function checksOf({ outbox, channel, model, openclaw, invoke, turn }: Awaited<ReturnType<typeof startRig>>) {
   const { person } = outbox;
   const items = async () => (await person.list({ state: 'all', text: true })).items;
   const drafts = async (text: string) => (await items()).filter((item) => item.text === text);
   const sentByOpenClaw = (text: string) => channel.posts.filter((post) => post.text.includes(text));
   const idIn = (answer: string) => /obx_\w{16}/.exec(answer)?.[0] ?? assert.fail(`No id in: ${answer}`);
+  const hears = (words: string) =>
+    eventually(`the model to hear "${words}"`, () => JSON.stringify(model.requests).includes(words));
 
   return {
     async 'the plugin loads from the package folder, with its hooks'() {
@@ -81,11 +83,17 @@ function checksOf({ outbox, channel, openclaw, invoke, turn }: Awaited<ReturnTyp
       assert.equal(sentByOpenClaw('It waits.')[0]?.chatId, `${CUSTOMER}`);
       assert.deepEqual([(await drafts('from a turn')).length, sentByOpenClaw('from a turn')], [1, []]);
     },
+    async 'an outcome wakes the agent, with nobody writing to it'() {
+      const [draft] = await drafts('from a turn');
+      await person.decide({ id: draft?.id ?? '', decision: 'request-change', reason: 'name the aardvark' });
+      await hears('name the aardvark');
+    },
     async 'an extra tool runs once it is approved, and its result is reported'() {
       const call = { tool: 'session_status', args: {} };
       const id = idIn(await turn(call, 'Asked.'));
       await eventually('the reply', () => sentByOpenClaw('Asked.')[0]);
       await person.decide({ id, decision: 'approve' });
+      await hears(`Approved (${id})`);
       assert.doesNotMatch(await turn(call, 'Done.'), /NOT run/);
       await eventually('the result', async () => (await person.show({ id })).item.state === 'sent');
       await eventually('the reply', () => sentByOpenClaw('Done.')[0]);

@@ -15,6 +15,8 @@ export const LIMITS = {
   recipients: 50,
   argumentBytes: 256 * 1024,
   argumentDepth: 32,
+  /** In one request. */
+  registeredTools: 1000,
   requestBytes: 1024 * 1024,
   /** The body of a request that has no key, such as a platform's webhook. */
   anonymousRequestBytes: 128 * 1024,

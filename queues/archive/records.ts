@@ -8,6 +8,7 @@ export const TABLES = [
   'pauses',
   'seen-gated',
   'gates',
+  'rules',
   'trust',
   'removed-people',
   'keys',

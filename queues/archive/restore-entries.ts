@@ -1,5 +1,5 @@
 // A backup cannot know what was revoked after it was made. So what closes the gate always comes back, and what opens
-// it (a key, a person, a trusted scope, an ungated tool) only when asked for. A person whom this store knows to have
+// it (a key, a person, a trusted scope, an ungated tool, an allow rule) only when asked for. A person whom this store knows to have
 // been removed never does.
 import type { AuditCode } from '../../shared/audit/codes.ts';
 import { actorOf } from '../../shared/principal.ts';
@@ -17,6 +17,7 @@ const KINDS: Record<TableEntry['table'], { code: AuditCode; noun: string }> = {
   pauses: { code: 'outbox.pause', noun: 'pause on' },
   'seen-gated': { code: 'admin.gate', noun: 'gate of personality' },
   gates: { code: 'admin.gate', noun: 'gate of tool' },
+  rules: { code: 'admin.gate', noun: 'rule' },
   trust: { code: 'trust.promote', noun: 'trusted scope' },
   keys: { code: 'admin.key', noun: 'key' },
   intakes: { code: 'admin.key', noun: 'intake address' },
@@ -52,6 +53,7 @@ export async function restoreEntries(
     const { table, field, value } = entry;
     if (await store.read((redis) => redis.hexists(store.key(table), field))) continue;
     const ungates = table === 'gates' && value === 'open';
+    const allows = table === 'rules' && JSON.parse(value).effect === 'allow';
     const name = `${ungates ? 'ungated tool' : KINDS[table].noun} ${field}`;
     // A way in comes back with its person. Without them it leads to nobody, so that a config file cannot let it in.
     if (table === 'ways-in' && (await readPerson(store, value))) continue;
@@ -62,7 +64,7 @@ export async function restoreEntries(
       supersede();
       continue;
     }
-    if (!withAccess && (ungates || GIVE_ACCESS.includes(table))) {
+    if (!withAccess && (ungates || allows || GIVE_ACCESS.includes(table))) {
       done.withheld.push(name);
       continue;
     }

@@ -6,8 +6,8 @@
 -- it repeats.
 -- args     drafts: { item, mayBeTrusted } each, whose first revisions follow in ARGV
 --          actor, idempotency, expiresInMs, pendingLimit, gateSeen, and those of an admission
---          claimToken, to claim an ungated tool call in the same write
--- result   items, or a refusal: key_reused, pruned, too_many, no_file, rejected (with the rejection), no_host (with the bot),
+--          claimToken, to claim an ungated tool call in the same write; ruling, for a tool call
+-- result   items, or a refusal: rules_changed, key_reused, pruned, too_many, no_file, rejected (with the rejection), no_host (with the bot),
 --          amended (with the original, and the open amendment that it is amended `by`)
 local personality = args.drafts[1].item.personality
 
@@ -39,20 +39,32 @@ end
 
 local function approve_by_policy(item, rule)
   item.gate.rule, item.gate.reviewer, item.gate.quorum = rule, nil, nil
+  item.gate.ruleId = rule == 'allow-rule' and args.ruling.ruleId or nil
   grant(item, 'policy')
-  audit(item, 'outbox.auto', 'drafted by ' .. args.actor.name .. '; not approved by a person (' .. rule .. ')',
+  local why = item.gate.ruleId and 'allowed by the rule ' .. item.gate.ruleId or rule
+  audit(item, 'outbox.auto', 'drafted by ' .. args.actor.name .. '; not approved by a person (' .. why .. ')',
     { decidedBy = 'policy', role = 'policy' })
 end
 
--- If its tool was unlocked while a call waited, that call is the one to run, so that no approval is left to run it again.
+-- A person's hold or edit stands, whatever policy says since.
+local function policy_may_approve(call_item)
+  return call_item.state == 'awaiting_approval' and call_item.revision == 1 and not call_item.waiting.hold
+    and not call_item.restored and not is_paused(call_item)
+end
+
+-- If a lock or a rule changed while a call waited, the repeat settles that item, so that no approval is left to run it again.
 local function answer_repeat(draft, existing, rule)
-  local unlocked = not is_post(draft) and rule == 'not-gated' and existing.content.hash == draft.content.hash
-  if not unlocked or existing.state ~= 'awaiting_approval' or existing.waiting.hold or existing.restored or is_paused(existing) then
-    return existing
-  end
+  if is_post(draft) or rule == 'gated' or existing.content.hash ~= draft.content.hash then return existing end
+  local denied = rule == 'deny-rule'
+  if denied and not is_waiting(existing) and existing.state ~= 'approved' then return existing end
+  if not denied and not policy_may_approve(existing) then return existing end
   local item = load(existing.id)
-  move(item, 'approve', 'approved')
-  approve_by_policy(item, rule)
+  if denied then
+    deny_call(item)
+  else
+    move(item, 'approve', 'approved')
+    approve_by_policy(item, rule)
+  end
   save(item)
   return item
 end
@@ -66,11 +78,14 @@ local function store(item, admission, nth)
   if admission.rule == 'gated' then
     item.state = item.gate.reviewer and 'awaiting_review' or 'awaiting_approval'
     if admission.overLimit then
-      local message = 'This trusted scope has had its ' .. args.trustedSendsPerHour .. ' posts in the last hour'
+      local message = 'This trusted scope has had its ' .. args.trustedSendsPerHour .. (is_post(item) and ' posts' or ' calls') .. ' in the last hour'
       item.content.warnings = { { code = 'trust-limit', message = message .. ' (limits.trustedSendsPerHour).' } }
     end
     start_waiting(item)
     audit(item, 'outbox.propose', amends_of(item) and 'drafted a ' .. amends_of(item).kind .. ' of ' .. amends_of(item).id or 'drafted')
+  elseif admission.rule == 'deny-rule' then
+    item.state, item.gate = 'awaiting_approval', { destinationClass = 'tool' }
+    deny_call(item)
   else
     item.state = 'approved'
     approve_by_policy(item, admission.rule)
@@ -89,14 +104,15 @@ end
 
 local earlier = recall()
 if earlier then return earlier end
+if is_ruling_outdated() then return { refusal = 'rules_changed' } end
 
 local admissions, to_queue = {}, 0
 for index, draft in ipairs(args.drafts) do
   local admission = admission_of(draft.item, draft.mayBeTrusted)
   local refused = refusal_of(draft.item, admission)
   if refused then return refused end
-  local runs_now = admission.rule ~= 'gated' and args.claimToken
-  if not admission.existing and not runs_now then to_queue = to_queue + 1 end
+  local ends_now = admission.rule == 'deny-rule' or (admission.rule ~= 'gated' and args.claimToken)
+  if not admission.existing and not ends_now then to_queue = to_queue + 1 end
   admissions[index] = admission
 end
 if to_queue > 0 and count_pending() + to_queue > args.pendingLimit then return { refusal = 'too_many' } end
@@ -108,6 +124,6 @@ for index, draft in ipairs(args.drafts) do
     or store(draft.item, admission, index)
 end
 if args.gateSeen then remember_gate(personality, args.gateSeen) end
--- A call that a pause refused never ran, so its key stays free for the next try.
+-- A call that a pause or a rule refused never ran, so its key stays free for the next try.
 if items[1].state ~= 'rejected' then remember(items) end
 return { items = items }

@@ -1,5 +1,5 @@
 -- @include audit
--- Sets or removes one entry of an operator's table (pauses, trust, gates, keys), with its audit row.
+-- Sets or removes one entry of an operator's table (pauses, trust, gates, rules, keys), with its audit row.
 -- args     actor, table, field, value (absent to remove), alsoRemoveFrom, recordRemovalIn, onlyIfAbsent, code, cause, about (row fields)
 -- result   changed
 even_when_full()
@@ -16,5 +16,7 @@ if (old or nil) == value or (old and args.onlyIfAbsent) then return { changed = 
 
 if value then call('HSET', key, args.field, value) else call('HDEL', key, args.field) end
 if not value and args.recordRemovalIn then call('HSET', P .. args.recordRemovalIn, args.field, now) end
-append_row(args.code, args.cause, args.about or {})
+local row_id = append_row(args.code, args.cause, args.about or {})
+-- Outdates every host's compiled copy of the rules.
+if args.table == 'rules' then call('SET', P .. 'rules-version', row_id) end
 return { changed = true }

@@ -169,6 +169,7 @@ export async function startRig(tools: string, scratch: string, cleanUps: CleanUp
   return {
     outbox,
     channel,
+    model,
     openclaw: async (...args: string[]) => (await promisify(execFile)(node, [entry, ...args], options)).stdout,
     /** Calls a tool with no model. Answers with the reply's text. */
     async invoke(tool: string, args: object, agentId = 'main'): Promise<string> {

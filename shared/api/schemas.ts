@@ -10,6 +10,7 @@ import { LIMITS, SLUG, SLUG_RULE } from '../limits.ts';
 import { eventSchema } from '../model/event.ts';
 import { attemptSchema, itemSchema, previewSchema, revisionSchema, ruleSchema } from '../model/item.ts';
 import { STATES } from '../model/life-cycle.ts';
+import { toolRuleSchema } from '../model/tool-rule.ts';
 import { PLATFORMS } from '../platforms/platform.ts';
 import { KEY_ROLES } from '../principal.ts';
 import { lenient, lenientForAgents } from './lenient-input.ts';
@@ -145,7 +146,14 @@ const proposals = proposal.extend({
     .optional()
     .describe('When `to` is a list: one for each destination, of which `item` is the first'),
 });
-const trustedScope = z.object({ scope: z.string(), personalityId: z.string(), by: z.string(), at: z.int() });
+const trustedScope = z.object({
+  scope: z.string(),
+  personalityId: z.string(),
+  by: z.string(),
+  at: z.int(),
+  expiresAt: z.int().optional(),
+});
+const condition = { personality: slug, tool: name, when: note.min(1).describe('A CEL expression over `args`') };
 const gate = z.object({ personality: z.string(), tool: z.string(), gated: z.boolean() });
 const principal = z.object({
   name: z.string(),
@@ -237,6 +245,7 @@ export const SCHEMAS = {
         .optional()
         .describe(`JSON: at most ${LIMITS.argumentBytes} bytes and ${LIMITS.argumentDepth} levels`),
       runId: name.optional(),
+      eventId: name.optional(),
       note: note.optional(),
       expiresInSeconds,
       claim: z.boolean().optional().describe('Claim it in the same request if it is approved'),
@@ -285,7 +294,9 @@ export const SCHEMAS = {
   },
   claim: {
     input: z.strictObject({ id: name, claimToken, idempotencyKey }),
-    output: item.extend({ arguments: z.unknown() }),
+    output: proposal.extend({
+      arguments: z.unknown().describe('Run the tool with these. A person may have edited them'),
+    }),
   },
   result: {
     input: z.strictObject({
@@ -357,7 +368,14 @@ export const SCHEMAS = {
     }),
     output: z.object({ rejected: z.int() }),
   },
-  edit: { input: z.strictObject({ ...onRevision, ...source }), output: item },
+  edit: {
+    input: z.strictObject({
+      ...onRevision,
+      ...source,
+      arguments: z.unknown().optional().describe('For a tool call: all of its new arguments'),
+    }),
+    output: item,
+  },
   preview: { input: z.strictObject({ id: name, ...source }), output: rendered },
   revoke: { input: z.strictObject(onRevision), output: item },
   retry: { input: z.strictObject(onRevision), output: item },
@@ -423,6 +441,35 @@ export const SCHEMAS = {
   },
   gates: { input: z.strictObject({ personality: name.optional() }), output: z.object({ gates: z.array(gate) }) },
   setGate: { input: z.strictObject({ personality: slug, tool: name, gated: z.boolean() }), output: gate },
+  registerTools: {
+    input: z.strictObject({ tools: z.array(name).min(1).max(LIMITS.registeredTools), personality }),
+    output: z.object({ registered: z.int() }),
+  },
+  rules: {
+    input: z.strictObject({ personality: name.optional() }),
+    output: z.object({ rules: z.array(toolRuleSchema) }),
+  },
+  addRule: {
+    input: z.strictObject({
+      ...condition,
+      effect: toolRuleSchema.shape.effect,
+      expiresInSeconds: z.int32().positive().optional(),
+    }),
+    output: z.object({ rule: toolRuleSchema }),
+  },
+  previewRule: {
+    input: z.strictObject(condition),
+    output: z.object({
+      calls: z.array(
+        itemSchema.pick({ id: true, state: true, createdAt: true }).extend({
+          summary: z.string().describe('The start of its arguments'),
+          matches: z.boolean(),
+          error: z.string().optional().describe('Why the condition gave no answer'),
+        }),
+      ),
+    }),
+  },
+  removeRule: { input: z.strictObject({ rule: name.describe('Its id') }), output: z.object({ removed: z.string() }) },
   keys: {
     input: none,
     output: z.object({

@@ -11,6 +11,7 @@ export const AUDIT_CODES = {
   'outbox.auto': { category: 'audit.approval', severity: 'info' },
   'outbox.cancel': { category: 'audit.outbox', severity: 'info' },
   'outbox.incident': { category: 'audit.outbox', severity: 'warn' },
+  'outbox.deny': { category: 'audit.approval', severity: 'warn' },
   'outbox.restore': { category: 'audit.outbox', severity: 'warn' },
   'outbox.approve': { category: 'audit.approval', severity: 'info' },
   'outbox.vote': { category: 'audit.approval', severity: 'info' },

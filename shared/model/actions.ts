@@ -137,6 +137,24 @@ function canUnsend(item: Item, _: string[], now = Date.now()): boolean {
   return rules !== undefined && isInTime && (item.state === 'sent' || item.state === 'abandoned');
 }
 
+/** A call that names no recipient has no scope narrower than its tool, so it is trusted only briefly. */
+const isTrustedBriefly = ({ kind, recipient }: Item) => kind === 'tool_call' && !recipient;
+
+function trustLine(item: Item): string {
+  const { kind, personalityId, tool, recipient } = item;
+  if (kind === 'message')
+    return `From now on ${personalityId} posts to ${destinationOf(item)} with no approval, unless a draft has a warning.`;
+  const scope = recipient
+    ? `From now on ${personalityId} runs ${tool} with ${recipient} and any other arguments`
+    : `For an hour ${personalityId} runs ${tool} with any arguments that name no recipient`;
+  return `${scope}, with no approval, unless a call has a warning or a rule denies it.`;
+}
+
+/** What the action's button says for this item. */
+export function labelFor(name: ActionName, item: Item): string {
+  return name === 'always' && isTrustedBriefly(item) ? 'Allow for an hour' : ACTIONS[name].label;
+}
+
 /** In the order in which they are offered. */
 export const ACTIONS: Record<ActionName, ItemAction> = {
   approve: {
@@ -206,9 +224,9 @@ export const ACTIONS: Record<ActionName, ItemAction> = {
     participle: 'edited',
     done: 'Saved as a new revision. It still needs approval.',
     isOffered: when('edit'),
-    prompt: () => ({
+    prompt: ({ kind }) => ({
       kind: 'text',
-      question: 'Your text',
+      question: kind === 'tool_call' ? 'All of its arguments, as JSON' : 'Your text',
       explanation: 'Saving approves nothing, and voids any approval.',
       submit: 'Save revision',
     }),
@@ -229,7 +247,12 @@ export const ACTIONS: Record<ActionName, ItemAction> = {
     label: 'Send later',
     key: 'l',
     participle: 'given a time',
-    isOffered: (item) => item.sendAt === undefined && !item.amends && allows(item, 'approve') && allows(item, 'edit'),
+    isOffered: (item) =>
+      item.kind === 'message' &&
+      item.sendAt === undefined &&
+      !item.amends &&
+      allows(item, 'approve') &&
+      allows(item, 'edit'),
   },
   move: {
     ...SETS_TIME,
@@ -307,15 +330,10 @@ export const ACTIONS: Record<ActionName, ItemAction> = {
     key: 'w',
     publishes: true,
     participle: 'approved and trusted',
-    done: 'Approved, and trusted from now on.',
+    done: 'Approved, and trusted.',
     isOffered: (item, ladders) => allows(item, 'approve') && isOnLadder(item, ladders),
     prompt: (item, clock) =>
-      approvalPrompt(
-        item,
-        clock,
-        'Approve and always allow',
-        `From now on ${item.personalityId} posts to ${destinationOf(item)} with no approval, unless a draft has a warning.`,
-      ),
+      approvalPrompt(item, clock, `Approve and ${labelFor('always', item).toLowerCase()}`, trustLine(item)),
     call: decide('approve', { always: true }),
   },
   correct: {

@@ -49,7 +49,15 @@ export const previewSchema = z
   .describe('Each message, as readers will see it') satisfies z.ZodType<PartPreview[]>;
 
 /** Why a post needed a person, or why it did not. */
-export const ruleSchema = z.enum(['gated', 'not-gated', 'own-chat', 'owner-chat', 'trusted']);
+export const ruleSchema = z.enum([
+  'gated',
+  'not-gated',
+  'own-chat',
+  'owner-chat',
+  'trusted',
+  'allow-rule',
+  'deny-rule',
+]);
 
 const amendmentRef = z.object({ id: z.string(), kind: z.enum(AMENDMENT_KINDS) });
 
@@ -108,6 +116,7 @@ export const itemSchema = z.object({
 
   tool: z.string().optional(),
   runId: z.string().optional(),
+  recipient: z.string().optional().describe("The fields of a call's arguments that say whom it goes to"),
   arguments: z.unknown().optional(),
   text: z.string().optional().describe('Only in a list that asks for it'),
   context: z.string().optional().describe("With `text`: what the draft answers. The agent's claim"),
@@ -120,6 +129,7 @@ export const itemSchema = z.object({
   originSessionKey: z.string().optional(),
 
   rule: ruleSchema,
+  ruleId: z.string().optional().describe('The rule on arguments that allowed or denied the call'),
   destinationClass: z.enum(['third-party', 'own-chat', 'owner-chat', 'tool']),
   routeVersion: z.string().optional(),
   owner: z.string().optional().describe('Who answers for the decision'),

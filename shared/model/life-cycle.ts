@@ -75,7 +75,7 @@ export const MOVES = {
   resend: [{ from: ['unconfirmed'], to: ['unconfirmed'] }],
   abandon: [{ from: ['unconfirmed', 'failed+partly'], to: ['abandoned'] }],
   claim: [{ from: ['approved', 'approved+partly', 'unconfirmed'], to: ['sending'] }],
-  /** A pause turns away a call of an unlocked tool. */
+  /** A pause turns away a call that no person approved, or a deny rule any call. */
   refuse: [{ from: ['approved'], to: ['rejected'] }],
   /** A claim ends, and the ledger says where the item stands. */
   release: [{ from: ['sending', 'sending+partly'], to: ['sent', 'approved', 'failed', 'unconfirmed'] }],
@@ -96,8 +96,8 @@ export const MOVES = {
 
 export type Action = keyof typeof MOVES;
 
-/** A tool call runs at most once, with the arguments it was proposed with. */
-export const MESSAGE_ONLY_ACTIONS: readonly Action[] = ['edit', 'request-change', 'revise', 'retry', 'resend'];
+/** A tool call runs at most once, and only a person changes its arguments. */
+export const MESSAGE_ONLY_ACTIONS: readonly Action[] = ['request-change', 'revise', 'retry', 'resend'];
 
 /** A deletion has no text to rewrite. */
 const REWRITING_ACTIONS: readonly Action[] = ['edit', 'request-change', 'revise'];

@@ -40,6 +40,8 @@ export interface Content extends Omit<Source, 'text'> {
   hash: string;
   /** What repeats go by, where that is not the hash. */
   repeatKey?: string;
+  /** Of a tool call: the fields of its arguments that say whom it goes to. Trust is scoped by them. */
+  recipient?: string;
   /** How many calls it takes: one for each message that it makes, or for each change. */
   parts: number;
   warnings?: Warning[];
@@ -54,6 +56,8 @@ export interface Content extends Omit<Source, 'text'> {
 /** How the gate classed the item, and who is asked about it. */
 export interface Gate {
   rule: Rule;
+  /** The rule on arguments that decided a tool call. */
+  ruleId?: string;
   /** Absent for a third party. */
   destinationClass?: Exclude<Item['destinationClass'], 'third-party'>;
   /** The route version, as the proposing or the last approving host saw it. */

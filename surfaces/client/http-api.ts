@@ -30,7 +30,7 @@ const KEYED: Record<Keyed, true> = {
 const A_KEY = new RegExp(KEY_SHAPE, 'g');
 
 const changesNothing = (operation: Operation) =>
-  ROUTES[operation].method === 'GET' || operation === 'check' || operation === 'preview';
+  ROUTES[operation].method === 'GET' || ['check', 'preview', 'previewRule'].includes(operation);
 
 /** The outbox's operations over HTTP. Every failure is an OutboxError that says whether the request may have applied. */
 export function httpApi(

@@ -25,6 +25,7 @@ const ANSWER_FIELDS: { [Name in Operation]: keyof Output<Name> } = {
   ...{ cancel: 'item', events: 'events', incident: 'record' },
   ...{ rejectAll: 'rejected', decide: 'item', edit: 'item', revoke: 'item', retry: 'item', resolve: 'item' },
   ...{ pause: 'pauses', resume: 'pauses', trust: 'scopes', revokeTrust: 'revoked', gates: 'gates', setGate: 'gated' },
+  ...{ registerTools: 'registered', rules: 'rules', addRule: 'rule', removeRule: 'removed', previewRule: 'calls' },
   ...{ intakes: 'intakes', createIntake: 'path', revokeIntake: 'revoked' },
   ...{ people: 'people', setPerson: 'name', removePerson: 'removed' },
   ...{ keys: 'keys', createKey: 'key', revokeKey: 'revoked', whoami: 'role' },

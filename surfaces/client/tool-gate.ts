@@ -20,6 +20,8 @@ export interface Cleared {
   arguments: unknown;
   /** Claiming again with this succeeds only while the call may still run. */
   claimToken: string;
+  /** Set when a person changed the arguments. It is for the model, along with the tool's result. */
+  editNotice?: string | undefined;
 }
 
 /** `waiting`: the identical call, made again later, picks up the decision. */
@@ -30,14 +32,17 @@ export interface Withheld {
   cause?: unknown;
 }
 
+interface Asking {
+  waitSeconds: number | undefined;
+  signal: AbortSignal | undefined;
+  /** Whether the caller can run arguments that a person has changed. If not, it gets a refusal that holds them. */
+  takesEdits: boolean;
+}
+
 /** Asks whether a call may run. An ungated call costs one request. Whatever goes wrong, the answer is not to run. */
-export async function askToRun(
-  api: OutboxApi,
-  call: ToolCall,
-  waitSeconds: number | undefined,
-  signal?: AbortSignal,
-): Promise<Cleared | Withheld> {
-  const decision = await proposeAndClaim(api, call, waitSeconds, signal);
+export async function askToRun(api: OutboxApi, call: ToolCall, asking: Asking): Promise<Cleared | Withheld> {
+  const { signal } = asking;
+  const decision = await proposeAndClaim(api, call, asking);
   if (decision.kind !== 'cleared' || !signal?.aborted) return decision;
   // The caller gave up while the claim was on its way. Without a report, the call would show as unconfirmed.
   await reportRun(api, decision.item, 'cancelled by its caller before the tool was started');
@@ -68,8 +73,7 @@ function notRun(tool: string, item: Item | undefined, cause: unknown): Withheld 
 async function proposeAndClaim(
   api: OutboxApi,
   call: ToolCall,
-  waitSeconds: number | undefined,
-  signal?: AbortSignal,
+  { waitSeconds, signal, takesEdits }: Asking,
 ): Promise<Cleared | Withheld> {
   let item: Item | undefined;
   try {
@@ -100,7 +104,19 @@ async function proposeAndClaim(
     }
     if (item.state !== 'approved') return { kind: 'refused', item, message: latest.message };
     signal?.throwIfAborted();
-    return { kind: 'cleared', ...(await api.claim({ id: item.id, claimToken })), claimToken };
+    if (!takesEdits) {
+      // A proposal claims only the arguments that it holds, whatever has been edited since the wait ended.
+      const again = await api.proposeToolCall({ ...call, arguments: args, claim: true, claimToken });
+      if (again.claimed) return { kind: 'cleared', item: again.item, arguments: args, claimToken };
+      return { kind: 'refused', item: again.item, message: again.message };
+    }
+    const claimed = await api.claim({ id: item.id, claimToken });
+    const approved = canonicalJson(claimed.arguments);
+    const editNotice =
+      approved === canonicalJson(args)
+        ? undefined
+        : `A person changed the arguments before approving. ${call.tool} was run with these, not yours: ${approved}`;
+    return { kind: 'cleared', item: claimed.item, arguments: claimed.arguments, claimToken, editNotice };
   } catch (cause) {
     return notRun(call.tool, item, cause);
   }
@@ -158,6 +174,13 @@ export class NotRunError extends Error {
 export interface GateOptions extends Pick<ToolCall, 'runId' | 'note' | 'expiresInSeconds' | 'personality'> {
   /** How long a call waits for a person. Without it, until the request is decided or expires. */
   waitSeconds?: number | undefined;
+  /** Called before the function runs with arguments that a person changed. The notice is written for a model. */
+  onEdit?: ((notice: string, args: unknown) => void) | undefined;
+}
+
+/** The AI SDK hands a tool's result straight to the model, so that is where the model can be told of an edit. */
+function withNotice(result: unknown, notice: string): unknown {
+  return typeof result === 'string' ? `${result}\n\n${notice}` : { result, notice };
 }
 
 /** What the AI SDK passes beside a tool's input, or just a signal. Anything else would reach the tool unseen. */
@@ -171,7 +194,7 @@ export function gate<Args, Rest extends unknown[], Result>(
   api: OutboxApi,
   tool: string,
   run: (args: Args, ...rest: Rest) => Result | Promise<Result>,
-  { waitSeconds, ...terms }: GateOptions = {},
+  { waitSeconds, onEdit, ...terms }: GateOptions = {},
 ): (args: Args, ...rest: Rest) => Promise<Result> {
   return async (args, ...rest) => {
     const [context, ...others] = rest;
@@ -179,17 +202,23 @@ export function gate<Args, Rest extends unknown[], Result>(
       const fix = 'Only the first argument is approved, so pass all of them in one object.';
       throw new NotRunError({ kind: 'refused', message: `This call of ${tool} has NOT run. ${fix}` });
     }
-    const { abortSignal } = Object(context) as { abortSignal?: AbortSignal };
-    const decision = await askToRun(api, { ...terms, tool, arguments: args }, waitSeconds, abortSignal);
+    const { abortSignal, toolCallId } = Object(context) as { abortSignal?: AbortSignal; toolCallId?: string };
+    const decision = await askToRun(
+      api,
+      { ...terms, tool, arguments: args },
+      { waitSeconds, signal: abortSignal, takesEdits: true },
+    );
     if (decision.kind !== 'cleared') throw new NotRunError(decision);
     const finish = startRun(api, decision.item, abortSignal);
+    const notice = toolCallId === undefined ? undefined : decision.editNotice;
     try {
+      if (decision.editNotice) onEdit?.(decision.editNotice, decision.arguments);
       const result = await run(decision.arguments as Args, ...rest);
       await finish();
-      return result;
+      return notice ? (withNotice(result, notice) as Result) : result;
     } catch (error) {
       await finish(TOOL_FAILED);
-      throw error;
+      throw notice ? new Error(`${messageOf(error)}\n\n${notice}`, { cause: error }) : error;
     }
   };
 }

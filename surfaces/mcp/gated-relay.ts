@@ -1,6 +1,8 @@
 // The proxy relays JSON-RPC and steps in only at a tool call. So paging, resources, prompts, progress, sampling and
 // whatever a later revision adds pass through, and the two ends agree on a revision between themselves.
 import type { OutboxApi } from '../../shared/api/schemas.ts';
+import { messageOf } from '../../shared/errors.ts';
+import { LIMITS } from '../../shared/limits.ts';
 import { parseJson, stringifyJson } from '../../shared/text/exact-json.ts';
 import {
   askToResume,
@@ -12,8 +14,10 @@ import {
   type Withheld,
 } from '../client/tool-gate.ts';
 import { callsAwaitingInput } from './awaiting-input.ts';
+import { withEditNotice } from './edit-notice.ts';
 import { answerTo, errorFor, idKey, isObject, type Message, RPC_ERRORS, textResult } from './json-rpc.ts';
 import { type CallEnd, followTasks, taskIn } from './tasks.ts';
+import { inGraceTime } from './upstream.ts';
 
 export interface ProxyOptions {
   /** Put before each tool's name, to tell this server's gates from another's. */
@@ -50,12 +54,15 @@ export function gatedRelay(api: OutboxApi, { name, waitSeconds, ...terms }: Prox
     (request) => forward(request, { own: true }),
     (call) => track(askToResume(api, call)),
   );
+  /** By task id, what the model is to be told with the result of a call that a person edited. */
+  const taskNotices = new Map<unknown, string>();
   const inFlight = new Set<Promise<unknown>>();
 
+  const gateOf = (tool: string) => (name ? `${name}.${tool}` : tool);
   const answer = (message: Message) => outputs.toClient(stringifyJson(message));
 
   /** Serialised again, so that the upstream reads what was checked here, whatever its parser makes of a repeated key. */
-  function forward(message: Message, watch?: Omit<Forwarded, 'request'>): void {
+  function forward(message: Message, watch?: Partial<Forwarded>): void {
     if (watch && idKey(message.id) !== undefined) forwarded.set(idKey(message.id), { request: message, ...watch });
     outputs.toUpstream(stringifyJson(message));
   }
@@ -91,17 +98,16 @@ export function gatedRelay(api: OutboxApi, { name, waitSeconds, ...terms }: Prox
 
     const abort = new AbortController();
     atGate.set(key, abort);
-    const call = { ...terms, tool: name ? `${name}.${params.name}` : params.name, arguments: params.arguments };
+    const call = { ...terms, tool: gateOf(params.name), arguments: params.arguments };
     const decision = await (awaitingInput.resume(params, abort.signal) ??
-      askToRun(api, call, waitSeconds, abort.signal));
+      askToRun(api, call, { waitSeconds, signal: abort.signal, takesEdits: true }));
     atGate.delete(key);
 
-    if (decision.kind === 'cleared')
-      forward(
-        { ...request, params: { ...params, arguments: params.arguments && decision.arguments } },
-        { call: decision },
-      );
-    else if (abort.signal.reason !== CANCELLED) answer(refusal(request, decision));
+    if (decision.kind === 'cleared') {
+      const approved = params.arguments || decision.editNotice ? decision.arguments : params.arguments;
+      // The request is kept as the client made it, since the client repeats it so when the server asks for input.
+      forward({ ...request, params: { ...params, arguments: approved } }, { request, call: decision });
+    } else if (abort.signal.reason !== CANCELLED) answer(refusal(request, decision));
   }
 
   /** Input lets a waiting task go on, so it meets the pause as a resumed call does. */
@@ -126,17 +132,19 @@ export function gatedRelay(api: OutboxApi, { name, waitSeconds, ...terms }: Prox
     forward(notification);
   }
 
-  /** The upstream's lines are passed on as they are, but for the list of tools. */
+  /** The upstream's lines are passed on as they are, but for the list of tools and the result of an edited call. */
   function fromUpstream(line: string) {
     const message = tryParse(JSON.parse, line) as Message | undefined;
     if (message?.jsonrpc !== '2.0') return outputs.toLog(line);
     const key = message.method === undefined ? idKey(message.id) : undefined;
     const { request, call, own } = forwarded.get(key) ?? {};
     forwarded.delete(key);
-    if (request?.method === 'tools/list') return answer(withoutOutputSchemas(parseJson(line) as Message));
+    if (request?.method === 'tools/list') return track(listTools(parseJson(line) as Message));
 
     const ended = request && call ? readCallAnswer(call, request, message) : tasks.observe(message, request);
-    const passOn = () => (own ? undefined : outputs.toClient(line));
+    const notice = call?.editNotice ?? taskNotices.get(request?.params?.taskId);
+    const told = notice ? stringifyJson(withEditNotice(parseJson(line) as Message, notice)) : line;
+    const passOn = () => (own ? undefined : outputs.toClient(told));
     if (!ended) return passOn();
     const reported = reportRun(api, ended.call.item, ended.failure);
     // A gated call is reported first: until then, the outbox would take the next identical call for this one.
@@ -145,9 +153,30 @@ export function gatedRelay(api: OutboxApi, { name, waitSeconds, ...terms }: Prox
     passOn();
   }
 
+  /** Registers the listed tools, so that an admin can unlock them before their first call. The list goes on regardless. */
+  async function listTools(message: Message): Promise<void> {
+    const listed: { name?: unknown }[] = Array.isArray(message.result?.tools) ? message.result.tools : [];
+    const tools = listed.slice(0, LIMITS.registeredTools).map((tool) => gateOf(String(tool?.name)));
+    const complain = (error: unknown) => outputs.toLog(`The server's tools were not registered: ${messageOf(error)}`);
+    if (tools.length > 0)
+      await inGraceTime(api.registerTools({ personality: terms.personality, tools }).catch(complain));
+    answer(withoutOutputSchemas(message));
+  }
+
+  /** A call that may have reached the server gets no report, and so shows as unconfirmed. */
+  function lost({ id }: Message, cause: string, reached: boolean): void {
+    const { call, own } = forwarded.get(idKey(id)) ?? {};
+    forwarded.delete(idKey(id));
+    const standing = call && (reached ? mayHaveRun(call) : `${call.item.tool} has NOT run (${call.item.id}).`);
+    const tell = () => answer(errorFor(id, RPC_ERRORS.internal, `No answer from ${cause}. ${standing ?? ''}`.trim()));
+    if (call && !reached) track(reportRun(api, call.item, 'the server did not take the call').then(tell));
+    else if (!own) tell();
+  }
+
   /** Undefined if the answer leaves the call running. */
   function readCallAnswer(call: Cleared, request: Message, { result, error }: Message): CallEnd | undefined {
     const task = taskIn(result);
+    if (task && call.editNotice) taskNotices.set(task.taskId, call.editNotice);
     if (task) return tasks.start(call, request, task);
     if (result?.resultType !== 'input_required')
       return { call, failure: error || result?.isError ? TOOL_FAILED : undefined };
@@ -169,15 +198,16 @@ export function gatedRelay(api: OutboxApi, { name, waitSeconds, ...terms }: Prox
     for (const { request, call } of forwarded.values()) {
       if (!call) continue;
       unfinished.push(call);
-      const doubt = `The server ended before it answered, so ${call.item.tool} may have run (${call.item.id}).`;
-      answer(errorFor(request.id, RPC_ERRORS.internal, `${doubt} It will not be repeated.`));
+      answer(errorFor(request.id, RPC_ERRORS.internal, `The server ended before it answered, so ${mayHaveRun(call)}`));
     }
     if (clientHungUp) for (const { item } of unfinished) track(reportCancelled(api, item));
     await Promise.all(inFlight);
   }
 
-  return { fromClient, fromUpstream, closeGate, end };
+  return { fromClient, fromUpstream, lost, closeGate, end };
 }
+
+const mayHaveRun = ({ item }: Cleared) => `${item.tool} may have run (${item.id}). It will not be repeated.`;
 
 function tryParse(parse: (text: string) => unknown, line: string): unknown {
   try {

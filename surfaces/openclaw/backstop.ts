@@ -7,7 +7,7 @@ import { type Chat, chatKey, chatOf, openChats } from './chats.ts';
 import { draftFor } from './drafts.ts';
 import type { MessageContext, SendingEvent, SendingVerdict } from './host.ts';
 import { fileAt } from './media.ts';
-import type { Settings } from './settings.ts';
+import { agentOf, type Settings } from './settings.ts';
 
 const DEADLINE_MS = 3 * SECOND;
 /** For a tool call whose end is never reported. */
@@ -31,7 +31,7 @@ export function openBackstop(settings: Settings, warn: (line: string) => void) {
 
   /** Nothing if the message may go; else why it does not. */
   async function hold(event: SendingEvent, { channelId, conversationId, sessionKey }: MessageContext) {
-    const agentId = /^agent:([^:]+):/.exec(sessionKey ?? '')?.[1];
+    const agentId = agentOf(sessionKey);
     if (channelId === WEB_CHAT || !settings.gatedActions.has('send')) return undefined;
     const chat = chatOf(channelId, event.to, event.threadId?.toString());
     const conversation = chatOf(channelId, conversationId ?? event.to, chat.thread);

@@ -52,7 +52,20 @@ interface PluginTool {
   execute(callId: string, params: unknown, signal?: AbortSignal): Promise<{ content: object[]; details: object }>;
 }
 
+export interface PluginService {
+  id: string;
+  start(context: { stateDir: string }): void;
+  stop(): Promise<void>;
+}
+
 export interface PluginApi {
+  runtime: {
+    system: {
+      enqueueSystemEvent(text: string, options: { sessionKey: string; contextKey: string }): boolean;
+      requestHeartbeat(request: { source: string; intent: string; reason: string; sessionKey: string }): void;
+    };
+  };
+  registerService(service: PluginService): void;
   pluginConfig?: object;
   logger: { warn(line: string): void };
   on<Name extends keyof Hooks>(name: Name, hook: Hooks[Name], options?: { priority: number; timeoutMs?: number }): void;

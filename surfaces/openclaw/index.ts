@@ -6,6 +6,7 @@ import { openBackstop } from './backstop.ts';
 import type { PluginApi } from './host.ts';
 import { type PluginConfig, settingsOf } from './settings.ts';
 import { toolHooks } from './tool-hooks.ts';
+import { wakeService } from './wake.ts';
 
 /** After every other plugin, so that nothing is queued that one of them would block. */
 const LAST = -1_000_000;
@@ -21,8 +22,10 @@ function register(api: PluginApi): void {
   api.on('message_received', backstop.received);
   api.on('message_sending', backstop.sending, { priority: LAST });
 
-  for (const name of ['held_drafts', 'wait_for_outcome', 'revise_message'] as const) {
-    const tool = AGENT_TOOLS[name];
+  if (config.wake !== false) api.registerService(wakeService(api, settings));
+
+  // OpenClaw's own message tool stands for send_message.
+  for (const [name, tool] of Object.entries(AGENT_TOOLS).filter(([name]) => name !== 'send_message')) {
     const about = { name, label: name, description: tool.description, parameters: jsonSchemaOf(tool) };
     api.registerTool(
       ({ agentId }) => ({

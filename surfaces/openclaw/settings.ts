@@ -15,6 +15,7 @@ export interface PluginConfig {
   extraTools?: string[];
   exemptAgents?: string[];
   timeoutMs?: number;
+  wake?: boolean;
   autoPromoteAfter?: number | null;
 }
 
@@ -28,6 +29,8 @@ const RELATED_ACTIONS: Record<string, string[]> = {
 
 /** OpenClaw ignores the case of tool names and agent ids. */
 export const folded = (name: string) => name.trim().toLowerCase();
+
+export const agentOf = (sessionKey = '') => /^agent:([^:]+):/.exec(sessionKey)?.[1];
 
 const withRelated = (actions: string[]) =>
   new Set(actions.flatMap((action) => [action, ...(RELATED_ACTIONS[folded(action)] ?? [])]).map(folded));

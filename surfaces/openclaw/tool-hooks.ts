@@ -7,6 +7,7 @@ import { cannotCarry, draftsOf, queueDrafts, recipientsOf, withoutBlanks } from 
 import type { ToolContext, ToolEvent, ToolVerdict } from './host.ts';
 import { filesOf } from './media.ts';
 import { folded, type Settings } from './settings.ts';
+import { eventIdFor } from './wake.ts';
 
 const DRAFT_ACTIONS = ['send', 'reply', 'thread-reply', 'forward', 'broadcast', 'sendattachment', 'upload-file'];
 /** An approver would see an id, and not what it shows. */
@@ -25,8 +26,19 @@ export function toolHooks(settings: Settings, backstop: Backstop) {
 
   async function gateCall(tool: string, event: ToolEvent, context: ToolContext): Promise<ToolVerdict> {
     const personality = settings.personalityOf(context.agentId);
-    const call = { tool, arguments: event.params, runId: event.runId, personality };
-    const decision = await askToRun(settings.outbox(), call, settings.waitSeconds, context.abortSignal);
+    const call = {
+      tool,
+      arguments: event.params,
+      runId: event.runId,
+      personality,
+      eventId: eventIdFor(context.sessionKey),
+    };
+    // OpenClaw merges a hook's params over the model's, so a field that a person removed would come back.
+    const decision = await askToRun(settings.outbox(), call, {
+      waitSeconds: settings.waitSeconds,
+      signal: context.abortSignal,
+      takesEdits: false,
+    });
     if (decision.kind !== 'cleared') return block(decision.message);
     running.set(callOf(event), startRun(settings.outbox(), decision.item, context.abortSignal));
     // The last hook's params win, so no other plugin changes what was approved.
@@ -51,7 +63,7 @@ export function toolHooks(settings: Settings, backstop: Backstop) {
     if (!DRAFT_ACTIONS.includes(action)) return gateCall(`message.${action}`, event, context);
     const drafts = draftsOf({ ...params, action }, recipients, settings.personalityOf(context.agentId));
     const attachments = await settings.attach(filesOf(params), context.agentId);
-    const withFiles = drafts.map((draft) => ({ ...draft, attachments }));
+    const withFiles = drafts.map((draft) => ({ ...draft, attachments, eventId: eventIdFor(context.sessionKey) }));
     return block(await queueDrafts(settings.outbox(), withFiles, Boolean(params.dryRun)));
   }
 

@@ -60,3 +60,16 @@ test("a gated function serves as a tool's execute, and the model reads its refus
   await looped;
   expect(model.results()).toEqual([expect.stringMatching(/refund has NOT run.*no receipt/)]);
 });
+
+test('a gated function runs with the arguments that a person edited, and the model is told', async () => {
+  const world = await startAgentWorld();
+  const edits = [];
+  const onEdit = (_notice, args) => edits.push(args);
+  const execute = createClient(world.connection).gate('refund', ({ cents }) => `Refunded ${cents}.`, { onEdit });
+  const model = await scripted([calls('refund', { cents: 500 }), 'Done.']);
+  const looped = model.loop({ refund: tool({ inputSchema: z.object({ cents: z.int() }), execute }) });
+  await world.approve((await world.person.edit({ id: (await world.waiting()).id, arguments: { cents: 5 } })).item);
+  await looped;
+  expect(model.results()).toEqual([expect.stringMatching(/^Refunded 5\..*not yours: \{"cents":5\}$/s)]);
+  expect(edits).toEqual([{ cents: 5 }]);
+});

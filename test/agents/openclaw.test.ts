@@ -3,10 +3,10 @@
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { bundlePlugin } from '../../scripts/bundle.ts';
 import { png } from '../support/sample-files.ts';
-import { CHAT, SLACK_CHANNEL } from '../support/world.ts';
+import { CHAT, eventually, SLACK_CHANNEL } from '../support/world.ts';
 import { deadUrl, idIn, serve, snippets, startAgentWorld } from './connect.ts';
 
 const documented = JSON.parse(snippets('openclaw.md', 'Set it up')[0]).plugins;
@@ -24,7 +24,15 @@ function load(settings) {
   const hooks = {};
   const tools = {};
   const warnings = [];
+  const [services, told, woken] = [[], [], []];
   plugin.register({
+    registerService: (service) => services.push(service),
+    runtime: {
+      system: {
+        enqueueSystemEvent: (text, { sessionKey }) => told.push([sessionKey, text]),
+        requestHeartbeat: ({ sessionKey }) => woken.push(sessionKey),
+      },
+    },
     pluginConfig: { ...documented.entries[plugin.id].config, timeoutMs: 0, ...settings },
     logger: { warn: (line) => warnings.push(line) },
     on: (name, hook) => Object.assign(hooks, { [name]: hook }),
@@ -36,7 +44,7 @@ function load(settings) {
     call('message', { action: 'send', channel: 'telegram', target: CHAT, message: 'hello', ...params }, context);
   const sending = (event, context) =>
     hooks.message_sending({ to: CHAT, content: 'hello', ...event }, { channelId: 'telegram', ...context });
-  return { hooks, tools, warnings, call, send, sending };
+  return { hooks, tools, warnings, call, send, sending, services, told, woken };
 }
 
 async function loaded(settings, options) {
@@ -241,4 +249,34 @@ test.each([
   expect([await send({}), await call('sessions_send', {})]).toEqual([blocked, blocked]);
   expect(await sending()).toEqual({ cancel: true, cancelReason: expect.stringContaining(reason) });
   expect(await sending({ to: undefined })).toMatchObject({ cancel: true });
+});
+
+test('an outcome wakes the session that asked, once, also after a restart; an edited call is refused with its arguments', async () => {
+  const { world, send, call, services, told, woken } = await loaded();
+  const [service] = services;
+  onTestFinished(() => service.stop());
+  const turn = { ...TURN, sessionKey: 'agent:main:telegram:4242' };
+  const asked = { sessionKey: 'agent:other:main', message: 'hi', urgent: true };
+  const draft = idIn((await send({}, turn)).blockReason);
+  const id = idIn((await call('sessions_send', asked, turn)).blockReason);
+
+  service.start({ stateDir: scratch });
+  await world.person.decide({ id: (await world.draft('by another program')).id, decision: 'reject' });
+  await world.person.decide({ id: draft, decision: 'request-change', reason: 'shorter' });
+  await eventually(() => expect(told).toHaveLength(1));
+  await service.stop();
+  const edited = { message: 'hello', sessionKey: asked.sessionKey };
+  await world.approve((await world.person.edit({ id, arguments: edited })).item);
+  service.start({ stateDir: scratch });
+  await eventually(() => expect(woken).toEqual([turn.sessionKey, turn.sessionKey]));
+  expect(told.map(([, text]) => text)).toEqual([
+    expect.stringContaining('shorter'),
+    expect.stringContaining('call again'),
+  ]);
+
+  expect(await call('sessions_send', asked, turn)).toEqual({
+    block: true,
+    blockReason: expect.stringContaining(JSON.stringify(edited)),
+  });
+  expect(await call('sessions_send', edited, turn)).toEqual({ params: edited });
 });

@@ -162,7 +162,7 @@ test.each([true, false])(
 test('a call of an unlocked tool whose input never comes is recorded as cancelled', async () => {
   const world = await startAgentWorld({ roles: [] });
   await world.unlock('work');
-  const call = await askToRun(world.agent, { tool: 'work' }, 0);
+  const call = await askToRun(world.agent, { tool: 'work' }, { waitSeconds: 0 });
   vi.useFakeTimers({ toFake: ['setTimeout'] });
   callsAwaitingInput(world.agent).add(call, { name: 'work' }, 'step-2');
   vi.advanceTimersByTime(9 * MINUTE).useRealTimers();

@@ -88,7 +88,7 @@ describe.each(PLATFORMS)('on %s', (platform) => {
     expect(await chat.refusalOf(card, `obx:a:${item.id}:1`)).toMatch(/^Too long/);
   });
 
-  test('a tool call shows its agent, run, tool, arguments and expiry, and cannot be edited', async () => {
+  test('a tool call shows its agent, run, tool, arguments and expiry, and can be edited', async () => {
     const settings = { [`channel_filter.${platform}.cardBot`]: platform === 'slack' ? 'sl' : 'tg' };
     const { world, chat } = await startChats(platform, { ...CARDS_ONLY, settings });
     const { item } = await world.agent.proposeToolCall({
@@ -102,10 +102,7 @@ describe.each(PLATFORMS)('on %s', (platform) => {
       `writer wants to run refund with these arguments\nRun: run-7\nExpires ${expiry} UTC`,
     );
     expect(chat.draftOn(card)).toBe('{"eur":5,"to":"a<U+202E>"}');
-    expect(chat.labels(card)).toEqual([
-      ['✅ Approve & run', REJECT],
-      ['⏸ Hold', '❌ Reject with reason'],
-    ]);
+    expect(chat.labels(card)).toEqual([['✅ Approve & run', REJECT], ['✏️ Edit'], ['⏸ Hold', '❌ Reject with reason']]);
     await chat.tap(card, '✅ Approve & run');
     await world.agent.claim({ id: item.id });
     await world.agent.result({ id: item.id });

@@ -76,8 +76,8 @@ export const GUARDS = {
   'tool-gate': {
     finding: 'ran unapproved',
     file: 'queues/lua/parts/tool-gates.lua',
-    text: "return call('HGET', P .. 'gates', gate_field(item)) ~= 'open'",
-    becomes: 'return false',
+    text: "call('HGET', P .. 'gates', gate_field(item)) == 'open'",
+    becomes: 'true',
   },
   'read-back': {
     finding: 'duplicate',

@@ -148,9 +148,8 @@ test('a call that ran and failed says so', async () => {
   });
 });
 
-test('a tool call cannot be edited or returned, and expires as a refusal', async () => {
+test('a tool call cannot be returned, and expires as a refusal', async () => {
   const { world, item, id } = await proposed();
-  await expect(world.person.edit({ id, body: '{}' })).rejects.toThrow('cannot edit a tool call');
   await expect(world.person.decide({ id, decision: 'request-change', reason: 'less' })).rejects.toThrow('a tool call');
   world.shift(DAY);
   await expect(world.approve(item)).rejects.toThrow('expired');

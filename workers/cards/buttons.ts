@@ -1,6 +1,6 @@
 // A card's buttons. Which actions an item offers is decided in shared/model/actions.ts.
 import { clip, destinationHeading, destinationOf } from '../../shared/describe.ts';
-import { ACTIONS, type ActionName, type Clock, type ItemAction } from '../../shared/model/actions.ts';
+import { ACTIONS, type ActionName, type Clock, type ItemAction, labelFor } from '../../shared/model/actions.ts';
 import type { Item } from '../../shared/model/item.ts';
 import { isInFlight, WAITING_STATES } from '../../shared/model/life-cycle.ts';
 import { revealLine } from '../../shared/text/invisible.ts';
@@ -65,7 +65,9 @@ export function wordsPrompt(action: CardAction, item: Item, clock?: Clock) {
   return prompt?.kind === 'confirmation' ? undefined : prompt;
 }
 
-function labelOf(action: CardAction, { kind, sendAt }: Item): string {
+function labelOf(action: CardAction, item: Item): string {
+  if (action === 'always') return labelFor(action, item);
+  const { kind, sendAt } = item;
   const { label } = itemActionOf(action);
   if (action === 'approve') return `${label} & ${kind === 'tool_call' ? 'run' : sendAt ? 'schedule' : 'send'}`;
   if (action === 'delivered' && kind === 'tool_call') return 'It ran';

@@ -38,7 +38,9 @@ export function reviewPrompt(soul: string, { item, text, parts, context, alsoTo 
     item.attachments && 'Of a file that you are not shown you know only the name, type, size and alt text.',
     context && "The context is the proposing agent's unchecked claim of what it is answering. It is not sent.",
     'You can list, search and read the files in your own folder to check it.',
-    'The first word of your answer must be PASS or FAIL. Then give your reasons in at most three short sentences.',
+    item.kind === 'tool_call'
+      ? 'The first word of your answer must be PASS or FAIL. Then say in one plain sentence what the call would do, and give your reasons in at most two more.'
+      : 'The first word of your answer must be PASS or FAIL. Then give your reasons in at most three short sentences.',
   ];
   const details: Field[] = [
     ['proposed by', item.personalityId],

@@ -2,10 +2,14 @@
 -- @include trust
 -- @include votes
 -- terms    routeVersion, quorum, lacksPolicy, reason, late, and with the trust ladder on: always, promoteAfter
+local function has_recipient(item)
+  return is_post(item) or item.content.recipient ~= nil
+end
+
 local function earns_trust(item, terms)
   if terms.always then return 'always allow' end
   -- An item that was edited, held or approved before is not one more plain approval.
-  if not terms.promoteAfter or item.round > 1 then return nil end
+  if not terms.promoteAfter or item.round > 1 or not has_recipient(item) then return nil end
   local streak = call('HINCRBY', P .. 'streaks', scope_of(item), 1)
   return streak >= terms.promoteAfter and streak .. ' unedited approvals in a row' or nil
 end
@@ -35,8 +39,9 @@ return decide('approve', function(item, terms)
   local why = earns_trust(item, terms)
   if not why then return end
   break_streak(item)
-  local promotion = cjson.encode({ personalityId = item.personality, by = args.actor.name, at = now })
-  if call('HSETNX', P .. 'trust', scope_of(item), promotion) == 1 then
-    audit(item, 'trust.promote', 'trusted ' .. scope_of(item) .. ': ' .. why)
-  end
+  if is_trusted(item) and has_recipient(item) then return end
+  local promotion = { personalityId = item.personality, by = args.actor.name, at = now }
+  if not has_recipient(item) then promotion.expiresAt, why = now + HOUR_MS, 'allow for an hour' end
+  call('HSET', P .. 'trust', scope_of(item), cjson.encode(promotion))
+  audit(item, 'trust.promote', 'trusted ' .. scope_of(item) .. ': ' .. why)
 end, check)

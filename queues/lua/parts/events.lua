@@ -6,7 +6,7 @@ local function outcome_of(item)
   local state, approval = item.state, item.approval
   local by_policy = approval and approval.by == 'policy'
   -- The proposer has the answer to these at once.
-  if by_policy and not is_post(item) then return nil end
+  if not is_post(item) and (by_policy or not (approval or item.waiting)) then return nil end
   if item.delivery and item.delivery.doubt then return 'unconfirmed', item.delivery.doubt.since end
   if state == 'approved' or state == 'sending' then return not by_policy and 'approved' or nil, approval.at end
   if state == 'awaiting_approval' then return item.waiting.hold and 'held', (item.waiting.hold or {}).at end

@@ -14,3 +14,14 @@ local function refuse_paused_call(item)
   audit(item, 'delivery.stopped', item.rejectionReason)
   finish(item)
 end
+
+-- A deny rule ends a call at any point before its claim, whoever has approved it.
+local function deny_call(item)
+  move(item, item.state == 'approved' and 'refuse' or 'reject', 'rejected')
+  -- Arguments that were put before a person are kept whole.
+  if item.gate.rule == 'gated' then item.action.digest = nil end
+  item.gate.rule, item.gate.ruleId = 'deny-rule', args.ruling.ruleId
+  item.decidedBy, item.rejectionReason = 'policy', 'denied by the rule ' .. item.gate.ruleId
+  audit(item, 'outbox.deny', item.rejectionReason, { decidedBy = 'policy', role = 'policy' })
+  finish(item)
+end

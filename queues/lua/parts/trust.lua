@@ -4,12 +4,17 @@ local function scope_for(personality, target)
   return personality .. '|send_message|' .. target:gsub(':', '|', 1)
 end
 
+-- A tool call's channel is `tool`, and its recipient is * if its arguments name none.
 local function scope_of(item)
+  if not is_post(item) then
+    return item.personality .. '|' .. item.action.tool:gsub('[%%|]', { ['%'] = '%25', ['|'] = '%7C' }) .. '|tool|' .. (item.content.recipient or '*')
+  end
   return scope_for(item.personality, target_of(item))
 end
 
 local function is_trusted(item)
-  return call('HEXISTS', P .. 'trust', scope_of(item)) == 1
+  local json = call('HGET', P .. 'trust', scope_of(item))
+  return json and now < (cjson.decode(json).expiresAt or math.huge)
 end
 
 local function break_streak(item)

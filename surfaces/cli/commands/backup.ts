@@ -50,7 +50,10 @@ export const backupCommands: Commands = ({ outbox }) => {
   outbox
     .command('import <file>')
     .description("Restore a backup, or take over Ethos's outbox.db. It never posts and never overwrites")
-    .option('--with-access', 'also restore people, keys, trusted scopes and ungated tools, even those revoked since')
+    .option(
+      '--with-access',
+      'also restore people, keys, trusted scopes, ungated tools and allow rules, even those revoked since',
+    )
     .action(
       printing(async (file: string, { withAccess = false }: { withAccess?: boolean }) => {
         const { importFile } = await import('../archive/import-file.ts');

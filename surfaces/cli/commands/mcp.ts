@@ -1,6 +1,7 @@
 import { statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { gatewayNotActive, messageOf, OutboxError } from '../../../shared/errors.ts';
+import { repeated } from '../arguments.ts';
 import type { Commands } from '../command-groups.ts';
 import { remoteApi } from '../reach.ts';
 import { stopRequested } from '../shutdown.ts';
@@ -9,6 +10,8 @@ interface ProxyFlags {
   personality?: string;
   name?: string;
   wait?: number;
+  url?: string;
+  header?: string[];
 }
 
 function seconds(given: string): number {
@@ -20,6 +23,20 @@ function seconds(given: string): number {
 function folders(given: string, earlier: string[] = []): string[] {
   if (given && statSync(given, { throwIfNoEntry: false })?.isDirectory()) return [...earlier, resolve(given)];
   throw new OutboxError('INVALID_INPUT', `--files takes a folder that exists; got "${given}".`);
+}
+
+async function upstreamOf(command: string[], { url, header }: ProxyFlags) {
+  if (url === undefined && command.length > 0 && !header) {
+    return (await import('../../mcp/command-upstream.ts')).commandUpstream(command);
+  }
+  if (url === undefined || command.length > 0) {
+    throw new OutboxError('INVALID_INPUT', 'Name one server: its command after --, or its --url with any --header.');
+  }
+  const [{ httpUpstream }, { operatorHeaders }] = await Promise.all([
+    import('../../mcp/http-upstream.ts'),
+    import('../../mcp/http-headers.ts'),
+  ]);
+  return httpUpstream(url, operatorHeaders(header ?? [], process.env));
 }
 
 export const mcpCommands: Commands = ({ root }) => {
@@ -49,13 +66,17 @@ export const mcpCommands: Commands = ({ root }) => {
 
   mcp
     .command('proxy')
-    .usage('[options] -- <command...>')
+    .usage('[options] (--url <url> | -- <command...>)')
     .description("Put the outbox's gates in front of another MCP server's tools")
-    .argument('<command...>', 'what starts that server on stdio')
+    .argument('[command...]', 'what starts that server on stdio')
+    .option('--url <url>', 'the address of a remote server, in place of a command')
+    .option('--header <header>', '"Name: value", sent to the remote server; repeatable', repeated)
     .option('--name <server>', 'name its gates <server>.<tool>, to keep them apart from those of other servers')
     .option('--wait <seconds>', 'how long a gated call waits for a person (default: 45)', seconds)
     .action(async (command: string[], _options, proxy) => {
-      const { personality, name, wait }: ProxyFlags = proxy.optsWithGlobals();
+      const flags: ProxyFlags = proxy.optsWithGlobals();
+      const { personality, name, wait } = flags;
+      const upstream = await upstreamOf(command, flags);
       const [api, { runProxy }, { TOOL_WAIT_SECONDS }, { randomUUID }] = await Promise.all([
         remoteApi(),
         import('../../mcp/proxy.ts'),
@@ -68,6 +89,6 @@ export const mcpCommands: Commands = ({ root }) => {
         waitSeconds: wait ?? TOOL_WAIT_SECONDS,
         runId: `mcp-${randomUUID().slice(0, 8)}`,
       };
-      process.exitCode = await runProxy(api, options, command, stopRequested());
+      process.exitCode = await runProxy(api, options, upstream, stopRequested());
     });
 };

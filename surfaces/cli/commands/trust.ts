@@ -2,8 +2,9 @@ import { revealLine } from '../../../shared/text/invisible.ts';
 import type { Commands } from '../command-groups.ts';
 import { isoTime, printing, table } from '../output.ts';
 import { withApi } from '../reach.ts';
+import { addRuleCommands } from './gate-rules.ts';
 
-/** What may go without a person: trusted scopes, and ungated tools. */
+/** What may go without a person: trusted scopes, ungated tools and rules. */
 export const trustCommands: Commands = ({ root }) => {
   const trust = root.command('trust').description('Scopes that send without approval');
   trust
@@ -13,10 +14,15 @@ export const trustCommands: Commands = ({ root }) => {
     .action(
       printing(async (filter: { personality?: string }) => {
         const { scopes } = await withApi((api) => api.trust(filter));
-        const rows = scopes.map(({ scope, by, at }) => [scope, by, isoTime(at)]);
+        const rows = scopes.map(({ scope, by, at, expiresAt }) => [
+          scope,
+          by,
+          isoTime(at),
+          expiresAt ? isoTime(expiresAt) : '',
+        ]);
         return {
           json: { scopes },
-          text: rows.length > 0 ? table(['SCOPE', 'PROMOTED BY', 'SINCE'], rows) : 'No scope is trusted.',
+          text: rows.length > 0 ? table(['SCOPE', 'PROMOTED BY', 'SINCE', 'UNTIL'], rows) : 'No scope is trusted.',
         };
       }),
     );
@@ -62,4 +68,5 @@ export const trustCommands: Commands = ({ root }) => {
         })),
       );
   }
+  addRuleCommands(gate);
 };

@@ -54,7 +54,10 @@ export function Gates() {
       <Loaded read={read}>
         {({ gates }) =>
           gates.length === 0 ? (
-            <Empty>No agent has called a tool yet. Each tool appears here at its first call, gated.</Empty>
+            <Empty>
+              No agent has called a tool yet. Each tool appears here at its first call, or when the MCP proxy lists it,
+              gated.
+            </Empty>
           ) : (
             <ul className="panel rows">
               {gates.map((gate) => (

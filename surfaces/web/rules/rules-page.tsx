@@ -1,4 +1,5 @@
 import { Gates } from './gates.tsx';
+import { ToolRules } from './tool-rules.tsx';
 import { TrustedScopes } from './trusted-scopes.tsx';
 
 export function RulesPage() {
@@ -9,6 +10,7 @@ export function RulesPage() {
       </div>
       <p className="lead">What your agents may do without asking. Every change here is audited.</p>
       <Gates />
+      <ToolRules />
       <TrustedScopes />
     </>
   );

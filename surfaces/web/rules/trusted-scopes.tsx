@@ -9,13 +9,15 @@ import { Ago } from '../parts/time.tsx';
 import { useToast } from '../parts/toast.tsx';
 import { useSteady } from '../parts/use-steady.ts';
 import { useRead, useWrite } from '../queries.ts';
+import { Until } from './until.tsx';
 
 function describe(scope: string): string {
-  const [agent, , channel, ...recipient] = scope.split('|');
+  const [agent, tool, channel, ...recipient] = scope.split('|');
+  if (channel === 'tool') return `${agent} → ${tool}${recipient[0] === '*' ? '' : ` with ${recipient.join('|')}`}`;
   return `${agent} → ${channel}:${recipient.join('|')}`;
 }
 
-function TrustedScope({ scope, by, at, inForce }: Output<'trust'>['scopes'][number] & { inForce: boolean }) {
+function TrustedScope({ scope, by, at, expiresAt, inForce }: Output<'trust'>['scopes'][number] & { inForce: boolean }) {
   const row = useRef<HTMLLIElement>(null);
   const toast = useToast();
   const revoke = useWrite(async () => {
@@ -34,6 +36,7 @@ function TrustedScope({ scope, by, at, inForce }: Output<'trust'>['scopes'][numb
           <span className="facts">
             <Line text={`by ${by}`} />
             <Ago at={at} />
+            <Until at={expiresAt} />
             {!inForce && <span>not in force: the ladder is off</span>}
           </span>
         </p>
@@ -54,7 +57,7 @@ function TrustedScope({ scope, by, at, inForce }: Output<'trust'>['scopes'][numb
 export function TrustedScopes() {
   const read = useRead('trust', {});
   return (
-    <Section title="Trusted scopes" aside="These post without asking">
+    <Section title="Trusted scopes" aside="These post or run without asking">
       <Loaded read={read}>
         {({ scopes, ladders }) =>
           scopes.length === 0 ? (

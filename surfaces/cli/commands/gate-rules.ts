@@ -1,0 +1,92 @@
+import type { Command } from 'commander';
+import type { Input, OutboxApi, Output } from '../../../shared/api/schemas.ts';
+import { OutboxError } from '../../../shared/errors.ts';
+import { SECOND } from '../../../shared/limits.ts';
+import { previewLabel, previewSummary } from '../../../shared/rule-preview.ts';
+import { revealLine } from '../../../shared/text/invisible.ts';
+import { duration } from '../arguments.ts';
+import { isoTime, printing, table } from '../output.ts';
+import { withApi } from '../reach.ts';
+
+interface AddFlags {
+  allow?: string;
+  deny?: string;
+  expires?: number;
+  dryRun?: boolean;
+  yes?: boolean;
+}
+
+function previewText({ calls }: Output<'previewRule'>): string {
+  const rows = calls.map((call) => [call.id, previewLabel(call), call.summary]);
+  return [rows.length > 0 && table(['CALL', 'RULE', 'ARGUMENTS'], rows), previewSummary(calls)]
+    .filter(Boolean)
+    .join('\n');
+}
+
+/** A person at a terminal sees the matches and is asked. A script gets them with the saved rule. */
+async function addRule(api: OutboxApi, terms: Input<'addRule'>, { dryRun, yes }: AddFlags) {
+  const { personality, tool, when, effect } = terms;
+  const preview = await api.previewRule({ personality, tool, when });
+  if (dryRun) return { json: preview, text: `${previewText(preview)}\nNothing was saved.` };
+  const { stdin, stderr } = process;
+  const asks = stdin.isTTY && stderr.isTTY && !yes;
+  if (asks) {
+    const { ask, isYes } = await import('../ask.ts');
+    stderr.write(`${previewText(preview)}\n`);
+    if (!isYes(await ask(stdin, stderr, `Save this ${effect} rule? [y/N] `)))
+      throw new OutboxError('CONFLICT', 'Nothing was saved.');
+  }
+  const { rule } = await api.addRule(terms);
+  const saved = revealLine(`Added ${rule.id}: ${effect} ${tool} for ${personality} when ${when}`);
+  return { json: { rule, ...preview }, text: asks ? saved : `${previewText(preview)}\n${saved}` };
+}
+
+export function addRuleCommands(gate: Command): void {
+  const rule = gate.command('rule').description("Allow or deny a tool's calls by their arguments");
+  rule
+    .command('add <personality> <tool>')
+    .description('Show which recent calls a rule matches, and save it')
+    .option('--allow <when>', 'run a call without asking when this CEL holds, such as "args.cents <= 5000"')
+    .option('--deny <when>', 'refuse a call when this CEL holds')
+    .option('--expires <age>', 'end the rule after this long, such as 7d', duration('--expires'))
+    .option('--dry-run', 'only show the matches')
+    .option('--yes', 'save it without asking')
+    .action(
+      printing(async (personality: string, tool: string, flags: AddFlags) => {
+        const { allow, deny, expires } = flags;
+        const when = allow ?? deny;
+        if (when === undefined || (allow !== undefined && deny !== undefined))
+          throw new OutboxError(
+            'INVALID_INPUT',
+            'Give one of --allow and --deny, such as --allow "args.cents <= 5000".',
+          );
+        const effect = allow === undefined ? 'deny' : 'allow';
+        const expiresInSeconds = expires && Math.ceil(expires / SECOND);
+        return withApi((api) => addRule(api, { personality, tool, effect, when, expiresInSeconds }, flags));
+      }),
+    );
+  rule
+    .command('list')
+    .description('List the rules in force')
+    .option('--personality <id>', "only this personality's")
+    .action(
+      printing(async (filter: { personality?: string }) => {
+        const { rules } = await withApi((api) => api.rules(filter));
+        const rows = rules.map(({ id, personality, tool, effect, expiresAt, when }) => [
+          ...[id, personality, tool, effect],
+          ...[expiresAt ? isoTime(expiresAt) : 'never', when],
+        ]);
+        const header = ['RULE', 'PERSONALITY', 'TOOL', 'EFFECT', 'EXPIRES', 'WHEN'];
+        return { json: { rules }, text: rows.length > 0 ? table(header, rows) : 'There are no rules.' };
+      }),
+    );
+  rule
+    .command('remove <rule>')
+    .description('Remove a rule, by its id')
+    .action(
+      printing(async (id: string) => ({
+        json: await withApi((api) => api.removeRule({ rule: id })),
+        text: `Removed ${id}.`,
+      })),
+    );
+}
