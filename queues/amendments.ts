@@ -99,7 +99,8 @@ export async function revisedCorrection(request: Request, poster: Poster, amends
 
 async function admitAmendment(request: Request, original: Original, input: Omit<Input<'amend'>, 'id'>) {
   const { body, format, delete: isDeletion, ...claims } = input;
-  if ((body === undefined) === !isDeletion || (isDeletion && format)) {
+  // A model that must fill in every field gives an empty body with a deletion.
+  if (isDeletion ? body : body === undefined) {
     throw new OutboxError('INVALID_INPUT', 'Give either "body", the whole corrected text, or "delete": true.');
   }
   const kind = isDeletion ? 'deletion' : 'correction';

@@ -15,7 +15,7 @@ const STYLES: Partial<Record<Span['style'], string>> = {
   mention: '1;7',
 };
 
-const behindGutter = (text: string) => `│ ${text.replaceAll('\n', '\n│ ')}`;
+export const behindGutter = (text: string) => `│ ${text.replaceAll('\n', '\n│ ')}`;
 
 export const quotedText = (text: string) => behindGutter(reveal(text));
 

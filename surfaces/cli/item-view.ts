@@ -12,7 +12,7 @@ import {
   votesLine,
 } from '../../shared/describe.ts';
 import { type Field, LOOKS_LIKE_MARKDOWN, postFields } from '../../shared/describe-post.ts';
-import { type ActionName, offeredActions } from '../../shared/model/actions.ts';
+import { type ActionName, offeredActions, offeredAmendments } from '../../shared/model/actions.ts';
 import type { Attempt, Item } from '../../shared/model/item.ts';
 import { revealLine } from '../../shared/text/invisible.ts';
 import { draftView, quotedText } from './draft-view.ts';
@@ -135,8 +135,10 @@ function hintsFor(item: Item): string[] {
     resend: `Resend:   ethos outbox resolve ${id} resend   (may post it twice)`,
     abandon: `Abandon:  ethos outbox resolve ${id} abandon`,
     reject: `Reject:   ethos outbox reject ${id} --reason "..."`,
+    correct: `Correct:  ethos outbox correct ${id}`,
+    unsend: `Unsend:   ethos outbox unsend ${id}`,
   };
-  return offeredActions(item).flatMap((action) => hints[action] ?? []);
+  return [...offeredActions(item), ...offeredAmendments(item)].flatMap((action) => hints[action] ?? []);
 }
 
 function draftHeading({ item, revision }: Shown, terminal: boolean): string {
@@ -145,23 +147,34 @@ function draftHeading({ item, revision }: Shown, terminal: boolean): string {
   return `${what} (revision ${revision.revision}, ${size})`;
 }
 
+/** The diff library is loaded only for an amendment. */
+async function changeLines({ item, revision }: Shown, terminal: boolean): Promise<string[]> {
+  if (item.amends?.text === undefined) return [];
+  return (await import('./change-view.ts')).changeView(item.amends.text, revision.text, terminal);
+}
+
 /** In a pipe the draft's source is printed byte for byte. */
-export function itemPage(shown: Shown, { terminal, hints }: { terminal: boolean; hints: boolean }): string {
+export async function itemPage(shown: Shown, { terminal, hints }: { terminal: boolean; hints: boolean }) {
   const { item, revision, context } = shown;
   const markdownWarning: Field = ['warning', terminal && item.looksLikeMarkdown && LOOKS_LIKE_MARKDOWN];
   const fields = [...fieldsOf(shown, terminal), markdownWarning].flatMap(([label, value]) =>
     value ? [`  ${`${label}:`.padEnd(15)}${revealLine(value)}`] : [],
   );
+  const change = await changeLines(shown, terminal);
+  const draft = [
+    draftHeading(shown, terminal),
+    '-----BEGIN DRAFT-----',
+    terminal ? draftView(revision) : revision.text,
+    '-----END DRAFT-----',
+  ];
   const next = hints ? hintsFor(item) : [];
   return [
     `Outbox item ${item.id}`,
     ...fields,
     '',
     ...(context ? ["Context (the agent's claim of what this answers; never sent)", quotedText(context), ''] : []),
-    draftHeading(shown, terminal),
-    '-----BEGIN DRAFT-----',
-    terminal ? draftView(revision) : revision.text,
-    '-----END DRAFT-----',
+    ...change,
+    ...(item.amends?.kind === 'deletion' ? [] : [...(change.length > 0 ? [''] : []), ...draft]),
     ...(next.length > 0 ? ['', ...next] : []),
   ].join('\n');
 }

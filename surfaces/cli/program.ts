@@ -3,6 +3,7 @@ import { Command, CommanderError } from 'commander';
 import { OutboxError } from '../../shared/errors.ts';
 import { VERSION } from '../../shared/package-path.ts';
 import type { Commands } from './command-groups.ts';
+import { amendCommands } from './commands/amend.ts';
 import { auditCommands } from './commands/audit.ts';
 import { auditChainCommands } from './commands/audit-chain.ts';
 import { backupCommands } from './commands/backup.ts';
@@ -32,6 +33,7 @@ const COMMANDS: Commands[] = [
   sendCommand,
   outboxCommands,
   decisionCommands,
+  amendCommands,
   auditCommands,
   fleetCommands,
   trustCommands,

@@ -12,7 +12,7 @@ export interface Stated {
 
 export type AgentApi = Pick<
   OutboxApi,
-  'propose' | 'destinations' | 'revise' | 'cancel' | 'events' | 'show' | 'list' | 'trust' | 'revokeTrust'
+  'propose' | 'destinations' | 'revise' | 'amend' | 'cancel' | 'events' | 'show' | 'list' | 'trust' | 'revokeTrust'
 > & {
   attach(files: NamedFile[]): ReturnType<typeof attachAll>;
 };
@@ -51,6 +51,10 @@ export function agentApi(api: OutboxApi, stated: Stated, folders: string[] = [])
     async revise(input) {
       await show({ id: input.id });
       return api.revise(input);
+    },
+    async amend(input) {
+      await show({ id: input.id });
+      return api.amend({ ...input, origin: stated.origin });
     },
     async cancel(input) {
       await show({ id: input.id });

@@ -149,6 +149,24 @@ const reviseMessage = tool(
   },
 );
 
+const amendMessage = tool(
+  {
+    description:
+      'Correct or unsend a message of yours that was already sent, on Telegram, Slack or Discord. Give the whole ' +
+      'corrected text as body, or set delete. Usually this is only queued, and a person must approve it first. ' +
+      'Say that the message was changed only if the answer says so.',
+    inputSchema: z.strictObject({
+      id: id.describe("The sent message's id, such as obx_0123456789abcdef"),
+      ...SCHEMAS.amend.input.pick({ body: true, format: true, delete: true, note: true }).shape,
+    }),
+  },
+  async (api, input) => {
+    const { item, message } = await api.amend(input);
+    if (item.state === 'failed') throw new OutboxError('CONFLICT', message);
+    return message;
+  },
+);
+
 const heldDrafts = tool(
   {
     description:
@@ -240,6 +258,7 @@ export const AGENT_TOOLS = {
   send_message: sendMessage,
   wait_for_outcome: waitForOutcome,
   revise_message: reviseMessage,
+  amend_message: amendMessage,
   cancel_draft: cancelDraft,
   list_outcomes: listOutcomes,
   held_drafts: heldDrafts,

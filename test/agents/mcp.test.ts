@@ -17,6 +17,7 @@ describe.each(Object.keys(WAYS))('over %s', (way) => {
         'send_message',
         'wait_for_outcome',
         'revise_message',
+        'amend_message',
         'cancel_draft',
         'list_outcomes',
         'held_drafts',

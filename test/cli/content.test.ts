@@ -53,7 +53,7 @@ test('outbox edit changes the subject, recipients and files, and show lists them
 
   const shown = await world.person.show({ id });
   expect(shown.revision).toMatchObject({ revision: 2, text: 'Hello', subject: 'Typo' });
-  const page = itemPage(shown, { terminal: true, hints: false });
+  const page = await itemPage(shown, { terminal: true, hints: false });
   expect(page).toContain('cc:            cy@example.com, di@example.com\n');
   expect(page).toContain('link previews: on');
   expect(page).toMatch(/file: +"chart.png" \(image\/png, \d+ B\), alt text "Sales"/);

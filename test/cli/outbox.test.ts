@@ -105,7 +105,7 @@ test('a hostile draft is raw in a pipe; at a terminal it executes nothing and ca
   expect(piped.split('-----BEGIN DRAFT-----')[0]).not.toMatch(/\p{Cc}(?<!\n)|^review:/mu);
 
   const { stdout: json } = await world.ethos(['outbox', 'show', id, '--json']);
-  const page = itemPage(JSON.parse(json), { terminal: true, hints: true });
+  const page = await itemPage(JSON.parse(json), { terminal: true, hints: true });
   expect(json + page).not.toMatch(/\p{Cc}(?<!\n)/u);
   expect(page.match(/^-----END DRAFT-----$/gm)).toHaveLength(1);
   expect(page).toContain('│ brand-editor: PASS <U+001B>');

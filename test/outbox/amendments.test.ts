@@ -6,6 +6,8 @@ import { startSmtp } from '../../infra/stand-ins/smtp.ts';
 import { readTelegram } from '../../infra/stand-ins/telegram.ts';
 import { HOUR } from '../../shared/limits.ts';
 import { offeredActions, offeredAmendments } from '../../shared/model/actions.ts';
+import { agentApi } from '../../surfaces/client/agent-api.ts';
+import { AGENT_TOOLS } from '../../surfaces/client/agent-tools.ts';
 import { bot, CHAT, GATED, SLACK_CHANNEL, startWorld, UNGATED } from '../support/world.ts';
 
 const TARGETS = { telegram: CHAT, slack: SLACK_CHANNEL, discord: '900001', email: 'reader@example.com' };
@@ -213,6 +215,26 @@ test('an amendment passes the gate as a post does, except that trust never cover
   expect(await world.amend(post, { body: 'Direct' })).toMatchObject({ state: 'sent', rule: 'not-gated' });
   await world.write('messaging.json', '{"writer":[]}');
   await expect(world.amend(post, { delete: true })).rejects.toMatchObject({ code: 'TARGET_NOT_ALLOWED' });
+});
+
+test("the command line and the agents' tool propose amendments, and the terminal shows the change", async () => {
+  const world = await start();
+  const post = await world.sent('telegram', 'Doors open at 8 sharp');
+  const { id } = JSON.parse(
+    (await world.ethos(['outbox', 'correct', post.id, '--json'], { input: 'Doors open at 9 sharp' })).stdout,
+  );
+  expect((await world.ethos(['outbox', 'show', id])).stdout).toContain('│ Doors open at [-8-]{+9+} sharp');
+  await world.carryOut(await world.item({ id }));
+
+  const said = await AGENT_TOOLS.amend_message.run(agentApi(world.agent, {}), { id: post.id, delete: true, body: '' });
+  expect(said).toContain('NOT unsent yet');
+  const deletion = (await world.item(post)).openAmendment;
+  expect((await world.ethos(['outbox', 'unsend', post.id])).stdout).toContain(
+    `proposed ${deletion.id}, a deletion of ${post.id}`,
+  );
+  expect((await world.ethos(['outbox', 'show', deletion.id])).stdout).toContain(
+    'with any files\n│ Doors open at 9 sharp',
+  );
 });
 
 test('a restored post still knows its amendments, and can be amended further', async () => {

@@ -38,6 +38,16 @@ async function reviewedBy(script, { settings, roles, others = ['other'] } = {}) 
   });
 }
 
+test('the reviewer is told what an amendment does, and reads the post that it changes', async () => {
+  const prompts = [];
+  const world = await reviewedBy(({ prompt }) => prompts.push(prompt) && 'PASS Fine.');
+  const post = await world.until(await world.draft('Doors open at 8'), 'awaiting_approval');
+  await world.until(await world.approve(post), 'sent');
+  await world.until((await world.agent.amend({ id: post.id, delete: true })).item, 'awaiting_approval');
+  expect(prompts[1]).toContain(`Unsends ${post.id}`);
+  expect(prompts[1]).toContain('The sent post now reads: Doors open at 8');
+});
+
 test('a FAIL reaches the person with its reasons, the agent without them, and blocks nothing', async () => {
   const world = await reviewedBy(['FAIL: the claim is not in truth-pack.md']);
   const item = await world.until(await world.draft(), 'awaiting_approval');

@@ -87,7 +87,7 @@ async function shownItem(api: OutboxApi, id: string) {
   const { format, attachments, parts } = shown.revision;
   // A plain text's parts only repeat it.
   const revision = { ...shown.revision, parts: format || attachments ? parts : undefined };
-  const text = itemPage(shown, { terminal: process.stdout.isTTY === true, hints: true });
+  const text = await itemPage(shown, { terminal: process.stdout.isTTY === true, hints: true });
   return { json: { ...shown, revision }, text };
 }
 

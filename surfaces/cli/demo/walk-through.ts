@@ -20,7 +20,7 @@ export async function walkThrough({ agent, person, telegram }: Stage, say: (text
   for (; shown.item.state === 'awaiting_review'; shown = await person.show({ id })) await sleep(50);
   step(
     '2. The reviewer gives an advisory verdict, and a person reads the exact text:',
-    itemPage(shown, { terminal: true, hints: false }),
+    await itemPage(shown, { terminal: true, hints: false }),
   );
 
   const { item: edited } = await person.edit({ id, revision: 1, body: EDITED });

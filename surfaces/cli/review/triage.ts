@@ -100,8 +100,10 @@ async function choose(session: ReviewSession, entry: Entry, ladders: string[]) {
   }
 }
 
-function present(session: ReviewSession, entry: Entry, position: string, remark: string): void {
-  const page = entry.map((shown) => itemPage(shown, { terminal: true, hints: false })).join('\n\n');
+async function present(session: ReviewSession, entry: Entry, position: string, remark: string) {
+  const page = (await Promise.all(entry.map((shown) => itemPage(shown, { terminal: true, hints: false })))).join(
+    '\n\n',
+  );
   const places = entry.map(({ item }) =>
     revealLine(`${item.id} revision ${item.revision} → ${destinationLabel(item)}`),
   );
@@ -135,7 +137,7 @@ async function review(session: ReviewSession, given: string[], position: string)
       return true;
     }
     ids = entry.map(({ item }) => item.id);
-    present(session, entry, position, remark);
+    await present(session, entry, position, remark);
 
     const choice = await choose(session, entry, ladders);
     if (choice === 'quit') return false;
