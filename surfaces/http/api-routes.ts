@@ -1,4 +1,5 @@
 import type { FastifyReply, FastifyRequest } from 'fastify';
+import type { ZodOptional, ZodType } from 'zod';
 import { perform } from '../../queues/api.ts';
 import { API_PREFIX, carriesBytes, type Operation, ROUTES } from '../../shared/api/routes.ts';
 import { parseInput, SCHEMAS } from '../../shared/api/schemas.ts';
@@ -18,8 +19,11 @@ function inputOf(request: FastifyRequest, operation: Operation): object {
   // `POST /pause?bot=x` must not pause everything.
   if (query.length > 0)
     throw new OutboxError('INVALID_INPUT', 'A POST takes its fields in the JSON body, not in the query.');
-  // Many languages write an absent field as null.
-  const fields = Object.entries(body).filter(([, value]) => value !== null);
+  // Many languages write an absent field as null. Only where the schema takes null does it mean "clear this".
+  const shape: Record<string, ZodType> = SCHEMAS[operation].input.shape;
+  const isClearable = (name: string) =>
+    Object.hasOwn(shape, name) && (shape[name] as ZodOptional).def.innerType?._zod.def.type === 'nullable';
+  const fields = Object.entries(body).filter(([name, value]) => value !== null || isClearable(name));
   const key = 'idempotencyKey' in SCHEMAS[operation].input.shape && request.headers['idempotency-key'];
   return { ...Object.fromEntries(fields), ...(request.params as object), ...(key && { idempotencyKey: key }) };
 }

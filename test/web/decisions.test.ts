@@ -41,7 +41,7 @@ test('a draft is edited, approved and sent, and its page tells the story', async
   await button(card, 'Approve').click();
   // A card under the pointer would stay where it is.
   await page.mouse.move(0, 0);
-  await shows(section(page, 'Sent'), 'Ethos cannot unsend this — delete it on Telegram.');
+  await shows(section(page, 'Sent'), 'Unsend');
   expect(posted(world)).toEqual(['We ship today.\r\nWe are glad.\r\nBye']);
   await titled(page, 'Outbox');
 
@@ -63,7 +63,7 @@ test('a draft is edited, approved and sent, and its page tells the story', async
 test('the inbox can be cleared by keyboard, and a key held down decides only one card', async () => {
   const { world, open } = await startPane();
   const items = [];
-  for (const text of ['hold', 'change', 'reject', 'approve']) items.unshift(await world.draft(text));
+  for (const text of ['approve', 'reject', 'change', 'hold']) items.push(await world.draft(text));
   const [approved, rejected, changed, held] = items;
   const page = await open();
   const { keyboard } = page;
@@ -241,7 +241,7 @@ test('the address and the filters narrow the inbox, and a long section is paged'
   await shows(section(page, WAITING), /^28$/);
   expect(await page.locator('article').count()).toBe(25);
   await button(page, 'Show more').click();
-  await shows(page, /^sale$/);
+  await shows(page, /^filler 25$/);
   await page.getByRole('combobox', { name: 'Destination' }).fill('telegram:-1005');
   await lists(['sale']);
 });

@@ -33,7 +33,7 @@ test('an approval from a second tab that missed an edit approves nothing', async
 
 test('nothing moves or changes under the pointer, and text changes only when asked', async () => {
   const { world, open } = await startPane();
-  const [aimed, above] = [await world.draft('aimed at'), await world.draft('above it')];
+  const [above, aimed] = [await world.draft('above it'), await world.draft('aimed at')];
   const page = await open();
   const card = cardOf(page, aimed);
   await button(card, 'Approve').hover();
@@ -67,7 +67,7 @@ test('nothing moves or changes under the pointer, and text changes only when ask
 
 test('a card that has just slid into place ignores the click meant for the one before', async () => {
   const { world, open } = await startPane();
-  const [next, top] = [await world.draft('next'), await world.draft('top')];
+  const [top, next] = [await world.draft('top'), await world.draft('next')];
   const page = await open();
   await steady(cardOf(page, next));
   // Clicked from inside the page, so that the click comes right after the slide however slow the machine is.
@@ -139,6 +139,6 @@ test('a burst of thousands makes few reads, and the pane catches up after an out
   await server.exited;
   await world.draft('while it was down');
   restart();
-  await shows(page, 'while it was down');
+  await titled(page, '(2001) Outbox');
   await shows(page, /^Live$/);
 });

@@ -64,7 +64,7 @@ test('a tab cannot act after another tab has signed in as someone else', async (
 
 test('a restored edit does not replace a newer revision until the person has read that', async () => {
   const { world, open } = await startPane();
-  const [other, item] = [await world.draft('another'), await world.draft('original')];
+  const [item, other] = [await world.draft('original'), await world.draft('another')];
   const page = await open();
   await button(cardOf(page, item), 'Edit').click();
   await page.getByLabel('Your text').fill('my wording');

@@ -37,7 +37,7 @@ test('after paging through a long draft, r opens the form and the reason lands i
 
 test('a reason typed while a slow decision is under way does not approve the next draft', async () => {
   const { world, open } = await startPane();
-  const [next, first] = [await world.draft('next'), await world.draft('first')];
+  const [first, next] = [await world.draft('first'), await world.draft('next')];
   const page = await open();
   await page.route('**/api/**', async (route) => {
     await sleep(150);
@@ -163,7 +163,7 @@ test('no run of typed letters decides anything, at any speed and wherever the fo
 
 test('after a hold the focus moves on, and approving the held draft first says who held it and why', async () => {
   const { world, open } = await startPane();
-  const [next, held] = [await world.draft('next'), await world.draft('held')];
+  const [held, next] = [await world.draft('held'), await world.draft('next')];
   const page = await open();
   const card = cardOf(page, held);
   await steady(card);

@@ -1,18 +1,20 @@
 import type { AuditRow } from '../../../shared/audit/row.ts';
-import { destinationOf } from '../../../shared/describe.ts';
+import { destinationLabel } from '../../../shared/describe.ts';
 import { itemPath, Link } from '../frame/navigation.tsx';
+import { type Labelled, labelled } from '../parts/destination.tsx';
 import { Line } from '../parts/text.tsx';
 import { fullTime, Moment } from '../parts/time.tsx';
 
-function fieldsOf({ platform, chatId, ...row }: AuditRow) {
+function fieldsOf(row: AuditRow, destination: string | undefined) {
   return Object.entries({
     'Decision id': row.id,
     'Source event': row.eventId,
     By: row.decidedBy && `${row.decidedBy}${row.role ? ` (${row.role})` : ''}`,
+    'Way in': row.via,
     Operation: row.operation,
     Personality: row.personalityId,
     Bot: row.botKey,
-    Destination: platform && chatId && destinationOf({ platform, chatId }),
+    Destination: destination,
     Thread: row.threadId,
     'Destination class': row.destinationClass,
     'Data class': row.dataClass && `${row.dataClass} (the agent's claim)`,
@@ -28,9 +30,18 @@ function fieldsOf({ platform, chatId, ...row }: AuditRow) {
   }).filter(([, value]) => value);
 }
 
+interface Props {
+  row: AuditRow;
+  /** Where the name and title of the row's destination are looked up. */
+  destinations: Labelled[];
+  linked: boolean;
+}
+
 /** One audit row, which opens to the whole approval record. */
-export function Record({ row, linked }: { row: AuditRow; linked: boolean }) {
-  const about = [row.decidedBy, linked && row.personalityId, linked && row.chatId && `${row.platform}:${row.chatId}`];
+export function Record({ row, destinations, linked }: Props) {
+  const { platform, chatId, decidedBy, via } = row;
+  const destination = platform && chatId && destinationLabel(labelled(destinations, { platform, chatId }));
+  const about = [via ? `${decidedBy} via ${via}` : decidedBy, linked && row.personalityId, linked && destination];
   return (
     <details className="record">
       <summary className="entry">
@@ -42,7 +53,7 @@ export function Record({ row, linked }: { row: AuditRow; linked: boolean }) {
         </span>
       </summary>
       <dl className="fields">
-        {fieldsOf(row).map(([label, value]) => (
+        {fieldsOf(row, destination).map(([label, value]) => (
           <div key={label}>
             <dt>{label}</dt>
             <dd>

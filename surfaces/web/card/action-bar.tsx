@@ -1,4 +1,5 @@
 import type { ActionName } from '../../../shared/model/actions.ts';
+import type { Item } from '../../../shared/model/item.ts';
 import { itemPath, Link } from '../frame/navigation.tsx';
 import { Line, PostLink } from '../parts/text.tsx';
 import { ActionButton, type ActionButtonProps } from './action-button.tsx';
@@ -11,10 +12,17 @@ const WEIGHTS: Partial<Record<ActionName, 'primary' | 'plain'>> = {
   'request-change': 'plain',
   hold: 'plain',
   always: 'plain',
+  schedule: 'plain',
+  move: 'plain',
+  correct: 'plain',
+  unsend: 'plain',
+  'send-now': 'plain',
 };
 const rankOf = (action: ActionName) => (WEIGHTS[action] === 'plain' ? 1 : 0);
 
 interface Props extends Omit<ActionButtonProps, 'action'> {
+  /** The card's only item. In a group, each destination has its own links. */
+  item: Item | undefined;
   actions: ActionName[];
   /** Set when the item has moved on. It covers the buttons and takes no room of its own, so nothing shifts. */
   change: string | undefined;
@@ -22,9 +30,8 @@ interface Props extends Omit<ActionButtonProps, 'action'> {
   onShowChange(): void;
 }
 
-export function ActionBar({ actions, change, linked, onShowChange, ...button }: Props) {
-  const { item } = button;
-  const final = irreversibleNote(item);
+export function ActionBar({ item, actions, change, linked, onShowChange, ...button }: Props) {
+  const final = item && irreversibleNote(item);
   return (
     <footer className="action-bar">
       <div className={change ? 'buttons covered' : 'buttons'}>
@@ -35,8 +42,8 @@ export function ActionBar({ actions, change, linked, onShowChange, ...button }: 
           ))}
         {final && <p className="quiet">{final}</p>}
         <span className="links">
-          <PostLink url={item.receipt?.url} />
-          {linked && <Link href={itemPath(item.id)}>History</Link>}
+          <PostLink url={item?.receipt?.url} />
+          {linked && item && <Link href={itemPath(item.id)}>History</Link>}
         </span>
       </div>
       <div role="status">

@@ -1,13 +1,14 @@
 // All that is known about an item besides its text. Only what the outbox itself found is coloured.
-import { agentClaims, partlySentLabel, resendLine, reviewLine } from '../../../shared/describe.ts';
+import { agentClaims, clip, partlySentLabel, resendLine, reviewLine } from '../../../shared/describe.ts';
 import type { Item } from '../../../shared/model/item.ts';
-import { FINISHED_STATES } from '../../../shared/model/life-cycle.ts';
 import { FACTS } from '../../../shared/platforms/facts.ts';
+import { itemPath, Link } from '../frame/navigation.tsx';
 import { Line } from '../parts/text.tsx';
-import { fullTime } from '../parts/time.tsx';
-import type { Tone } from './item-status.ts';
+import { fullTime, localTime } from '../parts/time.tsx';
+import { isFinished, type Tone } from './item-status.ts';
+import { missingLine } from './votes.ts';
 
-type Note = [label: string, text: string | false | undefined, tone: Tone];
+export type Note = [label: string, text: string | false | undefined, tone: Tone, itemId?: string | undefined];
 
 const VERDICT_TONES = { pass: 'good', fail: 'bad', unclear: 'warn', unavailable: 'neutral' } as const;
 
@@ -32,10 +33,30 @@ function deliveryNotes(item: Item): Note[] {
   ];
 }
 
-function decisionNotes(item: Item): Note[] {
-  const { approvedBy, hold } = item;
+function amendmentNotes({ amends, amended, openAmendment }: Item): Note[] {
+  const does =
+    amends?.kind === 'deletion'
+      ? 'Deletes every message and file of a sent post.'
+      : 'Replaces the text of a sent post.';
+  const became = amended?.kind === 'deletion' ? 'Unsent' : 'Corrected';
+  const reads = amended?.text ? `It now reads: ${clip(amended.text.replace(/\s+/g, ' '), 280)}` : '';
+  const outcome =
+    amended && (amended.partly ? 'Perhaps only in part: look at the chat.' : `${localTime(amended.at)}. ${reads}`);
   return [
-    ['On hold', hold && `${hold.reason} (owner: ${hold.owner})`, 'warn'],
+    ['Original', amends && does, 'neutral', amends?.id],
+    [became, outcome, 'warn', amended?.id],
+    ['Pending', openAmendment && `A ${openAmendment.kind} has been proposed.`, 'warn', openAmendment?.id],
+  ];
+}
+
+function decisionNotes(item: Item): Note[] {
+  const { approvedBy, hold, sendAt, votes, missingVotes } = item;
+  const lifter = hold?.person ? `. Only ${hold.owner} or an admin can lift it.` : '';
+  return [
+    ['Send at', sendAt !== undefined && !isFinished(item) && localTime(sendAt), 'good'],
+    ['On hold', hold && `${hold.reason} (owner: ${hold.owner})${lifter}`, 'warn'],
+    ['Votes', missingVotes && (votes?.map(({ by }) => by).join(', ') || 'None yet'), 'neutral'],
+    ['Still missing', missingLine(item), 'warn'],
     ['Change asked', item.changeRequest, 'neutral'],
     ['Rejected', item.rejectionReason, 'neutral'],
     ['Rejected by', item.state === 'rejected' && item.decidedBy, 'neutral'],
@@ -43,7 +64,7 @@ function decisionNotes(item: Item): Note[] {
   ];
 }
 
-export function CardNotes({ item, brief }: { item: Item; brief: boolean }) {
+export function notesOf(item: Item, brief: boolean): Note[] {
   const { review } = item;
   const stale = review?.revision !== item.revision;
   const awaited = item.state === 'awaiting_review' && `${item.approverPersonality} is reading it.`;
@@ -54,17 +75,23 @@ export function CardNotes({ item, brief }: { item: Item; brief: boolean }) {
     ['Review', awaited || reviewLine(item), review && !stale ? VERDICT_TONES[review.verdict] : 'neutral'],
     ...agentClaims(item).map(({ label, value }): Note => ["Agent's claim", `${label}: ${value}`, 'neutral']),
   ];
-  const notes = [...deliveryNotes(item), ...(brief ? [] : forDeciding), ...decisionNotes(item)].filter(
-    ([, text]) => text,
-  );
+  return [
+    ...amendmentNotes(item),
+    ...deliveryNotes(item),
+    ...(brief ? [] : forDeciding),
+    ...decisionNotes(item),
+  ].filter(([, text]) => text);
+}
+
+export function Notes({ notes }: { notes: Note[] }) {
   if (notes.length === 0) return null;
   return (
     <dl className="notes">
-      {notes.map(([label, text, tone]) => (
+      {notes.map(([label, text, tone, itemId]) => (
         <div key={`${label}${text}`} className={tone}>
           <dt>{label}</dt>
           <dd>
-            <Line text={text as string} />
+            <Line text={text as string} /> {itemId && <Link href={itemPath(itemId)}>Open it</Link>}
           </dd>
         </div>
       ))}
@@ -72,13 +99,13 @@ export function CardNotes({ item, brief }: { item: Item; brief: boolean }) {
   );
 }
 
-/** After the claim there is no Revoke, and the card says why. */
-export function irreversibleNote({ state, platform, partsSent }: Item): string | undefined {
+/** Says why there is no Revoke after the claim, and no Correct or Unsend where the platform has none. */
+export function irreversibleNote({ state, platform, partsSent, amends, receipt }: Item): string | undefined {
   if (platform === 'tool')
     return state === 'sending' ? 'The agent has claimed this call; it cannot be stopped.' : undefined;
   if (state !== 'sending' && partsSent === 0) return undefined;
-  const { label, look } = FACTS[platform];
+  const { label, look, amendments } = FACTS[platform];
+  if (state === 'sending') return 'It is on its way, and cannot be stopped.';
+  if (amends || (amendments && receipt)) return undefined;
   return `Ethos cannot unsend this — ${look.layout === 'letter' ? `follow up by ${label.toLowerCase()}` : `delete it on ${label}`}.`;
 }
-
-export const isFinished = ({ state }: Item) => FINISHED_STATES.includes(state);

@@ -1,11 +1,16 @@
 import { type KeyboardEvent, useEffect, useId, useRef, useState } from 'react';
 import { hasCode, messageOf } from '../../../shared/errors.ts';
-import { ACTIONS, type ActionName, type Answer, offeredActions, viewedOf } from '../../../shared/model/actions.ts';
+import { ACTIONS, type ActionName, labelFor } from '../../../shared/model/actions.ts';
 import type { Item } from '../../../shared/model/item.ts';
-import { actionApi, call } from '../api.ts';
-import { fieldsOf } from '../editor/edited-draft.ts';
+import { stringifyJson } from '../../../shared/text/exact-json.ts';
+import { call } from '../api.ts';
+import { BULK_ACTIONS } from '../bulk/selection-bar.tsx';
+import { fieldsOf, hasHeaders } from '../editor/edited-draft.ts';
 import { itemPath, openPage } from '../frame/navigation.tsx';
+import { useSession } from '../frame/session.ts';
+import { decidedTogether, type Entry } from '../inbox/entry.ts';
 import type { Arrangement } from '../inbox/use-arrangement.ts';
+import type { Selection } from '../inbox/use-selection.ts';
 import { shortcutOf } from '../parts/keys.ts';
 import { Problem } from '../parts/states.tsx';
 import { useNow } from '../parts/time.tsx';
@@ -13,13 +18,11 @@ import { useToast } from '../parts/toast.tsx';
 import { useSteady } from '../parts/use-steady.ts';
 import { useWrite } from '../queries.ts';
 import { ActionBar } from './action-bar.tsx';
+import { CardBody } from './card-body.tsx';
 import { CardHead } from './card-head.tsx';
-import { CardNotes, isFinished } from './card-notes.tsx';
 import { DecisionForm } from './decision-form.tsx';
-import { Draft } from './draft.tsx';
-import { DraftContext } from './draft-context.tsx';
-import { versionOf, whatChanged } from './item-status.ts';
-import { hasLastChange, LastChange } from './last-change.tsx';
+import { asVoteIfSo, type Decision, offeredOn, outcomeLine, promptOn, subjectsOf, takeDecision } from './decisions.ts';
+import { isFinished, versionOf, whatChanged } from './item-status.ts';
 import { asTyped } from './line-endings.ts';
 import { MarkdownHint } from './markdown-hint.tsx';
 import { useOpenForm } from './open-form.ts';
@@ -29,38 +32,49 @@ const JUST_MOVED = 'Nothing was done, because the card had just moved or changed
 
 interface Props {
   /** The version on screen, which every decision names. It may be older than the store's. */
-  item: Item;
+  entry: Entry;
   arrangement: Arrangement;
+  selection: Selection;
   ladders: string[];
   inList: boolean;
 }
 
-export function Card({ item, arrangement, ladders, inList }: Props) {
-  const { id } = item;
+export function Card({ entry, arrangement, selection, ladders, inList }: Props) {
+  const { id, lead } = entry;
   const { engage, release, catchUp } = arrangement;
+  const { principal } = useSession();
+  const now = useNow();
   const card = useRef<HTMLElement>(null);
   const headingId = useId();
   const toast = useToast();
   const [form, setForm] = useOpenForm(id);
   const [openedHere, setOpenedHere] = useState(false);
-  const write = useWrite(([action, answer]: [ActionName, Answer]) =>
-    ACTIONS[action].call(actionApi, viewedOf(item), answer),
-  );
 
-  const version = versionOf(item);
-  const latest = arrangement.latest(id) ?? item;
-  const change = versionOf(latest) === version || write.isPending ? undefined : whatChanged(item, latest);
-  const offered = offeredActions(item, ladders, useNow());
-  const brief = inList && isFinished(item);
+  const isGroup = entry.items.length > 1;
+  const together = decidedTogether(entry);
+  const items = selection.included(entry);
+  // An edit starts from the item that has the most fields.
+  const mainOf = (some: Item[]) => some.find(hasHeaders) ?? some[0] ?? lead;
+  const itemsOf = (action: ActionName) => subjectsOf(action, items, now);
+  const write = useWrite((decision: Decision) => takeDecision(itemsOf(decision.action), { ...decision, now }));
+
+  const version = versionOf(together);
+  const change = write.isPending ? undefined : whatChanged(together, arrangement.latest(id)?.items ?? []);
+  const offered = offeredOn(items, principal, ladders, now);
+  const promptOf = (action: ActionName) => promptOn(action, itemsOf(action), { now });
+  const brief = inList && isFinished(lead);
   const hasForm = form !== undefined;
   const available = change || hasForm || write.isPending ? [] : offered;
   // A confirmation has nothing to fill in, so it too must have been on screen for a moment.
-  const isConfirming = form && ACTIONS[form.action].prompt(item)?.kind === 'confirmation';
+  const isConfirming = form && promptOf(form.action)?.kind === 'confirmation';
   const ready = useSteady(card, `${version}:${isConfirming === true}`) && !write.isPending;
-  const keys = useCardKeys({ card, item, available, start });
-  const button = { item, ready, pending: keys.pending, onChoose: start };
+  const keys = useCardKeys({ card, version: `${version} ${items.map((one) => one.id)}`, promptOf, available, start });
+  const isReady = (action: ActionName) => ready || promptOf(action) !== undefined;
+  const button = { labelOf, isReady, pending: keys.pending, onChoose: start };
   // The editor's preview stands in for the draft, unless the draft has changed since the editor opened.
-  const isEditingThis = form?.fields && form.version === version;
+  const isEditing = form?.fields !== undefined && form.version === version;
+  const canLeaveOut = together.some((one) => offeredOn([one], principal, ladders, now).length > 0);
+  const isSelectable = inList && BULK_ACTIONS.some((action) => offered.includes(action));
 
   useEffect(() => (hasForm ? engage(id, 'form') : release(id, 'form')), [hasForm, id, engage, release]);
   useEffect(() => () => release(id, 'pointer', 'keyboard', 'form'), [id, release]);
@@ -75,41 +89,50 @@ export function Card({ item, arrangement, ladders, inList }: Props) {
     write.reset();
   }
 
-  async function decide(action: ActionName, answer: Answer) {
-    let result: { item: Item };
+  function labelOf(action: ActionName): string {
+    const { length } = itemsOf(action);
+    const count = length === entry.items.length ? `all ${length}` : `${length} of ${entry.items.length}`;
+    const label = labelFor(action, lead);
+    const { publishes } = ACTIONS[action];
+    return asVoteIfSo(
+      isGroup && publishes && action !== 'always' ? `${label} ${count}` : label,
+      action,
+      items,
+      principal,
+    );
+  }
+
+  async function decide(decision: Decision) {
+    let after: Item[];
     try {
-      result = await write.mutateAsync([action, answer]);
+      after = await write.mutateAsync(decision);
     } catch (error) {
       // The card shows the error, unless it has left the page meanwhile.
       if (card.current) return;
-      const now = await call('show', { id }).catch(() => undefined);
-      const isOvertaken = now && hasCode(error, 'CONFLICT');
-      toast(isOvertaken ? `Not ${ACTIONS[action].participle}. ${whatChanged(item, now.item)}` : messageOf(error));
+      const shown = await call('show', { id: mainOf(items).id }).catch(() => undefined);
+      const cause = shown && hasCode(error, 'CONFLICT') && whatChanged(items, [shown.item]);
+      toast(cause ? `Not ${ACTIONS[decision.action].participle}. ${cause}` : messageOf(error));
       return;
     }
     closeForm();
-    toast(ACTIONS[action].done);
+    toast(outcomeLine(decision, after));
     // A new revision is the next thing to decide.
-    catchUp(id, result.item.revision === item.revision);
+    catchUp(id, after[0]?.revision === items[0]?.revision);
   }
 
   function start(action: ActionName) {
     if (!available.includes(action)) return;
     focusCard();
-    const prompt = ACTIONS[action].prompt(item);
-    if (!prompt) return ready ? void decide(action, {}) : toast(JUST_MOVED);
-    const isEdit = prompt.kind === 'text';
-    const original = isEdit ? (item.text ?? '') : '';
+    const prompt = promptOf(action);
+    if (!prompt) return ready ? void decide({ action }) : toast(JUST_MOVED);
+    const item = mainOf(itemsOf(action));
+    const isTool = item.kind === 'tool_call';
+    const text = isTool ? stringifyJson(item.arguments, 2) : (item.amended?.text ?? item.text ?? '');
+    const original = prompt.kind === 'text' ? text : '';
+    const fields = action === 'edit' && !isTool && !item.amends ? fieldsOf(item) : undefined;
     write.reset();
     setOpenedHere(true);
-    setForm({
-      action,
-      version,
-      original,
-      text: asTyped(original),
-      owner: '',
-      fields: isEdit ? fieldsOf(item) : undefined,
-    });
+    setForm({ action, version, original, text: asTyped(original), owner: '', fields });
   }
 
   function showChange() {
@@ -126,6 +149,7 @@ export function Card({ item, arrangement, ladders, inList }: Props) {
 
   function obstacleTo(action: ActionName): string | undefined {
     if (change) return 'The item has changed. Choose Show to read it first; what you typed stays.';
+    if (items.length === 0) return 'Every destination is left out. Tick one above.';
     return offered.includes(action) ? undefined : 'The item is past this step. Copy anything that you want to keep.';
   }
 
@@ -136,31 +160,47 @@ export function Card({ item, arrangement, ladders, inList }: Props) {
       tabIndex={-1}
       aria-labelledby={headingId}
       aria-busy={write.isPending}
-      className={`card ${item.state}${brief ? ' brief' : ''}`}
+      className={`card ${lead.state}${brief ? ' brief' : ''}`}
       onKeyDown={onKeyDown}
       onBlur={keys.dropPending}
     >
-      <CardHead item={item} headingId={headingId} />
-      {item.context && !brief && <DraftContext text={item.context} />}
-      {!isEditingThis && <Draft item={item} brief={brief} />}
-      {offered.includes('format') && !hasForm && <MarkdownHint {...button} />}
-      {inList && hasLastChange(item) && <LastChange item={item} />}
-      <CardNotes item={item} brief={brief} />
+      <CardHead entry={entry} headingId={headingId}>
+        {isSelectable && (
+          <input
+            type="checkbox"
+            aria-label="Select"
+            aria-describedby={headingId}
+            title="Select, to decide several at once"
+            checked={selection.selected.includes(id)}
+            onChange={({ target }) => selection.select(id, target.checked)}
+          />
+        )}
+      </CardHead>
+      <CardBody
+        {...{ entry, brief, isEditing }}
+        showsChanges={inList || isGroup}
+        selection={canLeaveOut ? selection : undefined}
+      >
+        {offered.includes('format') && !hasForm && <MarkdownHint {...button} />}
+      </CardBody>
       <Problem error={write.error} />
       {form && (
         <DecisionForm
-          item={item}
-          form={form}
+          {...{ version, form }}
+          items={itemsOf(form.action)}
+          item={mainOf(itemsOf(form.action))}
+          prompt={promptOf(form.action)}
           takeFocus={openedHere}
           obstacle={obstacleTo(form.action)}
           ready={ready}
           onChange={setForm}
-          onSubmit={(answer) => decide(form.action, answer)}
+          onSubmit={decide}
           onCancel={closeForm}
         />
       )}
       <ActionBar
         {...button}
+        item={isGroup ? undefined : lead}
         actions={hasForm ? [] : offered.filter((action) => action !== 'format')}
         change={change}
         linked={inList}

@@ -1,47 +1,60 @@
 import { useIsMutating } from '@tanstack/react-query';
 import { type KeyboardEvent, type SubmitEvent, useLayoutEffect, useMemo, useRef } from 'react';
 import { LIMITS } from '../../../shared/limits.ts';
-import { ACTIONS, type Answer } from '../../../shared/model/actions.ts';
+import { ACTIONS, type Prompt } from '../../../shared/model/actions.ts';
 import type { Item } from '../../../shared/model/item.ts';
 import { UPLOADS } from '../editor/attachment-editor.tsx';
 import { DraftEditor } from '../editor/draft-editor.tsx';
-import { changedFields } from '../editor/edited-draft.ts';
+import { changedFields, hasHeaders } from '../editor/edited-draft.ts';
+import { LivePreview, Previews } from '../editor/live-preview.tsx';
+import { TimeField, useReading } from '../editor/time-field.tsx';
+import { useSession } from '../frame/session.ts';
 import { isCharacter, isSubmitKey } from '../parts/keys.ts';
 import { Line } from '../parts/text.tsx';
-import { versionOf } from './item-status.ts';
+import { localTime } from '../parts/time.tsx';
+import { asVoteIfSo, type Decision } from './decisions.ts';
+import { HoldOwner } from './hold-owner.tsx';
 import { asTyped, withEndingsOf } from './line-endings.ts';
 import type { OpenForm } from './open-form.ts';
 
 interface Props {
+  /** What the decision is about, and the one of them that an edit starts from. */
+  items: Item[];
   item: Item;
+  version: string;
   form: OpenForm;
+  prompt: Prompt | undefined;
   /** False when the form comes back by itself, as after a reload. */
   takeFocus: boolean;
   /** Why it cannot be submitted, if it cannot. */
   obstacle: string | undefined;
   ready: boolean;
   onChange(form: OpenForm): void;
-  onSubmit(answer: Answer): void;
+  onSubmit(decision: Decision): void;
   onCancel(): void;
 }
 
-export function DecisionForm({ item, form, takeFocus, obstacle, ready, onChange, onSubmit, onCancel }: Props) {
+export function DecisionForm(props: Props) {
+  const { items, item, version, form, prompt, takeFocus, obstacle, ready, onChange, onSubmit, onCancel } = props;
   const { action, text, owner, original, fields } = form;
   const { label, publishes } = ACTIONS[action];
-  const prompt = ACTIONS[action].prompt(item);
+  const { principal } = useSession();
   const isEdit = prompt?.kind === 'text';
+  const isTime = prompt?.kind === 'time';
   const body = useMemo(() => withEndingsOf(original, text), [original, text]);
+  const reading = useReading(isTime ? text : '');
   const changes = fields && changedFields(item, fields);
   const untouched = text === asTyped(original) && Object.keys(changes ?? {}).length === 0;
   const isUploading = useIsMutating(UPLOADS(item.id)) > 0;
-  const isOutdated = form.version !== versionOf(item);
-  const blocked = Boolean(obstacle) || isOutdated || !ready || isUploading || (isEdit && untouched);
+  const isOutdated = form.version !== version;
+  const mustWait = Boolean(obstacle) || isOutdated || !ready || isUploading;
+  const blocked = mustWait || (isEdit && untouched) || (isTime && reading?.at === undefined);
   const element = useRef<HTMLFormElement>(null);
 
   // A layout effect, so that the very next key lands in the form.
   useLayoutEffect(() => {
     if (!takeFocus) return;
-    const field = element.current?.querySelector('textarea');
+    const field = element.current?.querySelector('textarea') ?? element.current?.querySelector('input');
     field?.setSelectionRange(field.value.length, field.value.length);
     // With no field the form itself takes the focus, and not its button, which a second Enter would press.
     (field ?? element.current)?.focus({ preventScroll: true });
@@ -50,7 +63,9 @@ export function DecisionForm({ item, form, takeFocus, obstacle, ready, onChange,
 
   function submit(event: SubmitEvent) {
     event.preventDefault();
-    if (!blocked) onSubmit({ owner, text: body, fields: changes });
+    if (blocked) return;
+    const late = prompt?.kind === 'confirmation' ? prompt.late : undefined;
+    onSubmit({ action, owner, late, text: reading?.at ? localTime(reading.at) : body, fields: changes });
   }
 
   function cancel() {
@@ -59,7 +74,7 @@ export function DecisionForm({ item, form, takeFocus, obstacle, ready, onChange,
 
   function acceptNewVersion() {
     element.current?.focus({ preventScroll: true });
-    onChange({ ...form, version: versionOf(item) });
+    onChange({ ...form, version });
   }
 
   function onKeyDown(event: KeyboardEvent) {
@@ -70,7 +85,7 @@ export function DecisionForm({ item, form, takeFocus, obstacle, ready, onChange,
     if (isSubmitKey(event)) element.current?.requestSubmit();
   }
 
-  const textField = prompt && prompt.kind !== 'confirmation' && (
+  const textField = (prompt?.kind === 'text' || prompt?.kind === 'reason') && (
     <label className="field">
       {prompt.optional ? `${prompt.question} (optional)` : prompt.question}
       <textarea
@@ -104,22 +119,49 @@ export function DecisionForm({ item, form, takeFocus, obstacle, ready, onChange,
           </button>
         </div>
       )}
-      {fields ? (
-        <DraftEditor item={item} body={body} fields={fields} onChange={(next) => onChange({ ...form, fields: next })}>
-          {textField}
-        </DraftEditor>
+      {isEdit && item.kind === 'message' ? (
+        <div className="draft-editor">
+          {fields ? (
+            <DraftEditor
+              formId={item.id}
+              personality={item.personalityId}
+              hasHeaders={hasHeaders(item)}
+              fields={fields}
+              onChange={(next) => onChange({ ...form, fields: next })}
+            >
+              {textField}
+            </DraftEditor>
+          ) : (
+            textField
+          )}
+          <Previews>
+            {items.map(
+              (one) =>
+                one.platform !== 'tool' && (
+                  <LivePreview
+                    key={one.id}
+                    item={one}
+                    platform={one.platform}
+                    {...{ body, fields, changes }}
+                    isNamed={Boolean(one.groupId)}
+                  />
+                ),
+            )}
+          </Previews>
+        </div>
       ) : (
         textField
       )}
+      {isTime && (
+        <TimeField
+          label="When?"
+          typed={text}
+          reading={reading}
+          onChange={(typed) => onChange({ ...form, text: typed })}
+        />
+      )}
       {action === 'hold' && (
-        <label className="field">
-          Owner (you, if empty)
-          <input
-            maxLength={LIMITS.nameLength}
-            value={owner}
-            onChange={(event) => onChange({ ...form, owner: event.target.value })}
-          />
-        </label>
+        <HoldOwner items={items} owner={owner} onChange={(named) => onChange({ ...form, owner: named })} />
       )}
       <p className={publishes ? 'note warn' : 'quiet'} role="status">
         <Line text={obstacle ?? prompt?.explanation ?? 'It is no longer on hold.'} />
@@ -127,8 +169,18 @@ export function DecisionForm({ item, form, takeFocus, obstacle, ready, onChange,
       </p>
       <div className="buttons">
         <button type="submit" className={action === 'reject' ? 'danger' : 'primary'} aria-disabled={blocked}>
-          {prompt?.submit ?? label}
+          {asVoteIfSo(prompt?.submit ?? label, action, items, principal)}
+          {isEdit && items.length > 1 && ` for all ${items.length}`}
         </button>
+        {action === 'move' && (
+          <button
+            type="button"
+            aria-disabled={mustWait}
+            onClick={() => mustWait || onSubmit({ action, clearsTime: true })}
+          >
+            Clear the time
+          </button>
+        )}
         <button type="button" className="plain" onClick={cancel}>
           Cancel
         </button>

@@ -3,8 +3,10 @@ import { clip, plural } from '../../../shared/describe.ts';
 import type { Item } from '../../../shared/model/item.ts';
 import type { Platform } from '../../../shared/platforms/platform.ts';
 import { stringifyJson } from '../../../shared/text/exact-json.ts';
+import { Diff } from '../diff/diff.tsx';
 import { ExactText, Line } from '../parts/text.tsx';
 import { PostPreview, partsOf } from '../post/post-preview.tsx';
+import { CallArguments } from './call-arguments.tsx';
 
 const BRIEF_LENGTH = 280;
 
@@ -51,16 +53,22 @@ function Post({ item, platform }: { item: Item; platform: Platform }) {
 
 /** Wherever a decision can be made the text is whole. Only a finished item's is cut, and only in a list. */
 export function Draft({ item, brief }: { item: Item; brief: boolean }) {
-  const { platform } = item;
+  const { platform, amends, text = '' } = item;
+  if (amends && platform !== 'tool') {
+    return (
+      <div className="draft stack">
+        <blockquote className="amendment">
+          <Diff from={amends.text ?? ''} to={text} brief={brief} />
+        </blockquote>
+        {!brief && amends.kind === 'correction' && <Post item={item} platform={platform} />}
+      </div>
+    );
+  }
   return (
     <div className="draft">
       {brief && <Summary item={item} />}
       {!brief && platform !== 'tool' && <Post item={item} platform={platform} />}
-      {!brief && platform === 'tool' && (
-        <blockquote className="exact source arguments">
-          <ExactText text={stringifyJson(item.arguments, 2)} />
-        </blockquote>
-      )}
+      {!brief && platform === 'tool' && <CallArguments args={item.arguments} />}
     </div>
   );
 }

@@ -1,5 +1,5 @@
 import type { Item } from '../../../shared/model/item.ts';
-import { type State, WAITING_STATES } from '../../../shared/model/life-cycle.ts';
+import { FINISHED_STATES, type State, WAITING_STATES } from '../../../shared/model/life-cycle.ts';
 
 export type Tone = 'neutral' | 'good' | 'warn' | 'bad';
 
@@ -18,15 +18,24 @@ const STATUSES: Record<State, { label: string; forTool?: string; tone: Tone }> =
   abandoned: { label: 'Abandoned', tone: 'neutral' },
 };
 
-export function statusOf({ state, kind, hold }: Item): { label: string; tone: Tone } {
+export const isFinished = ({ state }: Item) => FINISHED_STATES.includes(state);
+
+export const stateLabel = (state: string) => STATUSES[state as State]?.label ?? state;
+
+export function statusOf({ state, kind, hold, scheduled, amended, amends }: Item): { label: string; tone: Tone } {
+  if (amended?.kind === 'deletion' && !amended.partly) return { label: 'Unsent', tone: 'neutral' };
+  if (amends && state === 'sent') return { label: 'Done', tone: 'good' };
+  if (scheduled) return { label: 'Scheduled', tone: 'good' };
   if (hold && state === 'awaiting_approval') return { label: 'On hold', tone: 'warn' };
   const { label, forTool, tone } = STATUSES[state];
   return { label: (kind === 'tool_call' && forTool) || label, tone };
 }
 
 /** Changes whenever a decision made on the earlier item would no longer be the same decision. */
-export function versionOf({ state, revision, round }: Item): string {
-  return `${state}:${revision}:${round}`;
+export function versionOf(items: Item[]): string {
+  return items
+    .map(({ state, revision, round, missingVotes }) => [state, revision, round, missingVotes?.count].join(':'))
+    .join();
 }
 
 const lastActorLine = ({ decidedBy }: Item) => decidedBy && `Last handled by ${decidedBy}.`;
@@ -43,9 +52,19 @@ function decisionLine(item: Item): string | undefined {
   return lastActorLine(item);
 }
 
-export function whatChanged(shown: Item, latest: Item): string {
+/** Tells of the first of the items that has changed, if any has. */
+export function whatChanged(shown: Item[], latest: Item[]): string | undefined {
+  for (const item of shown) {
+    const now = latest.find(({ id }) => id === item.id) ?? item;
+    if (versionOf([now]) !== versionOf([item])) return changeLine(item, now);
+  }
+}
+
+function changeLine(shown: Item, latest: Item): string {
   if (latest.revision !== shown.revision && WAITING_STATES.includes(latest.state))
     return `Superseded — revision ${latest.revision} is the current draft. ${lastActorLine(latest) ?? ''}`.trimEnd();
   if (shown.state === 'awaiting_review' && latest.state === 'awaiting_approval') return 'The review is in.';
+  const voter = latest.missingVotes && latest.round === shown.round && latest.votes?.at(-1)?.by;
+  if (voter) return `${voter} has voted.`;
   return `${decisionLine(latest) ?? 'Changed since you viewed it.'} Now: ${statusOf(latest).label.toLowerCase()}.`;
 }

@@ -4,7 +4,7 @@ import type { Item } from '../../../shared/model/item.ts';
 import { call } from '../api.ts';
 import { RevisionDiff } from '../diff/revision-diff.tsx';
 import { Problem } from '../parts/states.tsx';
-import { isFinished } from './card-notes.tsx';
+import { isFinished } from './item-status.ts';
 
 export const hasLastChange = (item: Item) => item.revision > 1 && !isFinished(item);
 

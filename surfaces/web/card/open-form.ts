@@ -1,7 +1,6 @@
-// A card's open form is kept in the tab's storage, so what a person typed outlives a reload and a new sign-in.
-import { useState } from 'react';
 import type { ActionName } from '../../../shared/model/actions.ts';
 import type { DraftFields } from '../editor/edited-draft.ts';
+import { useKept } from '../parts/use-kept.ts';
 
 export interface OpenForm {
   action: ActionName;
@@ -15,20 +14,7 @@ export interface OpenForm {
   fields?: DraftFields | undefined;
 }
 
-export function useOpenForm(id: string): [OpenForm | undefined, (form: OpenForm | undefined) => void] {
-  const key = `form:${id}`;
-  const [form, setForm] = useState<OpenForm | undefined>(
-    () => JSON.parse(sessionStorage.getItem(key) ?? 'null') ?? undefined,
-  );
-  return [
-    form,
-    (next) => {
-      setForm(next);
-      if (next) sessionStorage.setItem(key, JSON.stringify(next));
-      else sessionStorage.removeItem(key);
-    },
-  ];
-}
+export const useOpenForm = (id: string) => useKept<OpenForm>(`form:${id}`);
 
 export function forgetOpenForms(): void {
   sessionStorage.clear();

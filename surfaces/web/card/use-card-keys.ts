@@ -1,22 +1,22 @@
 import { type KeyboardEvent, type RefObject, useState } from 'react';
-import { ACTIONS, type ActionName } from '../../../shared/model/actions.ts';
-import type { Item } from '../../../shared/model/item.ts';
+import { ACTIONS, type ActionName, type Prompt } from '../../../shared/model/actions.ts';
 import { useTypingGuard } from '../parts/input-guard.tsx';
 import { isModifier, isSubmitKey, shortcutOf } from '../parts/keys.ts';
 import { useToast } from '../parts/toast.tsx';
-import { versionOf } from './item-status.ts';
 
 interface Options {
   card: RefObject<HTMLElement | null>;
-  item: Item;
+  /** Changes when the items that a decision is about do. */
+  version: string;
+  promptOf(action: ActionName): Prompt | undefined;
   /** The actions that can be started now. */
   available: ActionName[];
   start(action: ActionName): void;
 }
 
 function isTextOnScreen(card: HTMLElement | null): boolean {
-  const box = card?.querySelector('.draft')?.getBoundingClientRect();
-  return Boolean(box && box.bottom > 0 && box.top < innerHeight);
+  const boxes = Array.from(card?.querySelectorAll('.draft') ?? [], (draft) => draft.getBoundingClientRect());
+  return boxes.some(({ top, bottom }) => bottom > 0 && top < innerHeight);
 }
 
 /**
@@ -24,11 +24,10 @@ function isTextOnScreen(card: HTMLElement | null): boolean {
  * form, so that the letters after it land there. An action with no form is `pending`: Ctrl-Enter takes it, and any other
  * key drops it.
  */
-export function useCardKeys({ card, item, available, start }: Options) {
+export function useCardKeys({ card, version, promptOf, available, start }: Options) {
   const guard = useTypingGuard();
   const toast = useToast();
   const [chosen, setChosen] = useState<{ action: ActionName; version: string }>();
-  const version = versionOf(item);
   const pending = available.find((action) => action === chosen?.action && version === chosen.version);
   const dropPending = () => setChosen(undefined);
 
@@ -50,7 +49,7 @@ export function useCardKeys({ card, item, available, start }: Options) {
     const key = shortcutOf(event.nativeEvent);
     const action = available.find((name) => ACTIONS[name].key === key);
     if (!action) return;
-    const prompt = ACTIONS[action].prompt(item);
+    const prompt = promptOf(action);
     // Someone who believes that they are typing a reason ends it with Ctrl-Enter, which must find nothing to confirm.
     if (guard.isTyping && (!prompt || prompt.kind === 'confirmation')) return;
     event.preventDefault();

@@ -1,6 +1,6 @@
 import type { Revision } from '../../../shared/model/item.ts';
 import { Line } from '../parts/text.tsx';
-import { Ago } from '../parts/time.tsx';
+import { Ago, localTime } from '../parts/time.tsx';
 import { Diff } from './diff.tsx';
 
 const onOrOff = (value: boolean | undefined) => (value ? 'on' : 'off');
@@ -12,6 +12,7 @@ const FIELDS: Record<string, (revision: Revision) => string | undefined> = {
   Cc: ({ cc }) => cc?.join(', '),
   Bcc: ({ bcc }) => bcc?.join(', '),
   'In reply to': ({ inReplyTo }) => inReplyTo,
+  'Send at': ({ sendAt }) => (sendAt ? localTime(sendAt) : 'once approved'),
   Mentions: ({ mentions }) => onOrOff(mentions),
   'Link previews': ({ linkPreview }) => onOrOff(linkPreview),
   Files: ({ attachments }) =>
@@ -37,7 +38,12 @@ export function RevisionDiff({ from, to, brief }: { from: Revision; to: Revision
             <div key={label}>
               <dt>{label}</dt>
               <dd>
-                <Diff from={before} to={after} by={label === 'Files' ? 'line' : 'word'} brief={brief} />
+                <Diff
+                  from={before}
+                  to={after}
+                  by={label === 'Files' || label === 'Send at' ? 'line' : 'word'}
+                  brief={brief}
+                />
               </dd>
             </div>
           ))}

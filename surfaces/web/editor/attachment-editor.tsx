@@ -7,16 +7,16 @@ import { uploadFile } from '../api.ts';
 import { Problem } from '../parts/states.tsx';
 import { FileLink, isImage } from '../post/files.tsx';
 
-export const UPLOADS = (itemId: string) => ({ mutationKey: ['upload', itemId] });
+export const UPLOADS = (formId: string) => ({ mutationKey: ['upload', formId] });
 
 interface Props {
-  itemId: string;
+  formId: string;
   personality: string;
   files: Attachment[];
   onChange(files: Attachment[]): void;
 }
 
-export function AttachmentEditor({ itemId, personality, files, onChange }: Props) {
+export function AttachmentEditor({ formId, personality, files, onChange }: Props) {
   const picker = useRef<HTMLInputElement>(null);
   const addButton = useRef<HTMLButtonElement>(null);
   // An upload outlasts renders. It adds to the form as it is then, and to nothing once the form has closed.
@@ -29,7 +29,7 @@ export function AttachmentEditor({ itemId, personality, files, onChange }: Props
   });
 
   const upload = useMutation({
-    ...UPLOADS(itemId),
+    ...UPLOADS(formId),
     async mutationFn(chosen: File[]) {
       if (files.length + chosen.length > LIMITS.attachments)
         throw new Error(`A post takes at most ${LIMITS.attachments} files. Choose fewer, or remove one first.`);

@@ -1,6 +1,12 @@
 import type { Answer } from '../../../shared/model/actions.ts';
 import type { Item } from '../../../shared/model/item.ts';
 import type { Attachment } from '../../../shared/model/part.ts';
+import { FACTS } from '../../../shared/platforms/facts.ts';
+
+export const hasHeaders = ({ platform }: Item) => platform !== 'tool' && Boolean(FACTS[platform].hasHeaders);
+
+/** Takes an email's headers off a request for a chat. */
+export const NO_HEADERS = { subject: undefined, cc: undefined, bcc: undefined };
 
 /** The editor's fields besides the text. Addresses are as they were typed. */
 export interface DraftFields {

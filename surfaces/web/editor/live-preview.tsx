@@ -1,53 +1,75 @@
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
-import { useEffect, useState } from 'react';
+import type { ReactNode } from 'react';
 import type { Item } from '../../../shared/model/item.ts';
+import type { PartPreview } from '../../../shared/model/part.ts';
+import { FACTS } from '../../../shared/platforms/facts.ts';
 import type { Platform } from '../../../shared/platforms/platform.ts';
 import { call } from '../api.ts';
+import { Destination } from '../parts/destination.tsx';
 import { Problem } from '../parts/states.tsx';
 import { Line } from '../parts/text.tsx';
+import { usePaused } from '../parts/use-paused.ts';
 import { PostPreview, partsOf } from '../post/post-preview.tsx';
-import { asRequest, changedFields, type DraftFields } from './edited-draft.ts';
+import { asRequest, type changedFields, type DraftFields, NO_HEADERS } from './edited-draft.ts';
 
-const TYPING_PAUSE_MS = 250;
+interface RenderedProps {
+  post: Pick<Item, 'botKey' | 'chatId' | 'destinationName' | 'title'> & { platform: Platform };
+  /** The email's headers as they have been typed, where they can be changed. */
+  fields: DraftFields | undefined;
+  parts: PartPreview[];
+  warnings: Item['warnings'];
+  isNamed: boolean;
+}
+
+/** One destination's preview in an editor. */
+export function Rendered({ post, fields, parts, warnings, isNamed }: RenderedProps) {
+  const { subject, cc, bcc } = fields && FACTS[post.platform].hasHeaders ? asRequest(fields) : NO_HEADERS;
+  return (
+    <>
+      {isNamed && (
+        <p className="route">
+          <Destination of={post} />
+        </p>
+      )}
+      <PostPreview platform={post.platform} sender={post.botKey} post={{ ...post, subject, cc, bcc }} parts={parts} />
+      {warnings?.map(({ message }) => (
+        <p key={message} className="note warn">
+          <Line text={message} />
+        </p>
+      ))}
+    </>
+  );
+}
+
+export function Previews({ children }: { children: ReactNode }) {
+  return (
+    <figure className="live-preview">
+      <figcaption>As readers will see it</figcaption>
+      {children}
+    </figure>
+  );
+}
 
 interface Props {
   item: Item;
   platform: Platform;
   body: string;
-  fields: DraftFields;
+  fields: DraftFields | undefined;
+  changes: ReturnType<typeof changedFields> | undefined;
+  isNamed: boolean;
 }
 
 /** The edit as the server would render it, asked for whenever the typing pauses. */
-export function LivePreview({ item, platform, body, fields }: Props) {
-  const [asked, setAsked] = useState({ body, fields });
-  useEffect(() => {
-    const timer = setTimeout(() => setAsked({ body, fields }), TYPING_PAUSE_MS);
-    return () => clearTimeout(timer);
-  }, [body, fields]);
-
-  const input = { id: item.id, body: asked.body, ...changedFields(item, asked.fields) };
+export function LivePreview({ item, platform, body, fields, changes, isNamed }: Props) {
+  const [input] = usePaused({ id: item.id, body, ...changes, ...(!FACTS[platform].hasHeaders && NO_HEADERS) });
   const { data, error } = useQuery({
     queryKey: ['preview', item.revision, input],
     queryFn: () => call('preview', input),
     placeholderData: keepPreviousData,
     refetchInterval: false,
   });
-  const { subject, cc, bcc } = asRequest(fields);
+  if (error) return <Problem error={error} />;
   // The draft as it stands fills the room until the first answer, so that the buttons below do not jump.
   const parts = data?.parts ?? partsOf(item);
-
-  return (
-    <figure className="live-preview">
-      <figcaption>As readers will see it</figcaption>
-      <Problem error={error} />
-      {!error && (
-        <PostPreview platform={platform} sender={item.botKey} post={{ ...item, subject, cc, bcc }} parts={parts} />
-      )}
-      {data?.warnings.map(({ message }) => (
-        <p key={message} className="note warn">
-          <Line text={message} />
-        </p>
-      ))}
-    </figure>
-  );
+  return <Rendered post={{ ...item, platform }} warnings={data?.warnings} {...{ fields, parts, isNamed }} />;
 }

@@ -2,6 +2,7 @@ import { type SubmitEvent, useState } from 'react';
 import { describeScope } from '../../../shared/describe.ts';
 import type { Pause } from '../../../shared/fleet.ts';
 import { LIMITS } from '../../../shared/limits.ts';
+import { maySee } from '../../../shared/principal.ts';
 import { call } from '../api.ts';
 import { useSession } from '../frame/session.ts';
 import { Dialog } from '../parts/dialog.tsx';
@@ -15,7 +16,8 @@ const SCOPES = { '': 'Everything', personality: 'One personality', bot: 'One bot
 const NAMES: Record<string, string> = { personality: 'Personality', bot: 'Bot', target: 'Destination (platform:chat)' };
 
 function PauseForm({ onDone }: { onDone(): void }) {
-  const [scope, setScope] = useState('');
+  const { isAdmin, personalities } = useSession();
+  const [scope, setScope] = useState(isAdmin ? '' : 'personality');
   const toast = useToast();
   const pause = useWrite(async (fields: FormData) => {
     const { open, revoked, note } = await call('pause', {
@@ -40,20 +42,32 @@ function PauseForm({ onDone }: { onDone(): void }) {
   return (
     <form className="stack" onSubmit={submit}>
       <p className="quiet">No host starts a matching send until you resume. Items keep their place.</p>
-      <label className="field">
-        What to pause
-        <select value={scope} onChange={(event) => setScope(event.target.value)}>
-          {Object.entries(SCOPES).map(([value, label]) => (
-            <option key={value} value={value}>
-              {label}
-            </option>
-          ))}
-        </select>
-      </label>
-      {scope && (
+      {isAdmin && (
+        <label className="field">
+          What to pause
+          <select value={scope} onChange={(event) => setScope(event.target.value)}>
+            {Object.entries(SCOPES).map(([value, label]) => (
+              <option key={value} value={value}>
+                {label}
+              </option>
+            ))}
+          </select>
+        </label>
+      )}
+      {scope && isAdmin && (
         <label className="field">
           {NAMES[scope]}
           <input name="name" required />
+        </label>
+      )}
+      {!isAdmin && (
+        <label className="field">
+          Personality
+          <select name="name" required>
+            {personalities.map((name) => (
+              <option key={name}>{name}</option>
+            ))}
+          </select>
         </label>
       )}
       <label className="field">
@@ -73,7 +87,6 @@ function PauseForm({ onDone }: { onDone(): void }) {
 
 export function PauseButton() {
   const [open, setOpen] = useState(false);
-  if (!useSession().isAdmin) return null;
   return (
     <>
       <button type="button" onClick={() => setOpen(true)}>
@@ -151,7 +164,9 @@ function ResumeButton({ pause }: { pause: Pause }) {
 
 /** At the foot of the window, where its arrival moves no card. */
 export function PauseBanner({ pauses }: { pauses: Pause[] }) {
-  const { isAdmin } = useSession();
+  const { isAdmin, principal } = useSession();
+  const mayResume = ({ personality, byApprover }: Pause) =>
+    isAdmin || (byApprover && personality && maySee(principal, personality));
   return (
     <aside className="paused" aria-label="Pauses" aria-live="polite">
       {pauses.map((pause) => (
@@ -162,7 +177,7 @@ export function PauseBanner({ pauses }: { pauses: Pause[] }) {
             </strong>{' '}
             — <Reasons pause={pause} />
           </p>
-          {isAdmin && <ResumeButton pause={pause} />}
+          {mayResume(pause) && <ResumeButton pause={pause} />}
         </div>
       ))}
     </aside>

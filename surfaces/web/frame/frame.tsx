@@ -10,6 +10,8 @@ import { useToast } from '../parts/toast.tsx';
 import { PeoplePage } from '../people/people-page.tsx';
 import { usePolledStatus } from '../queries.ts';
 import { RulesPage } from '../rules/rules-page.tsx';
+import { WeekPage } from '../week/week-page.tsx';
+import { WritePage } from '../write/write-page.tsx';
 import { Link, type Place, usePlace } from './navigation.tsx';
 import { canNotify, NotificationSwitch } from './notifications.tsx';
 import { useSession } from './session.ts';
@@ -18,6 +20,7 @@ import { useEvents } from './use-events.ts';
 
 const TABS = [
   { page: 'inbox', href: '/', label: 'Outbox' },
+  { page: 'week', href: '/week', label: 'Week' },
   { page: 'rules', href: '/rules', label: 'Gates & trust' },
   { page: 'audit', href: '/audit', label: 'Audit' },
   { page: 'fleet', href: '/fleet', label: 'Fleet' },
@@ -26,14 +29,16 @@ const TABS = [
 
 function Page({ place, search }: { place: Place; search: URLSearchParams }) {
   switch (place.page) {
-    case 'inbox': {
-      const [bot, target] = ['bot', 'target'].map((name) => search.get(name) || undefined);
-      return <InboxPage team={place.team} filter={{ personality: place.personality, bot, target }} />;
-    }
+    case 'inbox':
+      return <InboxPage team={place.team} personality={place.personality} params={search} />;
+    case 'week':
+      return <WeekPage params={search} />;
+    case 'write':
+      return <WritePage params={search} />;
     case 'item':
       return <ItemPage key={place.id} id={place.id} />;
     case 'audit':
-      return <AuditPage />;
+      return <AuditPage params={search} />;
     case 'fleet':
       return <FleetPage />;
     case 'people':
@@ -54,7 +59,8 @@ export function Frame({ onSignOut }: { onSignOut(): Promise<void> }) {
   const counts = status.data?.counts;
   const needed = counts ? counts.awaiting_approval + counts.failed + counts.unconfirmed : 0;
   const tab = TABS.find(({ page }) => page === place.page);
-  const name = tab?.page === 'inbox' ? 'Outbox' : `${tab?.label ?? 'Item'} · Outbox`;
+  const name =
+    tab?.page === 'inbox' ? 'Outbox' : `${tab?.label ?? (place.page === 'write' ? 'Write' : 'Item')} · Outbox`;
 
   return (
     <div className="frame">

@@ -1,9 +1,9 @@
-import { type ComponentProps, type MouseEvent, useSyncExternalStore } from 'react';
+import { type ComponentProps, type MouseEvent, useLayoutEffect, useReducer, useSyncExternalStore } from 'react';
 
 export type Place =
   | { page: 'inbox'; team?: string | undefined; personality?: string | undefined }
   | { page: 'item'; id: string }
-  | { page: 'audit' | 'fleet' | 'rules' | 'people' };
+  | { page: 'week' | 'write' | 'audit' | 'fleet' | 'rules' | 'people' };
 
 export const itemPath = (id: string) => `/items/${encodeURIComponent(id)}`;
 
@@ -14,6 +14,7 @@ export function inboxPath(personality: string | undefined, team?: string): strin
 
 function placeOf(path: string): Place {
   const [first, second, , fourth] = path.split('/').slice(1).map(decodeURIComponent);
+  if (first === 'week' || first === 'write') return { page: first };
   if (first === 'audit' || first === 'fleet' || first === 'rules' || first === 'people') return { page: first };
   if (first === 'items' && second) return { page: 'item', id: second };
   if (first === 't') return { page: 'inbox', team: second, personality: fourth };
@@ -31,8 +32,34 @@ export function usePlace(): { place: Place; search: URLSearchParams } {
 }
 
 export function navigate(to: string): void {
-  history.pushState(null, '', to);
+  remember({ scrollY });
+  history.pushState({ visit: Math.random() }, '', to);
   dispatchEvent(new PopStateEvent('popstate'));
+}
+
+const remember = (fields: object) => history.replaceState({ ...history.state, ...fields }, '');
+
+/** Differs for each entry of the browser's history. */
+export const visitId = (): unknown => history.state?.visit;
+
+/** State that belongs to this entry of the browser's history, so that Back brings it back. */
+export function useVisitState<Value>(name: string, initial: Value): [Value, (value: Value) => void] {
+  const [, redraw] = useReducer((count: number) => count + 1, 0);
+  return [
+    history.state?.[name] ?? initial,
+    (value) => {
+      remember({ [name]: value });
+      redraw();
+    },
+  ];
+}
+
+/** For a list that loads late. The browser restores the scroll position only once, while the page is still empty. */
+export function useRestoredScroll(): void {
+  useLayoutEffect(() => {
+    const top = history.state?.scrollY;
+    if (top) scrollTo(0, top);
+  }, []);
 }
 
 /** Also tells a screen reader that the page has changed. */

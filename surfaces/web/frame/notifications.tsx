@@ -1,7 +1,7 @@
 // Browser notifications of new drafts. They can appear on a locked screen, so they never hold a draft's text.
 import { useQuery } from '@tanstack/react-query';
 import { useEffect, useRef, useState } from 'react';
-import { destinationOf, plural } from '../../../shared/describe.ts';
+import { destinationLabel, plural } from '../../../shared/describe.ts';
 import type { Item } from '../../../shared/model/item.ts';
 import { revealLine } from '../../../shared/text/invisible.ts';
 import { call } from '../api.ts';
@@ -19,7 +19,7 @@ function notify([first, ...others]: Item[]): void {
   const what = first.kind === 'tool_call' ? 'A tool call' : 'A draft';
   const title = others.length > 0 ? `${plural(others.length + 1, 'item')} need` : `${what} needs`;
   const notification = new Notification(`${title} your approval`, {
-    body: revealLine(`${first.personalityId} → ${destinationOf(first)}`) + (others.length > 0 ? ', and more' : ''),
+    body: revealLine(`${first.personalityId} → ${destinationLabel(first)}`) + (others.length > 0 ? ', and more' : ''),
     // Several tabs then make one notification.
     tag: first.id,
   });

@@ -25,7 +25,7 @@ export function Shortcuts() {
         <Dialog title="Keyboard shortcuts" onClose={() => setOpen(false)}>
           <dl className="shortcuts">
             {KEYS.map(([key, label]) => (
-              <div key={key}>
+              <div key={label}>
                 <dt>{label}</dt>
                 <dd>
                   <kbd>{key}</kbd>

@@ -2,11 +2,12 @@
 // nothing at or above a card in use moves or changes, and a draft's text is replaced only when the person asks.
 
 import { offeredActions } from '../../../shared/model/actions.ts';
-import type { Item } from '../../../shared/model/item.ts';
-import { SECTIONS, sectionOf } from './sections.ts';
+import { isFinished } from '../card/item-status.ts';
+import type { Entry } from './entry.ts';
+import { sectionOf } from './sections.ts';
 
 export interface Slot {
-  item: Item;
+  entry: Entry;
   section: number;
 }
 
@@ -21,36 +22,39 @@ export interface CardUse {
 
 /** How many slots, from the top, must stay as they are. */
 export function heldCount(slots: Slot[], inUse: string[]): number {
-  return slots.findLastIndex(({ item }) => inUse.includes(item.id)) + 1;
+  return slots.findLastIndex(({ entry }) => inUse.includes(entry.id)) + 1;
 }
 
-export function arrange(slots: Slot[], live: Item[], { inUse, typedIn, asked }: CardUse): Slot[] {
+/** Whether showing `now` would replace a text that can still be decided. */
+export function swapsText(shown: Entry, now: Entry): boolean {
+  return now.items.some(
+    (item, nth) => item.revision !== shown.items[nth]?.revision && !isFinished(item) && offeredActions(item).length > 0,
+  );
+}
+
+/** Within a section, the cards that may move keep the order of `live`. */
+export function arrange(slots: Slot[], live: Entry[], { inUse, typedIn, asked }: CardUse): Slot[] {
   const held = slots.slice(0, heldCount(slots, inUse));
   const lowest = held.at(-1)?.section ?? 0;
-  const before = new Map(slots.map((slot, place) => [slot.item.id, { ...slot, place }]));
-  const heldIds = new Set(held.map(({ item }) => item.id));
+  const before = new Map(slots.map((slot) => [slot.entry.id, slot]));
+  const heldIds = new Set(held.map(({ entry }) => entry.id));
 
-  function slotFor(item: Item): Slot {
-    const was = before.get(item.id);
-    const slot = { item, section: sectionOf(item.state) };
+  function slotFor(entry: Entry): Slot {
+    const was = before.get(entry.id);
+    const slot = { entry, section: sectionOf(entry.lead) };
     if (!was) return slot;
-    const isAsked = item.id === asked;
-    if (typedIn.includes(item.id)) return { item: isAsked ? item : was.item, section: was.section };
-    const swapsText = item.revision !== was.item.revision && offeredActions(item).length > 0;
+    const isAsked = entry.id === asked;
+    if (typedIn.includes(entry.id)) return isAsked ? { entry, section: was.section } : was;
     // One that belongs above the held cards waits where it is, rather than vanish.
-    return (swapsText && !isAsked) || slot.section < lowest ? { item: was.item, section: was.section } : slot;
+    return (swapsText(was.entry, entry) && !isAsked) || slot.section < lowest ? was : slot;
   }
 
-  const placeOf = ({ item, section }: Slot) => {
-    const was = before.get(item.id);
-    return SECTIONS[section]?.isQueue && was?.section === section ? was.place : slots.length;
-  };
   const liveIds = new Set(live.map(({ id }) => id));
-  const stranded = slots.map(({ item }) => item).filter(({ id }) => typedIn.includes(id) && !liveIds.has(id));
+  const stranded = slots.map(({ entry }) => entry).filter(({ id }) => typedIn.includes(id) && !liveIds.has(id));
   const rest = [...live, ...stranded]
     .filter(({ id }) => !heldIds.has(id))
     .map(slotFor)
     .filter(({ section }) => section >= lowest)
-    .sort((a, b) => a.section - b.section || placeOf(a) - placeOf(b));
+    .sort((a, b) => a.section - b.section);
   return [...held, ...rest];
 }

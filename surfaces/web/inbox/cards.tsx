@@ -1,44 +1,50 @@
 import { type RefObject, useEffect } from 'react';
 import { WAITING_STATES } from '../../../shared/model/life-cycle.ts';
+import { SelectionBar } from '../bulk/selection-bar.tsx';
 import { Card } from '../card/card.tsx';
+import { Link, useRestoredScroll } from '../frame/navigation.tsx';
 import { Icon } from '../parts/icon.tsx';
 import { Section } from '../parts/section.tsx';
 import { Empty } from '../parts/states.tsx';
 import { Sentence } from '../parts/text.tsx';
 import { useStatus } from '../queries.ts';
-import { heldCount } from './arrange.ts';
+import { heldCount, swapsText } from './arrange.ts';
 import type { Inbox } from './read-inbox.ts';
 import { RejectAllButton } from './reject-all.tsx';
 import { SECTIONS, sectionOf } from './sections.ts';
 import { useArrangement } from './use-arrangement.ts';
 import { useCardFocus } from './use-card-focus.ts';
+import { useSelection } from './use-selection.ts';
 
 interface Props {
   inbox: Inbox;
   filtered: boolean;
-  /** Told which cards cannot leave the screen, so that the next read follows them. */
+  /** Told which items cannot leave the screen, so that the next read follows them. */
   held: RefObject<string[]>;
   onMore(section: number): void;
 }
 
 export function Cards({ inbox, filtered, held, onMore }: Props) {
-  const arrangement = useArrangement(inbox.items);
+  const arrangement = useArrangement(inbox.entries);
+  const selection = useSelection();
   const { slots, inUse, latest, catchUp } = arrangement;
   const counts = useStatus().data?.counts;
   useCardFocus(arrangement);
+  useRestoredScroll();
 
   useEffect(() => {
-    held.current = slots.slice(0, heldCount(slots, inUse)).map(({ item }) => item.id);
+    held.current = slots.slice(0, heldCount(slots, inUse)).map(({ entry }) => entry.lead.id);
     return () => {
       held.current = [];
     };
   });
 
-  const misplaced = slots.flatMap(({ item, section }) => {
-    const now = latest(item.id);
-    return now && sectionOf(now.state) < section && now.revision === item.revision ? [now] : [];
+  const misplaced = slots.flatMap(({ entry, section }) => {
+    const now = latest(entry.id);
+    return now && sectionOf(now.lead) < section && !swapsText(entry, now) ? [now] : [];
   });
-  const waiting = [...arrangement.unseen, ...misplaced].filter(({ state }) => SECTIONS[sectionOf(state)]?.isQueue);
+  const waiting = [...arrangement.unseen, ...misplaced].filter(({ lead }) => SECTIONS[sectionOf(lead)]?.needsPerson);
+  const undecided = slots.map(({ entry }) => entry.lead).filter(({ state }) => WAITING_STATES.includes(state));
 
   function showWaiting() {
     catchUp();
@@ -54,31 +60,37 @@ export function Cards({ inbox, filtered, held, onMore }: Props) {
           </button>
         )}
       </div>
-      {SECTIONS.map(({ title, titleWithTools, states, empty, isQueue }, index) => {
-        const items = slots.filter(({ section }) => section === index).map(({ item }) => item);
+      {filtered && slots.length === 0 && <Empty>Nothing matches the search.</Empty>}
+      {SECTIONS.map(({ title, titleWithTools, states, scheduled, empty, needsPerson }, index) => {
+        const entries = slots.filter(({ section }) => section === index).map(({ entry }) => entry);
         const more = inbox.more[index];
-        if (items.length === 0 && !empty) return null;
-        const total = more && counts && !filtered ? states.reduce((sum, state) => sum + counts[state], 0) : undefined;
-        const count = total?.toLocaleString() ?? `${items.length}${more ? '+' : ''}`;
-        const hasTools = items.some(({ kind }) => kind === 'tool_call');
+        if (entries.length === 0 && !more && (filtered || !empty)) return null;
+        // The fleet's counts do not tell scheduled items from other approved ones.
+        const isCounted = more && counts && !filtered && scheduled === undefined;
+        const total = isCounted ? states.reduce((sum, state) => sum + counts[state], 0) : undefined;
+        const count = total?.toLocaleString() ?? `${entries.length}${more ? '+' : ''}`;
+        const hasTools = entries.some(({ lead }) => lead.kind === 'tool_call');
         return (
           <Section
             key={title}
             title={(hasTools && titleWithTools) || title}
-            count={items.length > 0 ? count : undefined}
-            aside={states === WAITING_STATES && <RejectAllButton items={items} />}
+            count={entries.length > 0 ? count : undefined}
+            aside={
+              (states.includes('awaiting_approval') && <RejectAllButton items={undecided} />) ||
+              (scheduled && <Link href="/week">See the week</Link>)
+            }
           >
-            {items.map((item) => (
-              <Card key={item.id} item={item} arrangement={arrangement} ladders={inbox.ladders} inList />
+            {entries.map((entry) => (
+              <Card key={entry.id} {...{ entry, arrangement, selection }} ladders={inbox.ladders} inList />
             ))}
-            {items.length === 0 && (
+            {entries.length === 0 && !more && (
               <Empty>
-                {isQueue && !filtered && (
+                {needsPerson && (
                   <strong className="all-clear">
                     <Icon name="check" /> All clear
                   </strong>
                 )}
-                <Sentence text={filtered ? 'Nothing here matches the filters.' : (empty ?? '')} />
+                <Sentence text={empty ?? ''} />
               </Empty>
             )}
             <div className="more">
@@ -91,6 +103,7 @@ export function Cards({ inbox, filtered, held, onMore }: Props) {
           </Section>
         );
       })}
+      <SelectionBar arrangement={arrangement} selection={selection} />
     </>
   );
 }

@@ -1,34 +1,28 @@
 import type { QueryClient } from '@tanstack/react-query';
-import { LIMITS } from '../../../shared/limits.ts';
+import { readUpTo } from '../../../shared/api/pages.ts';
+import type { Input } from '../../../shared/api/schemas.ts';
 import type { Item } from '../../../shared/model/item.ts';
 import { call } from '../api.ts';
 import { hasLastChange, lastChangeQuery } from '../card/last-change.tsx';
-import { SECTIONS } from './sections.ts';
-
-export interface Filter {
-  personality: string | undefined;
-  bot: string | undefined;
-  target: string | undefined;
-}
+import { type Entry, entryOf } from './entry.ts';
+import { type InboxSection, SECTIONS } from './sections.ts';
 
 export interface Inbox {
-  items: Item[];
+  entries: Entry[];
   /** By section: whether there is more beyond what was read. */
   more: boolean[];
   ladders: string[];
 }
 
-async function readSection(filter: Filter, state: string, wanted: number) {
-  const items: Item[] = [];
-  let cursor: string | undefined;
-  // Bounded by requests and not by matches: a page under several filters may be short.
-  for (let left = wanted; left > 0; left -= LIMITS.pageItems) {
-    const page = await call('list', { ...filter, state, text: true, limit: Math.min(left, LIMITS.pageItems), cursor });
-    items.push(...page.items);
-    cursor = page.nextCursor ?? undefined;
-    if (!cursor) break;
-  }
-  return { items, more: cursor !== undefined };
+export async function readList(query: Input<'list'>, most: number) {
+  const read = (place: object) => call('list', { ...query, ...place, text: true });
+  const { entries, more } = await readUpTo(most, read, ({ items }) => items);
+  return { items: entries, more };
+}
+
+function readSection(query: Input<'list'>, { states, scheduled, order }: InboxSection, most: number) {
+  const state = states.filter((one) => !query.state || one === query.state).join();
+  return state ? readList({ ...query, state, scheduled, order }, most) : { items: [], more: false };
 }
 
 export async function readItem(id: string) {
@@ -36,29 +30,43 @@ export async function readItem(id: string) {
   return { item: { ...item, text: revision.text, preview: revision.parts, context }, attempts };
 }
 
-/** The top of each section, so the cost follows what is on screen. `held` cards are read wherever they have gone. */
+export const readGroup = async (groupId: string) => (await call('list', { groupId, text: true })).items;
+
+/** One entry for each draft, in the order of `items`. A group is whole, whichever of its items were found. */
+async function entriesOf(items: Item[]): Promise<Entry[]> {
+  const drafts = new Map<string, Item>();
+  for (const item of items) {
+    const key = item.groupId ?? item.id;
+    // An item on its way between two sections may have been read twice.
+    if (item.updatedAt >= (drafts.get(key)?.updatedAt ?? 0)) drafts.set(key, item);
+  }
+  return Promise.all(
+    [...drafts.values()].map(async (item) => {
+      const group = item.groupId ? await readGroup(item.groupId) : [];
+      return entryOf(group.length > 0 ? group : [item]);
+    }),
+  );
+}
+
+/** The top of each section, so the cost follows what is on screen. `held` items are read wherever they have gone. */
 export async function readInbox(
   client: QueryClient,
-  filter: Filter,
+  query: Input<'list'>,
   sizes: number[],
   held: () => string[],
 ): Promise<Inbox> {
   const [{ ladders }, pages] = await Promise.all([
-    call('trust', { personality: filter.personality }),
-    Promise.all(SECTIONS.map(({ states }, index) => readSection(filter, states.join(), sizes[index] ?? 0))),
+    call('trust', { personality: query.personality }),
+    Promise.all(SECTIONS.map((section, index) => readSection(query, section, sizes[index] ?? 0))),
   ]);
-  const items = new Map<string, Item>();
-  // An item on its way between two sections may be in both answers.
-  for (const item of pages.flatMap((page) => page.items)) {
-    if (item.updatedAt >= (items.get(item.id)?.updatedAt ?? 0)) items.set(item.id, item);
-  }
-  const missing = held().filter((id) => !items.has(id));
+  const items = pages.flatMap((page) => page.items);
+  const missing = held().filter((id) => !items.some((item) => item.id === id));
   for (const found of await Promise.allSettled(missing.map(readItem))) {
-    if (found.status === 'fulfilled') items.set(found.value.item.id, found.value.item);
+    if (found.status === 'fulfilled') items.push(found.value.item);
   }
+  const entries = await entriesOf(items);
   // Read before the cards are drawn, so that no button moves when a card's last change arrives.
-  await Promise.all(
-    [...items.values()].filter(hasLastChange).map((item) => client.prefetchQuery(lastChangeQuery(item))),
-  );
-  return { items: [...items.values()], more: pages.map(({ more }) => more), ladders };
+  const changed = entries.flatMap((entry) => entry.items).filter(hasLastChange);
+  await Promise.all(changed.map((item) => client.prefetchQuery(lastChangeQuery(item))));
+  return { entries, more: pages.map(({ more }) => more), ladders };
 }

@@ -5,11 +5,11 @@ import { plural } from '../../../shared/describe.ts';
 import { LIMITS } from '../../../shared/limits.ts';
 import type { Item } from '../../../shared/model/item.ts';
 import { call } from '../api.ts';
+import { Chooser } from '../parts/chooser.tsx';
 import { Dialog } from '../parts/dialog.tsx';
 import { Loaded, Problem } from '../parts/states.tsx';
 import { useToast } from '../parts/toast.tsx';
 import { useWrite } from '../queries.ts';
-import { Chooser } from './filters.tsx';
 
 /** Counts what waits now, and finds the newest of it, so that the rejection can leave out whatever arrives later. */
 async function countWaiting(personality: string) {

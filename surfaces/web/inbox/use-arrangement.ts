@@ -1,14 +1,14 @@
 import { useMemo, useState } from 'react';
-import type { Item } from '../../../shared/model/item.ts';
 import { arrange, type Slot } from './arrange.ts';
+import type { Entry } from './entry.ts';
 import { type Use, useCardsInUse } from './use-cards-in-use.ts';
 
 export interface Arrangement {
   slots: Slot[];
   inUse: string[];
-  /** Items that have no card yet, because theirs would push one that is in use. */
-  unseen: Item[];
-  latest(id: string): Item | undefined;
+  /** Entries that have no card yet, because theirs would push one that is in use. */
+  unseen: Entry[];
+  latest(id: string): Entry | undefined;
   engage(id: string, use: Use): void;
   release(id: string, ...uses: Use[]): void;
   /** Lets the cards move, and this one show new text, because the person has asked for that or has `decided` it. */
@@ -17,11 +17,11 @@ export interface Arrangement {
   caughtUp: { id: string | undefined; decided: boolean; from: Slot[] } | undefined;
 }
 
-export function useArrangement(live: Item[]): Arrangement {
+export function useArrangement(live: Entry[]): Arrangement {
   const { uses, engage, release, markDecided } = useCardsInUse();
   const [request, setRequest] = useState<{ id: string | undefined; decided: boolean }>();
   const [last, setLast] = useState({
-    inputs: { live: [] as Item[], uses, request },
+    inputs: { live: [] as Entry[], uses, request },
     slots: [] as Slot[],
     caughtUp: undefined as Arrangement['caughtUp'],
   });
@@ -37,8 +37,8 @@ export function useArrangement(live: Item[]): Arrangement {
     });
   }
 
-  const byId = useMemo(() => new Map(live.map((item) => [item.id, item])), [live]);
-  const shown = new Set(last.slots.map(({ item }) => item.id));
+  const byId = useMemo(() => new Map(live.map((entry) => [entry.id, entry])), [live]);
+  const shown = new Set(last.slots.map(({ entry }) => entry.id));
   return {
     slots: last.slots,
     caughtUp: last.caughtUp,

@@ -12,8 +12,8 @@ function focusCard(id: string | undefined): void {
 export function useCardFocus({ slots, caughtUp, catchUp }: Arrangement): void {
   function step(by: number) {
     const focused = document.activeElement?.closest('article')?.id;
-    const place = slots.findIndex(({ item }) => item.id === focused);
-    focusCard(slots[place < 0 ? 0 : place + by]?.item.id);
+    const place = slots.findIndex(({ entry }) => entry.id === focused);
+    focusCard(slots[place < 0 ? 0 : place + by]?.entry.id);
   }
   useShortcuts({
     j: () => step(1),
@@ -22,12 +22,12 @@ export function useCardFocus({ slots, caughtUp, catchUp }: Arrangement): void {
   });
 
   const moveOn = useEffectEvent(({ id, decided, from }: NonNullable<Arrangement['caughtUp']>) => {
-    const place = from.findIndex(({ item }) => item.id === id);
+    const place = from.findIndex(({ entry }) => entry.id === id);
     // A held or returned draft stays in its section. It must lose the focus too, or the next key would act on it.
     const mustLeave = decided && document.activeElement?.id === id;
     if (place < 0 || !(mustLeave || document.activeElement === document.body)) return;
-    const remaining = slots.filter(({ section }) => section === from[place]?.section).map(({ item }) => item.id);
-    const nearest = [...from.slice(place), ...from.slice(0, place).reverse()].map(({ item }) => item.id);
+    const remaining = slots.filter(({ section }) => section === from[place]?.section).map(({ entry }) => entry.id);
+    const nearest = [...from.slice(place), ...from.slice(0, place).reverse()].map(({ entry }) => entry.id);
     const next = nearest.find((one) => remaining.includes(one) && !(decided && one === id));
     if (next) focusCard(next);
     else document.querySelector('main')?.focus({ preventScroll: true });

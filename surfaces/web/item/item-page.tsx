@@ -3,10 +3,13 @@ import { useMemo } from 'react';
 import type { Item } from '../../../shared/model/item.ts';
 import { call } from '../api.ts';
 import { Card } from '../card/card.tsx';
-import { Link } from '../frame/navigation.tsx';
-import { readItem } from '../inbox/read-inbox.ts';
+import { itemPath, Link } from '../frame/navigation.tsx';
+import { entryOf } from '../inbox/entry.ts';
+import { readGroup, readItem } from '../inbox/read-inbox.ts';
 import { useArrangement } from '../inbox/use-arrangement.ts';
 import { useCardFocus } from '../inbox/use-card-focus.ts';
+import { useSelection } from '../inbox/use-selection.ts';
+import { Destination } from '../parts/destination.tsx';
 import { Section } from '../parts/section.tsx';
 import { Loaded } from '../parts/states.tsx';
 import { Line } from '../parts/text.tsx';
@@ -14,20 +17,30 @@ import { LIVE } from '../queries.ts';
 import { Revisions } from './revisions.tsx';
 import { Timeline } from './timeline.tsx';
 
+/** `id` is an item's or a group's. A group has no history of its own: each of its items has one. */
 async function readItemPage(id: string) {
-  const [shown, history, { ladders }] = await Promise.all([readItem(id), call('history', { id }), call('trust', {})]);
-  return { ...shown, ...history, ladders };
+  const trust = call('trust', {});
+  if (id.startsWith('grp_')) {
+    const [items, { ladders }] = await Promise.all([readGroup(id), trust]);
+    if (items.length === 0) throw new Error(`There is no draft ${id}.`);
+    return { items, ladders };
+  }
+  const [{ item, attempts }, history, { ladders }] = await Promise.all([readItem(id), call('history', { id }), trust]);
+  return { items: [item], ladders, one: { item, attempts, ...history } };
 }
 
-function OneCard({ item, ladders }: { item: Item; ladders: string[] }) {
-  const arrangement = useArrangement(useMemo(() => [item], [item]));
+function OneCard({ items, ladders }: { items: Item[]; ladders: string[] }) {
+  const arrangement = useArrangement(useMemo(() => [entryOf(items)], [items]));
+  const selection = useSelection();
   useCardFocus(arrangement);
-  const shown = arrangement.slots[0]?.item;
-  return shown && <Card item={shown} arrangement={arrangement} ladders={ladders} inList={false} />;
+  const entry = arrangement.slots[0]?.entry;
+  return entry && <Card {...{ entry, arrangement, selection, ladders }} inList={false} />;
 }
 
 export function ItemPage({ id }: { id: string }) {
   const read = useQuery({ queryKey: [LIVE, 'item', id], queryFn: () => readItemPage(id) });
+  const item = read.data?.one?.item;
+  const groupTitle = read.data && `${read.data.items.length} destinations`;
   return (
     <>
       <div className="page-head">
@@ -35,17 +48,23 @@ export function ItemPage({ id }: { id: string }) {
           <span className="crumb">
             <Link href="/">Outbox</Link> /{' '}
           </span>
-          <Line text={id} />
+          {item ? <Destination of={item} /> : groupTitle}
         </h1>
+        <p className="quiet">
+          <Line text={id} />
+        </p>
       </div>
       <Loaded read={read}>
-        {({ item, ladders, revisions, rows, attempts }) => (
+        {({ items, ladders, one }) => (
           <>
-            <Section title={item.kind === 'tool_call' ? 'Tool call' : 'Message'}>
-              <OneCard item={item} ladders={ladders} />
+            <Section
+              title={item?.kind === 'tool_call' ? 'Tool call' : 'Message'}
+              aside={item?.groupId && <Link href={itemPath(item.groupId)}>All its destinations</Link>}
+            >
+              <OneCard items={items} ladders={ladders} />
             </Section>
-            {revisions.length > 1 && <Revisions revisions={revisions} />}
-            <Timeline rows={rows} attempts={attempts} parts={item.parts} />
+            {one && one.revisions.length > 1 && <Revisions revisions={one.revisions} />}
+            {one && <Timeline {...one} />}
           </>
         )}
       </Loaded>

@@ -1,5 +1,5 @@
 import type { AuditRow } from '../../../shared/audit/row.ts';
-import type { Attempt } from '../../../shared/model/item.ts';
+import type { Attempt, Item } from '../../../shared/model/item.ts';
 import { Record } from '../audit/record.tsx';
 import { Section } from '../parts/section.tsx';
 import { Line, PostLink } from '../parts/text.tsx';
@@ -36,12 +36,15 @@ function LedgerEntry({ attempt, parts }: { attempt: Attempt; parts: number }) {
 }
 
 /** The item's audit rows and its delivery attempts, merged in order of time. */
-export function Timeline({ rows, attempts, parts }: { rows: AuditRow[]; attempts: Attempt[]; parts: number }) {
+export function Timeline({ item, rows, attempts }: { item: Item; rows: AuditRow[]; attempts: Attempt[] }) {
   const entries = [
-    ...rows.map((row) => ({ at: row.at, view: <Record key={row.id} row={row} linked={false} /> })),
+    ...rows.map((row) => ({
+      at: row.at,
+      view: <Record key={row.id} row={row} destinations={[item]} linked={false} />,
+    })),
     ...attempts.map((one) => ({
       at: one.startedAt,
-      view: <LedgerEntry key={one.number} attempt={one} parts={parts} />,
+      view: <LedgerEntry key={one.number} attempt={one} parts={item.parts} />,
     })),
   ];
   return (

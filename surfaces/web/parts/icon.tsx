@@ -8,6 +8,7 @@ const SHAPES = {
   bell: 'M6 17V11a6 6 0 0 1 12 0v6l1.5 1.5h-15zM10.5 21h3',
   file: 'M6 3h8l4 4v14H6zM14 3v4h4',
   reply: 'M9 7l-5 5 5 5M4 12h10a6 6 0 0 1 6 6',
+  group: 'M4 12h5c4 0 3-6 7-6h4M9 12h11M9 12c4 0 3 6 7 6h4',
   check: 'M5 12.5l4.5 4.5L19 7.5',
 };
 

@@ -2,12 +2,10 @@
 // brought under the pointer, and words typed while no field has the focus.
 import { createContext, type ReactNode, useContext, useEffect, useState } from 'react';
 import { TypingGuard } from '../../../shared/typing-guard.ts';
-import { isCharacter, isModifier } from './keys.ts';
+import { FIELDS, isCharacter, isModifier } from './keys.ts';
 import { useToast } from './toast.tsx';
 
 const LOOKED_LIKE_TYPING = 'Nothing was done: that looked like typing. Wait a moment, then press one key.';
-
-const FIELDS = 'input, textarea, select';
 
 const GuardContext = createContext<TypingGuard | undefined>(undefined);
 
@@ -22,7 +20,7 @@ function ignoredKeyLine(event: KeyboardEvent): string {
 
 /** Moves the focus from a button to what holds it, so that the Space or Enter that ends a word presses nothing. */
 function leaveButton(): void {
-  const button = document.activeElement?.closest('button');
+  const button = document.activeElement?.closest<HTMLElement>('button, [type=checkbox]');
   button?.blur();
   button?.parentElement?.closest<HTMLElement>('[tabindex], dialog')?.focus({ preventScroll: true });
 }

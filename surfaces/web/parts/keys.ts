@@ -6,9 +6,12 @@ export const isModifier = ({ key }: Key) => ['Shift', 'Control', 'Alt', 'Meta'].
 export const isCharacter = ({ key, ctrlKey, metaKey }: Key) => /^\S$/u.test(key) && !ctrlKey && !metaKey;
 export const isSubmitKey = ({ key, ctrlKey, metaKey }: Key) => key === 'Enter' && (ctrlKey || metaKey);
 
+/** What takes typed text. A checkbox does not: for the keyboard it is a button. */
+export const FIELDS = 'input:not([type=checkbox]), textarea, select';
+
 /** The key, unless it is being typed into a field, belongs to the browser, or falls on a dialog. */
 export function shortcutOf({ key, target, ctrlKey, metaKey, altKey }: KeyboardEvent): string | undefined {
-  const taken = target instanceof Element && target.closest('input, textarea, select, form, dialog');
+  const taken = target instanceof Element && target.closest(`${FIELDS}, form, dialog`);
   return taken || ctrlKey || metaKey || altKey ? undefined : key;
 }
 

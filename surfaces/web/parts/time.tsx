@@ -1,4 +1,6 @@
 import { DAY, HOUR, MINUTE } from '../../../shared/limits.ts';
+import { formatTime } from '../../../shared/time/format.ts';
+import { localZone } from '../../../shared/time/zone.ts';
 import { useStatus } from '../queries.ts';
 
 /** Deadlines are on the store's clock, which this device's may not match. */
@@ -21,6 +23,12 @@ function Time({ at, className, children }: { at: number; className?: string | un
       {children}
     </time>
   );
+}
+
+export const localTime = (at: number) => formatTime(at, localZone());
+
+export function LocalTime({ at }: { at: number }) {
+  return <Time at={at}>{localTime(at)}</Time>;
 }
 
 export function Ago({ at }: { at: number }) {

@@ -1,0 +1,107 @@
+// Applies the table of actions to several items at once: a group's, or a selection's. One item is the simplest case.
+import {
+  ACTIONS,
+  type ActionApi,
+  type ActionName,
+  type Answer,
+  type Clock,
+  isAmending,
+  offeredActions,
+  offeredAmendments,
+  type Prompt,
+  viewedOf,
+} from '../../../shared/model/actions.ts';
+import type { Item } from '../../../shared/model/item.ts';
+import type { Principal } from '../../../shared/principal.ts';
+import { actionApi, call } from '../api.ts';
+import { isDecidingVote, missingLine } from './votes.ts';
+
+/** The store takes these on all the items or on none. Any other action is taken on one item after another. */
+const AT_ONCE: ActionName[] = [
+  ...(['approve', 'reject', 'hold', 'request-change'] as const),
+  ...(['edit', 'format', 'schedule', 'move', 'send-now'] as const),
+];
+
+export interface Decision extends Answer {
+  action: ActionName;
+  /** With `move`: the items are to have no time. */
+  clearsTime?: boolean;
+}
+
+/** Another's hold, or one's own vote, leaves an approval nothing to do. */
+function mayApprove({ hold, missingVotes, votes }: Item, { person, role }: Principal): boolean {
+  if (hold) return !hold.person || hold.person === person || role === 'admin';
+  return !(missingVotes && person && votes?.some((vote) => vote.person === person));
+}
+
+export function offeredOn(items: Item[], principal: Principal, ladders: string[], now: number): ActionName[] {
+  const [first = [], ...others] = items.map((item) =>
+    offeredActions(item, ladders, now).filter(
+      // Sending now makes a new revision, which takes new votes.
+      (action) =>
+        !ACTIONS[action].publishes || mayApprove(action === 'send-now' ? { ...item, votes: [] } : item, principal),
+    ),
+  );
+  const decisions = first.filter((action) =>
+    others.every((offered) => offered.includes(action) && action !== 'always'),
+  );
+  return [...decisions, ...new Set(items.flatMap((item) => offeredAmendments(item, now)))];
+}
+
+/** A decision is about all the items. A correction or a deletion is about those whose platform can take one. */
+export function subjectsOf(action: ActionName, items: Item[], now: number): Item[] {
+  return isAmending(action) ? items.filter((item) => offeredAmendments(item, now).includes(action)) : items;
+}
+
+const castsVote = (action: ActionName) => ACTIONS[action].publishes && !isAmending(action);
+
+/** Asks if any of the items would, and says all that they would. */
+export function promptOn(action: ActionName, items: Item[], clock: Clock): Prompt | undefined {
+  const prompts = items.flatMap((item) => ACTIONS[action].prompt(item, clock) ?? []);
+  const explanation = [...new Set(prompts.map((prompt) => prompt.explanation))].join(' ');
+  const prompt = prompts.find((one) => 'late' in one && one.late) ?? prompts[0];
+  return prompt && { ...prompt, explanation };
+}
+
+/** `label` names an action that publishes. While others must still agree, taking it is only a vote. */
+export function asVoteIfSo(label: string, action: ActionName, items: Item[], principal: Principal): string {
+  const isVote = castsVote(action) && items.every((item) => !isDecidingVote(item, principal));
+  return isVote && items.length > 0 ? `Vote to ${label.toLowerCase()}` : label;
+}
+
+export function outcomeLine({ action, clearsTime }: Decision, after: Item[]): string {
+  if (clearsTime) return 'The time is cleared. It goes as soon as it is approved.';
+  const short = after.find(({ missingVotes }) => missingVotes);
+  if (castsVote(action) && short) return `Your vote is counted. Still missing: ${missingLine(short)}.`;
+  return ACTIONS[action].done;
+}
+
+/** Resolves to the items as the decision left them. */
+export async function takeDecision(items: Item[], { action, clearsTime, ...answer }: Decision): Promise<Item[]> {
+  const take = (api: ActionApi, item: Item) =>
+    clearsTime ? api.edit({ ...viewedOf(item), sendAt: null }) : ACTIONS[action].call(api, viewedOf(item), answer);
+
+  if (items.length === 1 || !AT_ONCE.includes(action)) {
+    const after: Item[] = [];
+    for (const item of items) after.push((await take(actionApi, item)).item);
+    return after;
+  }
+
+  // The action runs as for the first item, against an API that names them all. An action of two steps goes on with the
+  // revisions that its first step wrote.
+  let current = items;
+  const onAll =
+    (operation: 'decideSeveral' | 'editSeveral') =>
+    async ({
+      id: _id,
+      round: _round,
+      revision: _revision,
+      contentHash: _hash,
+      ...fields
+    }: ReturnType<typeof viewedOf>) => {
+      current = (await call(operation, { ...fields, items: current.map(viewedOf) })).items;
+      return { item: current[0] as Item };
+    };
+  await take({ ...actionApi, decide: onAll('decideSeveral'), edit: onAll('editSeveral') }, items[0] as Item);
+  return current;
+}

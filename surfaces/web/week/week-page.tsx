@@ -1,0 +1,140 @@
+import { keepPreviousData, useQuery } from '@tanstack/react-query';
+import { clip } from '../../../shared/describe.ts';
+import type { Item } from '../../../shared/model/item.ts';
+import { formatDay } from '../../../shared/time/format.ts';
+import {
+  DAY_MS,
+  instantsOf,
+  localZone,
+  offsetText,
+  startOfDay,
+  type WallClock,
+  wallClockAt,
+} from '../../../shared/time/zone.ts';
+import { itemPath, Link, useRestoredScroll, useVisitState } from '../frame/navigation.tsx';
+import { readList } from '../inbox/read-inbox.ts';
+import { Destination } from '../parts/destination.tsx';
+import { Icon } from '../parts/icon.tsx';
+import { Loaded } from '../parts/states.tsx';
+import { Line } from '../parts/text.tsx';
+import { useNow } from '../parts/time.tsx';
+import { LIVE } from '../queries.ts';
+
+const FIRST_SIZES = Array<number>(7).fill(12);
+const MORE = 50;
+const FIRST_WORDS = 140;
+
+const isoDay = (day: WallClock) => new Date(day).toISOString().slice(0, 10);
+
+/** Each day is read between its own midnights, which daylight saving can put 23 or 25 hours apart. */
+function readWeek(first: WallClock, sizes: number[], zone: string) {
+  return Promise.all(
+    sizes.map(async (size, nth) => {
+      const day = first + nth * DAY_MS;
+      const [since, until] = [startOfDay(day, zone), startOfDay(day + DAY_MS, zone)];
+      return { day, ...(await readList({ scheduled: true, order: 'oldest', since, until }, size)) };
+    }),
+  );
+}
+
+/** One draft's items that go at one time. */
+function Post({ items, zone }: { items: Item[]; zone: string }) {
+  const { id, groupId, sendAt = 0, subject, preview, text = '', attachments } = items[0] as Item;
+  const wall = wallClockAt(sendAt, zone);
+  const words = subject ?? (preview?.find((part) => part.text)?.text || text || attachments?.[0]?.name) ?? id;
+  return (
+    <li>
+      <time dateTime={new Date(sendAt).toISOString()}>
+        {new Date(wall).toISOString().slice(11, 16)}
+        {instantsOf(wall, zone).length > 1 && <small> {offsetText(sendAt, zone)}</small>}
+      </time>
+      <div>
+        {items.map((item) => (
+          <p key={item.id} className="place">
+            <Icon name={item.platform} />
+            <span>
+              <Destination of={item} />
+            </span>
+          </p>
+        ))}
+        <Link href={itemPath((items.length > 1 && groupId) || id)}>
+          <Line text={clip(words.replace(/\s+/g, ' '), FIRST_WORDS)} />
+        </Link>
+      </div>
+    </li>
+  );
+}
+
+interface DaysProps {
+  days: Awaited<ReturnType<typeof readWeek>>;
+  today: WallClock;
+  zone: string;
+  onMore(nth: number): void;
+}
+
+function Days({ days, today, zone, onMore }: DaysProps) {
+  useRestoredScroll();
+  return (
+    <div className="panel rows week">
+      {days.map(({ day, items, more }, nth) => (
+        <section key={day} aria-label={formatDay(day)}>
+          <h2>
+            {formatDay(day).replace(/ \d+$/, '')} {day === today && <span className="chip good">Today</span>}
+          </h2>
+          <div>
+            {items.length === 0 && <p className="quiet">Nothing scheduled</p>}
+            <ul>
+              {[...Map.groupBy(items, ({ id, groupId, sendAt }) => `${groupId ?? id} ${sendAt}`)].map(([key, same]) => (
+                <Post key={key} items={same} zone={zone} />
+              ))}
+            </ul>
+            {more && (
+              <button type="button" className="plain" onClick={() => onMore(nth)}>
+                Show more
+              </button>
+            )}
+          </div>
+        </section>
+      ))}
+    </div>
+  );
+}
+
+/** Seven days from `?from=`, or from today: a scheduled post is never in the past. */
+export function WeekPage({ params }: { params: URLSearchParams }) {
+  const zone = localZone();
+  const today = Date.parse(isoDay(wallClockAt(useNow(), zone)));
+  const asked = Date.parse(/^2\d{3}-\d\d-\d\d$/.exec(params.get('from') ?? '')?.[0] ?? '');
+  const first = asked || today;
+  const [sizes, setSizes] = useVisitState('sizes', FIRST_SIZES);
+  const week = useQuery({
+    queryKey: [LIVE, 'week', first, sizes],
+    queryFn: () => readWeek(first, sizes, zone),
+    placeholderData: keepPreviousData,
+  });
+  const weekFrom = (days: number) => `/week?from=${isoDay(first + days * DAY_MS)}`;
+  const showMore = (nth: number) => setSizes(sizes.with(nth, (sizes[nth] ?? 0) + MORE));
+
+  return (
+    <>
+      <div className="page-head">
+        <h1>Week</h1>
+        <div className="buttons">
+          <Link className="button" href={weekFrom(-7)}>
+            Earlier
+          </Link>
+          <Link className="button" href="/week">
+            Today
+          </Link>
+          <Link className="button" href={weekFrom(7)}>
+            Later
+          </Link>
+        </div>
+      </div>
+      <p className="lead">
+        Approved posts that wait for their time, from {formatDay(first)}. Times are in {zone}.
+      </p>
+      <Loaded read={week}>{(days) => <Days {...{ days, today, zone }} onMore={showMore} />}</Loaded>
+    </>
+  );
+}
