@@ -94,8 +94,9 @@ export async function liveOneDraft(fleet, random) {
   let decide = reviewed ? decideAfterReview : decideThroughApi;
   if (draft.words === 3 && random.chance(0.15)) draft.files = await uploadFiles(fleet, draft, random);
   if (isOrdinary && random.chance(0.15)) {
-    draft.sendAt = Date.now() + 500 + random.below(2500);
     decide = random.pick([decide, decide, approveAfterItsTime, holdUntilOverdue]);
+    // On a busy machine it takes seconds to propose and approve.
+    draft.sendAt = Date.now() + (decide === approveAfterItsTime ? 500 : 4000 + random.below(8000));
     const { chat, inChannel } = draftTo(CHATS + draft.number);
     if (decide === holdUntilOverdue) Object.assign(draft, { chat, inChannel });
   }
