@@ -196,8 +196,11 @@ test('tool calls, gates and trust are decided in the pane, and only an admin tur
   const card = cardOf(page, call);
   await shows(card, '24 h left');
   expect(await card.innerText()).toMatch(/refund.*writer.*run-9/s);
+  await button(card, 'JSON').click();
   expect(JSON.stringify(JSON.parse(await draftOf(card)))).toBe('{"__proto__":"kept","amount":49}');
-  expect(await card.locator('button').allInnerTexts()).toEqual(['Approve', 'Reject', 'Hold']);
+  expect(await card.locator('footer button').allInnerTexts()).toEqual(
+    ['Approve', 'Edit', 'Reject', 'Hold', 'Allow for an hour'].map((label) => expect.stringMatching(`^${label}`)),
+  );
   await button(card, 'Approve').click();
   await shows(cardOf(section(page, 'Approved'), call), 'It waits for the agent to run it.');
   expect(await page.locator('main').innerText()).not.toContain('sending');
