@@ -130,7 +130,8 @@ test('a burst of thousands makes few reads, and the pane catches up after an out
   page.on('request', (request) => {
     if (request.url().includes('state=sent')) reads++;
   });
-  await Promise.all(Array.from({ length: 2000 }, (_, index) => world.draft(`draft ${index}`)));
+  for (let batch = 0; batch < 8; batch++)
+    await Promise.all(Array.from({ length: 250 }, (_, index) => world.draft(`draft ${batch}.${index}`)));
   await titled(page, '(2000) Outbox');
   expect(reads).toBeLessThan(40);
 
