@@ -81,7 +81,7 @@ describe.each(Object.keys(WAYS))('over %s', (way) => {
 
 test.each(['any', ''])('with no outbox, and the key "%s", stdio lists its tools and sends nothing', async (key) => {
   const client = await connectMcp('v1', documentedServer(STDIO, { url: await deadUrl(), key }));
-  expect((await client.listTools()).tools).toHaveLength(7);
+  expect((await client.listTools()).tools).toHaveLength(8);
   const { text, isError } = await client.say('send_message', DRAFT);
   expect([isError, text]).toEqual([true, expect.stringMatching(/^Gateway not active — .*nothing was queued or sent/i)]);
 });
