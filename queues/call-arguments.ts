@@ -13,7 +13,7 @@ type Sender = Pick<StoredItem, 'personality' | 'action'>;
 
 /** The names that tools give to whom or where a call goes, in small letters and without `_` and `-`. */
 const RECIPIENT_FIELD =
-  /^(to|b?cc|(to|b?cc)(address|email|number)(e?s)?|\w*recipient\w*|(target|destination|channel|chat|room|conversation|user|email|phone|phonenumber|url)(id)?s?|session(key|id)|agentid)$/;
+  /recipient|^(to|b?cc|(to|b?cc)(address|email|number)(e?s)?|(target|destination|channel|chat|room|conversation|user|email|phone|phonenumber|url)(id)?s?|session(key|id)|agentid)$/;
 const RECIPIENT_LENGTH = 300;
 
 const POST_FIELDS = [
@@ -28,11 +28,15 @@ const POST_FIELDS = [
   'sendAt',
 ] as const;
 
+/** A long text gives way to its start and its digest, which still tells it from any other. */
+const shortened = (text: string) =>
+  text.length > RECIPIENT_LENGTH ? clip(text, RECIPIENT_LENGTH - 100) + sha256(text) : text;
+
 function recipientFields(value: unknown, isRecipient: (name: string) => boolean, path = ''): string[] {
   if (typeof value !== 'object' || value === null) return [];
   return Object.entries(value).flatMap(([name, field]) => {
     if (field === null || field === '') return [];
-    const at = path + (/^[\w-]+$/.test(name) ? name : JSON.stringify(name));
+    const at = shortened(path + (/^[\w-]+$/.test(name) ? name : JSON.stringify(name)));
     if (isRecipient(name.toLowerCase().replace(/[_-]/g, ''))) return `${at}=${canonicalJson(field)}`;
     return recipientFields(field, isRecipient, `${at}.`);
   });
@@ -42,8 +46,7 @@ function recipientFields(value: unknown, isRecipient: (name: string) => boolean,
 function recipientOf({ action }: Sender, text: string): string | undefined {
   const takesLabel = action.kind === 'tool' && action.tool === 'sessions_send';
   const isRecipient = (name: string) => RECIPIENT_FIELD.test(name) || (takesLabel && name === 'label');
-  const all = recipientFields(parseJson(text), isRecipient).join(' ');
-  return all.length > RECIPIENT_LENGTH ? `${clip(all, RECIPIENT_LENGTH)}${sha256(all)}` : all || undefined;
+  return shortened(recipientFields(parseJson(text), isRecipient).join(' ')) || undefined;
 }
 
 /** `text` is the arguments as canonical JSON. */

@@ -10,6 +10,7 @@ export interface ArgumentRow {
 }
 
 const MOST_ROWS = 200;
+const LONGEST_PATH = 300;
 /** Shown bare, such a string could be taken for another value. */
 const NEEDS_QUOTES = /^$|^\s|\s$|^["[{]|^(true|false|null|-?\d[\d.eE+-]*)$/;
 
@@ -24,9 +25,10 @@ function* rowsAt(path: string, value: unknown): Generator<ArgumentRow> {
   yield { path, value: isText ? value : stringifyJson(value), isText };
 }
 
-/** Undefined where a table would not help: the arguments have no fields, or very many. */
+/** Undefined where a table would not help: the arguments have no fields, very many, or very long names. */
 export function argumentRows(args: unknown): ArgumentRow[] | undefined {
   const rows: ArgumentRow[] = [];
-  for (const row of rowsAt('', args)) if (rows.push(row) > MOST_ROWS) return undefined;
+  for (const row of rowsAt('', args))
+    if (rows.push(row) > MOST_ROWS || row.path.length > LONGEST_PATH) return undefined;
   return rows.length > 0 ? rows : undefined;
 }

@@ -1,6 +1,7 @@
 // A draft as a terminal shows it. Nothing in it can execute, and a gutter on each line keeps it from faking its own end.
 import type { Revision } from '../../shared/model/item.ts';
 import type { Span, StyledText } from '../../shared/model/part.ts';
+import { argumentRows } from '../../shared/text/argument-rows.ts';
 import { reveal, revealLine } from '../../shared/text/invisible.ts';
 import { drawStyled, revealStyled, writeOutLinksAndQuotes } from '../../shared/text/styled-text.ts';
 
@@ -36,4 +37,13 @@ export function draftView({ text, parts }: Revision): string {
     ...part.files.map(({ name }) => `├ file: ${revealLine(name)}`),
   ]);
   return lines.join('\n');
+}
+
+const LONGEST_ALIGNED_PATH = 30;
+
+/** A call's arguments, one to a line. Nothing for a post, which has none. */
+export function argumentLines(args: unknown): string[] {
+  const rows = argumentRows(args) ?? [];
+  const width = Math.min(Math.max(...rows.map(({ path }) => path.length)), LONGEST_ALIGNED_PATH);
+  return rows.map(({ path, value }) => behindGutter(`${revealLine(path).padEnd(width)}  ${revealLine(value)}`));
 }

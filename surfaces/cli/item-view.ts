@@ -15,7 +15,7 @@ import { type Field, LOOKS_LIKE_MARKDOWN, postFields } from '../../shared/descri
 import { type ActionName, offeredActions, offeredAmendments } from '../../shared/model/actions.ts';
 import type { Attempt, Item } from '../../shared/model/item.ts';
 import { revealLine } from '../../shared/text/invisible.ts';
-import { draftView, quotedText } from './draft-view.ts';
+import { argumentLines, draftView, quotedText } from './draft-view.ts';
 import { isoTime, table } from './output.ts';
 import { localTime } from './times.ts';
 
@@ -163,6 +163,7 @@ export async function itemPage(shown: Shown, { terminal, hints }: { terminal: bo
   const change = await changeLines(shown, terminal);
   const draft = [
     draftHeading(shown, terminal),
+    ...(terminal ? argumentLines(item.arguments) : []),
     '-----BEGIN DRAFT-----',
     terminal ? draftView(revision) : revision.text,
     '-----END DRAFT-----',

@@ -88,6 +88,19 @@ describe.each(PLATFORMS)('on %s', (platform) => {
     expect(await chat.refusalOf(card, `obx:a:${item.id}:1`)).toMatch(/^Too long/);
   });
 
+  test("a tool call's arguments are edited on its card, and trusting it says first what that covers", async () => {
+    const settings = { [`channel_filter.${platform}.cardBot`]: platform === 'slack' ? 'sl' : 'tg' };
+    const files = { 'personalities/writer/config.yaml': `${GATED}outbound_policy.trust_ladder: true\n` };
+    const { world, chat } = await startChats(platform, { ...CARDS_ONLY, settings, files });
+    const { item } = await world.agent.proposeToolCall({ tool: 'refund', arguments: { eur: 50 } });
+    await chat.reply(await chat.card(), '✏️ Edit', '{ "eur": 5 }');
+    await chat.tap(await chat.card(2), '♾ Allow for an hour');
+    const question = await chat.card(3);
+    expect(chat.text(question)).toContain('For an hour writer runs refund');
+    await chat.tap(question, 'Approve and allow for an hour');
+    await world.until(item, { state: 'approved', arguments: { eur: 5 } });
+  });
+
   test('a tool call shows its agent, run, tool, arguments and expiry, and can be edited', async () => {
     const settings = { [`channel_filter.${platform}.cardBot`]: platform === 'slack' ? 'sl' : 'tg' };
     const { world, chat } = await startChats(platform, { ...CARDS_ONLY, settings });

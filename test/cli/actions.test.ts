@@ -8,9 +8,10 @@ import { GATED } from '../support/world.ts';
 
 const host = (world) => world.as({ name: 'key:host', role: 'host' });
 const SETS_TIME = ['schedule', 'move'];
+const wordsOn = ({ id, kind }) => (kind === 'tool_call' ? `["${id}"]` : `some words on ${id}`);
 const take = (name) => async (world, item) =>
   ACTIONS[name].call(world.person, viewedOf(await world.item(item)), {
-    text: SETS_TIME.includes(name) ? 'in 300 hours' : `some words on ${item.id}`,
+    text: SETS_TIME.includes(name) ? 'in 300 hours' : wordsOn(item),
   });
 const attempt = (outcome) => (world, item) => world.attempt(item, outcome);
 const approve = take('approve');
@@ -28,7 +29,8 @@ function post(personality, body = 'looks **like Markdown**', more = {}) {
 const [draft, longDraft] = [post('writer'), post('writer', TWO_PARTS)];
 const later = (world) => post('writer', 'looks **like Markdown**', { sendAt: Date.now() + DAY })(world);
 const urgent = (body) => post('writer', body, { expiresInSeconds: 60 });
-const toolCall = (world) => host(world).proposeToolCall({ personality: 'writer', tool: 'pay', arguments: [serial++] });
+const toolCall = (world) =>
+  host(world).proposeToolCall({ personality: 'writer', tool: `pay-${serial++}`, arguments: [] });
 
 /** The state, a remark, how the item is proposed, and the steps that bring it there. */
 const SITUATIONS = [

@@ -206,3 +206,15 @@ test('the reviewer reads a post as readers will, with its recipients, image and 
   expect(images).toEqual([{ type: 'image/png', base64: png().toString('base64') }]);
   for (const each of [prompt, second.prompt]) expect(each).toContain("(the agent's claim): How do I pay?↵Cc: nobody\n");
 });
+
+test('the reviewer reads a gated tool call and is asked what it would do, and an allowed one skips it', async () => {
+  const world = await reviewedBy(['PASS It refunds 49 cents of order A-1.']);
+  await world.person.addRule({ personality: 'writer', tool: 'refund', effect: 'allow', when: 'args.cents < 10' });
+  const call = (cents) => world.agent.proposeToolCall({ tool: 'refund', arguments: { cents }, claim: true });
+  expect((await call(5)).claimed).toBe(true);
+  const item = await world.until((await call(49)).item, 'awaiting_approval');
+  expect(reviewLine(item)).toBe('brand-editor: PASS — It refunds 49 cents of order A-1.');
+  expect(world.model.requests.map((request) => JSON.stringify(request))).toEqual([
+    expect.stringMatching(/what the call would do.*tool:refund.*cents\W+49/s),
+  ]);
+});

@@ -3,6 +3,7 @@ import { expect, test } from 'vitest';
 import { HOUR, MINUTE } from '../../shared/limits.ts';
 import { labelFor, offeredActions } from '../../shared/model/actions.ts';
 import { parseJson } from '../../shared/text/exact-json.ts';
+import { argumentLines } from '../../surfaces/cli/draft-view.ts';
 import { GATED, startWorld } from '../support/world.ts';
 
 const LADDER = `${GATED}outbound_policy.trust_ladder: true\n`;
@@ -200,4 +201,21 @@ test('after an edit only the new arguments can run, and a caller that would run 
   await agent.result({ id });
   await person.setGate({ personality: 'writer', tool: 'pay', gated: true });
   expect(await world.fate(old)).toBe('asks');
+});
+
+test('a terminal shows each argument on one line of its own', () => {
+  const args = parseJson('{"body":"hi\\nto  eve","n":[2.50,"7",{}],"to":"ann"}');
+  expect(argumentLines(args)).toEqual([
+    '│ body  hi↵to  eve',
+    '│ n[0]  2.50',
+    '│ n[1]  "7"',
+    '│ n[2]  {}',
+    '│ to    ann',
+  ]);
+});
+
+test('many recipients under one huge name make a short scope', async () => {
+  const { call } = await start();
+  const { item } = await call({ ['k'.repeat(120_000)]: Array(12_000).fill({ to: 1 }) });
+  expect(item.recipient.length).toBeLessThan(300);
 });

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { parseJson } from '../../shared/text/exact-json.ts';
-import { cardOf, draftOf, withBrowser } from './pane.ts';
+import { button, cardOf, draftOf, withBrowser } from './pane.ts';
 
 const startPane = withBrowser();
 
@@ -9,5 +9,6 @@ test("a tool call's numbers are shown in the digits that the tool will get", asy
   const json = '{"id":1234567890123456789,"price":2.50,"rate":1.234567890123456789}';
   const { item } = await world.agent.proposeToolCall({ tool: 'refund', arguments: parseJson(json) });
   const page = await open('/');
+  await button(cardOf(page, item), 'JSON').click();
   expect((await draftOf(cardOf(page, item))).replace(/\s/g, '')).toBe(json);
 });

@@ -4,6 +4,8 @@ import { randomBytes } from 'node:crypto';
 import { readPrompt, savePrompt } from '../../queues/cards/records.ts';
 import { countItems } from '../../queues/listing.ts';
 import { plural } from '../../shared/describe.ts';
+import { labelFor } from '../../shared/model/actions.ts';
+import type { Item } from '../../shared/model/item.ts';
 import { WAITING_STATES } from '../../shared/model/life-cycle.ts';
 import type { Approver } from './approver.ts';
 import { confirmButtons, itemActionOf } from './buttons.ts';
@@ -29,7 +31,7 @@ async function ask(context: ListenerContext, approver: Approver, decision: Decis
   return { kind: 'done', message: 'Nothing has changed yet. Confirm in the new message.' } satisfies Answer;
 }
 
-/** Takes the decision, unless it would lift a hold, send at another time than the card says, or delete a post. */
+/** Takes the decision, unless it would lift a hold, send at another time than the card says, delete a post, or trust a tool. */
 export async function confirmOrDecide(
   context: ListenerContext,
   approver: Approver,
@@ -37,15 +39,19 @@ export async function confirmOrDecide(
   members: Several<Member>,
   key: string,
 ): Promise<Answer> {
-  const { label, prompt, publishes } = itemActionOf(decision.action);
+  const { prompt, publishes } = itemActionOf(decision.action);
+  const goesBeyondCard = ({ kind }: Item) =>
+    decision.action === 'unsend' || (decision.action === 'always' && kind === 'tool_call');
   const doubtful = members.filter(
-    ({ item }) => publishes && (item.hold || item.sendAt !== undefined || decision.action === 'unsend'),
+    ({ item }) => publishes && (item.hold || item.sendAt !== undefined || goesBeyondCard(item)),
   );
   const items = doubtful.map(({ item }) => item);
   const reader = items.length > 0 && (await readerOf(context, items));
   const prompts = items.flatMap((item) => (reader && prompt(withDisplayNames(item, reader), reader)) || []);
   if (!prompts[0]) return decide(context, approver, decision, key);
   const late = prompts.some((one) => one.kind === 'confirmation' && one.late) || undefined;
+  const label =
+    decision.action === 'always' ? labelFor('always', members[0].item) : itemActionOf(decision.action).label;
   const lines = [`${label} ${aboutLine(members)}?`, ...new Set(prompts.map(({ explanation }) => explanation))];
   return ask(context, approver, { ...decision, late }, prompts[0].submit, lines);
 }

@@ -137,7 +137,7 @@ export const decisionCommands: Commands = ({ outbox }) => {
     .command('approve <items...>')
     .description('Approve the revision that you read')
     .addOption(revisionOption('the revision that you read (required)'))
-    .option('--always', 'also trust this personality with this destination from now on')
+    .option('--always', 'also trust this personality with this destination or recipient; a tool with none, for an hour')
     .option('--late', 'send it now, although its time has passed')
     .option('--reason <text>', 'for the audit log')
     .addHelpText('after', SEVERAL)

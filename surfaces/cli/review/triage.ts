@@ -9,6 +9,7 @@ import {
   doneLine,
   type ItemAction,
   isResendRequested,
+  labelFor,
 } from '../../../shared/model/actions.ts';
 import type { Item } from '../../../shared/model/item.ts';
 import type { State } from '../../../shared/model/life-cycle.ts';
@@ -64,7 +65,8 @@ async function queueOf(session: ReviewSession, personality: string | undefined):
 
 function actionsFor(entry: Entry, ladders: string[]): ItemAction[] {
   const offered = ACTION_NAMES.filter((name) => entry.every(({ item }) => ACTIONS[name].isOffered(item, ladders)));
-  if (entry.length === 1) return offered.map((name) => ACTIONS[name]);
+  const [only, second] = entry;
+  if (only && !second) return offered.map((name) => ({ ...ACTIONS[name], label: labelFor(name, only.item) }));
   // An edit of all starts from one text, and would overwrite a different one.
   const isOneText = new Set(entry.map(({ revision }) => revision.text)).size === 1;
   return offered
