@@ -158,6 +158,8 @@ test('it lists every way past the gate, and not a gate that the store remembers'
   await world.approve(await world.draft(), { always: true });
   await world.person.setGate({ personality: 'writer', tool: 'search', gated: false });
   await world.person.setGate({ personality: 'writer', tool: 'refund', gated: true });
+  for (const effect of ['allow', 'deny'])
+    await world.person.addRule({ personality: 'writer', tool: 'refund', effect, when: 'args.cents < 5' });
   await world.write('personalities/lapsed/config.yaml', 'name: Lapsed');
   const listed = (await examine(world.env)).filter(({ area }) => area === 'not gated').map(({ message }) => message);
   expect(listed).toEqual([
@@ -168,6 +170,7 @@ test('it lists every way past the gate, and not a gate that the store remembers'
     expect.stringContaining("turn's own chat"),
     `writer|send_message|telegram|${CHAT} is trusted, by ops.`,
     'writer may call search with no approval.',
+    'writer may call refund with no approval when args.cents < 5.',
     expect.stringContaining('MCP'),
     expect.stringContaining('a2a_send'),
   ]);

@@ -52,6 +52,7 @@ export function listNotGated(config: Config, facts: StoreFacts | undefined): Fin
     return ungatedPathsOf(config, id, facts?.policies.get(id) ?? byFile);
   });
   const unlocked = (facts?.gates ?? []).filter(({ gated }) => !gated);
+  const allowing = (facts?.rules ?? []).filter(({ effect }) => effect === 'allow');
   return [
     ...personalities,
     ...exemptionsOf(config),
@@ -63,6 +64,9 @@ export function listNotGated(config: Config, facts: StoreFacts | undefined): Fin
         `${personality} may call ${tool} with no approval.`,
         `Run \`ethos gate lock ${personality} ${shellWord(tool)}\`.`,
       ),
+    ),
+    ...allowing.map(({ id, personality, tool, when }) =>
+      note(`${personality} may call ${tool} with no approval when ${when}.`, `Run \`ethos gate rule remove ${id}\`.`),
     ),
     note(
       "An MCP server's own tools never pass this gate, unless the agent reaches them through the proxy.",

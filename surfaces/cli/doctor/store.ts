@@ -12,7 +12,7 @@ import { openOutbox } from '../../gateway/open-outbox.ts';
 import { operator } from '../reach.ts';
 import { type Finding, findingsIn } from './finding.ts';
 
-export interface StoreFacts extends Pick<Output<'trust'>, 'scopes'>, Output<'gates'> {
+export interface StoreFacts extends Pick<Output<'trust'>, 'scopes'>, Output<'gates'>, Output<'rules'> {
   status: Status;
   /** The policy that gates each personality with a folder. The store may remember one that its file has lost. */
   policies: Map<string, OutboundPolicy | undefined>;
@@ -32,13 +32,14 @@ async function readFacts(config: Config, env: NodeJS.ProcessEnv): Promise<StoreF
   const outbox = await openOutbox({ ...env, REDIS_ALLOW_VOLATILE: '1' });
   try {
     const api = apiFor(outbox, operator());
-    const [status, { scopes }, { gates }, policies] = await Promise.all([
+    const [status, { scopes }, { gates }, { rules }, policies] = await Promise.all([
       api.status({}),
       api.trust({}),
       api.gates({}),
+      api.rules({}),
       Promise.all([...config.personalities.keys()].map(async (id) => [id, await policyInForce(outbox, id)] as const)),
     ]);
-    return { status, scopes, gates, policies: new Map(policies) };
+    return { status, scopes, gates, rules, policies: new Map(policies) };
   } finally {
     await outbox.close();
   }
