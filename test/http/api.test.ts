@@ -63,12 +63,12 @@ test('every route refuses a missing key, and the roles that it is not for', asyn
   const callers = { agent, approver, host: await as('host'), admin: await as('admin') };
   const open = {
     agent:
-      'upload download propose check proposeToolCall revise cancel events claim result list show trust revokeTrust whoami',
+      'upload download destinations amend propose check proposeToolCall registerTools revise cancel events claim result list show trust revokeTrust whoami',
     approver:
-      'upload download list show history deciders previewDraft decide decideSeveral editSeveral compose rejectAll pause resume incident events edit preview revoke retry resolve audit auditChain status activity trust revokeTrust gates whoami',
+      'upload download destinations amend list show history deciders previewDraft decide decideSeveral editSeveral compose rejectAll pause resume incident events edit preview revoke retry resolve audit auditChain status activity trust revokeTrust gates rules whoami',
   };
   open.host = open.agent;
-  open.admin = `${open.approver} pause resume setGate keys createKey revokeKey intakes createIntake revokeIntake people setPerson removePerson`;
+  open.admin = `${open.approver} pause resume setGate addRule previewRule removeRule keys createKey revokeKey intakes createIntake revokeIntake people setPerson removePerson`;
 
   for (const [operation, { method, path }] of Object.entries(ROUTES)) {
     const call = (who) =>
