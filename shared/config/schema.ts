@@ -86,6 +86,7 @@ function buildSchema(z: typeof Zod) {
         reviewsPerHour: count.default(200),
       }),
       notify: z.object({ owner: contacts, ownerName: text.optional(), escalateTo: contacts }),
+      retention: z.object({ days: count.optional() }),
       timezone: text.refine(zoneNamed, 'must be the name of a time zone, such as Europe/Berlin or UTC.').optional(),
       web: z.object({ url: paneUrl.optional() }),
     }),
