@@ -8,7 +8,7 @@ export const WITH_CARDS = { 'channel_filter.telegram.ownerUserId': OWNER.id };
 
 export const cards: Section = () =>
   withTelegram({ settings: WITH_CARDS }, async (rig, telegram) => {
-    const addJob = await rig.startFloor();
+    const { addJob } = await rig.startFloor();
     let id = '';
     const { floor, card, tap } = await inTurn(400, {
       floor: () => untilPosted(telegram, () => addJob(post())),

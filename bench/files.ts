@@ -1,15 +1,10 @@
-import { readFileSync, writeFileSync } from 'node:fs';
+import { writeFileSync } from 'node:fs';
 import { LIMITS } from '../shared/limits.ts';
 import { createClient } from '../surfaces/client/index.ts';
 import { pdf } from '../test/support/sample-files.ts';
 import { post, type Section } from './measure.ts';
+import { residentMb } from './memory.ts';
 import { withTelegram } from './rig.ts';
-
-/** Linux's own count of a process's resident memory: now (`VmRSS`), or at its peak (`VmHWM`). */
-function megabytes(pid: number, field: string): number {
-  const status = readFileSync(`/proc/${pid}/status`, 'utf8');
-  return (Number(new RegExp(`${field}:\\s*(\\d+)`).exec(status)?.[1]) * 1024) / 1e6;
-}
 
 export const files: Section = () =>
   withTelegram({}, async (rig) => {
@@ -28,12 +23,12 @@ export const files: Section = () =>
     await read((redis) => redis.config('SET', 'slowlog-log-slower-than', 0, 'slowlog-max-len', 100_000));
     // This resets the peak.
     writeFileSync(`/proc/${rig.gatewayPid}/clear_refs`, '5');
-    const before = megabytes(rig.gatewayPid, 'VmRSS');
+    const before = residentMb(rig.gatewayPid, 'VmRSS');
     await send(pdf(LIMITS.fileBytes));
     const commands = (await read((redis) => redis.slowlog('GET', -1))) as [id: number, at: number, micros: number][];
 
     const measure = 'A 25 MiB file from upload to platform';
-    const extra = megabytes(rig.gatewayPid, 'VmHWM') - before;
+    const extra = residentMb(rig.gatewayPid, 'VmHWM') - before;
     const slowest = Math.max(...commands.map(([, , micros]) => micros)) / 1000;
     return [
       {

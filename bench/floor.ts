@@ -46,4 +46,6 @@ new Worker<BareJob>('floor', async ({ data, id }) => void (await senders.get(dat
 
 const app = fastify();
 app.post<{ Body: BareJob }>('/jobs', async ({ body }) => ({ id: (await queue.add('post', body)).id }));
+app.post('/pause', async () => queue.pause().then(() => ({})));
+app.post('/resume', async () => queue.resume().then(() => ({})));
 console.log(`listening on ${await app.listen({ host: '127.0.0.1', port: 0 })}`);

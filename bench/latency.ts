@@ -48,7 +48,7 @@ export const latency: Section = async () => {
 
   const rows: Row[] = [];
   await withRig(settings, async (rig) => {
-    const addJob = await rig.startFloor();
+    const { addJob } = await rig.startFloor();
     for (const [platform, { standIn, target, rounds }] of Object.entries(platforms)) {
       const draft = () => ({ platform, target, body: prose(280) });
       const { ours, floor } = await inTurn(rounds, {
@@ -59,14 +59,20 @@ export const latency: Section = async () => {
         floor: () => untilPosted(standIn, () => addJob(draft())),
       });
       const measure = `Approve to platform call, ${platform}`;
-      rows.push({ measure: `${measure}, median`, ours: median(ours), baseline: median(floor), unit: 'ms', atMost: 2 });
+      rows.push({
+        measure: `${measure}, median`,
+        ours: median(ours),
+        baseline: median(floor),
+        unit: 'ms',
+        atMost: 1.3,
+      });
       if (platform !== 'telegram') continue;
       rows.push({
         measure: `${measure}, p99`,
         ours: percentile(ours, 0.99),
         baseline: percentile(floor, 0.99),
         unit: 'ms',
-        atMost: 4,
+        atMost: 1.5,
       });
     }
   });

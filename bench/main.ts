@@ -6,21 +6,23 @@ import { files } from './files.ts';
 import { formatting } from './formatting.ts';
 import { latency } from './latency.ts';
 import type { Row, Section } from './measure.ts';
+import { memory } from './memory.ts';
 import { people } from './people.ts';
 import { scale, scheduled, search } from './scale.ts';
 import { sizes } from './sizes.ts';
 import { startUp } from './start-up.ts';
-import { isolation, lifeCycles, posting, redisCost } from './throughput.ts';
+import { backlog, isolation, lifeCycles, posting } from './throughput.ts';
 
 const SECTIONS: Record<string, Section> = {
   latency,
   formatting,
   cards,
   agents,
+  backlog,
   posting,
   lifeCycles,
   isolation,
-  redisCost,
+  memory,
   startUp,
   sizes,
   files,

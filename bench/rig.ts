@@ -2,7 +2,16 @@
 // the load, so one clock times both ends.
 import { type ChildProcess, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdirSync, mkdtempSync, openSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import {
+  mkdirSync,
+  mkdtempSync,
+  openSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  utimesSync,
+  writeFileSync,
+} from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -31,17 +40,17 @@ export function telegramBot(apiRoot: string): Settings {
 function writeStateDir(stateDir: string, settings: Settings): void {
   const all = { 'delivery.pacing': false, 'limits.pendingPerPersonality': 1_000_000, ...settings };
   mkdirSync(join(stateDir, 'personalities', 'writer'), { recursive: true });
-  writeFileSync(
-    join(stateDir, 'config.yaml'),
-    Object.entries(all)
+  const files = {
+    'config.yaml': Object.entries(all)
       .map(([key, value]) => `${key}: ${value}\n`)
       .join(''),
-  );
-  writeFileSync(join(stateDir, 'messaging.json'), '{"writer":["*"]}');
-  writeFileSync(
-    join(stateDir, 'personalities', 'writer', 'config.yaml'),
-    'outbound_policy.approve_before_send: true\n',
-  );
+    'messaging.json': '{"writer":["*"]}',
+    'personalities/writer/config.yaml': 'outbound_policy.approve_before_send: true\n',
+  };
+  for (const [name, text] of Object.entries(files)) writeFileSync(join(stateDir, name), text);
+  // Files that were saved a moment ago would be treated as still changing.
+  for (const name of readdirSync(stateDir, { recursive: true, encoding: 'utf8' }))
+    utimesSync(join(stateDir, name), 0, 0);
 }
 
 async function stop(child: ChildProcess): Promise<void> {
@@ -78,10 +87,13 @@ async function setUp(settings: Settings, embedded: boolean, cleanUps: CleanUps) 
   const operator = apiFor(outbox, { name: 'bench', role: 'admin' });
   const keys = {
     agent: (await operator.createKey({ name: 'agent', role: 'agent', personalities: ['writer'] })).key,
+    admin: (await operator.createKey({ name: 'admin', role: 'admin' })).key,
     approver: (await operator.createKey({ name: 'approver', role: 'approver' })).key,
   };
   const { url, pid: gatewayPid } = await serve('gateway', [ETHOS, 'gateway', 'start', '--port', '0']);
   const [agent, approver] = [plainHttp(`${url}/api/v1`, keys.agent), plainHttp(`${url}/api/v1`, keys.approver)];
+  const propose = async (draft: object) => (await agent<{ item: { id: string } }>('/messages', draft)).item.id;
+  const approve = (id: string) => approver(`/approvals/${id}/decide`, { decision: 'approve', revision: 1 });
 
   return {
     atEnd: (cleanUp: () => unknown) => void cleanUps.push(cleanUp),
@@ -93,12 +105,17 @@ async function setUp(settings: Settings, embedded: boolean, cleanUps: CleanUps) 
     operator,
     agent,
     approver,
-    propose: async (draft: object) => (await agent<{ item: { id: string } }>('/messages', draft)).item.id,
-    approve: (id: string) => approver(`/approvals/${id}/decide`, { decision: 'approve', revision: 1 }),
-    /** Resolves to a function that adds one bare job. */
+    admin: plainHttp(`${url}/api/v1`, keys.admin),
+    propose,
+    approve,
+    lifeCycle: async (draft: object) => approve(await propose(draft)),
     async startFloor() {
       const floor = plainHttp((await serve('floor', ['--import', 'tsx', packagePath('bench', 'floor.ts')])).url);
-      return (draft: object) => floor('/jobs', draft);
+      return {
+        addJob: (draft: object) => floor('/jobs', draft),
+        pause: () => floor('/pause', {}),
+        resume: () => floor('/resume', {}),
+      };
     },
   };
 }

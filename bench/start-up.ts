@@ -21,12 +21,12 @@ export const startUp: Section = async () => {
   const against = { baseline: median(samples.node), unit: 'ms' };
   return [
     { measure: '`ethos --help`, against `node -e 0`', ours: median(samples.help), ...against, atMost: 1.5 },
-    { measure: '`ethos outbox list`, against `node -e 0`', ours: median(samples.list), ...against, atMost: 3 },
+    { measure: '`ethos outbox list`, against `node -e 0`', ours: median(samples.list), ...against, atMost: 2.5 },
     {
       measure: '`ethos outbox list` over HTTP, against `node -e 0`',
       ours: median(samples.remote),
       ...against,
-      atMost: 3,
+      atMost: 2.5,
     },
   ];
 };

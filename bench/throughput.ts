@@ -2,52 +2,69 @@ import type { StandIn } from '../infra/stand-ins/stand-in.ts';
 import { inParallel, inTurn, median, post, type Section, timed } from './measure.ts';
 import { type Rig, withTelegram } from './rig.ts';
 
-const CHATS = 256;
+export const CHATS = 256;
 const POSTS = 16 * CHATS;
-const CLIENTS = 64;
+export const CLIENTS = 64;
 const ROUNDS = 5;
 
+type Step = () => Promise<unknown>;
+
 /** Posts a second, from the first request until the platform has the last post. */
-async function rate(telegram: StandIn, count: number, request: (index: number) => Promise<unknown>): Promise<number> {
+async function rate(telegram: StandIn, count: number, start: Step): Promise<number> {
   telegram.posts.length = 0;
   telegram.requests.length = 0;
-  const ms = await timed(() => Promise.all([inParallel(count, CLIENTS, request), telegram.waitForPosts(count)]));
+  const ms = await timed(() => Promise.all([start(), telegram.waitForPosts(count)]));
   return (count / ms) * 1000;
 }
 
 async function rateOfApprovals(rig: Rig, telegram: StandIn, count: number, chats: number): Promise<number> {
   const ids = await inParallel(count, CLIENTS, (index) => rig.propose(post(index % chats)));
-  return rate(telegram, count, (index) => rig.approve(ids[index] as string));
+  return rate(telegram, count, () => inParallel(count, CLIENTS, (index) => rig.approve(ids[index] as string)));
 }
 
 function rateOfDrafts(telegram: StandIn, send: (draft: object) => Promise<unknown>): Promise<number> {
   const drafts = Array.from({ length: POSTS }, (_, index) => post(index % CHATS));
-  return rate(telegram, POSTS, (index) => send(drafts[index] as object));
+  return rate(telegram, POSTS, () => inParallel(POSTS, CLIENTS, (index) => send(drafts[index] as object)));
 }
 
 export const posting: Section = () =>
   withTelegram({ latencyMs: 50 }, async (rig, telegram) => {
-    const addJob = await rig.startFloor();
+    const { addJob } = await rig.startFloor();
     const { ours, floor } = await inTurn(ROUNDS, {
       ours: () => rateOfApprovals(rig, telegram, POSTS, CHATS),
       floor: () => rateOfDrafts(telegram, addJob),
     });
-    return [
-      {
-        measure: 'Posts over 256 chats, the platform taking 50 ms',
-        ours: median(ours),
-        baseline: median(floor),
-        unit: '/s',
-        atLeast: 0.7,
-      },
-    ];
+    const measure = 'Posts over 256 chats, the platform taking 50 ms, with each approval over HTTP';
+    return [{ measure, ours: median(ours), baseline: median(floor), unit: '/s', atLeast: 0.8 }];
+  });
+
+/** Each side is paused while its backlog is filled, and timed from the moment that it is resumed. */
+export const backlog: Section = () =>
+  withTelegram({ latencyMs: 50 }, async (rig, telegram) => {
+    const floor = await rig.startFloor();
+    async function drain(pause: Step, fill: (draft: object) => Promise<unknown>, resume: Step) {
+      await pause();
+      await inParallel(POSTS, CLIENTS, (index) => fill(post(index % CHATS)));
+      return rate(telegram, POSTS, resume);
+    }
+    const rates = await inTurn(ROUNDS, {
+      ours: () =>
+        drain(
+          () => rig.admin('/pause', {}),
+          rig.lifeCycle,
+          () => rig.admin('/resume', {}),
+        ),
+      floor: () => drain(floor.pause, floor.addJob, floor.resume),
+    });
+    const measure = 'Draining an approved backlog over 256 chats, the platform taking 50 ms';
+    return [{ measure, ours: median(rates.ours), baseline: median(rates.floor), unit: '/s', atLeast: 1 }];
   });
 
 export const lifeCycles: Section = () =>
   withTelegram({}, async (rig, telegram) => {
-    const addJob = await rig.startFloor();
+    const { addJob } = await rig.startFloor();
     const { ours, floor } = await inTurn(ROUNDS, {
-      ours: () => rateOfDrafts(telegram, async (draft) => rig.approve(await rig.propose(draft))),
+      ours: () => rateOfDrafts(telegram, rig.lifeCycle),
       floor: () => rateOfDrafts(telegram, addJob),
     });
     return [
@@ -56,7 +73,7 @@ export const lifeCycles: Section = () =>
         ours: median(ours),
         baseline: median(floor),
         unit: '/s',
-        atLeast: 0.25,
+        atLeast: 0.55,
       },
     ];
   });
@@ -77,7 +94,7 @@ export const isolation: Section = () =>
         if (!(chat >= healthy)) return undefined;
         return chat % 2 ? { kind: 'delay', until } : { kind: 'rate-limit', retryAfterMs: 1000 };
       });
-      await inParallel(healthy, CLIENTS, async (index) => rig.approve(await rig.propose(post(healthy + index))));
+      await inParallel(healthy, CLIENTS, (index) => rig.lifeCycle(post(healthy + index)));
       const measured = await undisturbed();
       telegram.failWith();
       release();
@@ -87,41 +104,5 @@ export const isolation: Section = () =>
 
     const rates = await inTurn(3 * ROUNDS, { undisturbed, disturbed });
     const measure = 'Posts on 128 healthy chats beside 128 throttled or hanging, against undisturbed';
-    return [{ measure, ours: median(rates.disturbed), baseline: median(rates.undisturbed), unit: '/s', atLeast: 0.9 }];
-  });
-
-/** What one sent post costs Redis, measured as the growth over many. */
-export const redisCost: Section = () =>
-  withTelegram({}, async (rig, telegram) => {
-    async function usage() {
-      while ((await rig.operator.list({ state: 'approved,sending', limit: 1 })).items.length > 0);
-      const info = await rig.outbox.store.read((redis) => redis.info());
-      const field = (name: string) => Number(new RegExp(`^${name}:([\\d.]+)`, 'm').exec(info)?.[1]);
-      return {
-        bytes: field('used_memory') - field('mem_aof_buffer') - field('mem_clients_normal'),
-        seconds: field('used_cpu_sys') + field('used_cpu_user'),
-      };
-    }
-    const round = () => rateOfDrafts(telegram, async (draft) => rig.approve(await rig.propose(draft)));
-
-    await round();
-    const before = await usage();
-    for (let count = 0; count < ROUNDS; count++) await round();
-    const after = await usage();
-    const posts = ROUNDS * POSTS;
-    return [
-      {
-        measure: 'Redis memory for a sent 280-byte post, against 3 KB',
-        ours: (after.bytes - before.bytes) / posts,
-        baseline: 3072,
-        unit: 'B',
-        atMost: 1,
-      },
-      {
-        measure: 'Redis CPU for a life cycle, against 1 ms',
-        ours: ((after.seconds - before.seconds) / posts) * 1000,
-        baseline: 1,
-        unit: 'ms',
-      },
-    ];
+    return [{ measure, ours: median(rates.disturbed), baseline: median(rates.undisturbed), unit: '/s', atLeast: 0.95 }];
   });

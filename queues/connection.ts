@@ -76,6 +76,13 @@ export async function connectForRequests(options: RedisOptions): Promise<Redis> 
   }
 }
 
+/** While Redis is busy, sends the commands of a turn of the event loop in one write, which it then syncs to disk together. */
+export function writeTogether({ stream, commandQueue }: Redis): void {
+  if (commandQueue.length === 0 || stream.writableCorked) return;
+  stream.cork();
+  setImmediate(() => stream.uncork());
+}
+
 /** For BullMQ's workers and for subscriptions, which wait out an outage. */
 export function connectPatiently(options: RedisOptions): Redis {
   const patient = { ...options, ...RECONNECTING, maxRetriesPerRequest: null };

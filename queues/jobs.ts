@@ -1,11 +1,13 @@
 // A BullMQ job is only a wake-up. It names work that the store says is pending and carries no text, so a job that is
-// lost, stalled, doubled or retried from a dashboard can publish nothing by itself.
+// lost, stalled, doubled or retried from a dashboard can publish nothing by itself. A process that wakes a lane of its
+// own bot skips the job and starts at once.
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Queue } from 'bullmq';
 import type { Redis, RedisOptions } from 'ioredis';
 import { backOffMs } from '../shared/back-off.ts';
 import type { Windows } from '../shared/limits.ts';
 import { connectPatiently } from './connection.ts';
+import { oneRunEach } from './one-run-each.ts';
 
 const CLOSE_MS = 2000;
 
@@ -35,6 +37,11 @@ export function markerOf({ kind, bot, subject }: Work): string {
   return `${kind}:${bot}:${subject}`;
 }
 
+function workOf(marker: string) {
+  const [kind, bot = '', ...rest] = marker.split(':') as [keyof typeof KINDS, ...string[]];
+  return { kind, bot, subject: rest.join(':') };
+}
+
 /** Returning `againInMs` frees the slot and runs the job again later. */
 export type Handler<Data = Work> = (work: Data) => Promise<{ againInMs: number } | undefined>;
 
@@ -44,7 +51,7 @@ export interface Consumer {
 }
 
 export interface Jobs {
-  /** Adds a job for each marker, in the background. If that fails the marker remains, and the reconciler adds it. */
+  /** Starts each marker's work, in the background. If that fails the marker remains, and the reconciler wakes it. */
   wake(markers: string[]): void;
   queue(name: string): Promise<Queue>;
   consume<Data = Work>(
@@ -64,6 +71,8 @@ export const RETRIED = { attempts: 100_000, backoff: { type: 'custom' } } as con
 export function openJobs(redis: Redis, options: RedisOptions, prefix: string, windows: Windows): Jobs {
   const queues = new Map<string, Promise<Queue>>();
   const adding = new Set<Promise<unknown>>();
+  /** For each queue that this process consumes: starts a marker's work without a job, if a slot is free. */
+  const startHere = new Map<string, (marker: string) => boolean>();
   let patient: Redis | undefined;
   // These two would otherwise ask Redis once, and fail for good if it were down just then.
   const common = { prefix, skipVersionCheck: true, skipWaitingForReady: true };
@@ -78,37 +87,47 @@ export function openJobs(redis: Redis, options: RedisOptions, prefix: string, wi
     return opened;
   }
 
-  async function add(marker: string) {
-    const [kind, bot = '', ...rest] = marker.split(':') as [keyof typeof KINDS, ...string[]];
-    const work: Work = { kind, bot, subject: rest.join(':') };
-    const deduplication = { id: marker, keepLastIfActive: true };
-    await (await queue(KINDS[kind].queue(bot))).add(KINDS[kind].name(work.subject), work, {
-      ...KEEP_FEW,
-      deduplication,
-    });
+  function add(marker: string, delay = 0): void {
+    const work = workOf(marker);
+    const { name, queue: queueOf } = KINDS[work.kind];
+    const options = { ...KEEP_FEW, delay, deduplication: { id: marker, keepLastIfActive: true } };
+    const added: Promise<unknown> = queue(queueOf(work.bot))
+      .then((opened) => opened.add(name(work.subject), work, options))
+      .catch(() => {})
+      .finally(() => adding.delete(added));
+    adding.add(added);
   }
 
   return {
     queue,
     wake(markers) {
       for (const marker of markers) {
-        const added: Promise<unknown> = add(marker)
-          .catch(() => {})
-          .finally(() => adding.delete(added));
-        adding.add(added);
+        const { kind, bot } = workOf(marker);
+        if (kind !== 'lane' || !startHere.get(QUEUES.publish(bot))?.(marker)) add(marker);
       }
     },
-    async consume(name, concurrency, handler, onError) {
+    async consume<Data>(name: string, concurrency: number, handler: Handler<Data>, onError: (error: Error) => void) {
       const { Worker, DelayedError } = await import('bullmq');
       patient ??= connectPatiently(options).setMaxListeners(0);
       const connection = patient;
       const handling = new Set<Promise<unknown>>();
+      function track<Result>(work: Promise<Result>): Promise<Result> {
+        handling.add(work);
+        return work.finally(() => handling.delete(work));
+      }
+      const runHere = oneRunEach(async (marker) => {
+        const later = await handler(workOf(marker) as Data);
+        if (later) add(marker, later.againInMs);
+      });
+      startHere.set(name, (marker) => {
+        if (handling.size >= concurrency) return false;
+        track(runHere(marker)).catch(onError);
+        return true;
+      });
       const worker = new Worker(
         name,
         async (job, token) => {
-          const handled = handler(job.data);
-          handling.add(handled);
-          const later = await handled.finally(() => handling.delete(handled));
+          const later = await track(handler(job.data));
           if (!later) return;
           await job.moveToDelayed(Date.now() + later.againInMs, token);
           throw new DelayedError();
@@ -132,6 +151,7 @@ export function openJobs(redis: Redis, options: RedisOptions, prefix: string, wi
       worker.on('error', onError).on('failed', (_job, error) => onError(error));
       return {
         async close() {
+          startHere.delete(name);
           // Without Redis, BullMQ would wait for ever to finish its jobs. They then stall, and another host takes them.
           const closed = worker.close(connection.status !== 'ready').catch(onError);
           while (handling.size > 0) await Promise.allSettled(handling);

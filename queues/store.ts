@@ -1,7 +1,7 @@
 import type { Redis } from 'ioredis';
 import { WINDOWS, type Windows } from '../shared/limits.ts';
 import { type Changes, watchChanges } from './changes.ts';
-import { type Access, connectForRequests, explain, unavailable, uncertain } from './connection.ts';
+import { type Access, connectForRequests, explain, unavailable, uncertain, writeTogether } from './connection.ts';
 import { type Jobs, openJobs } from './jobs.ts';
 import { replicationCheck } from './replication.ts';
 import { buildScript } from './script.ts';
@@ -64,6 +64,7 @@ export async function connectStore(address: StoreAddress, options: StoreOptions 
 
   async function send<Result>(access: Access, commands: (redis: Redis) => Promise<Result>) {
     if (redis.status !== 'ready') throw address.outage?.() ?? unavailable('Redis is not reachable');
+    writeTogether(redis);
     try {
       return await commands(redis);
     } catch (error) {
