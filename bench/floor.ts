@@ -15,6 +15,7 @@ interface BareJob {
 }
 
 const senders = new Map<string, (job: BareJob, id: number) => Promise<unknown>>();
+senders.set('webhook', ({ target, body }) => fetch(target, { method: 'POST', body }));
 for (const bot of [...loadConfig(stateDirOf(process.env), process.env).bots.values()].filter(isHeld)) {
   if (bot.platform === 'telegram') {
     const { api } = telegramClient(bot.credentials);

@@ -2,7 +2,6 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { startDiscord } from '../infra/stand-ins/discord.ts';
 import { startSlack } from '../infra/stand-ins/slack.ts';
 import { startSmtp } from '../infra/stand-ins/smtp.ts';
-import type { StandIn } from '../infra/stand-ins/stand-in.ts';
 import { startTelegram } from '../infra/stand-ins/telegram.ts';
 import { startWhatsApp } from '../infra/stand-ins/whatsapp.ts';
 import { inTurn, median, percentile, prose, type Row, type Section, timed } from './measure.ts';
@@ -11,7 +10,7 @@ import { botSettings, telegramBot, withRig } from './rig.ts';
 const IDLE_MS = 5;
 
 /** From the start of `act` until the platform has the post, with everything idle beforehand. */
-export async function untilPosted(platform: StandIn, act: () => unknown): Promise<number> {
+export async function untilPosted(platform: { nextPost(): Promise<unknown> }, act: () => unknown): Promise<number> {
   await sleep(IDLE_MS);
   const posted = platform.nextPost();
   let acted: unknown;

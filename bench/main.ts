@@ -7,7 +7,9 @@ import { formatting } from './formatting.ts';
 import { latency } from './latency.ts';
 import type { Row, Section } from './measure.ts';
 import { memory } from './memory.ts';
+import { outcomes } from './outcomes.ts';
 import { people } from './people.ts';
+import { rules } from './rules.ts';
 import { scale, scheduled, search } from './scale.ts';
 import { sizes } from './sizes.ts';
 import { startUp } from './start-up.ts';
@@ -18,6 +20,8 @@ const SECTIONS: Record<string, Section> = {
   formatting,
   cards,
   agents,
+  rules,
+  outcomes,
   backlog,
   posting,
   lifeCycles,

@@ -15,7 +15,7 @@ import type { RecheckFailure } from '../shared/recheck.ts';
 import { uncertain } from './connection.ts';
 import { parseStored } from './items.ts';
 import { markerOf, type Work } from './jobs.ts';
-import type { Store } from './store.ts';
+import type { Reply, Store } from './store.ts';
 
 const RETRY_MS = 200;
 
@@ -35,6 +35,11 @@ export interface Claim {
   /** Some @name has no known chat yet, and this chat has not been asked whether the name is its own. */
   mayHaveAlias?: boolean | undefined;
 }
+
+/** The lane's head; or how long to wait before asking for it; or nothing, when the lane is empty, busy or paused. */
+export type Turn = Claim | { waitMs: number } | undefined;
+
+type TurnResult = Pick<Claim, 'trusted' | 'mayHaveAlias'> & { item?: StoredItem; waitMs?: number };
 
 export type OpenAttempt = {
   itemId: string;
@@ -91,6 +96,16 @@ export async function recentMessageIds(store: Store, target: string): Promise<{ 
   return entries.map((entry) => entry.split(':').map(Number)).map(([id = 0, attemptedAt = 0]) => ({ id, attemptedAt }));
 }
 
+function turnOf({ result, attachment }: Reply<TurnResult>, token: string): Turn {
+  const { item, trusted, mayHaveAlias, waitMs } = result;
+  if (!item?.delivery?.claim) return waitMs === undefined ? undefined : { waitMs };
+  const revision = parseStored<StoredRevision>(attachment, 'source');
+  const post = revision && postOf(item, revision, item.delivery.claim.part);
+  return { token, item, trusted, mayHaveAlias, content: post && { post, hash: hashOf(item, revision) } };
+}
+
+const newToken = () => randomUUID().slice(-12);
+
 /** Waiting for Redis ends at `stopping` for a claim, and at `giveUp` for the rest. The reconciler resolves what is left. */
 export function openLedger(store: Store, host: string, stopping: AbortSignal, giveUp: AbortSignal) {
   async function persist<Result>(step: () => Promise<Result>, until = giveUp): Promise<Result> {
@@ -112,37 +127,22 @@ export function openLedger(store: Store, host: string, stopping: AbortSignal, gi
   }
 
   /** A failover that forgot the end of a claim would leave its lane busy, so it is written until the replicas have it. */
-  function endClaim<Result>(script: string, args: object): Promise<Result> {
+  function endClaim<Result>(script: string, args: () => object): Promise<Reply<Result>> {
     return persist(async () => {
-      const { result, replicated } = await inLane<Result>(script, args);
-      if (!(await replicated()) && !stopping.aborted) throw uncertain('too few replicas acknowledged it');
-      return result;
+      const reply = await inLane<Result>(script, args());
+      if (!(await reply.replicated()) && !stopping.aborted) throw uncertain('too few replicas acknowledged it');
+      return reply;
     });
   }
 
   return {
-    /** The lane's head; or how long to wait; or nothing, when the lane is empty, busy or paused. */
-    async claimNext(lane: Lane, botGapMs: number): Promise<Claim | { waitMs: number } | undefined> {
-      const token = randomUUID().slice(-12);
-      const { result, attachment } = await persist(
-        () =>
-          inLane<Pick<Claim, 'trusted' | 'mayHaveAlias'> & { item?: StoredItem; waitMs?: number }>('claim', {
-            ...lane,
-            token,
-            host,
-            botGapMs,
-          }),
-        stopping,
-      );
-      const { item, trusted, mayHaveAlias, waitMs } = result;
-      if (!item?.delivery?.claim) return waitMs === undefined ? undefined : { waitMs };
-      const revision = parseStored<StoredRevision>(attachment, 'source');
-      const post = revision && postOf(item, revision, item.delivery.claim.part);
-      return { token, item, trusted, mayHaveAlias, content: post && { post, hash: hashOf(item, revision) } };
+    async claimNext(lane: Lane, botGapMs: number): Promise<Turn> {
+      const next = { ...lane, token: newToken(), host, botGapMs };
+      return turnOf(await persist(() => inLane<TurnResult>('claim', { next }), stopping), next.token);
     },
 
     async refuse({ item, token }: Claim, failure: RecheckFailure): Promise<void> {
-      await endClaim('stop', { id: item.id, token, failure: storable(failure) });
+      await endClaim('stop', () => ({ id: item.id, token, failure: storable(failure) }));
     },
 
     /** Has the store check the claimed content against the approval, and open an attempt. Nothing means: make no call. */
@@ -164,14 +164,23 @@ export function openLedger(store: Store, host: string, stopping: AbortSignal, gi
       });
     },
 
-    settle({ itemId, token, number, failures }: OpenAttempt, outcome: Outcome) {
-      return endClaim<{ more: boolean }>('settle', {
+    /** Records the outcome. Given a lane, the same script claims its next post, unless this host is stopping. */
+    async settle(
+      { itemId, token, number, failures }: OpenAttempt,
+      outcome: Outcome,
+      lane?: Lane,
+      botGapMs = 0,
+    ): Promise<Turn> {
+      const nextToken = newToken();
+      const reply = await endClaim<TurnResult>('settle', () => ({
         id: itemId,
         token,
         attempt: number,
         outcome: storable(outcome),
         backOffMs: backOffMs(failures, store.windows),
-      });
+        next: lane && !stopping.aborted ? { ...lane, token: nextToken, host, botGapMs } : undefined,
+      }));
+      return turnOf(reply, nextToken);
     },
 
     found: (bot: string, ref: PartRef, receipt: Receipt) =>

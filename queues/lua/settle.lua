@@ -1,14 +1,16 @@
 -- @include ledger
+-- @include claim
 -- Records what a platform call came to. An answer to a claim that has since been resolved still counts, as evidence.
 -- args     id, token, attempt, outcome, backOffMs (the wait before the part is tried again, if it is)
--- result   more: whether the lane has anything left
-local item = load(args.id)
-if not item then return { more = true } end
-local attempt, lane, outcome = find_attempt(item, args.attempt), lane_of(item), args.outcome
-
+--          next, if the host goes on with the lane
+-- result   that of `claim_next`; without `next`, a wait of 0
 local function rest_of_lane()
-  return { more = call('EXISTS', P .. 'lane:' .. lane) == 1 }
+  return args.next and claim_next() or { waitMs = 0 }
 end
+
+local item = load(args.id)
+if not item then return rest_of_lane() end
+local attempt, lane, outcome = find_attempt(item, args.attempt), lane_of(item), args.outcome
 
 -- A failover may forget an attempt that no replica had, and so had no call. Its number may be another claim's by now.
 if not attempt or attempt.token ~= args.token then

@@ -27,7 +27,7 @@ export const GUARDS = {
   },
   order: {
     finding: 'reordered',
-    file: 'queues/lua/claim.lua',
+    file: 'queues/lua/parts/claim.lua',
     text: "'lane:' .. lane, 0, 0)",
     becomes: "'lane:' .. lane, -1, -1)",
   },

@@ -74,8 +74,8 @@ test("an attempt that a failover forgot cannot settle another host's attempt of 
   const live = await promoted.begin(await promoted.claimNext(LANE, 0), 1);
   expect([forgotten.veto, live.veto, live.number]).toEqual([expect.any(String), undefined, forgotten.number]);
 
-  await promoted.settle(forgotten, NOT_SENT, []);
-  await promoted.settle(live, SENT, []);
+  await promoted.settle(forgotten, NOT_SENT);
+  await promoted.settle(live, SENT);
   expect(await promoted.stateOf(draft)).toBe('sent');
 });
 
@@ -86,7 +86,7 @@ test('a claim whose attempt a failover forgot is released, and does not block it
   await eventually(() => world.draft('replicates the claim'));
   const promoted = await promote();
 
-  await promoted.settle(await old.begin(claim, 1), NOT_SENT, []);
+  await promoted.settle(await old.begin(claim, 1), NOT_SENT);
   expect(await promoted.stateOf(draft)).toBe('approved');
 });
 

@@ -1,5 +1,5 @@
 // Delivery. One claim makes at most one platform call, for one part, so every call has had every check.
-import type { AttemptTerms, Claim, OpenAttempt } from '../../queues/ledger.ts';
+import type { AttemptTerms, Claim, Lane, OpenAttempt, Turn } from '../../queues/ledger.ts';
 import { destinationOf } from '../../shared/describe.ts';
 import { envelopeOf } from '../../shared/model/flat-item.ts';
 import type { Outcome } from '../../shared/model/outcome.ts';
@@ -10,35 +10,38 @@ import { checkClaim } from './checks.ts';
 import { fileReader, withUploadDeadline } from './files.ts';
 import type { Publisher } from './publisher.ts';
 
-export async function drainLane(publisher: Publisher, chat: string): Promise<{ againInMs: number } | undefined> {
-  const { bot, config, ledger, stopping } = publisher;
-  while (!stopping.aborted) {
-    const botGapMs = config.current().delivery.pacing ? FACTS[bot.platform].botGapMs : 0;
-    const claim = await ledger.claimNext({ bot: bot.key, chat }, botGapMs);
-    if (!claim) return;
-    if (!('waitMs' in claim)) {
-      if ((await deliver(publisher, claim, chat)) === 'lane is empty') return;
-    } else if (claim.waitMs > 0) return { againInMs: claim.waitMs };
-  }
-  return { againInMs: 0 };
+const ASK_AGAIN = { waitMs: 0 };
+
+function botGapMs({ bot, config }: Publisher): number {
+  return config.current().delivery.pacing ? FACTS[bot.platform].botGapMs : 0;
 }
 
-async function deliver(publisher: Publisher, claim: Claim, chat: string): Promise<'lane is empty' | undefined> {
+export async function drainLane(publisher: Publisher, chat: string): Promise<{ againInMs: number } | undefined> {
+  const lane = { bot: publisher.bot.key, chat };
+  let turn: Turn = ASK_AGAIN;
+  while (turn) {
+    if (!('waitMs' in turn)) turn = await deliver(publisher, turn, lane);
+    else if (turn.waitMs > 0 || publisher.stopping.aborted) return { againInMs: turn.waitMs };
+    else turn = await publisher.ledger.claimNext(lane, botGapMs(publisher));
+  }
+}
+
+async function deliver(publisher: Publisher, claim: Claim, lane: Lane): Promise<Turn> {
   const { ledger, log } = publisher;
   const { item } = claim;
   const checked = await checkClaim(publisher, claim);
   if (checked.kind !== 'ready') {
     if (checked.cause !== item.delivery?.delayReason) log.warn({ item: item.id, cause: checked.cause }, 'not sent');
     await ledger.refuse(claim, checked);
-    return;
+    return ASK_AGAIN;
   }
   const { prepared } = checked;
-  const attempt = await ledger.begin(claim, { ...termsFor(publisher, item, chat), prepared });
-  if (!attempt) return;
+  const attempt = await ledger.begin(claim, { ...termsFor(publisher, item, lane.chat), prepared });
+  if (!attempt) return ASK_AGAIN;
   const outcome = await call(publisher, item, attempt, prepared);
-  const { more } = await ledger.settle(attempt, outcome);
+  const next = await ledger.settle(attempt, outcome, lane, botGapMs(publisher));
   announce(publisher, item, outcome);
-  return more ? undefined : 'lane is empty';
+  return next;
 }
 
 async function call(

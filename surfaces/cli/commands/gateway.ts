@@ -43,14 +43,15 @@ function parseRoles(values: string[]): Role[] {
   });
 }
 
-const MANY_BOTS = 50;
-
 /**
- * On a large machine V8 lets garbage grow to three times the live heap, which is large with many bots. Collecting more
- * often costs throughput, so a small heap is left alone.
+ * V8 lets garbage grow to three times the live heap, and takes loading code for a sign that it needs a large nursery.
+ * This holds the first to a half, and keeps the nursery small until the function that it returns is called.
  */
-async function collectGarbageSooner(): Promise<void> {
-  (await import('node:v8')).setFlagsFromString('--heap-growing-percent=50');
+async function keepHeapSmall(): Promise<() => void> {
+  const { setFlagsFromString } = await import('node:v8');
+  setFlagsFromString('--heap-growing-percent=50');
+  setFlagsFromString('--semi-space-growth-factor=1');
+  return () => setFlagsFromString('--semi-space-growth-factor=2');
 }
 
 async function run(roles: Role[], flags: Flags): Promise<void> {
@@ -58,6 +59,7 @@ async function run(roles: Role[], flags: Flags): Promise<void> {
   const smtp = smtpListenOf(flags);
   if (roles.length === 0) throw new OutboxError('INVALID_INPUT', `--roles needs some of: ${ALL_ROLES.join(', ')}.`);
   const stop = stopRequested();
+  const codeIsLoaded = await keepHeapSmall();
   const [{ openLog }, { startGateway }, { upgradeWait }] = await Promise.all([
     import('../../gateway/log.ts'),
     import('../../gateway/gateway.ts'),
@@ -67,11 +69,11 @@ async function run(roles: Role[], flags: Flags): Promise<void> {
   const waiting = upgradeWait(log, roles.includes('api') ? { host, port } : undefined, stop);
   await withOutbox(async (outbox) => {
     waiting.end();
-    if (outbox.config.current().bots.size >= MANY_BOTS) await collectGarbageSooner();
     const gateway = await startGateway(outbox, log, roles, { host, port });
     let listener: Running | undefined;
     try {
       if (smtp) listener = await (await import('../../smtp/listener.ts')).startSmtpListener(outbox, log, smtp);
+      codeIsLoaded();
       log.info({ roles: roles.join(',') }, 'ready');
       await stop;
       log.info('stopping; finishing the calls in flight');
