@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { visitDueItems } from '../../queues/sweep.ts';
 import { DAY } from '../../shared/limits.ts';
-import { ACTION_NAMES, ACTIONS, offeredActions, viewedOf } from '../../shared/model/actions.ts';
+import { ACTION_NAMES, ACTIONS, offeredActions, offeredAmendments, viewedOf } from '../../shared/model/actions.ts';
 import { STATES } from '../../shared/model/life-cycle.ts';
 import { REFUSED, SENT, startIdleWorld, TWO_PARTS, UNKNOWN } from '../support/by-hand.ts';
 import { GATED } from '../support/world.ts';
@@ -50,6 +50,7 @@ const SITUATIONS = [
   ['failed', 'past its deadline', urgent(TWO_PARTS), approve, attempt(SENT), attempt(REFUSED), waitPastDeadline],
   ['sent', '', draft, approve, attempt(SENT)],
   ['rejected', '', draft, take('reject')],
+  ['cancelled', '', draft, (world, { id }) => host(world).cancel({ id })],
   ['expired', '', draft, waitPastDeadline],
   ['abandoned', '', draft, approve, attempt(UNKNOWN), take('abandon')],
   ['awaiting_approval', 'a tool call', toolCall],
@@ -78,7 +79,8 @@ test.each(SITUATIONS)('%s %s: the store accepts each offered action, and no othe
       () => undefined,
       ({ code }) => code,
     );
-    if (offeredActions(before, ladders, (await world.person.status({})).now).includes(name))
+    const { now } = await world.person.status({});
+    if ([...offeredActions(before, ladders, now), ...offeredAmendments(before, now)].includes(name))
       expect(refusal, name).toBeUndefined();
     // These are edits, which the store takes in more situations than they are offered in.
     else if (![...SETS_TIME, 'send-now'].includes(name)) expect(refusal, name).toMatch(/^(CONFLICT|INVALID_INPUT)$/);
