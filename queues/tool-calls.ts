@@ -4,6 +4,7 @@ import { checkToolName } from '../shared/draft.ts';
 import { OutboxError } from '../shared/errors.ts';
 import { refuseIfBroken } from '../shared/gate.ts';
 import { LIMITS } from '../shared/limits.ts';
+import type { Item } from '../shared/model/item.ts';
 import { hashOf } from '../shared/model/revision.ts';
 import type { StoredItem } from '../shared/model/stored-item.ts';
 import { actorOf, producerOf } from '../shared/principal.ts';
@@ -71,8 +72,13 @@ export const proposeToolCall: Handler<'proposeToolCall'> = async (
 async function answerWithEdit({ store, principal }: Request, stored: StoredItem) {
   const { text } = (await readRevision(store, stored)).source;
   const item = { ...present(stored, principal), arguments: parseJson(text) };
+  return { item, claimed: false, message: editRefusal(item, text) };
+}
+
+/** What a caller that would run its own arguments is told of an edited call. */
+function editRefusal(item: Item, argumentsJson: string): string {
   const next = item.state === 'approved' ? 'To run it, call it again with exactly these' : 'They are now';
-  return { item, claimed: false, message: `${sentenceFor(item)}\n${next}: ${text}` };
+  return `${sentenceFor(item)}\n${next}: ${argumentsJson}`;
 }
 
 /** What this host's config says of the call, which the claim checks again. */
@@ -97,10 +103,15 @@ async function readToolCall(request: Request, id: string) {
   throw new OutboxError('CONFLICT', `${id} is a message. Only its bot can send it.`);
 }
 
-export const claim: Handler<'claim'> = async (request, { id, claimToken }) => {
+export const claim: Handler<'claim'> = async (request, { id, claimToken, acceptEdits }) => {
   const stored = await readToolCall(request, id);
   // Read first: once the approval is taken, nothing may fail before the answer.
   const revision = await readRevision(request.store, stored);
+  // Refused in any state, since an approval may come before the script runs. An edit after this read fails on the hash.
+  if (stored.content.edited && !acceptEdits) {
+    const refusal = editRefusal(present(stored, request.principal), revision.source.text);
+    throw new OutboxError('CONFLICT', `Not claimed: a claim of an edited call needs "acceptEdits": true.\n${refusal}`);
+  }
   const terms = { token: tokenOf(claimToken), hash: hashOf(stored, revision), ...claimTerms(request, stored) };
   const call = { personality: stored.personality, tool: stored.action.tool, argumentsJson: revision.source.text };
   const { item } = await withRuling(request.store, call, (ruling) =>

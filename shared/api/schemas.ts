@@ -293,7 +293,15 @@ export const SCHEMAS = {
     }),
   },
   claim: {
-    input: z.strictObject({ id: name, claimToken, idempotencyKey }),
+    input: z.strictObject({
+      id: name,
+      claimToken,
+      acceptEdits: z
+        .boolean()
+        .optional()
+        .describe("The caller runs the answer's `arguments`. Without this, a call that a person has edited is refused"),
+      idempotencyKey,
+    }),
     output: proposal.extend({
       arguments: z.unknown().describe('Run the tool with these. A person may have edited them'),
     }),

@@ -53,7 +53,7 @@ export async function askToRun(api: OutboxApi, call: ToolCall, asking: Asking): 
 export async function askToResume(api: OutboxApi, call: Cleared, signal?: AbortSignal): Promise<Cleared | Withheld> {
   const { item, claimToken } = call;
   try {
-    await api.claim({ id: item.id, claimToken });
+    await api.claim({ id: item.id, claimToken, acceptEdits: true });
     signal?.throwIfAborted();
     return call;
   } catch (cause) {
@@ -110,7 +110,7 @@ async function proposeAndClaim(
       if (again.claimed) return { kind: 'cleared', item: again.item, arguments: args, claimToken };
       return { kind: 'refused', item: again.item, message: again.message };
     }
-    const claimed = await api.claim({ id: item.id, claimToken });
+    const claimed = await api.claim({ id: item.id, claimToken, acceptEdits: true });
     const approved = canonicalJson(claimed.arguments);
     const editNotice =
       approved === canonicalJson(args)

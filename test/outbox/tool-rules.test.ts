@@ -184,7 +184,8 @@ test('after an edit only the new arguments can run, and a caller that would run 
   for (const edit of [{ body: '{“cents”: 1}' }, { arguments: [1] }, { arguments: {}, sendAt: null }, {}])
     await expect(person.edit({ id, ...edit })).rejects.toMatchObject({ code: 'INVALID_INPUT' });
   const { item } = await person.edit({ id, revision: 1, arguments: edited });
-  await expect(agent.claim({ id })).rejects.toThrow('awaiting_approval');
+  await expect(agent.claim({ id, acceptEdits: true })).rejects.toThrow('awaiting_approval');
+  await expect(agent.claim({ id })).rejects.toThrow(/NOT run.*They are now: \{"cents":2\.50\}$/s);
 
   await person.setGate({ personality: 'writer', tool: 'pay', gated: false });
   await world.approve(item);
@@ -194,7 +195,12 @@ test('after an edit only the new arguments can run, and a caller that would run 
       item: { id, state: 'approved', arguments: edited },
       message: expect.stringMatching(/NOT run.*exactly these: \{"cents":2\.50\}$/s),
     });
-  expect(await agent.claim({ id })).toMatchObject({
+  for (const more of [{}, { acceptEdits: false }, { claimToken: 'a-token-of-sixteen-or-more' }])
+    await expect(agent.claim({ id, ...more })).rejects.toMatchObject({
+      code: 'CONFLICT',
+      message: expect.stringMatching(/acceptEdits.*NOT run.*exactly these: \{"cents":2\.50\}$/s),
+    });
+  expect(await agent.claim({ id, acceptEdits: true })).toMatchObject({
     arguments: edited,
     message: expect.stringContaining('edited the arguments'),
   });
