@@ -338,7 +338,7 @@ export const ACTIONS: Record<ActionName, ItemAction> = {
   },
   correct: {
     label: 'Correct',
-    key: 'm',
+    key: 'p',
     publishes: true,
     participle: 'corrected',
     done: 'Correction proposed, as a new item.',
