@@ -44,6 +44,7 @@ test('approved in time: it is posted, and the record has every field but the tex
       contentHash: item.contentHash,
       state: 'approved',
       routeVersion: item.routeVersion,
+      uncertainty: 'no account context',
       rule: 'gated',
       expiresAt: item.createdAt + 15 * MINUTE,
       owner: 'support-approver',

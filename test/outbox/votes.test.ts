@@ -41,7 +41,9 @@ test('a person counts once however they come in, nobody else counts, and an edit
   expect(votesLine(await approve(world.annByPhone, item))).toBe('Approved by Ann. Needs 1 more: cy-dee.');
   for (const api of [world.unlinked, world.person])
     await expect(approve(api, item)).rejects.toThrow('linked to nobody');
-  await expect(world.bob.decide({ id: item.id, decision: 'approve', always: true })).rejects.toThrow('ladder is off');
+  await expect(world.bob.decide({ id: item.id, decision: 'approve', always: true })).rejects.toThrow(
+    'nothing can be trusted',
+  );
   expect((await approve(world.bob, item)).state).toBe('awaiting_approval');
 
   const edited = (await world.bob.edit({ id: item.id, body: 'edited' })).item;
