@@ -8,6 +8,8 @@ export interface StoreAddress {
   prefix: string;
   /** How many replicas must acknowledge each write. */
   replicas: number;
+  /** Where the server keeps its files, if it is the embedded one. */
+  folder?: string;
   /** Why the server is down, where that is known. Operations fail with it. */
   outage?(): Error | undefined;
 }

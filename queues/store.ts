@@ -31,6 +31,8 @@ export interface Store {
   changes: Changes;
   /** What every key of this outbox starts with, in any format. The format marker is right under it. */
   root: string;
+  /** Where the embedded server keeps its files. */
+  folder?: string | undefined;
   key(name: string): string;
   /** Runs commands that change nothing of record. */
   read<Result>(commands: (redis: Redis) => Promise<Result>): Promise<Result>;
@@ -106,6 +108,7 @@ export async function connectStore(address: StoreAddress, options: StoreOptions 
     jobs,
     changes,
     root,
+    folder: address.folder,
     key,
     evaluate,
     read: (commands) => send('read', commands),

@@ -117,6 +117,7 @@ export function plural(count: number, noun: string): string {
 
 export function fileSize(bytes: number): string {
   if (bytes < 1024) return `${bytes} B`;
+  if (bytes >= 2 ** 30) return `${(bytes / 2 ** 30).toFixed(1)} GiB`;
   return bytes < 1024 * 1024 ? `${Math.round(bytes / 1024)} KiB` : `${(bytes / 1024 / 1024).toFixed(1)} MiB`;
 }
 

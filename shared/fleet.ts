@@ -30,6 +30,16 @@ export const pauseSchema = pauseScopeSchema.extend({
   again: pausedSchema.optional().describe('The latest further pause on the same scope'),
 });
 
+const storageSchema = z.object({
+  bytes: z.int().describe('The memory that the whole Redis server uses'),
+  limitBytes: z.int().optional().describe("Its maxmemory, or else its machine's memory"),
+  growthBytesPerDay: z.int().optional().describe('The average since `measuredSince`, once that is a day ago'),
+  measuredSince: z.int().optional(),
+  diskBytes: z.int().optional().describe('The append-only file'),
+  freeDiskBytes: z.int().optional().describe('Known only for the embedded store'),
+  lastBackupAt: z.int().optional().describe('When the last complete export began'),
+});
+
 export const statusSchema = z.object({
   now: z.int(),
   hosts: z.array(hostSchema),
@@ -46,6 +56,7 @@ export const statusSchema = z.object({
   policyDrift: z.boolean().describe('Live hosts disagree on policy'),
   pauses: z.array(pauseSchema),
   quorumProblems: z.array(z.string()).optional().describe("This host's policies that nobody could satisfy"),
+  storage: storageSchema.optional().describe('Absent for a key that is limited to some personalities'),
 });
 
 const histogramSchema = z.object({
@@ -66,4 +77,5 @@ export type HostReport = z.infer<typeof hostSchema>;
 export type PauseScope = z.infer<typeof pauseScopeSchema>;
 export type Pause = z.infer<typeof pauseSchema>;
 export type Status = z.infer<typeof statusSchema>;
+export type Storage = z.infer<typeof storageSchema>;
 export type Activity = z.infer<typeof activitySchema>;

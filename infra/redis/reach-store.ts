@@ -32,5 +32,13 @@ async function reachExternal(folder: string, env: NodeJS.ProcessEnv): Promise<Re
 async function reachEmbedded(folder: string, env: NodeJS.ProcessEnv): Promise<ReachedStore> {
   const { joinEmbeddedStore } = await import('./embedded-store.ts');
   const { socketPath, outage, release } = await joinEmbeddedStore(folder, env.PATH ?? process.env.PATH);
-  return { redis: { path: socketPath }, prefix: DEFAULT_PREFIX, replicas: 0, kind: 'embedded', outage, release };
+  return {
+    redis: { path: socketPath },
+    prefix: DEFAULT_PREFIX,
+    replicas: 0,
+    kind: 'embedded',
+    folder,
+    outage,
+    release,
+  };
 }

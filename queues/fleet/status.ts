@@ -6,12 +6,13 @@ import type { Handler } from '../outbox.ts';
 import { readPauses } from '../pauses.ts';
 import { readHosts } from './hosts.ts';
 import { limitedTo } from './limited-status.ts';
+import { readStorage } from './storage.ts';
 
 export const status: Handler<'status'> = async (request) => {
   const { store, config, principal } = request;
   const now = await store.now();
   const { personalities } = principal;
-  const [hosts, pauses, usedBots, counts, oldestWaitingAt, unmet] = await Promise.all([
+  const [hosts, pauses, usedBots, counts, oldestWaitingAt, unmet, storage] = await Promise.all([
     readHosts(store, now),
     readPauses(store),
     store.read((redis) => redis.smembers(store.key('bots'))),
@@ -21,6 +22,7 @@ export const status: Handler<'status'> = async (request) => {
     ),
     oldestCreatedAt(store, { states: WAITING_STATES, personalities }),
     quorumProblems(request),
+    personalities ? undefined : readStorage(store, now),
   ]);
 
   const live = hosts.filter((host) => host.live);
@@ -45,5 +47,6 @@ export const status: Handler<'status'> = async (request) => {
     policyDrift: new Set(live.map((host) => host.policyDigest)).size > 1,
     pauses,
     quorumProblems: unmet,
+    storage,
   });
 };

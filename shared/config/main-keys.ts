@@ -1,5 +1,5 @@
-// config.yaml also holds the keys of other Ethos features, so an unknown key is skipped. One that is a slip away from
-// ours is refused: a skipped `delivery.unconfirmd: hold` would send a post twice.
+// config.yaml also holds the keys of other Ethos features, so an unknown key is skipped, with a warning if it is under
+// a prefix of ours. One that is a slip away from ours is refused: a skipped `delivery.unconfirmd: hold` would send a post twice.
 
 import { FACTS } from '../platforms/facts.ts';
 import { isPlatform, PLATFORMS, type Platform } from '../platforms/platform.ts';
@@ -20,6 +20,12 @@ const SAME_FIELDS = [
 ];
 const NUMBER = /\.\d+(?=\.|$)/;
 const MAX_REPORTED = 20;
+
+/** Not `channel_filter`, `retention` or `web`, under which Ethos has settings of its other features. */
+const OWN_PREFIXES = [
+  ...PLATFORMS.map((platform) => `${FACTS[platform].roster.list}.0`),
+  ...['delivery', 'limits', 'notify', 'webhooks.0', 'auth.oidc'],
+].map((prefix) => `${folded(prefix)}.`);
 
 /** A line that was meant for a bot's entry and cannot be read as part of it. */
 export interface BotSlip {
@@ -59,7 +65,12 @@ export function checkMainKeys(main: Settings, findings: Findings) {
       findings.warnings.add(located(line, `${line.key} is set again on line ${last.line}, which wins. Keep only one.`));
     }
     const { cause, meant = '' } = slipIn(line, known) ?? {};
-    if (!cause) continue;
+    if (!cause) {
+      if (isUnknownUnderOwnPrefix(line, known) && findings.warnings.size < MAX_REPORTED) {
+        findings.warnings.add(located(line, `unknown key ${quoted(line.key)}, which has no effect here.`));
+      }
+      continue;
+    }
     const message = located(line, cause);
     const [, entry = '', list = ''] = /^((.*?)\.\d+)\./.exec(meant) ?? [];
     const platform = PLATFORMS.find((name) => FACTS[name].roster.list === list);
@@ -75,6 +86,13 @@ export function checkMainKeys(main: Settings, findings: Findings) {
 
 function patternOf(key: string): string {
   return folded(key.replace(NUMBER, '.0'));
+}
+
+function isUnknownUnderOwnPrefix(line: KeyLine, known: Known): boolean {
+  // Any other key may have run on into its value, which may be a token.
+  if (!/^[\w.-]+$/.test(line.key) || wordOf(line) === undefined) return false;
+  const key = patternOf(line.key);
+  return !known.has(key) && OWN_PREFIXES.some((prefix) => key.startsWith(prefix));
 }
 
 function slipIn(line: KeyLine, known: Known): { cause: string; meant?: string } | undefined {

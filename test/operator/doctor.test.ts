@@ -4,6 +4,7 @@ import { expect, onTestFinished, test } from 'vitest';
 import { startDiscord } from '../../infra/stand-ins/discord.ts';
 import { telegramResult } from '../../infra/stand-ins/telegram.ts';
 import { examine } from '../../surfaces/cli/doctor/doctor.ts';
+import { reportOf } from '../../surfaces/cli/doctor/report.ts';
 import { freePort, startRedisServer } from '../support/redis-server.ts';
 import { bot, CHAT, GATED, SLACK_CHANNEL, startWorld, TELEGRAM_TOKEN, UNGATED } from '../support/world.ts';
 
@@ -35,6 +36,11 @@ test('a sound set-up exits 0, and nothing is posted', async () => {
     ]),
   );
   expect([...world.telegram.posts, ...world.slack.posts]).toEqual([]);
+
+  const healthy = json.findings.filter(({ level }) => level !== 'warning');
+  expect(reportOf(healthy)).toMatch(/^(ok {2}.*\n){4,9}\n0 errors, 0 warnings\..*$/);
+  expect(reportOf(healthy)).toMatch(/^ok +storage +[\d.]+ \w+ in memory.*no backup yet/m);
+  expect(reportOf(healthy, { verbose: true })).toContain('a2a_send');
 });
 
 test('a bad token exits 1 with a fix, and the token is not shown', async () => {

@@ -1,12 +1,14 @@
 // One scheduled job that any host may run. Each renews the schedule with its heartbeat, so losing it loses seconds.
 import { sealAudit } from '../../queues/audit/seal.ts';
 import { dropUnneededFiles } from '../../queues/files/sweep.ts';
+import { sampleSize } from '../../queues/fleet/storage.ts';
 import { KEEP_FEW, QUEUES } from '../../queues/jobs.ts';
 import type { Store } from '../../queues/store.ts';
 import { visitDueItems, wakePendingWork } from '../../queues/sweep.ts';
 import { clip, plural } from '../../shared/describe.ts';
 import { abortableSleep } from '../abortable-sleep.ts';
 import { type StartRole, troubleReporter, type WorkerContext } from '../role.ts';
+import { applyRetention } from './retention.ts';
 
 /** Each task runs even if another has failed. */
 export async function reconcile(store: Store): Promise<void> {
@@ -43,20 +45,32 @@ export const startReconciler: StartRole = async (context) => {
   await renew();
   const timer = setInterval(renew, store.windows.heartbeatMs);
 
-  // A scheduled post cannot wait for the next job.
   const stopping = new AbortController();
-  const watching = (async () => {
-    while (!stopping.signal.aborted) {
-      await abortableSleep(store.windows.dueCheckMs, stopping.signal);
-      await visitDueItems(store).catch(reportTrouble);
+  const { signal } = stopping;
+  async function repeat(everyMs: number, task: () => Promise<unknown>, report = reportTrouble) {
+    for (;;) {
+      await abortableSleep(everyMs, signal);
+      if (signal.aborted) return;
+      await task().catch((error) => signal.aborted || report(error));
     }
-  })();
+  }
+  const loops = [
+    // A scheduled post cannot wait for the next job.
+    repeat(store.windows.dueCheckMs, () => visitDueItems(store)),
+    // Outside the job, since a long prune would hold up every deadline.
+    repeat(
+      store.windows.heartbeatMs,
+      () => applyRetention(context, signal),
+      troubleReporter(log, 'pruning was interrupted'),
+    ),
+    repeat(store.windows.heartbeatMs, () => sampleSize(store)),
+  ];
 
   return {
     async stop() {
       clearInterval(timer);
       stopping.abort();
-      await Promise.all([consumer.close(), watching]);
+      await Promise.all([consumer.close(), ...loops]);
     },
   };
 };

@@ -1,9 +1,11 @@
 import { countAuditRows, storeRecords } from '../../../queues/archive/read-store.ts';
 import type { Problem } from '../../../queues/archive/restore-items.ts';
 import { auditChain } from '../../../queues/audit/chain.ts';
+import { recordBackup } from '../../../queues/fleet/storage.ts';
 import { countItems } from '../../../queues/listing.ts';
 import type { Request } from '../../../queues/outbox.ts';
 import { wholeChain, withEnd } from '../../../shared/audit/chain.ts';
+import { messageOf } from '../../../shared/errors.ts';
 import { revealLine } from '../../../shared/text/invisible.ts';
 import type { Progress } from '../progress.ts';
 import { type BackupRecord, framed } from './backup-file.ts';
@@ -26,7 +28,11 @@ export async function exportBackup(request: Request, file: string | undefined, p
   // The log is read last, so that it holds the rows of every item in the backup.
   const log = withEnd(wholeChain((input) => auditChain(request, input)));
   const records = storeRecords(store, (damaged) => written.damagedFiles.push(damaged));
-  await writeLines(file, jsonLines(tallied(framed(await store.now(), records, log))));
+  const startedAt = await store.now();
+  await writeLines(file, jsonLines(tallied(framed(startedAt, records, log))));
+  await recordBackup(store, startedAt).catch((error) =>
+    process.stderr.write(`The backup is complete, but \`ethos status\` will not know of it: ${messageOf(error)}\n`),
+  );
   // On standard error, since the backup itself may be on standard output.
   for (const { id, problem } of written.damagedFiles)
     process.stderr.write(`${revealLine(`NOT backed up: ${id}, since ${problem}. Upload it again.`)}\n`);

@@ -16,19 +16,32 @@ function onStore<Result>(verb: string, use: (request: Request) => Promise<Result
   throw new OutboxError('INVALID_INPUT', `\`ethos outbox ${verb}\` works on the store itself, not over HTTP. ${fix}`);
 }
 
-async function prune(request: Request, ageMs: number, progress: Progress) {
-  const { pruneItems } = await import('../../../queues/archive/prune.ts');
+interface PruneOptions {
+  olderThan: number;
+  dryRun?: boolean;
+}
+
+async function prune(request: Request, { olderThan, dryRun }: PruneOptions, progress: Progress) {
+  const { countPrunable, pruneItems } = await import('../../../queues/archive/prune.ts');
+  const { leftOnDiskLine, rewriteAof } = await import('../../../queues/archive/rewrite-aof.ts');
   const { countItems } = await import('../../../queues/listing.ts');
-  const before = Math.max((await request.store.now()) - ageMs, 0);
-  const pruned = await pruneItems(
-    request,
-    before,
-    progress('Pruning', await countItems(request.store, { states: FINISHED_STATES })),
+  const before = Math.max((await request.store.now()) - olderThan, 0);
+  const described = (count: number) => `${plural(count, 'item')} that finished before ${isoTime(before)}`;
+  const onPage = progress(
+    dryRun ? 'Counting' : 'Pruning',
+    await countItems(request.store, { states: FINISHED_STATES }),
   );
-  return {
-    json: { pruned, before },
-    text: `Pruned ${plural(pruned, 'item')} that finished before ${isoTime(before)}. Audit rows are kept.`,
-  };
+  if (dryRun) {
+    const wouldPrune = await countPrunable(request, before, onPage);
+    return {
+      json: { pruned: 0, wouldPrune, before },
+      text: `Would prune ${described(wouldPrune)}. Nothing was changed.`,
+    };
+  }
+  const pruned = await pruneItems(request, before, onPage);
+  const warning = leftOnDiskLine(await rewriteAof(request.store));
+  const lines = [`Pruned ${described(pruned)}. Audit rows are kept.`, warning && revealLine(warning)];
+  return { json: { pruned, before, warning }, text: lines.filter(Boolean).join('\n') };
 }
 
 export const backupCommands: Commands = ({ outbox }) => {
@@ -71,9 +84,10 @@ export const backupCommands: Commands = ({ outbox }) => {
       'those that finished longer ago than this, such as 90d',
       duration('--older-than'),
     )
+    .option('--dry-run', 'only say how many would go')
     .action(
-      printing(({ olderThan }: { olderThan: number }) =>
-        withProgress((progress) => onStore('prune', (request) => prune(request, olderThan, progress))),
+      printing((options: PruneOptions) =>
+        withProgress((progress) => onStore('prune', (request) => prune(request, options, progress))),
       ),
     );
 };

@@ -5,9 +5,11 @@ export const doctorCommand: Commands = ({ root }) => {
   root
     .command('doctor')
     .description('Check the config, Redis, the bots and the fleet, and list what is not gated. Posts nothing')
+    .option('--verbose', 'show every check, and what is never gated')
     .action(
-      printing(async () => {
-        const { examine, reportOf, summaryOf } = await import('../doctor/doctor.ts');
+      printing(async ({ verbose }: { verbose?: boolean }) => {
+        const { examine } = await import('../doctor/doctor.ts');
+        const { reportOf, summaryOf } = await import('../doctor/report.ts');
         const findings = await examine(process.env);
         const first = findings.find(({ level }) => level === 'error');
         if (first) process.exitCode = 1;
@@ -15,7 +17,8 @@ export const doctorCommand: Commands = ({ root }) => {
           ok: false,
           error: { code: 'UNHEALTHY', message: `${summaryOf(findings)} The first: ${first.message}` },
         };
-        return { json: { ...failure, findings }, text: reportOf(findings) };
+        const colour = process.stdout.isTTY && !process.env.NO_COLOR;
+        return { json: { ...failure, findings }, text: reportOf(findings, { verbose, colour }) };
       }),
     );
 };

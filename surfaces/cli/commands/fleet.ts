@@ -2,6 +2,7 @@ import type { Command } from 'commander';
 import type { Input } from '../../../shared/api/schemas.ts';
 import { describeScope, hostNoticeLine } from '../../../shared/describe.ts';
 import type { Pause, PauseScope, Status } from '../../../shared/fleet.ts';
+import { storageConcerns, storageLine } from '../../../shared/storage-health.ts';
 import { reveal, revealLine } from '../../../shared/text/invisible.ts';
 import type { Commands } from '../command-groups.ts';
 import { itemTable } from '../item-view.ts';
@@ -15,7 +16,7 @@ function pauseLine(pause: Pause): string {
   return revealLine(`Paused: ${describeScope(pause)}, ${reasons.join('; again ')}`);
 }
 
-function concernsOf({ hosts, bots, counts, pauses, policyDrift, quorumProblems = [] }: Status): string[] {
+function concernsOf({ now, storage, hosts, bots, counts, pauses, policyDrift, quorumProblems = [] }: Status): string[] {
   const stuck = counts.failed + counts.unconfirmed;
   return [
     ...pauses.map(pauseLine),
@@ -25,12 +26,13 @@ function concernsOf({ hosts, bots, counts, pauses, policyDrift, quorumProblems =
       .filter((bot) => bot.backlog > 0 && bot.hosts.length === 0)
       .map((bot) => `No live host holds ${bot.key}, which has ${bot.backlog} approved. Start its gateway.`),
     ...(policyDrift ? ['Live hosts have different policies. `ethos doctor` says which.'] : []),
+    ...storageConcerns(storage, now).map(({ message, fix }) => `${message} ${fix}`),
     ...(stuck > 0 ? [`${stuck} failed or unconfirmed: ethos outbox list --state failed,unconfirmed`] : []),
   ];
 }
 
 function statusPage(status: Status): string {
-  const { now, hosts, bots, counts, oldestWaitingAt } = status;
+  const { now, hosts, bots, counts, oldestWaitingAt, storage } = status;
   const hostRows = hosts.map((host) => [
     host.id,
     host.live ? 'live' : `silent ${Math.round((now - host.seenAt) / 1000)} s`,
@@ -51,6 +53,7 @@ function statusPage(status: Status): string {
       : 'No host is running. Start one with `ethos gateway start`.',
     bots.length > 0 ? table(['BOT', 'PLATFORM', 'BACKLOG', 'HELD BY'], botRows) : 'No bot is configured.',
     `Items: ${items.join(', ') || 'none'}${oldestWaitingAt ? `\nWaiting since: ${isoTime(oldestWaitingAt)}` : ''}`,
+    storage && `Store: ${storageLine(storage, now)}`,
     concernsOf(status).join('\n'),
   ];
   return blocks.filter(Boolean).join('\n\n');

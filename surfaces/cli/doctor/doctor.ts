@@ -1,8 +1,6 @@
 import { loadConfig } from '../../../shared/config/load-config.ts';
 import { stateDirOf } from '../../../shared/config/state-dir.ts';
-import { plural } from '../../../shared/describe.ts';
 import { SECOND } from '../../../shared/limits.ts';
-import { revealLine } from '../../../shared/text/invisible.ts';
 import { checkConfig, checkContacts, checkReviewers, checkTargets } from './files.ts';
 import { AREAS, type Finding } from './finding.ts';
 import { checkFleet } from './fleet.ts';
@@ -29,24 +27,4 @@ export async function examine(env: NodeJS.ProcessEnv, platformTimeoutMs = 8 * SE
     ...listNotGated(config, facts),
   ];
   return AREAS.flatMap((area) => all.filter((finding) => finding.area === area));
-}
-
-export function summaryOf(findings: Finding[]): string {
-  const counts = ['error', 'warning'].map((level) =>
-    plural(findings.filter((finding) => finding.level === level).length, level),
-  );
-  return `${counts.join(', ')}.`;
-}
-
-export function reportOf(findings: Finding[]): string {
-  const sections = AREAS.flatMap((area) => {
-    const lines = findings
-      .filter((finding) => finding.area === area)
-      .flatMap((finding) => [
-        `  ${finding.level.padEnd(9)}${revealLine(finding.message)}`,
-        ...(finding.level === 'ok' ? [] : [`${' '.repeat(11)}Fix: ${revealLine(finding.fix)}`]),
-      ]);
-    return lines.length > 0 ? [[area.toUpperCase(), ...lines].join('\n')] : [];
-  });
-  return [...sections, summaryOf(findings)].join('\n\n');
 }

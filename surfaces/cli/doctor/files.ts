@@ -62,7 +62,7 @@ export function checkTargets(config: Config): Finding[] {
 }
 
 export function checkContacts(config: Config): Finding[] {
-  const { error, warning, note } = findingsIn('contacts');
+  const { error, warning, routine } = findingsIn('contacts');
   const recipients = recipientsOf(config);
   const findings = recipients.flatMap((recipient) => {
     const { name, platform, target } = recipient;
@@ -76,7 +76,7 @@ export function checkContacts(config: Config): Finding[] {
     const fix = 'Set channel_filter.<platform>.ownerUserId (`ethos pair <platform>` finds it), or notify.owner.';
     findings.push(warning('There is no owner, so nobody hears of a draft, a failure or an expiry.', fix));
   } else if (config.notify.escalateTo.length === 0) {
-    findings.push(note('There is no second contact for a draft that nobody answers.', 'Set notify.escalateTo.'));
+    findings.push(routine('There is no second contact for a draft that nobody answers.', 'Set notify.escalateTo.'));
   }
   return findings;
 }

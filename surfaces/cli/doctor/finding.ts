@@ -1,6 +1,7 @@
 export const AREAS = [
   'config',
   'redis',
+  'storage',
   'network',
   'bots',
   'contacts',
@@ -16,14 +17,17 @@ export type Area = (typeof AREAS)[number];
 export type Level = 'error' | 'warning' | 'note';
 
 export type Finding =
-  { area: Area; level: 'ok'; message: string } | { area: Area; level: Level; message: string; fix: string };
+  | { area: Area; level: 'ok'; message: string }
+  | { area: Area; level: Level; message: string; fix: string; routine?: true };
 
 export function findingsIn(area: Area) {
   const at =
     (level: Level) =>
     (message: string, fix: string): Finding => ({ area, level, message, fix });
   const ok = (message: string): Finding => ({ area, level: 'ok', message });
-  return { ok, error: at('error'), warning: at('warning'), note: at('note') };
+  /** A note that is true of a healthy set-up too, so the short report leaves it out. */
+  const routine = (message: string, fix: string): Finding => ({ area, level: 'note', message, fix, routine: true });
+  return { ok, error: at('error'), warning: at('warning'), note: at('note'), routine };
 }
 
 /** A fix gets pasted into a shell, and an agent chooses the names of its tools and targets. */

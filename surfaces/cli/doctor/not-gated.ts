@@ -6,7 +6,7 @@ import { PLATFORMS } from '../../../shared/platforms/platform.ts';
 import { type Finding, findingsIn, shellWord } from './finding.ts';
 import type { StoreFacts } from './store.ts';
 
-const { note } = findingsIn('not gated');
+const { note, routine } = findingsIn('not gated');
 
 function ungatedPathsOf(config: Config, id: string, gate: OutboundPolicy | undefined): Finding[] {
   const file = `personalities/${id}/config.yaml`;
@@ -34,11 +34,14 @@ function exemptionsOf(config: Config): Finding[] {
     if (!owner) return [];
     const senders = [...config.allowlist.keys()].filter((id) => isAllowed(config, id, platform, owner));
     const message = `Posts to the owner's chat, ${platform}:${owner}, are exempt. Allowed there: ${senders.join(', ') || 'nobody'}.`;
-    return note(message, 'Keep that chat out of messaging.json, where a "*" also covers it.');
+    return (senders.length > 0 ? note : routine)(
+      message,
+      'Keep that chat out of messaging.json, where a "*" also covers it.',
+    );
   });
   return [
     ...owners,
-    note(
+    routine(
       "A reply in the turn's own chat is exempt, when a host key states that origin.",
       'Give a host key only to code that the model cannot steer, and agent keys to the rest.',
     ),
@@ -68,10 +71,10 @@ export function listNotGated(config: Config, facts: StoreFacts | undefined): Fin
     ...allowing.map(({ id, personality, tool, when }) =>
       note(`${personality} may call ${tool} with no approval when ${when}.`, `Run \`ethos gate rule remove ${id}\`.`),
     ),
-    note(
+    routine(
       "An MCP server's own tools never pass this gate, unless the agent reaches them through the proxy.",
       'Start each such server as `ethos mcp proxy -- <command>`.',
     ),
-    note('a2a_send never passes this gate.', 'Take it from any agent whose messages need approval.'),
+    routine('a2a_send never passes this gate.', 'Take it from any agent whose messages need approval.'),
   ];
 }

@@ -94,7 +94,7 @@ function targetFindings(config: Config, { bot, reaches }: Probe): Finding[] {
 
 /** The notifier tries every bot, so one that reaches a contact is enough. */
 function contactFindings(config: Config, probes: Probe[]): Finding[] {
-  const { ok, error, warning, note } = findingsIn('contacts');
+  const { ok, error, warning, routine } = findingsIn('contacts');
   return recipientsOf(config).flatMap((recipient) => {
     const { name, platform, target, isOwner } = recipient;
     const messengers = messengersFor(config, recipient);
@@ -104,11 +104,11 @@ function contactFindings(config: Config, probes: Probe[]): Finding[] {
     const reaches = asked.flatMap(({ reaches }) => reaches.get(target) ?? []);
     const through = asked.find(({ reaches }) => reaches.get(target)?.kind === 'reached');
     if (through) return ok(`${who} is known to ${through.bot.key}.`);
-    if (asked.length === 0) return note(`${who} is written to by another host.`, 'Run `ethos doctor` there.');
+    if (asked.length === 0) return routine(`${who} is written to by another host.`, 'Run `ethos doctor` there.');
     const [first] = reaches.filter((reach) => reach.kind !== 'reached');
     if (!first) {
       const why = `no bot signed in, or ${FACTS[platform].label} cannot say without a message`;
-      return note(`${who} was not checked: ${why}.`, 'After the first notice, `ethos status` shows any refusal.');
+      return routine(`${who} was not checked: ${why}.`, 'After the first notice, `ethos status` shows any refusal.');
     }
     const isCertain = reaches.length === messengers.length && reaches.every(({ kind }) => kind === 'refused');
     return (isCertain ? error : warning)(`${who} ${isCertain ? 'cannot' : 'may not'} be reached.`, first.cause);

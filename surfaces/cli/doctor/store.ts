@@ -8,6 +8,7 @@ import type { Output } from '../../../shared/api/schemas.ts';
 import type { Config, OutboundPolicy } from '../../../shared/config/config.ts';
 import { messageOf } from '../../../shared/errors.ts';
 import type { Status } from '../../../shared/fleet.ts';
+import { storageConcerns, storageLine } from '../../../shared/storage-health.ts';
 import { openOutbox } from '../../gateway/open-outbox.ts';
 import { operator } from '../reach.ts';
 import { type Finding, findingsIn } from './finding.ts';
@@ -25,6 +26,13 @@ async function checkDurability(env: NodeJS.ProcessEnv): Promise<Finding[]> {
   if (found.length === 0) return [ok(`${describeServer(address.redis)} reports no setting that could lose data.`)];
   const starts = await checkExternalStore(env).then(Boolean, () => false);
   return found.map(({ severity, problem, fix }) => (severity === 'error' && !starts ? error : warning)(problem, fix));
+}
+
+function checkStorage({ storage, now }: Status): Finding[] {
+  const { ok, warning } = findingsIn('storage');
+  if (!storage) return [];
+  const warnings = storageConcerns(storage, now).map(({ message, fix }) => warning(message, fix));
+  return [ok(`${storageLine(storage, now)}.`), ...warnings];
 }
 
 async function readFacts(config: Config, env: NodeJS.ProcessEnv): Promise<StoreFacts> {
@@ -59,7 +67,7 @@ export async function checkStore(
     if (isExternal) findings.push(...(await checkDurability(env)));
     const facts = await readFacts(config, env);
     if (!isExternal) findings.push(ok('The embedded store answers.'));
-    return { findings, facts };
+    return { findings: [...findings, ...checkStorage(facts.status)], facts };
   } catch (cause) {
     const fix = 'Correct that, then run `ethos doctor` again: hosts, pauses, trust and tool gates were not checked.';
     return { findings: [...findings, error(messageOf(cause), fix)] };
