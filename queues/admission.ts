@@ -49,7 +49,7 @@ async function admit(
     const cause = `A watcher cannot deliver to ${destinationOf(send)}: personality "${personalityId}" needs approval there`;
     throw new OutboxError(
       'FORBIDDEN',
-      `${cause}, and nobody is present to ask for it. Use wake instead, so that the agent drafts the post.`,
+      `${cause}, and nobody is present to ask for it. Have the watcher wake the agent, which can draft the post, or leave out "source" to queue it as a draft.`,
     );
   }
   const botKey = chooseSender(config, send, input.bot).key;

@@ -8,15 +8,17 @@ import type { StoredItem } from '../shared/model/stored-item.ts';
 import { canonicalTarget, storedTarget } from '../shared/model/target.ts';
 import { holdsWords, needleFor } from '../shared/text/search.ts';
 import { inBatches } from './archive/batches.ts';
-import { readGroup } from './groups.ts';
+import { isGroupId, readGroup } from './groups.ts';
 import { cursorOf, type Filter, forScript, type Walk, walkIndexes } from './index-walk.ts';
 import { findRevisions, readItems } from './items.ts';
+import { scanKeys } from './scan.ts';
 import type { Store } from './store.ts';
 
 /** A filter that no index serves may match little. After this long the page is returned short, with a cursor. */
 const PAGE_MS = 5000;
 /** The text of this many items is read at once to check a search. */
 export const TEXTS_PER_READ = 50;
+const IDS_PER_PREFIX = 20;
 
 export interface Query extends Omit<Walk, 'needles'> {
   /** In the text, the subject or a file's name. */
@@ -25,6 +27,8 @@ export interface Query extends Omit<Walk, 'needles'> {
   eventId?: string | undefined;
   /** A group is one page, in the draft's own order. */
   groupId?: string | undefined;
+  /** The start of an item's or a group's id. The matches are one page too. */
+  idPrefix?: string | undefined;
   /** A target without its platform. */
   chat?: string | undefined;
 }
@@ -69,14 +73,31 @@ async function withWords(store: Store, listed: Listed[], words: string[] | undef
   return listed.filter((_, index) => holdsWords(searchedText(revisions[index]), words));
 }
 
+/** Scans the keys, and not the indexes: a walk of those could miss an item that changes its state meanwhile. */
+async function itemsWithPrefix(store: Store, idPrefix: string, query: Query): Promise<StoredItem[]> {
+  const isGroup = isGroupId(idPrefix);
+  const found = new Map<string, StoredItem[]>();
+  for await (const endings of scanKeys(store, store.key(`${isGroup ? 'group' : 'item'}:${idPrefix}`))) {
+    for (const id of endings.map((ending) => idPrefix + ending)) {
+      const items = isGroup ? await readGroup(store, id) : await readItems(store, [id]);
+      const matching = items.filter((item) => item !== undefined).filter((item) => matches(item, query));
+      if (matching.length > 0) found.set(id, matching);
+      if (found.size === IDS_PER_PREFIX) return [...found.values()].flat();
+    }
+  }
+  return [...found.values()].flat();
+}
+
 export async function listItems(
   store: Store,
   query: Query,
   limit: number,
 ): Promise<{ listed: Listed[]; nextCursor: string | null }> {
-  const { words = [], eventId, decidedBy, chat, groupId } = query;
-  if (groupId) {
-    const members = (await readGroup(store, groupId)).filter((item) => matches(item, query));
+  const { words = [], eventId, decidedBy, chat, groupId, idPrefix } = query;
+  const members = groupId
+    ? (await readGroup(store, groupId)).filter((item) => matches(item, query))
+    : idPrefix && (await itemsWithPrefix(store, idPrefix, query));
+  if (members) {
     return {
       listed: await withWords(
         store,

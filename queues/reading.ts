@@ -82,7 +82,10 @@ export const list: Handler<'list'> = async ({ store, config, principal }, input)
     ...filters,
     ...(await targetFilter({ store, config }, target)),
     states: parseStates(
-      state ?? (q || input.decidedBy || input.eventId || input.groupId || input.scheduled ? 'all' : undefined),
+      state ??
+        (q || input.decidedBy || input.eventId || input.groupId || input.idPrefix || input.scheduled
+          ? 'all'
+          : undefined),
     ),
     personalities: visiblePersonalities(principal, personality),
     words: wordsOf(q ?? ''),
@@ -90,7 +93,8 @@ export const list: Handler<'list'> = async ({ store, config, principal }, input)
   const { listed, nextCursor } = await listItems(store, query, limit);
   const needsText = (item: StoredItem) => input.text || item.action.kind === 'tool';
   const found = listed.map(({ item }) => item);
-  const kept = input.groupId ? found : await withinPageBytes(store, found, needsText);
+  // These have no next page, and one cut short would make an ambiguous prefix look unique.
+  const kept = input.groupId || input.idPrefix ? found : await withinPageBytes(store, found, needsText);
   const revisions = await findRevisions(store, kept.filter(needsText));
   const completing = kept.map(async (stored) => {
     const item = present(stored, principal);

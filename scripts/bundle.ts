@@ -1,5 +1,5 @@
-import { chmodSync, copyFileSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { chmodSync, copyFileSync, cpSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { dirname, join, relative } from 'node:path';
 import { type BuildOptions, build } from 'rolldown';
 import { packagePath, VERSION } from '../shared/package-path.ts';
 
@@ -66,6 +66,52 @@ export async function bundlePlugin(outdir: string): Promise<string> {
   writeFileSync(join(folder, 'package.json'), JSON.stringify({ ...about, openclaw: { extensions: ['./index.js'] } }));
   copyFileSync(packagePath('surfaces/openclaw/openclaw.plugin.json'), join(folder, 'openclaw.plugin.json'));
   return folder;
+}
+
+/** Each library that the client's types name, and where its own declarations start. */
+const TYPE_ENTRIES: Record<string, string> = {
+  zod: 'zod/v4/classic/index.js',
+  'zod/v4/core': 'zod/v4/core/index.js',
+  'lossless-json': 'lossless-json/lib/types/index.js',
+};
+
+const declarationsIn = (folder: string) =>
+  readdirSync(folder, { recursive: true, encoding: 'utf8' }).filter((file) => /(?<!\.test)\.d\.ts$/.test(file));
+
+/** Copies the declarations, with those of the libraries that they import, and points the imports at the copies. */
+function copyTypes(from: string, to: string): void {
+  const libraries = join(to, 'libraries');
+  for (const library of ['zod/v4', 'lossless-json/lib/types']) {
+    const source = packagePath('node_modules', library);
+    for (const file of declarationsIn(source)) cpSync(join(source, file), join(libraries, library, file));
+  }
+  for (const file of declarationsIn(from)) {
+    const copy = join(to, file);
+    const text = readFileSync(join(from, file), 'utf8').replace(/(?<=from ['"]|import\(['"])[^'"]+/g, (name) =>
+      TYPE_ENTRIES[name] ? relative(dirname(copy), join(libraries, TYPE_ENTRIES[name])) : name,
+    );
+    mkdirSync(dirname(copy), { recursive: true });
+    writeFileSync(copy, text);
+  }
+}
+
+/** The client also goes to `client/`, as a package with no dependencies. It needs the declarations in `types/`. */
+export async function bundleClientPackage(outdir: string): Promise<void> {
+  const folder = join(outdir, 'client');
+  await bundle(folder, { input: 'surfaces/client/index.ts' }, { chunkFileNames: 'chunks/[name].js' });
+  copyTypes(join(outdir, 'types'), join(folder, 'types'));
+  copyFileSync(packagePath('LICENSE'), join(folder, 'LICENSE'));
+  const { license, engines } = JSON.parse(readFileSync(packagePath('package.json'), 'utf8'));
+  const manifest = {
+    name: 'ethos-outbox-client',
+    version: VERSION,
+    description: "The client of ethos-outbox, for an agent's own process",
+    license,
+    type: 'module',
+    engines,
+    exports: { types: './types/surfaces/client/index.d.ts', default: './index.js' },
+  };
+  writeFileSync(join(folder, 'package.json'), JSON.stringify(manifest, null, 2));
 }
 
 /** The approval pane goes to `web/`, beside the command. */

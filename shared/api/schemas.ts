@@ -13,6 +13,7 @@ import { STATES } from '../model/life-cycle.ts';
 import { toolRuleSchema } from '../model/tool-rule.ts';
 import { PLATFORMS } from '../platforms/platform.ts';
 import { KEY_ROLES } from '../principal.ts';
+import { describeFault } from './input-faults.ts';
 import { lenient, lenientForAgents } from './lenient-input.ts';
 import { type Operation, ROUTES } from './routes.ts';
 
@@ -331,6 +332,7 @@ export const SCHEMAS = {
       decidedBy: name.optional(),
       eventId: name.optional(),
       groupId: name.optional(),
+      idPrefix: name.optional().describe("The start of an item's or a group's id. One page, of up to 20 matching ids"),
       order: z.enum(['newest', 'oldest']).optional(),
       personality: name.optional(),
       bot: name.optional(),
@@ -568,7 +570,7 @@ function parserOf(operation: Operation): z.ZodType {
 
 /** Checks an input's shape. Throws INVALID_INPUT, naming each field that is wrong. */
 export function parseInput<Name extends Operation>(operation: Name, input: unknown): Input<Name> {
-  const parsed = parserOf(operation).safeParse(input);
+  const parsed = parserOf(operation).safeParse(input, { error: describeFault });
   if (parsed.success) return parsed.data as Input<Name>;
   const faults = parsed.error.issues
     .slice(0, 5)

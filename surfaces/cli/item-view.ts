@@ -16,7 +16,7 @@ import { type ActionName, offeredActions, offeredAmendments } from '../../shared
 import type { Attempt, Item } from '../../shared/model/item.ts';
 import { revealLine } from '../../shared/text/invisible.ts';
 import { argumentLines, draftView, quotedText } from './draft-view.ts';
-import { isoTime, table } from './output.ts';
+import { isoTime, shortHash, table } from './output.ts';
 import { localTime } from './times.ts';
 
 type Shown = Pick<Output<'show'>, 'item' | 'revision' | 'attempts' | 'context'>;
@@ -71,10 +71,14 @@ export function readableList(items: Item[]): string {
   return items.map((item) => rowOf(item).map(revealLine).join('\n')).join('\n\n');
 }
 
-function attemptLine({ number, part, startedAt, outcome, cause, settledBy, resend }: Attempt, parts: number): string {
+function attemptLine(
+  { number, part, startedAt, outcome, cause, settledBy, resend }: Attempt,
+  parts: number,
+  time: typeof isoTime,
+): string {
   const facts = [
     parts > 1 && `part ${part}`,
-    isoTime(startedAt),
+    time(startedAt),
     outcome.replace('_', ' '),
     settledBy && `by ${settledBy}`,
     resend && `(${resend})`,
@@ -83,6 +87,7 @@ function attemptLine({ number, part, startedAt, outcome, cause, settledBy, resen
 }
 
 function fieldsOf({ item, revision, attempts }: Shown, terminal: boolean): Field[] {
+  const time = terminal ? localTime : isoTime;
   const partly = partlySentLabel(item);
   const unsure = item.state === 'unconfirmed' || item.state === 'abandoned';
   return [
@@ -101,9 +106,9 @@ function fieldsOf({ item, revision, attempts }: Shown, terminal: boolean): Field
     ['run', item.runId],
     ['state', item.state + (item.scheduled ? ' (scheduled)' : '') + (partly ? ` (${partly})` : '')],
     ['revision', `${item.revision}${revision.author === 'agent' ? '' : ` (edited by ${revision.author})`}`],
-    ['content hash', item.contentHash],
-    ['drafted', isoTime(item.createdAt)],
-    ['expires', item.expiresAt !== undefined && !unsure && isoTime(item.expiresAt)],
+    ['content hash', terminal ? shortHash(item.contentHash) : item.contentHash],
+    ['drafted', time(item.createdAt)],
+    ['expires', item.expiresAt !== undefined && !unsure && time(item.expiresAt)],
     ['review', reviewLine(item)],
     ...agentClaims(item).map(({ label, value }): Field => [label, `${value} (the agent's claim)`]),
     ['approvals', votesLine(item)],
@@ -114,11 +119,11 @@ function fieldsOf({ item, revision, attempts }: Shown, terminal: boolean): Field
     ['rejected', item.rejectionReason],
     [item.receipt?.refused ? 'partly sent' : 'failed', !unsure && item.failureReason],
     ['unconfirmed', unsure && item.failureReason && `may have been sent — ${item.failureReason}`],
-    ['resend', resendLine(item, isoTime)],
+    ['resend', resendLine(item, time)],
     ['waits for', item.kind === 'tool_call' && item.state === 'approved' && 'the agent to run it'],
     ['delayed', item.delayReason],
-    ['sent', item.sentAt !== undefined && [isoTime(item.sentAt), item.receipt?.url].filter(Boolean).join(' ')],
-    ...attempts.map((attempt): Field => ['attempt', attemptLine(attempt, item.parts)]),
+    ['sent', item.sentAt !== undefined && [time(item.sentAt), item.receipt?.url].filter(Boolean).join(' ')],
+    ...attempts.map((attempt): Field => ['attempt', attemptLine(attempt, item.parts, time)]),
     ['warning', item.possibleDuplicate && 'It was sent again after an unknown attempt, so it may have appeared twice.'],
     ...(item.warnings ?? []).map(({ message }): Field => ['warning', message]),
   ];

@@ -2,6 +2,7 @@ import type { Command } from 'commander';
 import { messageOf, OutboxError } from '../../shared/errors.ts';
 import { stringifyJson } from '../../shared/text/exact-json.ts';
 import { reveal, revealLine } from '../../shared/text/invisible.ts';
+import { localTime } from './times.ts';
 
 export interface Result {
   json: object;
@@ -55,6 +56,14 @@ export function table(header: string[], rows: (string | number)[][]): string {
     )
     .join('\n');
 }
+
+/** Local for a person at a terminal, and ISO 8601 for a script. */
+export function shownTime(ms: number): string {
+  return process.stdout.isTTY ? localTime(ms) : isoTime(ms);
+}
+
+/** Enough of a hash for a person to compare. */
+export const shortHash = (hash: string) => hash.slice(0, 12);
 
 export function isoTime(ms: number): string {
   return new Date(ms).toISOString();

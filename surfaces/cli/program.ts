@@ -1,12 +1,12 @@
 // Each file in commands/ declares its commands and imports what they need only when one runs, so `--help` is quick.
 import { Command, CommanderError } from 'commander';
-import { OutboxError } from '../../shared/errors.ts';
 import { VERSION } from '../../shared/package-path.ts';
 import type { Commands } from './command-groups.ts';
 import { amendCommands } from './commands/amend.ts';
 import { auditCommands } from './commands/audit.ts';
 import { auditChainCommands } from './commands/audit-chain.ts';
 import { backupCommands } from './commands/backup.ts';
+import { completionCommands } from './commands/completion.ts';
 import { decisionCommands } from './commands/decisions.ts';
 import { demoCommand } from './commands/demo.ts';
 import { doctorCommand } from './commands/doctor.ts';
@@ -24,7 +24,10 @@ import { personalityCommands } from './commands/personality.ts';
 import { reviewCommand } from './commands/review.ts';
 import { sendCommand } from './commands/send.ts';
 import { trustCommands } from './commands/trust.ts';
+import { groupHelp, OUTBOX_TASKS, ROOT_TASKS } from './help-groups.ts';
+import { expandIdPrefixes } from './id-prefix.ts';
 import { printFailure } from './output.ts';
+import { usageError } from './usage-error.ts';
 
 const COMMANDS: Commands[] = [
   initCommand,
@@ -44,25 +47,12 @@ const COMMANDS: Commands[] = [
   reviewCommand,
   doctorCommand,
   auditChainCommands,
+  completionCommands,
   mcpCommands,
   backupCommands,
   loginCommands,
   pairCommand,
 ];
-
-function usageError({ code, message }: CommanderError): OutboxError {
-  const unknown = code === 'commander.unknownCommand' && /'(.*)'(.*)/s.exec(message);
-  if (unknown) return new OutboxError('INVALID_INPUT', `Unknown subcommand: ${unknown[1]}${unknown[2]}`);
-  if (/required argument 'items?'/.test(message))
-    return new OutboxError('INVALID_INPUT', 'An outbox item id is required.');
-  if (code === 'commander.unknownOption' && !/'--?[a-z][a-z-]*(=.*)?'/s.test(message))
-    return new OutboxError('INVALID_INPUT', 'A text that starts with "-" is read as a flag. Put it last, after "--".');
-  const isHelp = code.startsWith('commander.help');
-  return new OutboxError(
-    'INVALID_INPUT',
-    isHelp ? 'Name a subcommand; --help lists them.' : message.replace(/^error: /, ''),
-  );
-}
 
 export async function runProgram(argv: string[]): Promise<void> {
   const json = argv.slice(0, argv.includes('--') ? argv.indexOf('--') : undefined).includes('--json');
@@ -74,6 +64,7 @@ export async function runProgram(argv: string[]): Promise<void> {
     .option('--json', 'print the result as one line of JSON')
     .configureHelp({ showGlobalOptions: true })
     .configureOutput({ writeOut: write, writeErr: write, outputError: () => {} })
+    .hook('preAction', (_root, command) => expandIdPrefixes(command))
     .exitOverride();
   const groups = {
     root,
@@ -81,12 +72,14 @@ export async function runProgram(argv: string[]): Promise<void> {
     audit: root.command('audit').description('Read the audit log'),
   };
   for (const declare of COMMANDS) declare(groups);
+  groupHelp(root, ROOT_TASKS);
+  groupHelp(groups.outbox, OUTBOX_TASKS);
 
   try {
     await root.parseAsync(argv, { from: 'user' });
   } catch (error) {
     if (!(error instanceof CommanderError)) return printFailure(error, json);
     if (error.code === 'commander.version' && json) console.log(JSON.stringify({ ok: true, version: error.message }));
-    else if (json || !/^commander\.(help|version)/.test(error.code)) printFailure(usageError(error), json);
+    else if (json || !/^commander\.(help|version)/.test(error.code)) printFailure(usageError(error, root), json);
   }
 }

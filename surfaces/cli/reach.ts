@@ -3,7 +3,7 @@ import { userInfo } from 'node:os';
 import type { OpenOptions } from '../../queues/open-store.ts';
 import type { Outbox } from '../../queues/outbox.ts';
 import type { OutboxApi } from '../../shared/api/schemas.ts';
-import { OutboxError } from '../../shared/errors.ts';
+import { hasCode, OutboxError } from '../../shared/errors.ts';
 import type { Principal } from '../../shared/principal.ts';
 import { connectionOf } from '../client/connection.ts';
 
@@ -46,8 +46,20 @@ export function isRemote(): boolean {
   return Boolean(process.env.ETHOS_URL && process.env.ETHOS_KEY);
 }
 
+/** A shell that was set up for an agent sends the operator's commands with the agent's key, so a refusal says that. */
+export async function withExportedKey<Result>(use: () => Promise<Result>): Promise<Result> {
+  try {
+    return await use();
+  } catch (error) {
+    if (!hasCode(error, 'FORBIDDEN', 'UNAUTHENTICATED', 'GATEWAY_NOT_ACTIVE')) throw error;
+    const cause = 'ETHOS_URL and ETHOS_KEY are set, so this command used that key.';
+    const fix = "To act as the operator on the outbox's own machine, run `unset ETHOS_URL ETHOS_KEY` first.";
+    throw new OutboxError(error.code, `${error.message}\n${cause} ${fix}`);
+  }
+}
+
 export async function withApi<Result>(use: (api: OutboxApi) => Promise<Result>): Promise<Result> {
-  if (isRemote()) return use(await remoteApi());
+  if (isRemote()) return withExportedKey(async () => use(await remoteApi()));
   const { apiFor } = await import('../../queues/api.ts');
   return withOutbox((outbox) => use(apiFor(outbox, operator())));
 }

@@ -1,5 +1,6 @@
 // The tools that a model is given, the same through MCP, the AI SDK and OpenClaw. None of them decides anything.
 import { z } from 'zod';
+import { describeFault } from '../../shared/api/input-faults.ts';
 import { lenientForAgents } from '../../shared/api/lenient-input.ts';
 import { type Output, SCHEMAS } from '../../shared/api/schemas.ts';
 import { clip, destinationLabel, utcTime } from '../../shared/describe.ts';
@@ -31,7 +32,7 @@ function tool<Schema extends z.ZodObject>(
     ...about,
     inputSchema,
     async run(api, input, signal) {
-      const parsed = inputSchema.safeParse(input);
+      const parsed = inputSchema.safeParse(input, { error: describeFault });
       if (parsed.success) return act(api, parsed.data, signal);
       throw new OutboxError('INVALID_INPUT', `Nothing was queued or sent.\n${clip(z.prettifyError(parsed.error))}`);
     },

@@ -91,7 +91,7 @@ test('a text that starts with a dash is kept or refused, and never taken for a f
       stderr: expect.stringContaining('after "--"'),
     });
   }
-  expect((await world.ethos(['outbox', 'edit', id, '--txet=a b'])).stderr).toContain('unknown option');
+  expect((await world.ethos(['outbox', 'edit', id, '--txet=a b'])).stderr).toContain('has no flag --txet');
   await world.ethos(['outbox', 'edit', id, '--', '- a bullet']);
   await world.ethos(['outbox', 'reject', id, '--reason', '-Very wrong']);
   expect(await world.item({ id })).toMatchObject({ revision: 2, state: 'rejected', rejectionReason: '-Very wrong' });

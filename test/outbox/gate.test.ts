@@ -39,7 +39,7 @@ test.each([
     'a platform with no bot',
     { platform: 'email', target: 'a@example.com' },
     'INVALID_INPUT',
-    'CRON_TARGET_NOT_ALLOWED: no email bot is bound to personality "writer"',
+    'No email bot is bound to personality "writer"',
   ],
   ["another platform's bot", { bot: 'sl' }, 'INVALID_INPUT', 'Bound: tg'],
   ['an origin from an agent', { origin: `telegram:${CHAT}` }, 'FORBIDDEN', 'host key'],

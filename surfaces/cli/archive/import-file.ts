@@ -5,7 +5,7 @@ import { type Problem, restoreItems } from '../../../queues/archive/restore-item
 import { type OldRecord, upgradeEntry, upgradeRecord } from '../../../queues/migrations/format-1/records.ts';
 import type { Request } from '../../../queues/outbox.ts';
 import { hasCode, OutboxError } from '../../../shared/errors.ts';
-import { isoTime, type Result } from '../output.ts';
+import { type Result, shownTime } from '../output.ts';
 import { counted, type Progress } from '../progress.ts';
 import { type BackupRecord, checkBackup, isBackup, isBesideTheLog, sectionOf } from './backup-file.ts';
 import { openingOf } from './files.ts';
@@ -55,7 +55,7 @@ async function restoreBackup(request: Request, file: string, withAccess: boolean
     (record) => 'item' in record && (isOld ? upgradeRecord(record as unknown as OldRecord, found.at) : record),
     isPastItems,
   );
-  const origin = `restored from a backup of ${isoTime(found.at)}`;
+  const origin = `restored from a backup of ${shownTime(found.at)}`;
   const items = await restoreItems(request, counted(records, progress('Restoring items', found.items)), origin);
   return backupReport(file, items, files, audit, entries);
 }

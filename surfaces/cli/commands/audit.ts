@@ -4,8 +4,9 @@ import type { AuditRow } from '../../../shared/audit/row.ts';
 import { revealLine } from '../../../shared/text/invisible.ts';
 import { duration, positiveInteger } from '../arguments.ts';
 import type { Commands } from '../command-groups.ts';
-import { isoTime, printing } from '../output.ts';
+import { isoTime, printing, shortHash } from '../output.ts';
 import { withApi } from '../reach.ts';
+import { localTime } from '../times.ts';
 
 interface Options {
   limit: number;
@@ -20,16 +21,17 @@ async function fetchRows(api: OutboxApi, { limit, since, category }: Options): P
 }
 
 function rowLines(row: AuditRow): string[] {
-  const time = isoTime(row.at).slice(0, 19).replace('T', ' ');
+  const terminal = process.stdout.isTTY;
+  const time = terminal ? localTime(row.at) : isoTime(row.at).slice(0, 19).replace('T', ' ');
   const what = `${row.category} ${row.code}  → ${row.itemId ? `outbox ${row.itemId}: ` : ''}${row.cause}`;
   const details = [
     row.decidedBy && `by ${row.decidedBy}`,
     row.itemId && `${row.platform}:${row.chatId}`,
     row.itemId && row.botKey && `as ${row.botKey}`,
-    row.contentHash && `hash ${row.contentHash}`,
+    row.contentHash && `hash ${terminal ? shortHash(row.contentHash) : row.contentHash}`,
   ].filter(Boolean);
   const lines = [`  ${time}  ${row.severity.padEnd(19)}${revealLine(what)}`];
-  return details.length > 0 ? [...lines, `${' '.repeat(42)}${revealLine(details.join(' · '))}`] : lines;
+  return details.length > 0 ? [...lines, `${' '.repeat(time.length + 23)}${revealLine(details.join(' · '))}`] : lines;
 }
 
 export const auditCommands: Commands = ({ audit }) => {

@@ -6,7 +6,7 @@ import { revealLine } from '../../../shared/text/invisible.ts';
 import { exporting } from '../archive/exporting.ts';
 import { duration } from '../arguments.ts';
 import type { Commands } from '../command-groups.ts';
-import { isoTime, printing } from '../output.ts';
+import { printing, shownTime } from '../output.ts';
 import { type Progress, withProgress } from '../progress.ts';
 import { isRemote, operator, withOutbox } from '../reach.ts';
 
@@ -26,7 +26,7 @@ async function prune(request: Request, { olderThan, dryRun }: PruneOptions, prog
   const { leftOnDiskLine, rewriteAof } = await import('../../../queues/archive/rewrite-aof.ts');
   const { countItems } = await import('../../../queues/listing.ts');
   const before = Math.max((await request.store.now()) - olderThan, 0);
-  const described = (count: number) => `${plural(count, 'item')} that finished before ${isoTime(before)}`;
+  const described = (count: number) => `${plural(count, 'item')} that finished before ${shownTime(before)}`;
   const onPage = progress(
     dryRun ? 'Counting' : 'Pruning',
     await countItems(request.store, { states: FINISHED_STATES }),

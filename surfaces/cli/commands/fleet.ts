@@ -6,12 +6,12 @@ import { storageConcerns, storageLine } from '../../../shared/storage-health.ts'
 import { reveal, revealLine } from '../../../shared/text/invisible.ts';
 import type { Commands } from '../command-groups.ts';
 import { itemTable } from '../item-view.ts';
-import { isoTime, printing, table } from '../output.ts';
+import { printing, shownTime, table } from '../output.ts';
 import { withApi } from '../reach.ts';
 
 function pauseLine(pause: Pause): string {
   const reasons = [pause, pause.again].flatMap((one) =>
-    one ? `by ${one.by} at ${isoTime(one.at)} — ${one.reason}` : [],
+    one ? `by ${one.by} at ${shownTime(one.at)} — ${one.reason}` : [],
   );
   return revealLine(`Paused: ${describeScope(pause)}, ${reasons.join('; again ')}`);
 }
@@ -52,7 +52,7 @@ function statusPage(status: Status): string {
       ? table(['HOST', 'HEARTBEAT', 'ROLES', 'BOTS', 'POLICY'], hostRows)
       : 'No host is running. Start one with `ethos gateway start`.',
     bots.length > 0 ? table(['BOT', 'PLATFORM', 'BACKLOG', 'HELD BY'], botRows) : 'No bot is configured.',
-    `Items: ${items.join(', ') || 'none'}${oldestWaitingAt ? `\nWaiting since: ${isoTime(oldestWaitingAt)}` : ''}`,
+    `Items: ${items.join(', ') || 'none'}${oldestWaitingAt ? `\nWaiting since: ${shownTime(oldestWaitingAt)}` : ''}`,
     storage && `Store: ${storageLine(storage, now)}`,
     concernsOf(status).join('\n'),
   ];
@@ -95,7 +95,7 @@ export const fleetCommands: Commands = ({ root }) => {
     );
 
   root
-    .command('incident <id> <reason>')
+    .command('incident <item> <reason>')
     .description("Pause an item's route, tell the owner, and print its redacted record as JSON")
     .action(
       printing(async (id: string, reason: string) => {

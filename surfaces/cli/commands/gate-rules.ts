@@ -5,7 +5,7 @@ import { SECOND } from '../../../shared/limits.ts';
 import { previewLabel, previewSummary } from '../../../shared/rule-preview.ts';
 import { revealLine } from '../../../shared/text/invisible.ts';
 import { duration } from '../arguments.ts';
-import { isoTime, printing, table } from '../output.ts';
+import { printing, shownTime, table } from '../output.ts';
 import { withApi } from '../reach.ts';
 
 interface AddFlags {
@@ -74,7 +74,7 @@ export function addRuleCommands(gate: Command): void {
         const { rules } = await withApi((api) => api.rules(filter));
         const rows = rules.map(({ id, personality, tool, effect, expiresAt, when }) => [
           ...[id, personality, tool, effect],
-          ...[expiresAt ? isoTime(expiresAt) : 'never', when],
+          ...[expiresAt ? shownTime(expiresAt) : 'never', when],
         ]);
         const header = ['RULE', 'PERSONALITY', 'TOOL', 'EFFECT', 'EXPIRES', 'WHEN'];
         return { json: { rules }, text: rows.length > 0 ? table(header, rows) : 'There are no rules.' };

@@ -1,7 +1,7 @@
 import { revealLine } from '../../../shared/text/invisible.ts';
 import { names } from '../arguments.ts';
 import type { Commands } from '../command-groups.ts';
-import { isoTime, printing, table } from '../output.ts';
+import { printing, shownTime, table } from '../output.ts';
 import { withApi } from '../reach.ts';
 
 const ADVICE =
@@ -28,7 +28,7 @@ export const intakeCommands: Commands = ({ root }) => {
     .action(
       printing(async () => {
         const { intakes } = await withApi((api) => api.intakes({}));
-        const rows = intakes.map((one) => [one.name, one.personality, one.to.join(', '), isoTime(one.createdAt)]);
+        const rows = intakes.map((one) => [one.name, one.personality, one.to.join(', '), shownTime(one.createdAt)]);
         const headings = ['NAME', 'PERSONALITY', 'TO', 'CREATED'];
         return { json: { intakes }, text: rows.length > 0 ? table(headings, rows) : 'There are no intake addresses.' };
       }),

@@ -5,7 +5,7 @@ import { KEY_ROLES, type KeyRole } from '../../../shared/principal.ts';
 import { accessChangeText, warningLines } from '../access-change.ts';
 import { duration, names } from '../arguments.ts';
 import type { Commands } from '../command-groups.ts';
-import { isoTime, printing, table } from '../output.ts';
+import { printing, shownTime, table } from '../output.ts';
 import { withApi } from '../reach.ts';
 
 interface CreateOptions {
@@ -22,7 +22,7 @@ async function create(name: string, { role, personality, person, expires }: Crea
   );
   // In a pipe it is the key alone, for `ETHOS_KEY=$(ethos key create …)`.
   for (const line of warningLines(created.warnings)) process.stderr.write(`${line}\n`);
-  const expiry = expires ? ` It expires at ${isoTime(Date.now() + expires)}.` : '';
+  const expiry = expires ? ` It expires at ${shownTime(Date.now() + expires)}.` : '';
   const advice = process.stdout.isTTY ? `\nKeep it now: only its hash is stored.${expiry}` : '';
   return { json: created, text: created.key + advice };
 }
@@ -32,10 +32,10 @@ function keyTable(keys: Output<'keys'>['keys']): string {
     name,
     role,
     personalities?.join(',') ?? 'all',
-    isoTime(createdAt),
+    shownTime(createdAt),
     person ?? '-',
-    expiresAt ? isoTime(expiresAt) + (expiresAt <= Date.now() ? ' (expired)' : '') : '-',
-    usedAt ? isoTime(usedAt) : '-',
+    expiresAt ? shownTime(expiresAt) + (expiresAt <= Date.now() ? ' (expired)' : '') : '-',
+    usedAt ? shownTime(usedAt) : '-',
   ]);
   return table(['NAME', 'ROLE', 'PERSONALITIES', 'CREATED', 'PERSON', 'EXPIRES', 'LAST USED'], rows);
 }

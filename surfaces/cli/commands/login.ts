@@ -4,7 +4,7 @@ import { baseUrl, connectionOf, DEFAULT_PORT } from '../../client/connection.ts'
 import type { Commands } from '../command-groups.ts';
 import { gatewayOnThisMachine, keyCode, loginLink, operatorCode } from '../login-link.ts';
 import { printing } from '../output.ts';
-import { isRemote, withOutbox } from '../reach.ts';
+import { isRemote, withExportedKey, withOutbox } from '../reach.ts';
 
 function parseUrl(value: string): string {
   if (/^https?:$/.test(URL.parse(value)?.protocol ?? '')) return value;
@@ -14,7 +14,7 @@ function parseUrl(value: string): string {
 async function login({ url }: { url?: string }) {
   const gateway = connectionOf({}, process.env);
   const [code, nearby] = isRemote()
-    ? [await keyCode(gateway.url, gateway.key)]
+    ? [await withExportedKey(() => keyCode(gateway.url, gateway.key))]
     : await withOutbox((outbox) => Promise.all([operatorCode(outbox), gatewayOnThisMachine(outbox)]));
   const link = loginLink(code, url ?? baseUrl(process.env.ETHOS_URL || nearby || gateway.url).href);
   // In a pipe it is the link alone, for `open "$(ethos login)"`.

@@ -3,7 +3,7 @@ import type { Output } from '../../../shared/api/schemas.ts';
 import { accessChangeText } from '../access-change.ts';
 import { names, repeated } from '../arguments.ts';
 import type { Commands } from '../command-groups.ts';
-import { isoTime, printing, table } from '../output.ts';
+import { printing, shownTime, table } from '../output.ts';
 import { withApi } from '../reach.ts';
 
 const WAY_FLAGS = ['email', 'telegram', 'slack'] as const;
@@ -19,7 +19,7 @@ function peoplePage({ people, unlinked }: Output<'people'>): string {
     name,
     role,
     personalities?.join(',') ?? 'all',
-    until === undefined ? '-' : isoTime(until) + (until <= Date.now() ? ' (ended)' : ''),
+    until === undefined ? '-' : shownTime(until) + (until <= Date.now() ? ' (ended)' : ''),
     ways.join(' ') || 'none yet',
   ]);
   const unlinkedRows = unlinked.map(({ way, role, personalities }) => [way, role, personalities?.join(',') ?? 'all']);

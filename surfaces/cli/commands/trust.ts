@@ -1,6 +1,6 @@
 import { revealLine } from '../../../shared/text/invisible.ts';
 import type { Commands } from '../command-groups.ts';
-import { isoTime, printing, table } from '../output.ts';
+import { printing, shownTime, table } from '../output.ts';
 import { withApi } from '../reach.ts';
 import { addRuleCommands } from './gate-rules.ts';
 
@@ -17,8 +17,8 @@ export const trustCommands: Commands = ({ root }) => {
         const rows = scopes.map(({ scope, by, at, expiresAt }) => [
           scope,
           by,
-          isoTime(at),
-          expiresAt ? isoTime(expiresAt) : '',
+          shownTime(at),
+          expiresAt ? shownTime(expiresAt) : '',
         ]);
         return {
           json: { scopes },

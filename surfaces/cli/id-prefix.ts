@@ -1,0 +1,32 @@
+// Lets a command take the start of an id. The prefix is replaced by the whole id before the command runs, so that every
+// read and write of that command names the same item.
+import type { Command } from 'commander';
+import type { OutboxApi } from '../../shared/api/schemas.ts';
+import { destinationLabel } from '../../shared/describe.ts';
+import { OutboxError } from '../../shared/errors.ts';
+import { revealLine } from '../../shared/text/invisible.ts';
+import { withApi } from './reach.ts';
+
+/** With its `obx_` or `grp_`, so that a stray word or number is never taken for an id. A revision may follow. */
+const SHORT_ID = /^((?:obx|grp)_[0-9a-f]{1,15})(:\d+)?$/;
+
+async function wholeId(api: OutboxApi, given: string): Promise<string> {
+  const [, idPrefix, revision = ''] = SHORT_ID.exec(given) ?? [];
+  if (!idPrefix) return given;
+  const { items } = await api.list({ idPrefix });
+  const matches = new Map(items.map((item) => [idPrefix.startsWith('grp_') ? item.groupId : item.id, item]));
+  if (matches.has(idPrefix)) return given;
+  if (matches.size <= 1) return ([...matches.keys()][0] ?? idPrefix) + revision;
+  const lines = [...matches].map(([id, item]) => revealLine(`  ${id}  ${item.state}  ${destinationLabel(item)}`));
+  const cause = `${idPrefix} is the start of several ids, so nothing was done. Type more of the one that you mean:`;
+  throw new OutboxError('INVALID_INPUT', [cause, ...lines].join('\n'));
+}
+
+/** For a command whose first argument is `<item>` or `<items...>`. A whole id costs no look-up. */
+export async function expandIdPrefixes({ registeredArguments: [first], processedArgs }: Command): Promise<void> {
+  if (!first || !/^items?$/.test(first.name())) return;
+  const given: string[] = [processedArgs[0]].flat();
+  if (!given.some((id) => SHORT_ID.test(id))) return;
+  const ids = await withApi((api) => Promise.all(given.map((id) => wholeId(api, id))));
+  processedArgs[0] = first.variadic ? ids : ids[0];
+}

@@ -1,0 +1,65 @@
+import { execFileSync } from 'node:child_process';
+import { expect, inject, test } from 'vitest';
+import { runEthos } from '../support/run-ethos.ts';
+import { startWorld } from '../support/world.ts';
+
+test('a unique prefix names its item, and one that a decided item shares decides nothing', async () => {
+  const world = await startWorld({ roles: [] });
+  // Of 17 ids, two start with the same digit.
+  const ids = [];
+  for (let n = 0; n < 17; n++) ids.push((await world.draft(`draft ${n}`)).id);
+  const [rejected, waiting] = ids
+    .filter((id, _, all) => all.some((other) => other !== id && other[4] === id[4]))
+    .sort();
+
+  const { json } = await world.ethos(['outbox', 'reject', rejected.slice(0, -1), '--json']);
+  expect(json).toEqual({ ok: true, id: rejected, rejected: true });
+
+  const ambiguous = await world.ethos(['outbox', 'approve', waiting.slice(0, 5), '--revision', '1']);
+  expect(ambiguous.code).toBe(1);
+  expect(ambiguous.stderr).toContain(`${rejected}  rejected`);
+  expect(ambiguous.stderr).toContain(`${waiting}  awaiting_approval`);
+  expect((await world.ethos(['outbox', 'reject', waiting.slice(4, -1)])).stderr).toContain('No outbox item');
+  expect(await world.item({ id: waiting })).toMatchObject({ state: 'awaiting_approval' });
+
+  const approved = await world.ethos(['outbox', 'approve', `${waiting.slice(0, -1)}:1`, '--json']);
+  expect(approved.json).toMatchObject({ id: waiting, approved: true });
+});
+
+test("a refusal with an agent's key exported says to unset it", async () => {
+  const world = await startWorld({ roles: ['api'] });
+  const { id } = await world.draft();
+  const { key } = await world.person.createKey({ name: 'exported', role: 'agent', personalities: ['writer'] });
+  const env = { ETHOS_URL: world.url, ETHOS_KEY: key };
+  const { stderr } = await runEthos(['outbox', 'approve', id.slice(0, 10), '--revision', '1'], env);
+  expect(stderr).toMatch(/this one's is agent.*\n.*`unset ETHOS_URL ETHOS_KEY`/);
+  await expect(world.person.createKey({ name: 'k', role: 'boss', colour: 1 })).rejects.toThrow(
+    /^role: must be one of .*agent.*; there is no field "colour"$/,
+  );
+});
+
+test.each([
+  ['approve obx_1 --revision 1', 'Unknown subcommand: approve\n(Did you mean `ethos outbox approve`?)'],
+  ['outbox status', 'Unknown subcommand: status\n(Did you mean `ethos status`?)'],
+  ['outbox list --order up', '--order takes one of oldest, newest; got "up".'],
+  ['outbox list --limt 1', 'This command has no flag --limt. Did you mean --limit?'],
+  ['outbox hold obx_1', 'This command needs --reason <text>.'],
+])('`ethos %s` says what to type', async (line, message) => {
+  expect(await runEthos(line.split(' '), {})).toMatchObject({ code: 1, stderr: `${message}\n` });
+});
+
+test('help puts each command under a task', async () => {
+  const { stdout } = await runEthos(['--help'], {});
+  expect(stdout).toMatch(/\nGet started:\n {2}demo /);
+  expect(stdout.split('Other:')[1].match(/(?<=^ {2})\w+/gm)).toEqual(['completion', 'help']);
+});
+
+test('bash completes commands, flags and their values', () => {
+  const script = `
+    ethos() { "${process.execPath}" "${inject('ethosBin')}" "$@"; }
+    eval "$(ethos completion bash)"
+    tab() { COMP_WORDS=(ethos "$@"); COMP_CWORD=$#; _ethos; echo "\${COMPREPLY[*]}"; }
+    tab outbox app; tab outbox approve --rev; tab outbox list --order ''; tab outbox resolve obx_1 ''; tab outbox import ''`;
+  const offered = execFileSync('bash', ['-c', script], { encoding: 'utf8' });
+  expect(offered).toBe('approve\n--revision\noldest newest\ndelivered resend abandon\n\n');
+});
