@@ -36,6 +36,27 @@ function isLinear(node: unknown): boolean {
 
 const firstLine = (error: unknown) => messageOf(error).split('\n')[0] ?? '';
 
+/** Throws if a pattern that is written out in a `matches` is no regular expression. CEL finds that only on a call. */
+function checkPatterns(node: unknown): void {
+  if (Array.isArray(node)) return void node.map(checkPatterns);
+  const { op, args } = Object(node) as ASTNode;
+  if (op === undefined || op === 'value') return;
+  const pattern = op === 'rcall' && args[0] === 'matches' ? args[2][0] : undefined;
+  if (pattern?.op === 'value') new RegExp(String(pattern.args));
+  checkPatterns(args);
+}
+
+/** As `compile`, for a condition that an admin has just written. */
+export function compileNew(source: string): Condition {
+  const condition = compile(source);
+  try {
+    checkPatterns(cel.parse(source).ast);
+  } catch (error) {
+    throw new OutboxError('INVALID_INPUT', `when: ${firstLine(error)}. \`matches\` takes a JavaScript pattern.`);
+  }
+  return condition;
+}
+
 export function compile(source: string): Condition {
   const { error, type } = cel.check(source);
   if (error || (type !== 'bool' && type !== 'dyn')) {

@@ -38,7 +38,7 @@ function changeRule(request: Request, verb: 'added' | 'removed', rule: ToolRule)
 
 export const addRule: Handler<'addRule'> = async (request, { expiresInSeconds, ...terms }) => {
   checkToolName(terms.tool);
-  (await import('./condition.ts')).compile(terms.when);
+  (await import('./condition.ts')).compileNew(terms.when);
   const at = await request.store.now();
   const expiresAt = expiresInSeconds && at + expiresInSeconds * SECOND;
   const rule = { id: `rule_${randomBytes(6).toString('hex')}`, ...terms, expiresAt, by: request.principal.name, at };
@@ -53,8 +53,8 @@ export const removeRule: Handler<'removeRule'> = async (request, { rule: id }) =
 };
 
 export const previewRule: Handler<'previewRule'> = async ({ store }, { personality, tool, when }) => {
-  const { compile, matcherFor } = await import('./condition.ts');
-  const condition = compile(when);
+  const { compileNew, matcherFor } = await import('./condition.ts');
+  const condition = compileNew(when);
   const query = { states: STATES, personalities: [personality], target: `tool:${tool}`, order: 'newest' } as const;
   const items = (await listItems(store, query, PREVIEWED_CALLS)).listed.map(({ item }) => flatten(item));
   const revisions = await findRevisions(store, items);

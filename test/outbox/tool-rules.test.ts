@@ -117,6 +117,8 @@ test('the command shows what a rule matches, refuses a bad one, and a backup res
   );
   for (const when of ['args.cents <', 'cents < 5', '1 + 1'])
     await expect(world.rule('deny', when)).rejects.toThrow(/^when: .*Write CEL/);
+  for (const when of ['args.to.matches("*@example.com")', 'args.to.all(a, !a.matches("(?i)ann"))'])
+    await expect(world.rule('deny', when)).rejects.toThrow(/^when: Invalid regular expression/);
   await world.rule('deny', 'args.cents > 100');
 
   const file = join(world.stateDir, 'backup.jsonl');
