@@ -9,6 +9,7 @@ import { parseSettings } from './parse-settings.ts';
 import { configSchema } from './schema.ts';
 import type { Secrets } from './secrets.ts';
 import type { Settings } from './settings.ts';
+import { folded } from './spelling.ts';
 import { listOf, wordOf } from './values.ts';
 
 export function readOptions(main: Settings, bots: Config['bots'], findings: Findings) {
@@ -33,9 +34,23 @@ export function readWebhooks(
   main: Settings,
   { secrets, findings }: { secrets: Secrets; findings: Findings },
 ): Webhook[] {
-  const read = (entry: Settings) =>
-    parseSettings(configSchema().webhook, entry, { textOf: (line) => secrets.resolve(line) });
+  const read = (entry: Settings) => {
+    const webhook = parseSettings(configSchema().webhook, entry, { textOf: (line) => secrets.resolve(line) });
+    if (!webhook.personality) refuseUnreadLine(main, entry);
+    return webhook;
+  };
   return main.numbered('webhooks').flatMap((entry) => findings.orWarning(() => read(entry)) ?? []);
+}
+
+/** An entry with no personality gets everyone's drafts, so a line that may have been meant to name one is not skipped. */
+function refuseUnreadLine(main: Settings, { name }: Settings): void {
+  const read = ['url', 'secret'].map((key) => `${name}.${key}`);
+  // A line with no colon has no key, and all of its text is in `value`.
+  const keys = main.lines.map((line) => ({ line, key: folded(line.key || line.value) }));
+  const unread = keys.find(({ key }) => key.startsWith(`${name}.`) && !read.includes(key));
+  if (!unread) return;
+  const fix = `Write "${name}.personality: <id>", or remove the line to send it every personality's outcomes.`;
+  fail(unread.line, `this line names no personality, so ${name} gets nothing. ${fix}`);
 }
 
 /** A group's id here would exempt that chat from the gate, or show it every draft, so it is left out. */
