@@ -6,13 +6,17 @@ import { LOOPBACK, listenOnLoopback } from './loopback.ts';
 
 /** Receives outcomes, and refuses any whose signature is wrong. `answerWith` gives another status, or none at all. */
 export async function startWebhookEndpoint(secret: string) {
-  const tried: { path: string | undefined; id: string }[] = [];
+  const tried: { path: string | undefined; id: string; authorization: string | undefined }[] = [];
   const accepted: OutboxEvent[] = [];
   let statusFor = (): number | 'silence' => 204;
 
   const server = createServer(async (request, response) => {
     const body = await text(request).catch(() => '');
-    tried.push({ path: request.url, id: String(request.headers['webhook-id']) });
+    tried.push({
+      path: request.url,
+      id: String(request.headers['webhook-id']),
+      authorization: request.headers.authorization,
+    });
     const status = statusFor();
     if (status === 'silence') return;
     try {

@@ -80,6 +80,7 @@ test('webhooks are signed, retried under one id, never redirected, and a dead en
   const [flaky, dead, others] = await Promise.all([1, 2, 3].map(() => startWebhookEndpoint(SECRET)));
   const entry = (n, { url }) => ({ [`webhooks.${n}.url`]: url, [`webhooks.${n}.secret`]: SECRET });
   const settings = { ...entry(0, flaky), ...entry(1, dead), ...entry(2, others), 'webhooks.2.personality': 'other' };
+  settings['webhooks.0.url'] = flaky.url.replace('//', '//agent:p%40ss%@');
   const world = await startWorld({ settings });
   onTestFinished(() => Promise.all([flaky, dead, others].map(({ close }) => close())));
   dead.answerWith(() => 'silence');
@@ -96,6 +97,7 @@ test('webhooks are signed, retried under one id, never redirected, and a dead en
     new Set(flaky.accepted.map(({ id }) => `/hook${id}`)),
   );
   expect(flaky.accepted[0].data.item.id).toBe(item.id);
+  expect(flaky.tried[0].authorization).toBe(`Basic ${btoa('agent:p@ss%')}`);
   expect(others.tried).toEqual([]);
 
   await dead.close();

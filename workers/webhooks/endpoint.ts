@@ -1,5 +1,6 @@
 // Pushes outcomes to one endpoint. A cursor into the events gives each a job, and BullMQ retries the job. The cursor
 // moves only once the jobs are stored, so an event may be sent twice, under the same id, and is never skipped.
+import { unescape as percentDecode } from 'node:querystring';
 import { Webhook as Signer } from 'standardwebhooks';
 import { type EventRef, presentEvents, readEventRefs } from '../../queues/events.ts';
 import { KEEP_FEW, QUEUES, RETRIED } from '../../queues/jobs.ts';
@@ -19,10 +20,21 @@ const CALLS_AT_ONCE = 8;
 /** Names the endpoint's queue and cursor. A path may hold a secret, so the URL itself is never stored or shown. */
 const endpointId = ({ url, personality = '' }: Webhook) => sha256(`${url}\n${personality}`).slice(0, 12);
 
+/** `fetch` refuses a URL that holds a login, so the login moves to a Basic header. */
+function splitLogin(address: string): { url: URL; login: Record<string, string> } {
+  const url = new URL(address);
+  if (!url.username && !url.password) return { url, login: {} };
+  const credentials = Buffer.from(percentDecode(`${url.username}:${url.password}`)).toString('base64');
+  url.username = '';
+  url.password = '';
+  return { url, login: { authorization: `Basic ${credentials}` } };
+}
+
 export async function pushTo({ store, host, log }: WorkerContext, webhook: Webhook): Promise<Running> {
   const id = endpointId(webhook);
   const name = `webhook:${id}`;
-  const where = new URL(webhook.url).host;
+  const { url, login } = splitLogin(webhook.url);
+  const where = url.host;
   const signer = new Signer(webhook.secret);
   const queue = await store.jobs.queue(QUEUES.webhook(id));
   const lease = { name, holder: host.id };
@@ -31,12 +43,13 @@ export async function pushTo({ store, host, log }: WorkerContext, webhook: Webho
   async function post(eventId: string, body: string, signal: AbortSignal): Promise<void> {
     const now = new Date();
     const headers = {
+      ...login,
       'content-type': 'application/json',
       'webhook-id': eventId,
       'webhook-timestamp': String(Math.floor(now.getTime() / 1000)),
       'webhook-signature': signer.sign(eventId, now, body),
     };
-    const response = await networkFetch(webhook.url, {
+    const response = await networkFetch(url.href, {
       method: 'POST',
       headers,
       body,
