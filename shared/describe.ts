@@ -78,11 +78,12 @@ export function refusedLine(receipt: Item['receipt']): string | undefined {
 
 export const HELD_FOR_PERSON = 'not sent again without a person (delivery.unconfirmed: hold)';
 
-/** `Approved by Ann. Needs 1 more: bob.` Nothing unless several people must approve and some have yet to. */
+/** `1 vote so far: Ann. Needs 1 more: bob.` Nothing unless several people must approve and some have yet to. */
 export function votesLine({ votes = [], missingVotes }: Item): string | undefined {
   if (!missingVotes) return undefined;
   const { count, required } = missingVotes;
-  const given = votes.length > 0 ? `Approved by ${votes.map(({ by }) => by).join(', ')}. ` : '';
+  const given =
+    votes.length > 0 ? `${plural(votes.length, 'vote')} so far: ${votes.map(({ by }) => by).join(', ')}. ` : '';
   const who = required.length > 0 ? `${required.length < count ? ', including' : ':'} ${required.join(', ')}` : '';
   return `${given}Needs ${given ? `${count} more` : plural(count, 'approval')}${who}.`;
 }

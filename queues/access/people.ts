@@ -1,13 +1,14 @@
 import type { Input, Output } from '../../shared/api/schemas.ts';
 import { didYouMean, nearest } from '../../shared/config/spelling.ts';
 import { OutboxError } from '../../shared/errors.ts';
-import { type Person, personId } from '../../shared/model/person.ts';
+import { type Person, personId, type Vote } from '../../shared/model/person.ts';
 import { canonicalTarget } from '../../shared/model/target.ts';
 import { FACTS } from '../../shared/platforms/facts.ts';
 import { isPlatform } from '../../shared/platforms/platform.ts';
 import { actorOf } from '../../shared/principal.ts';
 import type { Handler, Request } from '../outbox.ts';
 import { readTable } from '../tables.ts';
+import { revokeTrustGivenBy } from '../trust.ts';
 import { announceAccessChange, readPerson } from './identity.ts';
 import { readKeys, removeKey } from './keys.ts';
 import { quorumProblems } from './quorum.ts';
@@ -68,6 +69,11 @@ function changed(before: Person | undefined, input: Input<'setPerson'>): Omit<Pe
   };
 }
 
+/** A vote from before a chat id was linked to them has only that id. */
+function isVoteOf(id: string, ways: string[] = []) {
+  return ({ person, by }: Vote) => person === id || ways.includes(by);
+}
+
 export const setPerson: Handler<'setPerson'> = async (request, input) => {
   const { store, config } = request;
   const id = personId(input.name);
@@ -90,7 +96,9 @@ export const setPerson: Handler<'setPerson'> = async (request, input) => {
     );
 
   // Narrower rights take back the votes that they no longer cover.
-  const voided = expected ? await voidVotes(request, (vote) => vote.person === id) : [];
+  const isLimited = person.personalities !== undefined || person.until !== undefined;
+  const mayLoseVotes = expected !== undefined || (isLimited && person.ways !== undefined);
+  const voided = mayLoseVotes ? await voidVotes(request, isVoteOf(id, person.ways)) : [];
   const warnings = [
     ...unknownPersonalities(config.current(), input.personalities),
     ...((await quorumProblems(request)) ?? []),
@@ -107,9 +115,13 @@ export const removePerson: Handler<'removePerson'> = async (request, input) => {
   }
   const theirs = (await readKeys(request.store)).filter(({ person }) => person === id);
   for (const key of theirs) await removeKey(request, key.name);
-  // A vote from before a chat id was linked to them has only that id.
-  const voided = await voidVotes(request, ({ person, by }) => person === id || ways.includes(by));
-  return { removed: name, voided, warnings: await quorumProblems(request) };
+  const untrusted = await revokeTrustGivenBy(request, [name, ...ways]);
+  const voided = await voidVotes(request, isVoteOf(id, ways));
+  const warnings = [
+    ...untrusted.map((scope) => `${scope} is no longer trusted, since ${name} had allowed it.`),
+    ...((await quorumProblems(request)) ?? []),
+  ];
+  return { removed: name, voided, ...(warnings.length > 0 && { warnings }) };
 };
 
 /** Everyone who can decide: the people, and the keys and configured ids that are linked to none of them. */

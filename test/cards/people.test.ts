@@ -41,7 +41,7 @@ describe.each(PLATFORMS)('on %s', (platform) => {
     await chat.shows(card, /Needs 2 approvals, including Bob Ray\.$/);
     const toast = await chat.tap(card, APPROVE);
     if (platform === 'telegram') expect(toast).toMatch(/^Your vote is counted\./);
-    await chat.shows(card, /Approved by Ann Lee\. Needs 1 more: Bob Ray\.$/);
+    await chat.shows(card, /1 vote so far: Ann Lee\. Needs 1 more: Bob Ray\.$/);
     const bobs = await eventually(
       () => chat.cards(bob).find((one) => chat.draftOn(one) === 'needs two') ?? expect.fail(),
     );

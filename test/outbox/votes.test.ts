@@ -38,7 +38,7 @@ test('a person counts once however they come in, nobody else counts, and an edit
   const item = await world.draft();
   expect(votesLine(item)).toBe('Needs 2 approvals, including cy-dee.');
   await approve(world.ann, item);
-  expect(votesLine(await approve(world.annByPhone, item))).toBe('Approved by Ann. Needs 1 more: cy-dee.');
+  expect(votesLine(await approve(world.annByPhone, item))).toBe('1 vote so far: Ann. Needs 1 more: cy-dee.');
   for (const api of [world.unlinked, world.person])
     await expect(approve(api, item)).rejects.toThrow('linked to nobody');
   await expect(world.bob.decide({ id: item.id, decision: 'approve', always: true })).rejects.toThrow(
@@ -212,4 +212,35 @@ test('a key or a person made again does not revive the votes that an interrupted
   await world.person.setPerson({ name: 'Bob' });
   expect(await world.claim()).toBeUndefined();
   for (const item of items) expect((await world.item(item)).state).toBe('awaiting_approval');
+});
+
+test('a vote from before a chat id was linked follows the limits and the end date of its person', async () => {
+  const world = await team(GATED);
+  const voteAs = async (name) => approve(world.as({ name, role: 'approver' }), await world.draft(name));
+  const [limited, ended] = [await voteAs('telegram:5008'), await voteAs('telegram:5009')];
+  const { voided } = await world.person.setPerson({
+    name: 'Dee',
+    ways: ['telegram:5008'],
+    personalities: ['reviewed'],
+  });
+  expect(voided).toMatchObject([{ id: limited.id, state: 'awaiting_approval' }]);
+
+  await world.person.setPerson({ name: 'Eve', ways: ['telegram:5009'], until: (await world.store.now()) + HOUR });
+  expect((await world.item(ended)).state).toBe('approved');
+  world.shift(2 * HOUR);
+  expect(await world.claim()).toBeUndefined();
+});
+
+test('removing a person ends the trust that they gave, and leaves what others gave', async () => {
+  const files = { [WRITER]: `${GATED}outbound_policy.trust_ladder: true\n` };
+  const world = await withPeople(await startWorld({ roles: ['publisher'], files }));
+  const always = async (api, target) =>
+    api.decide({ id: (await world.draft('first', { target })).id, revision: 1, decision: 'approve', always: true });
+  await always(world.ann, '-1001');
+  await always(world.bob, '-1002');
+  expect((await world.person.removePerson({ name: 'ann' })).warnings).toEqual([
+    expect.stringContaining('writer|send_message|telegram|-1001'),
+  ]);
+  expect((await world.draft('second', { target: '-1001' })).state).toBe('awaiting_approval');
+  await world.until(await world.draft('second', { target: '-1002' }), 'sent');
 });

@@ -8,13 +8,13 @@ local function still_counts(item, vote)
   local key = way:match('^key:(.+)')
   local revoked_at = key and tonumber(call('HGET', P .. 'revoked-keys', key))
   if revoked_at and (vote.at <= revoked_at or call('HEXISTS', P .. 'keys', key) == 0) then return false end
-  -- A removed person's chat id leads to '', which also covers a vote from before the id was linked.
+  -- A vote from before a chat id was linked is judged as its owner's. A removed person's id leads to '', which is nobody.
   local owner = not key and way:find(':') and call('HGET', P .. 'ways-in', way)
-  if not vote.person then return owner ~= '' end
-  if vote.via and not key and owner ~= vote.person then return false end
-  local json = call('HGET', P .. 'people', vote.person)
+  if not vote.person and not owner then return true end
+  if vote.person and vote.via and not key and owner ~= vote.person then return false end
+  local json = call('HGET', P .. 'people', vote.person or owner)
   local person = json and cjson.decode(json)
-  if not person or vote.at < person.at or now >= (person['until'] or math.huge) then return false end
+  if not person or (vote.person and vote.at < person.at) or now >= (person['until'] or math.huge) then return false end
   for _, personality in ipairs(person.personalities or { item.personality }) do
     if personality == item.personality then return true end
   end
