@@ -80,6 +80,13 @@ test('a missing state directory is named and not created', async () => {
   expect(existsSync(stateDir)).toBe(false);
 });
 
+test('a person whom a bot can write to counts as an owner', async () => {
+  const world = await startWorld({ roles: [] });
+  expect(await report(world.env)).toContain('There is no owner');
+  await world.person.setPerson({ name: 'Ann', ways: ['telegram:4242'] });
+  expect(await report(world.env)).not.toContain('There is no owner');
+});
+
 test('an owner who has not pressed Start, and a webhook on the card bot', async () => {
   const world = await startWorld({ roles: [], settings: { ...OWNER, 'channel_filter.slack.ownerUserId': 'U0OWNER' } });
   world.telegram.methods.getWebhookInfo = () => telegramResult({ url: 'https://bots.example.com/hook/s3cret' });

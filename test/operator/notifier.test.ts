@@ -13,6 +13,7 @@ const CONTACTS = { 'notify.owner': `telegram:${OWNER}`, 'notify.escalateTo': `sl
 const start = (settings = {}, more = {}) =>
   startWorld({ roles: ROLES, settings: { ...CONTACTS, ...settings }, ...more });
 const textsTo = (standIn, chatId) => standIn.posts.filter((post) => post.chatId === chatId).map(({ text }) => text);
+const hasCursor = ({ store }, way) => store.read((redis) => redis.exists(store.key(`notices:${way}`)));
 
 function told(standIn, chatId, ...parts) {
   return eventually(() => {
@@ -72,6 +73,33 @@ test('with no second contact the owner is reminded twice', async () => {
     await world.telegram.waitForPosts(count + 1);
   }
   expect(textsTo(world.telegram, OWNER).filter((text) => text.includes('Reminder'))).toHaveLength(2);
+});
+
+test('with no owner in the config the approvers are reminded, until there is an admin to tell', async () => {
+  const world = await startWorld({ roles: ROLES });
+  const enrolled = (way) => eventually(async () => expect(await hasCursor(world, way)).toBe(1));
+  await world.person.setPerson({ name: 'Eve', ways: ['telegram:7'], personalities: ['other'] });
+  await world.person.setPerson({ name: 'Ann', ways: [`telegram:${OWNER}`, 'slack:U0ANN'] });
+  await enrolled(`telegram:${OWNER}`);
+  const item = await world.draft();
+  world.shift(3.6 * DAY);
+  await told(world.telegram, OWNER, 'Reminder', item.id);
+
+  await world.person.setPerson({ name: 'Bob', role: 'admin', ways: [`slack:${SECOND}`] });
+  await enrolled(`slack:${SECOND}`);
+  world.shift(4 * DAY);
+  await told(world.slack, SECOND, 'Expired', item.id);
+  expect([...textsTo(world.telegram, '7'), ...textsTo(world.slack, 'U0ANN')]).toEqual([]);
+  expect(textsTo(world.telegram, OWNER).join()).not.toContain('Expired');
+});
+
+test('an escalation that the second contact may not decide goes to the owner, who is told why', async () => {
+  const world = await start();
+  await world.person.setPerson({ name: 'Eve', ways: [`slack:${SECOND}`], personalities: ['other'] });
+  const item = await world.draft();
+  world.shift(5.4 * DAY);
+  await told(world.telegram, OWNER, 'Reminder', item.id, 'no second contact may decide it');
+  expect(world.slack.posts).toEqual([]);
 });
 
 test('email names a draft and a tool call, with no subject or arguments', async () => {

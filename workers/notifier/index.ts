@@ -3,21 +3,21 @@ import { clearAsked, readAsked, syncCursor } from '../../queues/notices.ts';
 import { type Config, type HeldBot, isHeld } from '../../shared/config/config.ts';
 import { type StartRole, troubleReporter } from '../role.ts';
 import { ContactNotifier } from './contact-notifier.ts';
-import { askedRecipient, messengersFor, type Recipient, recipientsOf, wayOf } from './recipients.ts';
+import { askedRecipient, configuredOwners, messengersFor, type Recipient, recipientsOf, wayOf } from './recipients.ts';
 
 /** One notifier for each contact that a bot on this host can write to. A person is one while a hold waits for them. */
 export const startNotifier: StartRole = async (workerContext) => {
   const context = { ...workerContext, roster: openRoster(workerContext.store) };
-  const { store, config, log } = context;
+  const { store, config, roster, log } = context;
   const notifiers = new Map<string, ContactNotifier>();
   const running = new Map<string, Promise<void>>();
-  const reportError = troubleReporter(log, 'holds were not checked for people to tell');
+  const reportError = troubleReporter(log, 'the people to tell could not be read');
   let asked: Recipient[] = [];
   const giveUp = new AbortController();
 
   /** Sets each new contact's cursor, even if its bot is on a host that has yet to start. */
   async function enrol(current: Config) {
-    const marking = recipientsOf(current)
+    const marking = recipientsOf(current, roster.current())
       .filter(({ name }) => !notifiers.has(name))
       .map(({ name }) => syncCursor(store, name));
     await Promise.all(marking).catch(troubleReporter(log, 'a contact could not be enrolled'));
@@ -38,11 +38,19 @@ export const startNotifier: StartRole = async (workerContext) => {
     asked = (await readAsked(store)).map(askedRecipient);
   }
 
+  /** People stand in for the owner while the config names none. */
+  async function readPeople() {
+    if (configuredOwners(config.current()).length > 0) return;
+    const { version } = roster.current();
+    if ((await roster.read()).version !== version) await enrol(config.current());
+  }
+
   function checkContacts() {
+    runUnlessBusy('people', () => readPeople().catch(reportError));
     runUnlessBusy('asked', () => findAsked().catch(reportError));
     const current = config.current();
     const gone = new Map(notifiers);
-    for (const recipient of [...recipientsOf(current), ...asked]) {
+    for (const recipient of [...recipientsOf(current, roster.current()), ...asked]) {
       const bots = messengersFor(current, recipient).filter(isHeld);
       if (bots.length === 0) continue;
       const notifier = notifiers.get(recipient.name) ?? new ContactNotifier(context, recipient.name);
@@ -58,6 +66,7 @@ export const startNotifier: StartRole = async (workerContext) => {
     }
   }
 
+  await readPeople().catch(reportError);
   await enrol(config.current());
   const stopWatching = config.onChange(enrol);
   const timer = setInterval(checkContacts, store.windows.reconcileMs);

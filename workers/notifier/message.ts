@@ -93,9 +93,15 @@ function textOf(notice: Entry, config: Config, pauseCommand: string | undefined)
   const { topic, item } = notice;
   if (topic === 'escalation') return `\n${handOff(item, notice, config, pauseCommand)}`;
   const deadline = `decide by ${deadlineOf(item)}`;
+  const isUnescalated = row.code === 'outbox.escalate' && config.notify.escalateTo.length > 0;
   const details = {
     draft: [item.review && `review ${item.review.verdict.toUpperCase()}`, votesLine(item), deadline],
-    reminder: [item.hold && `on hold for ${item.hold.owner}`, votesLine(item), deadline],
+    reminder: [
+      isUnescalated && 'not escalated, as no second contact may decide it',
+      item.hold && `on hold for ${item.hold.owner}`,
+      votesLine(item),
+      deadline,
+    ],
     hold: [`held by ${item.hold?.by}`, item.hold && quoted(item.hold.reason, 200), deadline],
     void: [row.cause, deadline],
     expired: [row.cause, partlySentLabel(item) ?? (item.kind === 'tool_call' ? 'it did not run' : 'nothing was sent')],

@@ -2,7 +2,7 @@
 import type { CardItem } from '../../queues/cards/items.ts';
 import type { RowKind } from '../../queues/notices.ts';
 import type { AuditRow } from '../../shared/audit/row.ts';
-import type { Config } from '../../shared/config/config.ts';
+import type { Config, Contact } from '../../shared/config/config.ts';
 import { canonicalTarget } from '../../shared/model/target.ts';
 import { isApprover, isCleared, type Roster } from '../../shared/roster.ts';
 import { type Recipient, wayOf } from './recipients.ts';
@@ -51,20 +51,20 @@ const FOR_THE_OWNER: Subscription = [
 /** Only an email can be sent and still miss some of its recipients. Any other outbox need not read its sent rows. */
 const WITH_EMAIL: Subscription = [...FOR_THE_OWNER, ['delivery.sent', 'sent', 'refused']];
 
-export function subscriptionOf({ notify, bots }: Config, { isOwner, isSecondContact, asked }: Recipient): Subscription {
+export function subscriptionOf({ bots }: Config, { isOwner, isSecondContact, asked }: Recipient): Subscription {
   if (asked) return [['outbox.hold', 'awaiting_approval', 'hold']];
   const hasEmail = [...bots.values()].some(({ platform }) => platform === 'email');
   const own = !isOwner ? [] : hasEmail ? WITH_EMAIL : FOR_THE_OWNER;
-  if (isSecondContact) return [...own, ['outbox.escalate', 'awaiting_approval', 'escalation']];
-  // With nobody to hand the decision to, the owner is reminded once more.
-  return notify.escalateTo.length > 0 ? own : [...own, ['outbox.escalate', 'awaiting_approval', 'reminder']];
+  return [...own, ['outbox.escalate', 'awaiting_approval', isSecondContact ? 'escalation' : 'reminder']];
 }
 
 /** Whether the notice still holds, is the recipient's business, and tells them something that no card does. */
 export function isRelevant(config: Config, roster: Roster, recipient: Recipient, notice: Notice): boolean {
   const { platform, target } = recipient;
   const way = canonicalTarget(wayOf(recipient));
-  if (!isCleared(roster, way, notice.row.personalityId || undefined)) return false;
+  const mayHear = (contact: Contact) =>
+    isCleared(roster, canonicalTarget(wayOf(contact)), notice.row.personalityId || undefined);
+  if (!mayHear(recipient)) return false;
   if (notice.topic === 'pause') return true;
   const { topic, row, item } = notice;
   if (item.revision !== row.revision) return false;
@@ -87,9 +87,11 @@ export function isRelevant(config: Config, roster: Roster, recipient: Recipient,
     case 'refused':
       // Its card says so too, but in an edit, which rings no phone.
       return item.receipt?.refused !== undefined;
+    case 'reminder':
+      // The owner is reminded once more only if there is nobody to hand the decision to.
+      return untouched && !(row.code === 'outbox.escalate' && config.notify.escalateTo.some(mayHear));
     case 'expired':
     case 'void':
-    case 'reminder':
     case 'escalation':
       return untouched;
   }

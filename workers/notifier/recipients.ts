@@ -1,5 +1,10 @@
 import type { Bot, Config, Contact } from '../../shared/config/config.ts';
+import { mayDecide } from '../../shared/model/person.ts';
 import { PLATFORMS, type Platform } from '../../shared/platforms/platform.ts';
+import type { Roster } from '../../shared/roster.ts';
+
+/** Each contact polls the audit log, so a large team must not make a contact of everyone. */
+const MAX_PEOPLE_PER_PERSONALITY = 10;
 
 export interface Recipient extends Contact {
   /** Names its cursor and its lease: `platform:target`, after `asked:` if it is told only of holds. */
@@ -12,7 +17,12 @@ export interface Recipient extends Contact {
 
 export const wayOf = ({ platform, target }: Contact) => `${platform}:${target}`;
 
-function ownersOf({ notify, channelFilter }: Config): readonly Contact[] {
+function contactOf(way: string): Contact {
+  const [platform, ...target] = way.split(':') as [Platform, ...string[]];
+  return { platform, target: target.join(':') };
+}
+
+export function configuredOwners({ notify, channelFilter }: Config): readonly Contact[] {
   if (notify.owner.length > 0) return notify.owner;
   return PLATFORMS.flatMap((platform) => {
     const target = channelFilter[platform]?.ownerUserId;
@@ -20,9 +30,28 @@ function ownersOf({ notify, channelFilter }: Config): readonly Contact[] {
   });
 }
 
-/** Everyone who gets notices, each once. */
-export function recipientsOf(config: Config): Recipient[] {
-  const [owners, seconds] = [ownersOf(config), config.notify.escalateTo];
+/** The admins that a bot can write to or, with none, each personality's approvers. One way in each, a chat before email. */
+function ownersAmongPeople(config: Config, { byWay, now }: Roster): Contact[] {
+  const platforms = new Set([...config.bots.values()].map(({ platform }) => platform));
+  const reachable = [...new Set(byWay.values())]
+    .flatMap((person) => {
+      const contacts = (person?.ways ?? []).map(contactOf).filter(({ platform }) => platforms.has(platform));
+      const contact = contacts.find(({ platform }) => platform !== 'email') ?? contacts[0];
+      return person && contact ? [{ person, contact }] : [];
+    })
+    .sort((a, b) => a.person.at - b.person.at || a.person.name.localeCompare(b.person.name, 'en'));
+  return [...config.personalities.keys()].flatMap((personality) => {
+    const deciders = reachable.filter(({ person }) => mayDecide(person, personality, now));
+    const admins = deciders.filter(({ person }) => person.role === 'admin');
+    return (admins.length > 0 ? admins : deciders).slice(0, MAX_PEOPLE_PER_PERSONALITY).map(({ contact }) => contact);
+  });
+}
+
+/** Everyone who gets notices, each once. Without a roster, only the contacts that the config names. */
+export function recipientsOf(config: Config, roster?: Roster): Recipient[] {
+  const configured = configuredOwners(config);
+  const owners = configured.length === 0 && roster ? ownersAmongPeople(config, roster) : configured;
+  const seconds = config.notify.escalateTo;
   const byName = new Map([...owners, ...seconds].map((contact) => [wayOf(contact), contact]));
   return [...byName].map(([name, contact]) => ({
     ...contact,
@@ -33,8 +62,7 @@ export function recipientsOf(config: Config): Recipient[] {
 }
 
 export function askedRecipient([way, asked]: [string, string]): Recipient {
-  const [platform, ...target] = way.split(':') as [Platform, ...string[]];
-  return { platform, target: target.join(':'), name: `asked:${way}`, isOwner: false, isSecondContact: false, asked };
+  return { ...contactOf(way), name: `asked:${way}`, isOwner: false, isSecondContact: false, asked };
 }
 
 /** The bots that could write to the contact. The one that carries cards is the likeliest to be known there. */

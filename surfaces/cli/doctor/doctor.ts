@@ -12,9 +12,9 @@ import { checkStore } from './store.ts';
 /** Each check stands alone, so a Redis or a platform that is down is one finding among the rest. */
 export async function examine(env: NodeJS.ProcessEnv, platformTimeoutMs = 8 * SECOND): Promise<Finding[]> {
   const config = loadConfig(stateDirOf(env), env);
-  const files = [...checkConfig(config), ...checkContacts(config), ...checkTargets(config)];
   // Before the platforms, since loading their libraries could use up the store's short deadline.
   const { findings: store, facts } = await checkStore(config, env);
+  const files = [...checkConfig(config), ...checkContacts(config, facts?.roster), ...checkTargets(config)];
   const [platforms, reviewers] = await Promise.all([checkPlatforms(config, platformTimeoutMs), checkReviewers(config)]);
   const fleet = facts ? checkFleet(config, facts.status) : [];
   const all = [

@@ -5,6 +5,7 @@ import { messageOf } from '../../../shared/errors.ts';
 import { botsFor } from '../../../shared/gate.ts';
 import { FACTS } from '../../../shared/platforms/facts.ts';
 import { isPlatform, PLATFORMS, type Platform } from '../../../shared/platforms/platform.ts';
+import type { Roster } from '../../../shared/roster.ts';
 import { messengersFor, recipientsOf } from '../../../workers/notifier/recipients.ts';
 import { endpointOf } from '../../../workers/reviewer/endpoint.ts';
 import { readOwnFile } from '../../../workers/reviewer/own-folder.ts';
@@ -61,9 +62,9 @@ export function checkTargets(config: Config): Finding[] {
   return [...targets, ...unserved, ...senders];
 }
 
-export function checkContacts(config: Config): Finding[] {
+export function checkContacts(config: Config, roster?: Roster): Finding[] {
   const { error, warning, routine } = findingsIn('contacts');
-  const recipients = recipientsOf(config);
+  const recipients = recipientsOf(config, roster);
   const findings = recipients.flatMap((recipient) => {
     const { name, platform, target } = recipient;
     const problem = FACTS[platform].addressProblem({ chatId: target });

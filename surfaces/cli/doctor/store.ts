@@ -3,11 +3,13 @@ import { describeServer, externalAddress } from '../../../infra/redis/external-a
 import { checkExternalStore, inspectStore } from '../../../infra/redis/external-store.ts';
 import { kindNamedBy } from '../../../infra/redis/store-kind.ts';
 import { apiFor } from '../../../queues/api.ts';
+import { openRoster } from '../../../queues/cards/roster.ts';
 import { policyInForce } from '../../../queues/policy.ts';
 import type { Output } from '../../../shared/api/schemas.ts';
 import type { Config, OutboundPolicy } from '../../../shared/config/config.ts';
 import { messageOf } from '../../../shared/errors.ts';
 import type { Status } from '../../../shared/fleet.ts';
+import type { Roster } from '../../../shared/roster.ts';
 import { storageConcerns, storageLine } from '../../../shared/storage-health.ts';
 import { openOutbox } from '../../gateway/open-outbox.ts';
 import { operator } from '../reach.ts';
@@ -15,6 +17,7 @@ import { type Finding, findingsIn } from './finding.ts';
 
 export interface StoreFacts extends Pick<Output<'trust'>, 'scopes'>, Output<'gates'>, Output<'rules'> {
   status: Status;
+  roster: Roster;
   /** The policy that gates each personality with a folder. The store may remember one that its file has lost. */
   policies: Map<string, OutboundPolicy | undefined>;
 }
@@ -40,14 +43,15 @@ async function readFacts(config: Config, env: NodeJS.ProcessEnv): Promise<StoreF
   const outbox = await openOutbox({ ...env, REDIS_ALLOW_VOLATILE: '1' });
   try {
     const api = apiFor(outbox, operator());
-    const [status, { scopes }, { gates }, { rules }, policies] = await Promise.all([
+    const [status, { scopes }, { gates }, { rules }, roster, policies] = await Promise.all([
       api.status({}),
       api.trust({}),
       api.gates({}),
       api.rules({}),
+      openRoster(outbox.store).read(),
       Promise.all([...config.personalities.keys()].map(async (id) => [id, await policyInForce(outbox, id)] as const)),
     ]);
-    return { status, scopes, gates, rules, policies: new Map(policies) };
+    return { status, scopes, gates, rules, roster, policies: new Map(policies) };
   } finally {
     await outbox.close();
   }
