@@ -2,6 +2,7 @@
 // ones, so any number of hosts can do this together, and one that is killed leaves only the rest to do.
 import { STATES } from '../../shared/model/life-cycle.ts';
 import { canonicalScope } from '../../shared/model/target.ts';
+import { isPlatform } from '../../shared/platforms/platform.ts';
 import { inBatches } from '../archive/batches.ts';
 import { BATCH_WEIGHT, encodeRecord, type ItemRecord, weightOf } from '../archive/records.ts';
 import { parseStored } from '../items.ts';
@@ -28,6 +29,7 @@ function isReadable(item: OldItem | undefined, name: string | undefined): item i
 
 /** Nothing for a damaged item, which then keeps its bytes and is set aside. */
 function upgradeStored(item: OldItem, texts: (string | null)[], now: number): ItemRecord | undefined {
+  if (item.platform !== 'tool' && !isPlatform(item.platform)) return undefined;
   try {
     const revisions = texts.flatMap((json, index) => (json ? { revision: index + 1, ...JSON.parse(json) } : []));
     return revisions.every(({ text }) => typeof text === 'string')
