@@ -4,7 +4,14 @@ import type { Input } from '../shared/api/schemas.ts';
 import { destinationOf } from '../shared/describe.ts';
 import { checkAddress, checkText } from '../shared/draft.ts';
 import { OutboxError } from '../shared/errors.ts';
-import { chooseSender, gateToRemember, refuseIfBroken, refuseUnlessAllowed, ruleFor } from '../shared/gate.ts';
+import {
+  chooseSender,
+  gateToRemember,
+  isForOneAddress,
+  refuseIfBroken,
+  refuseUnlessAllowed,
+  ruleFor,
+} from '../shared/gate.ts';
 import { type Addressed, destinationsOf, nameFor } from '../shared/model/destinations.ts';
 import { newRevision } from '../shared/model/revision.ts';
 import type { Parent } from '../shared/model/source.ts';
@@ -79,7 +86,8 @@ async function admit(
     agent: { note, uncertainty, dataClass, eventId, originSessionKey },
   });
   const author = isPerson(request.principal) ? request.principal.name : undefined;
-  const mayBeTrusted = Boolean(policy?.trustLadder) && !content.warnings;
+  const mayBeTrusted =
+    Boolean(policy?.trustLadder) && !content.warnings && isForOneAddress(config, { ...send, botKey });
   return { item, revision: { ...revision, context: input.context, author }, mayBeTrusted };
 }
 
