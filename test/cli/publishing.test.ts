@@ -22,7 +22,7 @@ test('a draft for several names is edited, moved, approved late and found, by it
   const { groupId, sendAt } = sent.json.item;
   expect(new Date(sendAt).toISOString()).toContain('T03:30');
 
-  await person(['outbox', 'edit', groupId, 'Version 2\nis out']);
+  await person(['outbox', 'edit', groupId.slice(0, 8), 'Version 2\nis out']);
   const moved = await person(['outbox', 'schedule', groupId, 'tomorrow', '14:30']);
   expect(moved.stdout.match(/14:30 Asia\/(Kolkata|Calcutta)\. Revision 3 is waiting/g)).toHaveLength(2);
 

@@ -63,3 +63,16 @@ test('bash completes commands, flags and their values', () => {
   const offered = execFileSync('bash', ['-c', script], { encoding: 'utf8' });
   expect(offered).toBe('approve\n--revision\noldest newest\ndelivered resend abandon\n\n');
 });
+
+// The flags of `script`, which provides the terminal, are those of util-linux.
+test.runIf(process.platform === 'linux')('only a terminal gets local times and short hashes', async () => {
+  const world = await startWorld({ roles: [] });
+  const { id, contentHash, createdAt } = await world.draft();
+  const env = { PATH: process.env.PATH, ...world.env, TZ: 'Asia/Tokyo' };
+  const command = `"${process.execPath}" "${inject('ethosBin')}" outbox show ${id}`;
+  const screen = execFileSync('script', ['-qec', command, '/dev/null'], { env, encoding: 'utf8' });
+  expect(screen).toMatch(/drafted: .*\d\d:\d\d Asia\/Tokyo/);
+  expect(screen).toContain(`content hash:  ${contentHash.slice(0, 12)}\r\n`);
+  const { stdout } = await runEthos(['outbox', 'show', id], env);
+  expect(stdout).toContain(`${contentHash}\n  drafted:       ${new Date(createdAt).toISOString()}\n`);
+});
