@@ -3,6 +3,7 @@ import { STATES } from './model/life-cycle.ts';
 
 const hostSchema = z.object({
   id: z.string(),
+  site: z.string().optional().describe('The same for every run from one state directory on one machine'),
   roles: z.array(z.string()),
   bots: z.array(z.string()).describe('The bots it publishes for'),
   url: z.string().optional().describe('Where its API listens, as its own machine reaches it'),
@@ -68,7 +69,7 @@ const histogramSchema = z.object({
 export const activitySchema = z.object({
   hours: z
     .array(z.object({ startsAt: z.int(), proposed: z.int(), sent: z.int(), rejected: z.int(), failed: z.int() }))
-    .describe('The last 24, oldest first; `failed` includes unconfirmed'),
+    .describe('Posts, not tool calls. The last 24, oldest first; `failed` includes unconfirmed'),
   outcomes: z.array(z.object({ botKey: z.string(), outcome: z.string(), count: z.int() })),
   latencies: z.object({ decision: histogramSchema, delivery: histogramSchema, platformCall: histogramSchema }),
 });

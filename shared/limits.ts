@@ -59,6 +59,8 @@ export const WINDOWS = {
   hostLiveMs: 15 * SECOND,
   /** A host's claims are resolved once its heartbeat has been gone this long. */
   hostGoneMs: 45 * SECOND,
+  /** A host that died and was not restarted is listed for this long. */
+  deadHostMs: 7 * DAY,
   platformCallMs: 30 * SECOND,
   reviewMs: 60 * SECOND,
   /** How long a direct send waits for its outcome before it answers "accepted". */

@@ -9,6 +9,7 @@ import { type Host, type HostNotice, troubleReporter } from './role.ts';
 
 export async function joinFleet({ store, config }: Outbox, log: Logger, roles: string[]): Promise<Host> {
   const id = `${hostname()}-${process.pid}-${randomBytes(2).toString('hex')}`;
+  const site = sha256(`${hostname()}\n${config.current().stateDir}`).slice(0, 8);
   const startedAt = await store.now();
   const notices = new Map<string, HostNotice>();
   const everHeld = new Set<string>();
@@ -23,6 +24,7 @@ export async function joinFleet({ store, config }: Outbox, log: Logger, roles: s
     const problems = config.current().problems.map(({ message, personality }) => ({ message, personality }));
     const heartbeat = {
       id,
+      site,
       url,
       roles,
       bots,
@@ -45,7 +47,7 @@ export async function joinFleet({ store, config }: Outbox, log: Logger, roles: s
 
   return {
     id,
-    site: sha256(`${hostname()}\n${config.current().stateDir}`).slice(0, 8),
+    site,
     hold(held) {
       bots = held;
       for (const bot of held) everHeld.add(bot);

@@ -15,11 +15,23 @@ call('HSET', P .. 'hosts', args.id, args.report)
 for _, bot in ipairs(args.bots) do call('ZADD', P .. 'holders:' .. bot, now, args.id) end
 for personality, policy in pairs(args.gates) do remember_gate(personality, policy) end
 
--- A host that died stays on show for a while, so that an operator can see what it held.
-for _, id in ipairs(call('ZRANGEBYSCORE', P .. 'heartbeats', '-inf', now - WINDOWS.silenceMs, 'LIMIT', 0, 10)) do
-  local report = call('HGET', P .. 'hosts', id)
-  for _, bot in ipairs(report and cjson.decode(report).bots or {}) do call('ZREM', P .. 'holders:' .. bot, id) end
-  call('ZREM', P .. 'heartbeats', id)
-  call('HDEL', P .. 'hosts', id)
+-- Whether this host is the dead one restarted: it runs from the same files, with all of its roles.
+local function replaces(dead)
+  local own, roles = cjson.decode(args.report), {}
+  for _, role in ipairs(own.roles) do roles[role] = true end
+  for _, role in ipairs(dead.roles or {}) do
+    if not roles[role] then return false end
+  end
+  return own.site == dead.site
+end
+
+-- A host that died stays on show until it is restarted, or for deadHostMs, so that an operator sees what it held.
+for _, id in ipairs(call('ZRANGEBYSCORE', P .. 'heartbeats', '-inf', now - WINDOWS.silenceMs)) do
+  local dead = cjson.decode(call('HGET', P .. 'hosts', id) or '{}')
+  if replaces(dead) or tonumber(call('ZSCORE', P .. 'heartbeats', id)) < now - WINDOWS.deadHostMs then
+    for _, bot in ipairs(dead.bots or {}) do call('ZREM', P .. 'holders:' .. bot, id) end
+    call('ZREM', P .. 'heartbeats', id)
+    call('HDEL', P .. 'hosts', id)
+  end
 end
 return {}

@@ -7,6 +7,10 @@ export const ALL_ROLES: Role[] = [...NAMES];
 /** The roles that need no bot token. */
 export const TOKENLESS_ROLES: Role[] = ['api', 'reviewer', 'reconciler', 'webhooks'];
 
+export function uncoveredRoles(hosts: { live: boolean; roles: string[] }[]): Role[] {
+  return ALL_ROLES.filter((role) => !hosts.some(({ live, roles }) => live && roles.includes(role)));
+}
+
 /** Where the `api` role listens. */
 export interface Listen {
   host: string;

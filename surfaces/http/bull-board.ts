@@ -1,6 +1,7 @@
 // Bull Board runs as an app of its own that listens nowhere, and is loaded at the first visit. Only GET requests are
 // passed to it: its own read-only mode is set queue by queue, and is no guard for the routes that span them.
-import { fastify } from 'fastify';
+import { type FastifyReply, fastify } from 'fastify';
+import { ERROR_STATUS, OutboxError } from '../../shared/errors.ts';
 import { authenticateAs } from './authenticate.ts';
 import type { HttpContext, Routes } from './context.ts';
 
@@ -15,6 +16,28 @@ const HEADERS = {
 
 /** Its page asks Google for fonts. */
 const OUTSIDE_LINKS = /<link [^>]*href="https?:[^>]*>/g;
+
+const WAY_BACK =
+  '<a href="/fleet" style="position:fixed;right:1rem;bottom:1rem;z-index:9999;padding:.5rem 1rem;border-radius:.5rem;' +
+  'background:#1f2937;color:#fff;font:1rem system-ui">Back to the outbox</a>';
+
+const REFUSALS: Partial<Record<OutboxError['code'], string>> = {
+  UNAUTHENTICATED: 'Sign in to the outbox as an admin, then open Queues on the Fleet page.',
+  FORBIDDEN: 'Only an admin can see the queues.',
+  UNAVAILABLE: 'The store cannot be reached. Reload this page once it is back.',
+};
+
+/** For a person in a browser. Any other error is left to the API's handler. */
+function refusalPage(error: unknown, reply: FastifyReply) {
+  if (!(error instanceof OutboxError) || !REFUSALS[error.code]) throw error;
+  const page = `<!doctype html><html lang="en"><meta name="viewport" content="width=device-width"><title>Outbox queues</title>
+<main style="max-width:32rem;margin:20vh auto;padding:1rem;font:1rem/1.5 system-ui"><h1>Queues</h1>
+<p>${REFUSALS[error.code]}</p><a href="/fleet">Go to the outbox</a></main></html>`;
+  return reply
+    .status(ERROR_STATUS[error.code])
+    .headers({ ...HEADERS, 'content-type': 'text/html; charset=utf-8', 'cache-control': 'no-store' })
+    .send(page);
+}
 
 async function openBoard(context: HttpContext) {
   const [{ createBullBoard }, { BullMQAdapter }, { FastifyAdapter }, { viewQueues }] = await Promise.all([
@@ -48,7 +71,12 @@ export const bullBoardRoutes: Routes = (app, context) => {
 
   for (const path of [BASE_PATH, `${BASE_PATH}/*`]) {
     app.get(path, async (request, reply) => {
-      await authenticateAs(context, request, ['admin']);
+      try {
+        await authenticateAs(context, request, ['admin']);
+      } catch (error) {
+        if (request.headers.accept?.includes('text/html')) return refusalPage(error, reply);
+        throw error;
+      }
       board ??= openBoard(context);
       const answer = await (await board).get(request.url);
       const type = String(answer.headers['content-type'] ?? 'text/plain');
@@ -56,7 +84,11 @@ export const bullBoardRoutes: Routes = (app, context) => {
       return reply
         .status(answer.statusCode)
         .headers({ ...HEADERS, 'content-type': type, 'cache-control': isAsset ? 'private, max-age=3600' : 'no-store' })
-        .send(type.startsWith('text/html') ? answer.body.replace(OUTSIDE_LINKS, '') : answer.rawPayload);
+        .send(
+          type.startsWith('text/html')
+            ? answer.body.replace(OUTSIDE_LINKS, '').replace('</body>', `${WAY_BACK}</body>`)
+            : answer.rawPayload,
+        );
     });
   }
 };

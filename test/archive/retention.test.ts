@@ -13,9 +13,8 @@ test('items go only by a real prune or by retention.days, and their text leaves 
   const redis = await scratchServer();
   // Compression would hide a text that is still there.
   await command(redis, 'CONFIG', 'SET', 'rdbcompression', 'no');
-  const [, dir] = await command(redis, 'CONFIG', 'GET', 'dir');
   const isOnDisk = (text) =>
-    readdirSync(dir, { recursive: true, withFileTypes: true })
+    readdirSync(redis.dir, { recursive: true, withFileTypes: true })
       .filter((entry) => entry.isFile())
       .some((entry) => readFileSync(join(entry.parentPath, entry.name)).includes(text));
   const world = await startWorld({ redisUrl: redis.url, windows: { heartbeatMs: 50 } });

@@ -1,7 +1,9 @@
 -- @include action
 -- Counters for dashboards. They live here so that any host can serve the whole fleet's. Each field ends in the item's
 -- personality, so that a key limited to some personalities is shown only their figures.
+-- The hourly figures are of posts, so a tool's run is not counted as sent.
 local function count_hour(item, what)
+  if not is_post(item) then return end
   local key = P .. 'hour:' .. math.floor(now / 3600000)
   if call('HINCRBY', key, what .. '|' .. item.personality, 1) == 1 then call('EXPIRE', key, 90000) end
 end

@@ -3,7 +3,7 @@ import { policyDigest } from '../../../shared/config/policy-digest.ts';
 import { describeScope, hostNoticeLine } from '../../../shared/describe.ts';
 import type { HostReport, PauseScope, Status } from '../../../shared/fleet.ts';
 import { SECOND } from '../../../shared/limits.ts';
-import { ALL_ROLES } from '../../gateway/roles.ts';
+import { uncoveredRoles } from '../../gateway/roles.ts';
 import { type Finding, findingsIn, shellWord } from './finding.ts';
 
 const { ok, error, warning, note } = findingsIn('fleet');
@@ -14,11 +14,11 @@ function checkHosts({ now, hosts }: Status, live: HostReport[]): Finding[] {
     .map(({ id, seenAt }) =>
       warning(
         `${id} has been silent for ${Math.round((now - seenAt) / SECOND)} s.`,
-        'Restart it, unless it was replaced.',
+        'Restart it. If it was replaced elsewhere, it leaves this list after 7 days.',
       ),
     );
   if (live.length === 0) return [...silent, warning('No host is running.', 'Run `ethos gateway start`.')];
-  const missing = ALL_ROLES.filter((role) => !live.some(({ roles }) => roles.includes(role)));
+  const missing = uncoveredRoles(hosts);
   return [
     missing.length === 0
       ? ok(`Every role runs, on ${live.map(({ id }) => id).join(', ')}.`)

@@ -1,29 +1,46 @@
 import type { HostReport, Status } from '../../../shared/fleet.ts';
+import { storageLine } from '../../../shared/storage-health.ts';
 import { useSession } from '../frame/session.ts';
 import { Section } from '../parts/section.tsx';
 import { Empty, Loaded } from '../parts/states.tsx';
 import { Line, Sentence } from '../parts/text.tsx';
 import { Ago, duration } from '../parts/time.tsx';
 import { useRead, useStatus } from '../queries.ts';
+import { concernsOf } from './concerns.ts';
 import { DayChart } from './day-chart.tsx';
 import { PauseButton } from './pauses.tsx';
 
-function Figures({ counts, oldestWaitingAt, now }: Status) {
+function Figures(status: Status) {
+  const { counts, oldestWaitingAt, now } = status;
+  const concerns = concernsOf(status);
   const figures = {
     'Waiting for a person': counts.awaiting_approval.toLocaleString(),
     'Longest wait': oldestWaitingAt ? duration(now - oldestWaitingAt) : '–',
     'On their way': (counts.approved + counts.sending).toLocaleString(),
-    'Need attention': (counts.failed + counts.unconfirmed).toLocaleString(),
+    'Need attention': concerns.reduce((sum, { count }) => sum + count, 0).toLocaleString(),
   };
   return (
-    <dl className="figures">
-      {Object.entries(figures).map(([label, value]) => (
-        <div key={label} className="panel">
-          <dt>{label}</dt>
-          <dd>{value}</dd>
-        </div>
-      ))}
-    </dl>
+    <>
+      <dl className="figures">
+        {Object.entries(figures).map(([label, value]) => (
+          <div key={label} className="panel">
+            <dt>{label}</dt>
+            <dd>{value}</dd>
+          </div>
+        ))}
+      </dl>
+      {concerns.length > 0 && (
+        <Section title="What needs attention">
+          <ul className="panel rows">
+            {concerns.map(({ text }) => (
+              <li key={text}>
+                <Sentence text={text} />
+              </li>
+            ))}
+          </ul>
+        </Section>
+      )}
+    </>
   );
 }
 
@@ -92,7 +109,8 @@ export function FleetPage() {
         <h1>Fleet</h1>
         <PauseButton />
       </div>
-      <Loaded read={status}>
+      {/* The last reading is not kept on screen after a failed one, since it would call dead hosts live. */}
+      <Loaded read={{ data: status.error ? undefined : status.data, error: status.error, refetch: status.refetch }}>
         {(fleet) => (
           <>
             <Figures {...fleet} />
@@ -124,6 +142,13 @@ export function FleetPage() {
                 ))}
               </ul>
             </Section>
+            {fleet.storage && (
+              <Section title="Store">
+                <ul className="panel rows">
+                  <li>{storageLine(fleet.storage, fleet.now)}</li>
+                </ul>
+              </Section>
+            )}
           </>
         )}
       </Loaded>

@@ -4,7 +4,7 @@ import { hasCode, messageOf } from '../../../shared/errors.ts';
 import { actAs, send } from '../api.ts';
 import { forgetOpenForms } from '../card/open-form.ts';
 import { InputGuard } from '../parts/input-guard.tsx';
-import { Loading } from '../parts/states.tsx';
+import { Loading, Problem } from '../parts/states.tsx';
 import { ToastProvider } from '../parts/toast.tsx';
 import { LOGIN_PATH, SESSION_PATH, type Session } from '../server-paths.ts';
 import { Frame } from './frame.tsx';
@@ -14,7 +14,14 @@ import { SignIn } from './sign-in.tsx';
 /** Events can be missed, so everything is also read now and then. */
 const REREAD_MS = 30_000;
 
-type SignInState = { kind: 'unknown' } | { kind: 'out'; why?: string } | { kind: 'in'; session: Session };
+const RETRY_MS = 2000;
+
+/** While `unreachable`, nobody can say whether this browser is signed in. `code` is a link's that is yet to be used. */
+type SignInState =
+  | { kind: 'unreachable'; error: unknown; code: string }
+  | { kind: 'unknown' }
+  | { kind: 'out'; why?: string }
+  | { kind: 'in'; session: Session };
 
 /** Takes the code of a one-time link out of the address bar and the history. */
 function takeLoginCode(): string {
@@ -24,12 +31,22 @@ function takeLoginCode(): string {
   return code;
 }
 
+const isOutage = (error: unknown) => hasCode(error, 'UNAVAILABLE') || hasCode(error, 'UNCERTAIN');
+
 async function readSignIn(code = ''): Promise<SignInState> {
-  const refusal = code ? await send('POST', SESSION_PATH, { code }).then(() => undefined, messageOf) : undefined;
+  const refusal = code
+    ? await send('POST', SESSION_PATH, { code }).then(
+        () => undefined,
+        (error: unknown) => error,
+      )
+    : undefined;
+  if (isOutage(refusal)) return { kind: 'unreachable', error: refusal, code };
   try {
     return { kind: 'in', session: await send('GET', SESSION_PATH) };
   } catch (error) {
-    return { kind: 'out', why: refusal ?? (hasCode(error, 'UNAUTHENTICATED') ? undefined : messageOf(error)) };
+    if (isOutage(error)) return { kind: 'unreachable', error, code: '' };
+    const why = refusal ?? (hasCode(error, 'UNAUTHENTICATED') ? undefined : error);
+    return { kind: 'out', why: why ? messageOf(why) : undefined };
   }
 }
 
@@ -74,6 +91,11 @@ export function App() {
   const [state, setState] = useState<SignInState>({ kind: 'unknown' });
   const end = useCallback((why?: string) => setState((now) => (now.kind === 'in' ? { kind: 'out', why } : now)), []);
   useEffect(() => void readSignIn(takeLoginCode()).then(setState), []);
+  useEffect(() => {
+    if (state.kind !== 'unreachable') return;
+    const timer = setTimeout(() => readSignIn(state.code).then(setState), RETRY_MS);
+    return () => clearTimeout(timer);
+  }, [state]);
 
   async function signIn(key: string) {
     await send('POST', SESSION_PATH, { key });
@@ -83,6 +105,15 @@ export function App() {
   }
 
   if (state.kind === 'unknown') return <Loading />;
+  if (state.kind === 'unreachable') {
+    return (
+      <main className="sign-in">
+        <h1>The outbox cannot be reached</h1>
+        <Problem error={state.error} />
+        <p>This page carries on by itself once it is back.</p>
+      </main>
+    );
+  }
   if (state.kind === 'out')
     return <SignIn why={state.why} onKey={signIn} onContinue={(session) => setState({ kind: 'in', session })} />;
   return <SignedIn session={state.session} onEnd={end} />;
