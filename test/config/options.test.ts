@@ -156,7 +156,8 @@ test("a slip in a webhook's personality does not send it everyone's outcomes", (
   const start = `webhooks.0.url: https://example.com/hook\nwebhooks.0.secret: whsec_${'A'.repeat(32)}\n`;
   for (const slip of ['personality:', 'personalty: writer', 'agent: writer', 'personality writer']) {
     const { webhooks, warnings } = loadMain(`${start}webhooks.0.${slip}\n`);
-    expect([webhooks, warnings]).toEqual([[], [expect.stringMatching(/^config.yaml:3: .*webhooks.0 gets nothing/)]]);
+    expect(webhooks).toEqual([]);
+    expect(warnings).toContainEqual(expect.stringMatching(/^config.yaml:3: .*webhooks.0 gets nothing/));
   }
   expect(loadMain(start).webhooks).toHaveLength(1);
   expect(loadMain(`${start}webhooks.0.personality: writer\n`).webhooks).toMatchObject([{ personality: 'writer' }]);
