@@ -2,7 +2,7 @@ import { OutboxError } from '../errors.ts';
 import type { Address, Replies } from './platform-facts.ts';
 
 export function subjectProblem(label: string, { subject, cc, bcc }: Address): string | undefined {
-  if (cc || bcc) return `${label} messages have no cc or bcc; only email does. Leave them out.`;
+  if (cc?.length || bcc?.length) return `${label} messages have no cc or bcc; only email does. Leave them out.`;
   if (subject === undefined) return undefined;
   return `${label} messages have no subject; only email does. Leave it out, or put it in the text.`;
 }

@@ -237,6 +237,20 @@ test("the command line and the agents' tool propose amendments, and the terminal
   );
 });
 
+test("the command line amends each of a group's posts that can be, and names the rest", async () => {
+  const world = await start();
+  const to = ['telegram', 'slack', 'email'].map((platform) => `${platform}:${TARGETS[platform]}`);
+  const { items } = await world.agent.propose({ to, body: 'Doors open at 8' });
+  await Promise.all(items.map(world.carryOut));
+  const { stdout } = await world.ethos(['outbox', 'correct', items[0].groupId, 'Doors open at 9']);
+  expect(stdout).toContain(`cannot be corrected now: ${items[2].id}`);
+  for (const post of items.slice(0, 2)) await world.carryOut(await world.item((await world.item(post)).openAmendment));
+  expect([world.telegram.posts[0].text, world.slack.posts[0].text]).toEqual(['Doors open at 9', 'Doors open at 9']);
+
+  const unsent = JSON.parse((await world.ethos(['outbox', 'unsend', items[0].groupId, '--json'])).stdout);
+  expect(unsent.items.map(({ amends }) => amends.id).sort()).toEqual([items[0].id, items[1].id].sort());
+});
+
 test('a restored post still knows its amendments, and can be amended further', async () => {
   const old = await start();
   const post = await old.sent('telegram', 'First');
