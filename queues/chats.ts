@@ -1,8 +1,9 @@
 // What the platforms have said about chats: each one's title, and the id behind a Telegram @name.
 
 import { destinationOf } from '../shared/describe.ts';
+import type { TargetLabel } from '../shared/fleet.ts';
 import { DAY } from '../shared/limits.ts';
-import { withoutName } from '../shared/model/destinations.ts';
+import { nameFor, withoutName } from '../shared/model/destinations.ts';
 import type { Item } from '../shared/model/item.ts';
 import { canonicalTarget, isAlias } from '../shared/model/target.ts';
 import type { Outbox } from './outbox.ts';
@@ -39,6 +40,15 @@ export async function readTitles(store: Store, targets: string[]): Promise<(stri
   if (targets.length === 0) return [];
   const titles = await store.read((redis) => redis.mget(targets.map((target) => store.key(`chat-title:${target}`))));
   return titles.map((title) => title ?? undefined);
+}
+
+/** The name and title of a `platform:chat`, where it has them. */
+export async function readLabel({ store, config }: Outbox, target: string | undefined): Promise<TargetLabel> {
+  if (target === undefined) return {};
+  const chat = await resolveTarget(store, target);
+  const [title] = await readTitles(store, [chat]);
+  const destinationName = nameFor(config.current(), target, chat);
+  return { ...(destinationName && { destinationName }), ...(title && { title }) };
 }
 
 /** Sets each item's `title`, where one is known. */

@@ -2,6 +2,7 @@ import { describeScope } from '../shared/describe.ts';
 import { checkAddress } from '../shared/draft.ts';
 import { hasCode, OutboxError } from '../shared/errors.ts';
 import type { Pause, PauseScope } from '../shared/fleet.ts';
+import { nameFor } from '../shared/model/destinations.ts';
 import { flatten } from '../shared/model/flat-item.ts';
 import type { State } from '../shared/model/life-cycle.ts';
 import type { StoredItem } from '../shared/model/stored-item.ts';
@@ -9,11 +10,11 @@ import { canonicalTarget } from '../shared/model/target.ts';
 import { recipientsOf } from '../shared/platforms/address.ts';
 import { isPlatform } from '../shared/platforms/platform.ts';
 import { actorOf, maySee, type Principal } from '../shared/principal.ts';
-import { resolveTarget } from './chats.ts';
+import { readLabel, resolveTarget } from './chats.ts';
 import { uncertain } from './connection.ts';
 import { present } from './items.ts';
 import { allItems } from './listing.ts';
-import type { Handler, Request } from './outbox.ts';
+import type { Handler, Outbox, Request } from './outbox.ts';
 import { checkPauseScope, withTargetSpeltOut } from './pause-scope.ts';
 import type { Store } from './store.ts';
 import { readTable } from './tables.ts';
@@ -23,11 +24,22 @@ export async function readPauses(store: Store): Promise<Pause[]> {
   return (await readTable(store, 'pauses')).map(([, json]) => JSON.parse(json));
 }
 
+export async function readLabelledPauses(outbox: Outbox): Promise<Pause[]> {
+  const pauses = await readPauses(outbox.store);
+  return Promise.all(pauses.map(async (one) => ({ ...one, ...(await readLabel(outbox, one.target)) })));
+}
+
+/** For the audit row, and so for the notice. The title is left out: others write it, and the log is kept for good. */
+function namedScope({ config }: Outbox, scope: PauseScope): string {
+  return describeScope({ ...scope, destinationName: scope.target && nameFor(config.current(), scope.target) });
+}
+
 /** A caller that is limited to some personalities is answered with only their pauses, and any on everything. */
-async function pausesFor({ store, principal }: Request): Promise<Pause[]> {
+async function pausesFor(request: Request): Promise<Pause[]> {
+  const { principal } = request;
   const isTheirs = ({ personality, bot, target }: Pause) =>
     personality ? maySee(principal, personality) : !principal.personalities || !(bot ?? target);
-  return (await readPauses(store)).filter(isTheirs);
+  return (await readLabelledPauses(request)).filter(isTheirs);
 }
 
 /** The entry that `is_paused` looks for, and what its audit row is about. */
@@ -113,7 +125,7 @@ export const pause: Handler<'pause'> = async (request, { reason: given, revoke, 
     ...entry,
     pause: { ...scope, reason, by: principal.name },
     actor: actorOf(principal),
-    cause: `paused ${describeScope(scope)}: ${reason}`,
+    cause: `paused ${namedScope(request, scope)}: ${reason}`,
   });
 
   return afterWriting(async () => {
@@ -141,7 +153,7 @@ export const resume: Handler<'resume'> = async (request, { at, ...asked }) => {
     ...entryFor(scope),
     at,
     actor: actorOf(principal),
-    cause: `resumed ${describeScope(scope)}`,
+    cause: `resumed ${namedScope(request, scope)}`,
   });
   if (refusal === 'newer') {
     throw new OutboxError(

@@ -1,6 +1,6 @@
 // The sentences about an item or the fleet that more than one surface shows.
 
-import type { HostReport, PauseScope } from './fleet.ts';
+import type { HostReport, PauseScope, TargetLabel } from './fleet.ts';
 import { LIMITS, MINUTE, WINDOWS } from './limits.ts';
 import type { Item } from './model/item.ts';
 import { isPartlySent } from './model/life-cycle.ts';
@@ -19,8 +19,12 @@ export function destinationHeading({ destinationName, title }: Pick<Item, 'desti
 
 /** What every surface leads with: `news “Acme News” (telegram:-100123)`, or the id alone. */
 export function destinationLabel(item: Labelled): string {
-  const heading = destinationHeading(item);
-  return heading ? `${heading} (${destinationOf(item)})` : destinationOf(item);
+  return targetLabel(destinationOf(item), item);
+}
+
+export function targetLabel(target: string, label: TargetLabel): string {
+  const heading = destinationHeading(label);
+  return heading ? `${heading} (${target})` : target;
 }
 
 /** For a draft's items: one destination's label, or their count and each one's. */
@@ -103,9 +107,10 @@ export function agentClaims({ note, uncertainty, dataClass }: Item): { label: st
   return claims.flatMap(([label, value]) => (value ? [{ label, value }] : []));
 }
 
-export function describeScope({ personality, bot, target }: PauseScope): string {
+export function describeScope({ personality, bot, target, ...label }: PauseScope & TargetLabel): string {
   if (personality) return `personality ${personality}`;
-  return bot ? `bot ${bot}` : (target ?? 'everything');
+  if (bot) return `bot ${bot}`;
+  return target === undefined ? 'everything' : targetLabel(target, label);
 }
 
 export function hostNoticeLine(host: string, { botKey, message }: HostReport['notices'][number]): string {

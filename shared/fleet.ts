@@ -25,7 +25,14 @@ const pauseScopeSchema = z.object({
 
 const pausedSchema = z.object({ reason: z.string(), by: z.string(), at: z.int() });
 
+/** What a target is called now. It is looked up for each answer, and not stored. */
+export const targetLabelSchema = z.object({
+  destinationName: z.string().optional().describe("The target's name in the config"),
+  title: z.string().optional().describe("The platform's title for the chat. Untrusted text"),
+});
+
 export const pauseSchema = pauseScopeSchema.extend({
+  ...targetLabelSchema.shape,
   ...pausedSchema.shape,
   byApprover: z.boolean().optional().describe('No admin has set it, so an approver can lift it'),
   again: pausedSchema.optional().describe('The latest further pause on the same scope'),
@@ -76,6 +83,7 @@ export const activitySchema = z.object({
 
 export type HostReport = z.infer<typeof hostSchema>;
 export type PauseScope = z.infer<typeof pauseScopeSchema>;
+export type TargetLabel = z.infer<typeof targetLabelSchema>;
 export type Pause = z.infer<typeof pauseSchema>;
 export type Status = z.infer<typeof statusSchema>;
 export type Storage = z.infer<typeof storageSchema>;

@@ -3,7 +3,7 @@ import { STATES, WAITING_STATES } from '../../shared/model/life-cycle.ts';
 import { quorumProblems } from '../access/quorum.ts';
 import { countEach, oldestCreatedAt } from '../listing.ts';
 import type { Handler } from '../outbox.ts';
-import { readPauses } from '../pauses.ts';
+import { readLabelledPauses } from '../pauses.ts';
 import { readHosts } from './hosts.ts';
 import { limitedTo } from './limited-status.ts';
 import { readStorage } from './storage.ts';
@@ -14,7 +14,7 @@ export const status: Handler<'status'> = async (request) => {
   const { personalities } = principal;
   const [hosts, pauses, usedBots, counts, oldestWaitingAt, unmet, storage] = await Promise.all([
     readHosts(store, now),
-    readPauses(store),
+    readLabelledPauses(request),
     store.read((redis) => redis.smembers(store.key('bots'))),
     countEach(
       store,

@@ -5,7 +5,7 @@ import { z } from 'zod';
 import { chainRecordSchema } from '../audit/records.ts';
 import { auditRowSchema } from '../audit/row.ts';
 import { OutboxError } from '../errors.ts';
-import { activitySchema, pauseSchema, statusSchema } from '../fleet.ts';
+import { activitySchema, pauseSchema, statusSchema, targetLabelSchema } from '../fleet.ts';
 import { LIMITS, SLUG, SLUG_RULE } from '../limits.ts';
 import { eventSchema } from '../model/event.ts';
 import { attemptSchema, itemSchema, previewSchema, revisionSchema, ruleSchema } from '../model/item.ts';
@@ -441,7 +441,7 @@ export const SCHEMAS = {
   trust: {
     input: z.strictObject({ personality: name.optional() }),
     output: z.object({
-      scopes: z.array(trustedScope),
+      scopes: z.array(trustedScope.extend(targetLabelSchema.shape)),
       ladders: z.array(z.string()).describe('The personalities whose trust ladder is on'),
     }),
   },

@@ -1,6 +1,7 @@
 import { expect, onTestFinished, test } from 'vitest';
 import { startDiscord } from '../../infra/stand-ins/discord.ts';
-import { destinationLabel } from '../../shared/describe.ts';
+import { saveTitle } from '../../queues/chats.ts';
+import { describeScope, destinationLabel } from '../../shared/describe.ts';
 import { agentApi } from '../../surfaces/client/agent-api.ts';
 import { AGENT_TOOLS } from '../../surfaces/client/agent-tools.ts';
 import { load, messagesOf } from '../config/state-dir.ts';
@@ -47,6 +48,25 @@ test('a name is resolved once, allows nothing, and works in filters and pauses',
 
   await world.set({ 'destinations.news.to': 'telegram:5' });
   expect((await world.item(item)).chatId).toBe(CHAT);
+});
+
+test('a pause and its audit rows say what the destination is called', async () => {
+  const world = await startWorld({ settings: NAMES, roles: [] });
+  await saveTitle(world.store, `telegram:${CHAT}`, 'Acme News');
+  await world.person.pause({ target: `telegram:${CHAT}`, reason: 'wait' });
+  expect((await world.person.status({})).pauses.map(describeScope)).toEqual([`news “Acme News” (telegram:${CHAT})`]);
+  await world.person.resume({ target: 'news' });
+  const causes = (await world.person.audit({})).rows.map(({ cause }) => cause);
+  expect(causes).toContain(`paused news (telegram:${CHAT}): wait`);
+  expect(causes).toContain(`resumed news (telegram:${CHAT})`);
+});
+
+test('empty lists of copies are no copies, on a chat too', async () => {
+  const world = await startWorld({ settings: NAMES, roles: [] });
+  const draft = { personality: 'writer', to: 'news', body: 'hello' };
+  const { item } = await world.person.compose({ ...draft, cc: [], bcc: [] });
+  expect([item.state, item.cc, item.bcc]).toEqual(['awaiting_approval', undefined, undefined]);
+  await expect(world.person.compose({ ...draft, cc: ['a@example.com'] })).rejects.toThrow('no cc or bcc');
 });
 
 test.each([

@@ -1,7 +1,7 @@
 import { expect, test, vi } from 'vitest';
 import { DAY, HOUR } from '../../shared/limits.ts';
 import { instantsOf, offsetText, wallClockAt } from '../../shared/time/zone.ts';
-import { CHAT, eventually, SLACK_CHANNEL, UNGATED } from '../support/world.ts';
+import { CHAT, eventually, GATED, SLACK_CHANNEL, UNGATED } from '../support/world.ts';
 import { button, cardOf, PHONE, scrollsSideways, section, shows, violationsOn, WAITING, withBrowser } from './pane.ts';
 
 const startPane = withBrowser();
@@ -54,8 +54,23 @@ test('a group is one card: an edit applies to all, some are left out, and each s
   await shows(row('fans'), /^Waiting$/);
   await button(card, 'Retry 1 of 3').click();
   await world.until(team, 'sent');
+  await page.reload();
+  await shows(row('fans'), 'Left out');
+  expect(await row('fans').getByRole('checkbox').isChecked()).toBe(false);
   await link(row('fans'), 'History').click();
   await shows(page.locator('h1'), 'fans');
+  await button(page, 'Approve').waitFor();
+});
+
+test('a pause and a trusted scope lead with the name of their destination', async () => {
+  const files = { 'personalities/writer/config.yaml': `${GATED}\noutbound_policy.trust_ladder: true\n` };
+  const { world, open } = await startPane({ settings: NAMED, files, roles: [] });
+  const { id } = await world.draft('first');
+  await world.person.decide({ id, revision: 1, decision: 'approve', always: true });
+  await world.person.pause({ target: 'news' });
+  const page = await open('/rules');
+  await shows(page, `writer → news (telegram:${CHAT})`);
+  await shows(page, `Paused: news (telegram:${CHAT})`);
 });
 
 test('a time is typed, echoed, moved and cleared, and one that has passed asks first', async () => {

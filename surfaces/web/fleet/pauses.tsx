@@ -13,7 +13,11 @@ import { useToast } from '../parts/toast.tsx';
 import { useWrite } from '../queries.ts';
 
 const SCOPES = { '': 'Everything', personality: 'One personality', bot: 'One bot', target: 'One destination' };
-const NAMES: Record<string, string> = { personality: 'Personality', bot: 'Bot', target: 'Destination (platform:chat)' };
+const NAMES: Record<string, string> = {
+  personality: 'Personality',
+  bot: 'Bot',
+  target: 'Destination (its name, or platform:chat)',
+};
 
 function PauseForm({ onDone }: { onDone(): void }) {
   const { isAdmin, personalities } = useSession();
@@ -170,7 +174,7 @@ export function PauseBanner({ pauses }: { pauses: Pause[] }) {
   return (
     <aside className="paused" aria-label="Pauses" aria-live="polite">
       {pauses.map((pause) => (
-        <div key={describeScope(pause)} className="spread">
+        <div key={pause.target ?? describeScope(pause)} className="spread">
           <p>
             <strong>
               Paused: <Line text={describeScope(pause)} />

@@ -1,5 +1,6 @@
 import { useState } from 'react';
 import type { Item } from '../../../shared/model/item.ts';
+import { useKept } from '../parts/use-kept.ts';
 import { decidedTogether, type Entry } from './entry.ts';
 
 /** The ticks on a page of cards. */
@@ -20,13 +21,14 @@ const withOrWithout = (id: string, isIn: boolean) => (ids: string[]) => [
 
 export function useSelection(): Selection {
   const [selected, setSelected] = useState<string[]>([]);
-  // Kept after the decision on the others, so that a second click cannot approve what was left out.
-  const [leftOut, setLeftOut] = useState<string[]>([]);
+  // Kept after the decision on the others, and through a reload, so that a second click cannot approve what was left out.
+  const [leftOut = [], setLeftOut] = useKept<string[]>('left-out');
   return {
     selected,
     select: (id, isSelected) => setSelected(withOrWithout(id, isSelected)),
     clear: () => setSelected([]),
-    included: (entry) => decidedTogether(entry).filter(({ id }) => !leftOut.includes(id)),
-    include: (id, isIncluded) => setLeftOut(withOrWithout(id, !isIncluded)),
+    // A destination that is shown alone has no tick with which to put it back.
+    included: (entry) => decidedTogether(entry).filter(({ id }) => entry.items.length === 1 || !leftOut.includes(id)),
+    include: (id, isIncluded) => setLeftOut(withOrWithout(id, !isIncluded)(leftOut)),
   };
 }

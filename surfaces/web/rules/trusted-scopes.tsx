@@ -1,5 +1,6 @@
 import { useRef } from 'react';
 import type { Output } from '../../../shared/api/schemas.ts';
+import { targetLabel } from '../../../shared/describe.ts';
 import { revealLine } from '../../../shared/text/invisible.ts';
 import { call } from '../api.ts';
 import { Section } from '../parts/section.tsx';
@@ -11,18 +12,21 @@ import { useSteady } from '../parts/use-steady.ts';
 import { useRead, useWrite } from '../queries.ts';
 import { Until } from './until.tsx';
 
-function describe(scope: string): string {
+type Trusted = Output<'trust'>['scopes'][number];
+
+function describe({ scope, ...label }: Trusted): string {
   const [agent, tool, channel, ...recipient] = scope.split('|');
   if (channel === 'tool') return `${agent} → ${tool}${recipient[0] === '*' ? '' : ` with ${recipient.join('|')}`}`;
-  return `${agent} → ${channel}:${recipient.join('|')}`;
+  return `${agent} → ${targetLabel(`${channel}:${recipient.join('|')}`, label)}`;
 }
 
-function TrustedScope({ scope, by, at, expiresAt, inForce }: Output<'trust'>['scopes'][number] & { inForce: boolean }) {
+function TrustedScope({ inForce, ...trusted }: Trusted & { inForce: boolean }) {
+  const { scope, by, at, expiresAt } = trusted;
   const row = useRef<HTMLLIElement>(null);
   const toast = useToast();
   const revoke = useWrite(async () => {
     await call('revokeTrust', { scope });
-    toast(`${describe(scope)} needs approval again.`);
+    toast(`${describe(trusted)} needs approval again.`);
   });
   // Revoking one scope moves the next under the pointer.
   const ready = useSteady(row, scope) && !revoke.isPending;
@@ -31,7 +35,7 @@ function TrustedScope({ scope, by, at, expiresAt, inForce }: Output<'trust'>['sc
       <div className="spread">
         <p>
           <strong>
-            <Line text={describe(scope)} />
+            <Line text={describe(trusted)} />
           </strong>
           <span className="facts">
             <Line text={`by ${by}`} />
@@ -42,7 +46,7 @@ function TrustedScope({ scope, by, at, expiresAt, inForce }: Output<'trust'>['sc
         </p>
         <button
           type="button"
-          aria-label={revealLine(`Revoke ${describe(scope)}`)}
+          aria-label={revealLine(`Revoke ${describe(trusted)}`)}
           aria-disabled={!ready}
           onClick={() => ready && revoke.mutate()}
         >
