@@ -16,7 +16,7 @@ const everything = async (world) => (await world.person.list({ state: 'all', tex
 /** Takes the head of the chat's lane as far as an open attempt, and on to `outcome` if there is one. */
 async function attempt(world, target, outcome) {
   const token = 'claim';
-  const { item } = await world.store.run('claim', { bot: 'tg', chat: target, token, botGapMs: 0 });
+  const { item } = await world.store.run('claim', { next: { bot: 'tg', chat: target, token, botGapMs: 0 } });
   const begun = await world.store.run('begin', { id: item.id, token, hash: item.content.hash });
   if (outcome) await world.store.run('settle', { id: item.id, token, attempt: begun.attempt, outcome });
 }
@@ -34,7 +34,7 @@ test('a restore posts nothing, and a person can take each item on from where it 
   const partly = await old.approved(long, { target: '-1004' });
   await attempt(old, '-1004', { kind: 'sent', receipt: { messageId: '7' } });
   const claimed = await old.approved('claimed', { target: '-1005' });
-  await old.store.run('claim', { bot: 'tg', chat: '-1005', token: 'claim', botGapMs: 0 });
+  await old.store.run('claim', { next: { bot: 'tg', chat: '-1005', token: 'claim', botGapMs: 0 } });
   const call = await old.approve((await old.agent.proposeToolCall({ tool: 'deploy', arguments: { to: [] } })).item);
 
   const world = await startWorld();

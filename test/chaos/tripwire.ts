@@ -27,7 +27,7 @@ export async function wireStore(store) {
     // The script is on its way, and its reply will not come back.
     if (tripped(`reply to ${script}`)) redis.stream.destroy();
     const reply = await replied;
-    if (script === 'claim' && reply.result.item) tripped('claimed');
+    if (args.next && reply.result.item) tripped('claimed');
     if (script === 'begin' && reply.result.attempt) tripped('begun');
     if (script === 'settle') tripped('settled');
     return reply;

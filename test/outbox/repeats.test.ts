@@ -110,10 +110,14 @@ test('a claim, an attempt and an outcome whose replies were lost can each be sen
   const twice = async (script, args) => {
     const first = await world.store.run(script, args);
     expect(await world.store.run(script, args)).toEqual(first);
+    return first;
   };
-  await twice('claim', { bot: 'tg', chat: CHAT, token: 't', host: 'h', botGapMs: 0 });
+  const behind = await world.approved('the post behind it');
+  const next = { bot: 'tg', chat: CHAT, token: 't', host: 'h', botGapMs: 0 };
+  await twice('claim', { next });
   await twice('begin', { id, token: 't', hash });
-  await twice('settle', { id, token: 't', attempt: 1, outcome: SENT });
+  const { item } = await twice('settle', { id, token: 't', attempt: 1, outcome: SENT, next: { ...next, token: 'u' } });
+  expect(item).toMatchObject({ id: behind.id, state: 'sending', delivery: { claim: { token: 'u' } } });
   expect((await world.person.audit({ category: 'delivery' })).rows.map((row) => row.code)).toEqual([
     'delivery.sent',
     'delivery.attempt',
