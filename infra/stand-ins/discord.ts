@@ -34,6 +34,8 @@ const ROUTES: readonly [RegExp, string][] = [
   [/^DELETE \/api\/v10\/channels\/([^/]+)\/messages\/(\d+)$/, 'deleteMessage'],
   [/^GET \/api\/v10\/channels\/([^/]+)$/, 'getChannel'],
   [/^GET \/api\/v10\/users\/@me$/, 'getCurrentUser'],
+  [/^GET \/api\/v10\/users\/@me\/guilds$/, 'getGuilds'],
+  [/^GET \/api\/v10\/guilds\/\d+\/channels$/, 'getGuildChannels'],
 ];
 
 const UNKNOWN_PARENT: Reply = {
@@ -158,6 +160,11 @@ export function startDiscord(options: DiscordOptions = {}): Promise<HttpStandIn>
         editMessage,
         deleteMessage,
         getChannel,
+        getGuilds: () => ({ status: 200, json: [{ id: GUILD, name: 'Example' }] }),
+        getGuildChannels: () => ({
+          status: 200,
+          json: Object.entries(options.names ?? {}).map(([id, name]) => ({ id, name, type: 0 })),
+        }),
         getCurrentUser: () => ({ status: 200, json: { id: '900000000000000002', username: 'stand-in', bot: true } }),
       },
       read(http, body) {

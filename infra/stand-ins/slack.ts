@@ -205,6 +205,13 @@ export function startSlack(options: SlackOptions = {}): Promise<HttpStandIn> {
           const name = options.names?.[id];
           return name ? slackResult({ channel: { id, name } }) : slackError('missing_scope');
         },
+        'users.conversations': ({ body }) => {
+          const all = Object.entries(options.names ?? {}).filter(([id]) => /^[CG]/.test(id));
+          const start = Number(body.cursor ?? 0);
+          const end = start + (options.pageSize ?? Number(body.limit ?? 100));
+          const channels = all.slice(start, end).map(([id, name]) => ({ id, name }));
+          return slackResult({ channels, response_metadata: { next_cursor: end < all.length ? String(end) : '' } });
+        },
         'users.info': ({ body: { user: id } }) => {
           const real_name = options.names?.[String(id)];
           return real_name ? slackResult({ user: { id, real_name } }) : slackError('missing_scope');

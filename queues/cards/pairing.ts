@@ -28,3 +28,29 @@ export async function answerPairing(store: Store, platform: string, text: string
 export function pairedUser(store: Store, platform: string, code: string): Promise<string | null> {
   return store.read((redis) => redis.get(keysOf(store, platform, code).sender));
 }
+
+/** Where a bot waits for one user to show it a chat. The value is empty until they do. */
+export interface ChatSearch {
+  bot: string;
+  user: string;
+}
+
+export interface Chat {
+  id: string;
+  title: string;
+}
+
+const searchKey = (store: Store, { bot, user }: ChatSearch) => store.key(`pairing-chat:${bot}:${user}`);
+
+export async function openChatSearch(store: Store, search: ChatSearch, ms: number): Promise<void> {
+  await store.read((redis) => redis.set(searchKey(store, search), '', 'PX', ms));
+}
+
+/** Does nothing unless that search is open. */
+export async function answerChatSearch(store: Store, search: ChatSearch, chat: Chat): Promise<void> {
+  await store.read((redis) => redis.set(searchKey(store, search), JSON.stringify(chat), 'KEEPTTL', 'XX'));
+}
+
+export async function foundChat(store: Store, search: ChatSearch): Promise<Chat | null> {
+  return JSON.parse((await store.read((redis) => redis.get(searchKey(store, search)))) || 'null');
+}

@@ -10,7 +10,7 @@ import { wordOf } from './values.ts';
 
 const GROUP = 'destinations';
 /** It starts with a letter, so that a filter can tell it from most chat ids. */
-const NAME = /^\p{L}[\p{L}\p{M}\p{N}_-]{0,63}$/u;
+export const NAME = /^\p{L}[\p{L}\p{M}\p{N}_-]{0,63}$/u;
 
 /** The name that a line is about, or nothing if it is another feature's line. */
 function nameIn(line: KeyLine, fields: string[]): string | undefined {

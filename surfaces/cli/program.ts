@@ -23,6 +23,8 @@ import { peopleCommands } from './commands/people.ts';
 import { personalityCommands } from './commands/personality.ts';
 import { reviewCommand } from './commands/review.ts';
 import { sendCommand } from './commands/send.ts';
+import { serviceCommands } from './commands/service.ts';
+import { setupCommand } from './commands/setup.ts';
 import { trustCommands } from './commands/trust.ts';
 import { groupHelp, OUTBOX_TASKS, ROOT_TASKS } from './help-groups.ts';
 import { expandIdPrefixes } from './id-prefix.ts';
@@ -30,9 +32,11 @@ import { printFailure } from './output.ts';
 import { usageError } from './usage-error.ts';
 
 const COMMANDS: Commands[] = [
+  setupCommand,
   initCommand,
   demoCommand,
   gatewayCommands,
+  serviceCommands,
   sendCommand,
   outboxCommands,
   decisionCommands,

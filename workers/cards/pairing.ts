@@ -2,7 +2,7 @@
 // comes its way, so it neither cuts a gateway off nor swallows anything.
 import { setTimeout as sleep } from 'node:timers/promises';
 import { wakeCards } from '../../queues/cards/lanes.ts';
-import { openPairing, pairedUser } from '../../queues/cards/pairing.ts';
+import { foundChat, openChatSearch, openPairing, pairedUser } from '../../queues/cards/pairing.ts';
 import type { Outbox } from '../../queues/outbox.ts';
 import { type Config, heldBots } from '../../shared/config/config.ts';
 import { messageOf, OutboxError } from '../../shared/errors.ts';
@@ -13,13 +13,16 @@ import { isCardBot } from './routing.ts';
 
 const LOOK_EVERY_MS = 100;
 
-export interface Pairing {
-  platform: CardBot['platform'];
-  botKey: string | undefined;
+export interface Wait {
   timeoutMs: number;
   cancelled: AbortSignal;
-  onCode(code: string, handle: string): void;
   onError(message: string): void;
+}
+
+export interface Pairing extends Wait {
+  platform: CardBot['platform'];
+  botKey: string | undefined;
+  onCode(code: string, handle: string): void;
 }
 
 function botToPair(config: Config, { platform, botKey }: Pairing): CardBot {
@@ -37,37 +40,61 @@ function botToPair(config: Config, { platform, botKey }: Pairing): CardBot {
   return bot;
 }
 
-/** The user id of whoever first sends the code to the bot in a direct message. It grants nothing. */
-export async function pair(outbox: Outbox, pairing: Pairing): Promise<string> {
-  const { store, config } = outbox;
-  const { platform, timeoutMs, cancelled } = pairing;
-  const bot = botToPair(config.current(), pairing);
+/** Listens to the bot until the check that `start` returns finds something, the time is up or the wait is cancelled. */
+async function listenUntil<Found>(
+  { store, config }: Outbox,
+  bot: CardBot,
+  { timeoutMs, cancelled, onError }: Wait,
+  start: () => Promise<() => Promise<Found | null>>,
+): Promise<Found | undefined> {
   const messenger = await openMessenger(bot);
   if (messenger.lacks) {
     const problem = `The bot "${bot.key}" has ${messenger.lacks}, so it cannot receive the code.`;
     throw new OutboxError('INVALID_INPUT', `${problem} See docs/cards.md.`);
   }
-  const handle = await askHandle(bot, cardCallMs(store.windows));
-  const code = await openPairing(store, platform, timeoutMs);
+  const look = await start();
   const listener = messenger.listen({
     store,
     config,
     bot,
     messenger,
-    onError: (error) => pairing.onError(messageOf(error)),
-    onListenError: (cause) => cause && pairing.onError(`Messages are not being heard: ${cause}`),
+    onError: (error) => onError(messageOf(error)),
+    onListenError: (cause) => cause && onError(`Messages are not being heard: ${cause}`),
   });
   try {
-    pairing.onCode(code, handle);
     for (const deadline = Date.now() + timeoutMs; Date.now() < deadline && !cancelled.aborted; ) {
-      const user = await pairedUser(store, platform, code);
-      if (user) return user;
+      const found = await look();
+      if (found) return found;
       await sleep(LOOK_EVERY_MS);
     }
-    throw new OutboxError('NOT_FOUND', `Nobody sent the code to ${handle}. Run the command again for a new one.`);
+    return undefined;
   } finally {
     await listener.stop();
     messenger.close();
     wakeCards(store, bot.key);
   }
+}
+
+/** The user id of whoever first sends the code to the bot in a direct message. It grants nothing. */
+export async function pair(outbox: Outbox, pairing: Pairing): Promise<string> {
+  const { store, config } = outbox;
+  const bot = botToPair(config.current(), pairing);
+  const handle = await askHandle(bot, cardCallMs(store.windows));
+  const user = await listenUntil(outbox, bot, pairing, async () => {
+    const code = await openPairing(store, bot.platform, pairing.timeoutMs);
+    pairing.onCode(code, handle);
+    return () => pairedUser(store, bot.platform, code);
+  });
+  if (user) return user;
+  throw new OutboxError('NOT_FOUND', `Nobody sent the code to ${handle}. Run the command again for a new one.`);
+}
+
+/** The chat that this user next shows to a Telegram bot, which cannot list its chats. Anyone else's is ignored. */
+export function findChat(outbox: Outbox, bot: CardBot, user: string, wait: Wait & { onOpen(): void }) {
+  const search = { bot: bot.key, user };
+  return listenUntil(outbox, bot, wait, async () => {
+    await openChatSearch(outbox.store, search, wait.timeoutMs);
+    wait.onOpen();
+    return () => foundChat(outbox.store, search);
+  });
 }

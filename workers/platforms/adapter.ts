@@ -75,6 +75,8 @@ export interface Adapter {
   reach?(chatId: string, signal: AbortSignal): Promise<Reach>;
   /** Asks what the chat is called. Never throws. */
   lookUp?(chatId: string, signal: AbortSignal): Promise<ChatLookUp>;
+  /** The channels that this bot is in, where the platform lists them. Throws an Error whose message is safe to show. */
+  listChats?(signal: AbortSignal): Promise<{ id: string; title: string }[]>;
   /** Proves the credentials without posting. Throws an Error whose message is safe to show. */
   identify(signal: AbortSignal): Promise<{ handle: string }>;
   close(): void;

@@ -66,7 +66,14 @@ export function guarded(label: string, failureOf: (error: unknown) => Failure, c
     return { kind: 'not_sent', cause: `the upload did not finish: ${outcome.cause}` };
   }
 
-  const { preflight, prepare, reach, lookUp } = calls;
+  function withSafeError<Answer>(call: (signal: AbortSignal) => Promise<Answer>) {
+    return (signal: AbortSignal) =>
+      call(signal).catch((error) => {
+        throw new Error(explain(error, signal).cause);
+      });
+  }
+
+  const { preflight, prepare, reach, lookUp, listChats } = calls;
   return {
     ...calls,
     send,
@@ -82,9 +89,7 @@ export function guarded(label: string, failureOf: (error: unknown) => Failure, c
     lookUp:
       lookUp &&
       ((chatId, signal) => lookUp(chatId, signal).catch((error) => asPreflightFailure(explain(error, signal)))),
-    identify: (signal) =>
-      calls.identify(signal).catch((error) => {
-        throw new Error(explain(error, signal).cause);
-      }),
+    listChats: listChats && withSafeError(listChats),
+    identify: withSafeError(calls.identify),
   };
 }

@@ -7,9 +7,9 @@ import type { Commands } from '../command-groups.ts';
 import { withOutbox } from '../reach.ts';
 import { stopRequested } from '../shutdown.ts';
 
-const LOOPBACK = '127.0.0.1';
+export const LOOPBACK = '127.0.0.1';
 
-interface Flags extends Listen {
+export interface Flags extends Listen {
   roles?: string[];
   smtpPort?: number;
   smtpHost?: string;
@@ -17,14 +17,14 @@ interface Flags extends Listen {
   smtpKey?: string;
 }
 
-const portNumber =
+export const portNumber =
   (flag: string) =>
   (value: string): number => {
     if (/^\d{1,5}$/.test(value) && Number(value) <= 65_535) return Number(value);
     throw new OutboxError('INVALID_INPUT', `${flag} takes a number from 0 to 65535, got "${value}".`);
   };
 
-function smtpListenOf({
+export function smtpListenOf({
   smtpPort: port,
   smtpHost: host,
   smtpCert: certFile,
@@ -86,7 +86,7 @@ async function run(roles: Role[], flags: Flags): Promise<void> {
   setTimeout(() => process.exit(), 1000).unref();
 }
 
-function listening(command: Command): Command {
+export function listening(command: Command): Command {
   return command
     .option('--port <n>', 'the port of the API and the pane', portNumber('--port'), DEFAULT_PORT)
     .option('--host <address>', 'the address to listen on', LOOPBACK)

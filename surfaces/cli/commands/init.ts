@@ -2,7 +2,7 @@ import { stateDirOf } from '../../../shared/config/state-dir.ts';
 import type { Commands } from '../command-groups.ts';
 import { printing } from '../output.ts';
 
-const NEXT = `Next:
+const NEXT = `Next, run ethos setup, which asks for the rest. Or by hand:
   1. Add a bot and its token to config.yaml, and its targets to messaging.json.
      A Telegram bot that carries approval cards must be this outbox's alone: polling it cuts off any other program.
   2. ethos doctor

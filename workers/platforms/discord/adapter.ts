@@ -15,6 +15,8 @@ import { discordFailure, LABEL } from './errors.ts';
 const SUPPRESS_EMBEDS = 4;
 const UNKNOWN_MESSAGE = 10008;
 const THREAD_TYPES = [10, 11, 12];
+/** Text and announcement channels. */
+const POSTABLE_TYPES = [0, 5];
 const THREADS_REMEMBERED = 1000;
 
 interface Message {
@@ -140,6 +142,17 @@ export function openDiscord({ token, apiUrl }: Credentials['discord']): Adapter 
     async lookUp(chatId, signal) {
       const { name } = (await client().get(`/channels/${chatId}`, { signal })) as Channel;
       return { kind: 'found', title: name ? `#${name}` : undefined };
+    },
+
+    async listChats(signal) {
+      const list = (path: `/${string}`) => client().get(path, { signal }) as Promise<(Channel & { id: string })[]>;
+      const chats = [];
+      for (const guild of await list('/users/@me/guilds')) {
+        for (const { id, name, type = -1 } of await list(`/guilds/${guild.id}/channels`)) {
+          if (POSTABLE_TYPES.includes(type)) chats.push({ id, title: `#${name} (${guild.name})` });
+        }
+      }
+      return chats;
     },
 
     async identify(signal) {

@@ -180,6 +180,19 @@ export function openSlack(credentials: Credentials['slack']): Adapter {
       return { kind: 'found', title: user?.real_name ?? user?.name };
     },
 
+    async listChats(signal) {
+      const { users } = slackClient(credentials, signal);
+      const chats = [];
+      let cursor: string | undefined;
+      do {
+        const types = 'public_channel,private_channel';
+        const page = await users.conversations({ types, exclude_archived: true, limit: 200, cursor });
+        chats.push(...(page.channels ?? []).flatMap(({ id, name }) => (id ? { id, title: `#${name}` } : [])));
+        cursor = page.response_metadata?.next_cursor;
+      } while (cursor);
+      return chats;
+    },
+
     async identify(signal) {
       self = await slackClient(credentials, signal).auth.test();
       return { handle: `@${self.user}` };

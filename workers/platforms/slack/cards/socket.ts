@@ -9,7 +9,7 @@ import { backgroundTasks } from '../../../background-tasks.ts';
 import { cardCallMs, type Listener } from '../../../cards/messenger.ts';
 import { withDeadline } from '../../../deadline.ts';
 import { proxyDispatcher } from '../../../network.ts';
-import { SILENT_SLACK_LOGGER } from '../client.ts';
+import { SILENT_SLACK_LOGGER, slackClient } from '../client.ts';
 import { slackErrorName, slackFailure } from '../errors.ts';
 import { type Envelope, handleEnvelope, type SlackContext } from './interactions.ts';
 
@@ -38,6 +38,12 @@ class Connection extends SocketModeClient {
 function describeConnectError(error: unknown): string {
   const name = slackErrorName(error);
   return name ? `Slack refused the connection (${name}). ${APP_TOKEN}` : slackFailure(error).cause;
+}
+
+/** Asks for a connection's address and does not connect, so it takes no click away from a gateway. */
+export function appTokenProblem(appToken: string, apiUrl: string | undefined, signal: AbortSignal) {
+  const client = slackClient({ botToken: appToken, apiUrl }, signal);
+  return client.apps.connections.open().then(() => undefined, describeConnectError);
 }
 
 export function listenOnSocket(context: SlackContext): Listener {

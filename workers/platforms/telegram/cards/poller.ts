@@ -39,7 +39,7 @@ export async function poll(context: TelegramContext): Promise<void> {
     lost.addEventListener('abort', hangUp);
     try {
       lost.throwIfAborted();
-      const allowed_updates = ['message', 'callback_query'] as const;
+      const allowed_updates = ['message', 'callback_query', 'my_chat_member'] as const;
       return await api.getUpdates({ offset, timeout, allowed_updates }, grammySignal(hungUp.signal));
     } finally {
       clearTimeout(timer);

@@ -1,6 +1,7 @@
 // Only a reply to the bot's own question, by the approver who was asked, is taken as an edit or a reason.
 import type { Api } from 'grammy';
 import type { CallbackQuery, Message, Update } from 'grammy/types';
+import { answerChatSearch } from '../../../../queues/cards/pairing.ts';
 import { type MessageRef, nameOfMessage, readPrompt, savePrompt } from '../../../../queues/cards/records.ts';
 import { clip } from '../../../../shared/describe.ts';
 import { telegram } from '../../../../shared/platforms/telegram.ts';
@@ -124,8 +125,22 @@ async function answerMessage(
   return approver ? takeReply(context, approver, message, prompt, following) : undefined;
 }
 
-export async function handleUpdate(context: TelegramContext, { callback_query, message }: Update, following: Update[]) {
+/** A user shows the bot a chat by adding it there, by sending /start in a group, or by forwarding a channel's post. */
+function chatShown({ my_chat_member: change, message }: Update) {
+  if (change) return /^(member|administrator)$/.test(change.new_chat_member.status) ? change : undefined;
+  if (message?.chat.type !== 'private') return /^\/start\b/.test(message?.text ?? '') ? message : undefined;
+  const { from, forward_origin: origin } = message;
+  return origin?.type === 'channel' ? { from, chat: origin.chat } : undefined;
+}
+
+export async function handleUpdate(context: TelegramContext, update: Update, following: Update[]) {
+  const { callback_query, message } = update;
   if (callback_query) return handleTap(context, callback_query);
+  const { from, chat } = chatShown(update) ?? {};
+  if (from && chat && chat.type !== 'private') {
+    const search = { bot: context.bot.key, user: String(from.id) };
+    await answerChatSearch(context.store, search, { id: String(chat.id), title: chat.title });
+  }
   const answer = message && (await answerMessage(context, message, following));
   if (answer)
     context.tasks.add(say(context, String(message.chat.id), answer, { link_preview_options: { is_disabled: true } }));

@@ -1,0 +1,19 @@
+export const SETUP_PLATFORMS = ['telegram', 'slack', 'discord'] as const;
+
+export type SetupPlatform = (typeof SETUP_PLATFORMS)[number];
+
+export interface SetupFlags {
+  platform?: SetupPlatform;
+  tokenFile?: string;
+  appTokenFile?: string;
+  apiUrl?: string;
+  personality?: string;
+  owner?: string;
+  chat?: string;
+  name?: string;
+  reviewer?: string;
+  model?: string;
+  modelKeyFile?: string;
+  retentionDays?: string;
+  port: number;
+}
