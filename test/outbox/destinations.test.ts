@@ -69,6 +69,12 @@ test('empty lists of copies are no copies, on a chat too', async () => {
   await expect(world.person.compose({ ...draft, cc: ['a@example.com'] })).rejects.toThrow('no cc or bcc');
 });
 
+test.each(['café-news', 'новости', 'समाचार', '新闻'])('%s can be a name, dotted or indented', (name) => {
+  for (const lines of [`destinations.${name}.to: telegram:5`, `destinations:\n  ${name}:\n    to: telegram:5`]) {
+    expect(load({ 'config.yaml': lines })).toMatchObject({ problems: [], destinations: [{ name }] });
+  }
+});
+
 test.each([
   ['destinations.news: telegram:5', 'Did you mean "destinations.news.to"?'],
   ['destination.news.to: telegram:5', 'Did you mean "destinations.news.to"?'],
