@@ -300,3 +300,12 @@ test('a notice that is never confirmed is sent twice and no more', async () => {
   await world.telegram.waitForPosts(2);
   expect((await allTold(world)).match(/obx_\w+/g)).toEqual([item.id, item.id]);
 });
+
+test('a notice that a resend waits for outlasts three lost answers', async () => {
+  const world = await start();
+  let lost = 0;
+  world.telegram.failWith(({ posting, chatId }) =>
+    posting && (chatId !== OWNER || lost++ < 3) ? { kind: 'server-error', stored: true } : undefined,
+  );
+  await world.until(await world.approved(), { state: 'unconfirmed', resendAt: expect.any(Number) });
+});

@@ -19,6 +19,8 @@ import type { Recipient } from './recipients.ts';
 
 /** A notice twice is better than an escalation lost, and a platform that never confirms must not cause a flood. */
 const MAX_UNANSWERED = 2;
+/** A resend waits until its notice is known to have arrived, so that notice gets more tries. */
+const MAX_UNANSWERED_BEFORE_RESEND = 6;
 
 export class ContactNotifier {
   private readonly context: RosterContext;
@@ -113,7 +115,10 @@ export class ContactNotifier {
     for (const notice of outcome.kind === 'sent' ? notices : []) {
       if (notice.topic === 'unconfirmed') await recordTold(store, notice.item);
     }
-    if (outcome.kind === 'sent' || (outcome.kind === 'unknown' && ++this.unanswered >= MAX_UNANSWERED)) {
+    const tries = notices.some((notice) => notice.topic === 'unconfirmed' && notice.item.resendsOnceTold)
+      ? MAX_UNANSWERED_BEFORE_RESEND
+      : MAX_UNANSWERED;
+    if (outcome.kind === 'sent' || (outcome.kind === 'unknown' && ++this.unanswered >= tries)) {
       backlog.clear();
       this.batching.recordSent(Date.now());
       [this.failures, this.unanswered] = [0, 0];
