@@ -14,7 +14,7 @@ export const formatting: Section = async () => {
   const times = await withRig(telegramBot(telegram.url), (rig) => {
     const post = (format: 'markdown' | 'text') => () => {
       const draft = { platform: 'telegram', target: '1000', body: announcement(), format };
-      return untilPosted(telegram, async () => rig.approve(await rig.propose(draft)));
+      return untilPosted(telegram, () => rig.lifeCycle(draft));
     };
     return inTurn(ROUNDS, { formatted: post('markdown'), plain: post('text') });
   });
