@@ -96,7 +96,7 @@ function streamed(step: string | { tool: string; args: object }): ModelReply {
 
 function documentedPlugins(path: string, config: object) {
   const { plugins } = JSON.parse(
-    /```json\n(.*?)```/s.exec(readFileSync(packagePath('docs/openclaw.md'), 'utf8'))?.[1] ?? '',
+    /```json\n(.*?)```/s.exec(readFileSync(packagePath('docs/existing-programs.md'), 'utf8'))?.[1] ?? '',
   );
   plugins.load.paths = [path];
   Object.assign(plugins.entries['ethos-outbox'].config, config);

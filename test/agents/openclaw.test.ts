@@ -9,7 +9,7 @@ import { png } from '../support/sample-files.ts';
 import { CHAT, eventually, SLACK_CHANNEL } from '../support/world.ts';
 import { deadUrl, idIn, serve, snippets, startAgentWorld } from './connect.ts';
 
-const documented = JSON.parse(snippets('openclaw.md', 'Set it up')[0]).plugins;
+const documented = JSON.parse(snippets('existing-programs.md', 'OpenClaw')[0]).plugins;
 const TURN = { agentId: 'main', channelId: '4242', requester: { channel: 'telegram' } };
 const scratch = mkdtempSync(join(tmpdir(), 'ethos-plugin-'));
 const read = (file) => JSON.parse(readFileSync(join(scratch, 'openclaw', file), 'utf8'));

@@ -5,7 +5,7 @@ import { packagePath } from '../../shared/package-path.ts';
 import { startWorld } from '../support/world.ts';
 
 const RULES = packagePath('infra', 'alerts.yml');
-const PAGE = readFileSync(packagePath('docs', 'monitoring.md'), 'utf8');
+const PAGE = readFileSync(packagePath('docs', 'operations.md'), 'utf8');
 
 function promtool(args, input) {
   const { status, stdout, stderr, error } = spawnSync('promtool', args, { input, encoding: 'utf8' });

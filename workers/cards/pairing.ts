@@ -34,7 +34,9 @@ function botToPair(config: Config, { platform, botKey }: Pairing): CardBot {
   const [bot, ...others] = bots.filter(({ key }) => key === (named ?? key));
   if (bots.length === 0) {
     const broken = config.problems[0]?.message;
-    throw refuse(broken ?? `config.yaml has no ${platform} bot with a token. Add one first: see docs/cards.md.`);
+    throw refuse(
+      broken ?? `config.yaml has no ${platform} bot with a token. Add one first: see docs/reference/platforms.md.`,
+    );
   }
   if (!bot || others.length > 0) throw refuse(`Name the bot with --bot: ${bots.map(({ key }) => key).join(', ')}.`);
   return bot;
@@ -50,7 +52,7 @@ async function listenUntil<Found>(
   const messenger = await openMessenger(bot);
   if (messenger.lacks) {
     const problem = `The bot "${bot.key}" has ${messenger.lacks}, so it cannot receive the code.`;
-    throw new OutboxError('INVALID_INPUT', `${problem} See docs/cards.md.`);
+    throw new OutboxError('INVALID_INPUT', `${problem} See docs/reference/platforms.md.`);
   }
   const look = await start();
   const listener = messenger.listen({

@@ -31,7 +31,7 @@ async function checkTaps(bot: CardBot, signal: AbortSignal): Promise<Finding[]> 
   const messenger = await openMessenger(bot);
   try {
     if (messenger.lacks) {
-      const fix = 'Set that in config.yaml, as docs/cards.md describes, or decide in the pane.';
+      const fix = 'Set that in config.yaml, as docs/reference/platforms.md describes, or decide in the pane.';
       return [warning(`${bot.key} has ${messenger.lacks}, so it cannot take taps on approval cards.`, fix)];
     }
     const found = await messenger.findListenObstacle?.(signal);

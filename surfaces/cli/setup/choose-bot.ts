@@ -24,7 +24,8 @@ const GUIDES: Record<SetupPlatform, { label: string; urlKey: string; token: stri
   slack: {
     label: 'Slack',
     urlKey: 'apiUrl',
-    token: 'Create an app from the manifest in docs/cards.md, install it, and copy its Bot User OAuth Token (xoxb-…).',
+    token:
+      'Create an app from the manifest in docs/reference/platforms.md, install it, and copy its Bot User OAuth Token (xoxb-…).',
   },
   discord: {
     label: 'Discord',
@@ -61,7 +62,10 @@ function nextEntry({ main }: Plan, platform: SetupPlatform): string {
   const older = entries.find(({ name }) => !name)?.lines[0];
   if (older) {
     const cause = `config.yaml:${older.line}: a list of bots would replace ${older.key}.`;
-    throw new OutboxError('CONFLICT', `${cause} First move that bot to ${list}.0, as in docs/configuration.md.`);
+    throw new OutboxError(
+      'CONFLICT',
+      `${cause} First move that bot to ${list}.0, as in docs/reference/configuration.md.`,
+    );
   }
   return `${list}.${Math.max(-1, ...entries.map(({ name }) => Number(name.split('.').at(-1)))) + 1}`;
 }

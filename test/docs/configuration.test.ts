@@ -1,9 +1,9 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { packagePath } from '../../shared/package-path.ts';
-import { load, messagesOf, TOKEN, WRITER } from './state-dir.ts';
+import { load, messagesOf, TOKEN, WRITER } from '../config/state-dir.ts';
 
-const page = readFileSync(packagePath('docs', 'configuration.md'), 'utf8');
+const page = readFileSync(packagePath('docs', 'reference', 'configuration.md'), 'utf8');
 const [main, personality, error, messaging, team] = [...page.matchAll(/```\w+\n([^`]+)```/g)].map((block) => block[1]);
 
 test('the examples in the configuration page make a working state directory', () => {
