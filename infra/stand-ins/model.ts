@@ -107,7 +107,7 @@ function requestOf({ url = '', headers }: IncomingMessage, conversation: Convers
 
 function refusalOf(path: string, { model, tools, messages }: Conversation): string | undefined {
   if (model.startsWith('gpt-5.6') && tools.length > 0 && path.endsWith('/chat/completions')) {
-    return `Function tools with reasoning_effort are not supported for ${model} in /v1/chat/completions.`;
+    return `Function tools with reasoning_effort are not supported for ${model} in /v1/chat/completions. Please use /v1/responses instead.`;
   }
   // Gemini checks the first call of each step since the user last spoke.
   const turn = messages.slice(messages.findLastIndex(({ role }) => role === 'user'));

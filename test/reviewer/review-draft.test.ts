@@ -154,8 +154,11 @@ test.each(['gemini', 'litellm'])(
 test('a custom address speaks chat completions, unless it ends in /responses', async () => {
   const { review, settings } = await reviewerWith(() => 'PASS', { model: 'gpt-5.6' });
   expect(await review()).toEqual(unavailable('not supported for gpt-5.6 in /v1/chat/completions'));
+  expect(await review()).toEqual(unavailable('end baseUrl in config.yaml with /responses'));
   settings.baseUrl += '/responses';
   expect((await review()).verdict).toBe('pass');
+  settings.baseUrl = settings.baseUrl.replace('/v1/', '/chat-only/');
+  expect(await review()).toEqual(unavailable('take /responses off the end of baseUrl'));
 });
 
 test('neither a draft nor its subject can close the fence, even knowing an earlier one', async () => {

@@ -102,15 +102,26 @@ function finalAnswer(step: Pick<StepResult<ToolSet>, 'content' | 'finishReason'>
   return { text: code ? text.replaceAll(code, '') : text, doubt: isCutShort ? CUT_SHORT : undefined };
 }
 
-function explain(error: unknown, { provider, model }: ModelConfig, { url }: Endpoint): string {
-  const { host } = new URL(url);
+function explain(error: unknown, { provider, model }: ModelConfig, endpoint: Endpoint): string {
+  const { host } = new URL(endpoint.url);
   const noTunnel = proxyProblem(error);
   if (noTunnel) return `Could not reach ${host}: ${noTunnel}.`;
   const status = APICallError.isInstance(error) ? error.statusCode : undefined;
   // A refusal of the key may quote part of it.
   if (status === 401 || status === 403)
     return `${provider} refused the key (HTTP ${status}). Check apiKey in config.yaml.`;
-  const busy = status !== undefined && (status === 429 || status >= 500);
-  const fix = busy ? "Check the provider's status and your quota" : 'Check baseUrl and model in config.yaml';
-  return `The call to ${model} at ${host} failed${status ? ` (HTTP ${status})` : ''}. ${fix}. ${messageOf(error)}`;
+  const message = messageOf(error);
+  const fix = fixFor(status, message, endpoint);
+  return `The call to ${model} at ${host} failed${status ? ` (HTTP ${status})` : ''}. ${fix}. ${message}`;
+}
+
+/** At a custom address the end of baseUrl chooses the protocol, and a server or a model may speak only one. */
+function fixFor(status: number | undefined, message: string, { protocol, isCustom }: Endpoint): string {
+  if (status === 429 || (status ?? 0) >= 500) return "Check the provider's status and your quota";
+  if (protocol === 'chat-completions' && /\/responses\b|Responses API/i.test(message))
+    return 'This model needs the Responses API: end baseUrl in config.yaml with /responses';
+  const fix = 'Check baseUrl and model in config.yaml';
+  return isCustom && protocol === 'responses' && (status === 404 || status === 405)
+    ? `${fix}. If the server has no Responses API, take /responses off the end of baseUrl`
+    : fix;
 }

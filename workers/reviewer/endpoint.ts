@@ -7,6 +7,8 @@ export interface Endpoint {
   url: string;
   /** The server may be Ollama or the like, which drops what does not fit its context and reports no error. */
   mayTruncate: boolean;
+  /** The address is not the provider's own. */
+  isCustom?: true;
 }
 
 const PROVIDERS = new Map<string, Endpoint>([
@@ -34,7 +36,7 @@ export function endpointOf({ provider, baseUrl, apiKey }: ModelConfig): Endpoint
     const { origin, pathname } = parseBaseUrl(baseUrl);
     const path = pathname.replace(/\/+$/, '');
     const isStandard = standard && [origin + path, `${origin + path}/v1`].includes(standard.url);
-    return isStandard ? standard : customEndpoint(provider, origin, path);
+    return isStandard ? standard : { ...customEndpoint(provider, origin, path), isCustom: true };
   }
   if (!standard) {
     const known = [...PROVIDERS.keys()].join(', ');
