@@ -51,10 +51,13 @@ export function isApprover(config: Config, roster: Roster, platform: Platform, u
   return isKnown && isCleared(roster, way, personality);
 }
 
+/** The ids on a platform of the personality's people, whether or not their access has ended. */
+export function usersFor({ byPersonality }: Roster, platform: Platform, personality: string): string[] {
+  const listed = (key: string) => byPersonality.get(`${platform}:${key}`) ?? [];
+  return listed(ALL_PERSONALITIES).concat(listed(personality));
+}
+
 export function approversFor(config: Config, roster: Roster, platform: Platform, personality: string): string[] {
-  const people = [ALL_PERSONALITIES, personality].flatMap(
-    (key) => roster.byPersonality.get(`${platform}:${key}`) ?? [],
-  );
-  const users = new Set([...approversOn(config, platform), ...people]);
+  const users = new Set([...approversOn(config, platform), ...usersFor(roster, platform, personality)]);
   return [...users].filter((user) => isCleared(roster, `${platform}:${user}`, personality));
 }

@@ -93,6 +93,26 @@ test('with no owner in the config the approvers are reminded, until there is an 
   expect(textsTo(world.telegram, OWNER).join()).not.toContain('Expired');
 });
 
+test('with only people as contacts, the wait before a resend starts once one of them is told', async () => {
+  // An email has no card.
+  const smtp = await startSmtp();
+  onTestFinished(() => smtp.close());
+  const world = await startWorld({
+    roles: [],
+    settings: bot('email.accounts.0', 'mail', 'writer', { url: smtp.url, from: 'outbox@example.com' }),
+    files: { 'personalities/writer/config.yaml': UNGATED },
+  });
+  await world.person.setPerson({ name: 'Ann', ways: [`slack:${SECOND}`] });
+  await (await world.start(['notifier'])).stop();
+  await world.start(['publisher']);
+  smtp.failNext({ kind: 'reset', stored: true });
+  const item = await world.draft('hi', { platform: 'email', target: 'press@example.com', subject: 'Hi' });
+  expect(await world.until(item, 'unconfirmed')).toMatchObject({ resendsOnceTold: true });
+  await world.start(['notifier']);
+  await told(world.slack, SECOND, 'Unconfirmed', item.id);
+  await world.until(item, { resendAt: expect.any(Number) });
+});
+
 test('an escalation that the second contact may not decide goes to the owner, who is told why', async () => {
   const world = await start();
   await world.person.setPerson({ name: 'Eve', ways: [`slack:${SECOND}`], personalities: ['other'] });

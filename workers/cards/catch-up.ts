@@ -5,8 +5,8 @@ import { toCardItem } from '../../queues/cards/items.ts';
 import { markCardsPending } from '../../queues/cards/lanes.ts';
 import { allItems } from '../../queues/listing.ts';
 import { type Config, heldBots, isHeld } from '../../shared/config/config.ts';
+import type { RosterContext } from '../follow-roster.ts';
 import { type Running, troubleReporter } from '../role.ts';
-import type { RosterContext } from './follow-roster.ts';
 import { carriesCards, currentCardBot } from './routing.ts';
 
 async function markWaitingItems({ store, config, roster }: RosterContext, stopping: AbortSignal): Promise<void> {

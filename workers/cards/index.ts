@@ -3,11 +3,11 @@ import { wakeCards } from '../../queues/cards/lanes.ts';
 import { QUEUES } from '../../queues/jobs.ts';
 import { approversOn } from '../../shared/approvers.ts';
 import { followBots } from '../follow-config.ts';
+import { type RosterContext, withRoster } from '../follow-roster.ts';
 import { openMessenger } from '../platforms/open-adapter.ts';
 import { type Running, type StartRole, troubleReporter } from '../role.ts';
 import { catchUpWithConfig } from './catch-up.ts';
 import { dispatchChanges } from './dispatch.ts';
-import { followRoster, type RosterContext } from './follow-roster.ts';
 import { cachedHandle } from './handle.ts';
 import { type Lane, openLane } from './lane.ts';
 import type { CardBot, Listener } from './messenger.ts';
@@ -72,9 +72,7 @@ async function listenTo(context: RosterContext, bot: CardBot, listeners: Listene
 }
 
 /** A bot that no longer carries cards is not listened to, and still keeps the cards that it sent up to date. */
-export const startCards: StartRole = async (workerContext) => {
-  const following = await followRoster(workerContext);
-  const { context } = following;
+export const startCards: StartRole = withRoster(async (context) => {
   const { roster } = context;
   const listeners: Listeners = new Map();
   const sending = await followBots(context, {
@@ -89,7 +87,7 @@ export const startCards: StartRole = async (workerContext) => {
   const catchingUp = catchUpWithConfig(context);
   return {
     async stop() {
-      await Promise.all([following.stop(), catchingUp.stop(), sending.stop(), listening.stop()]);
+      await Promise.all([catchingUp.stop(), sending.stop(), listening.stop()]);
     },
   };
-};
+});

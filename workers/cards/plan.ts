@@ -1,9 +1,9 @@
 // A plan lists the calls that would bring one approver's chat up to date with the store.
 
+import type { RosterSource } from '../../queues/access/roster.ts';
 import type { CardItem } from '../../queues/cards/items.ts';
 import type { CardLane, Membership } from '../../queues/cards/lanes.ts';
 import { type CardRecord, countUnanswered, type Preamble, type UnsentCard } from '../../queues/cards/records.ts';
-import type { RosterSource } from '../../queues/cards/roster.ts';
 import type { Store } from '../../queues/store.ts';
 import { sha256 } from '../../shared/content-hash.ts';
 import { isApprover } from '../../shared/roster.ts';

@@ -2,7 +2,7 @@ import { readCardItems } from '../../queues/cards/items.ts';
 import { type NoticeCursor, readRowsAfter } from '../../queues/notices.ts';
 import type { AuditRow } from '../../shared/audit/row.ts';
 import { LIMITS } from '../../shared/limits.ts';
-import type { RosterContext } from '../cards/follow-roster.ts';
+import type { RosterContext } from '../follow-roster.ts';
 import { isRelevant, type Notice, subscriptionOf, type Topic } from './notice.ts';
 import type { Recipient } from './recipients.ts';
 

@@ -1,13 +1,12 @@
-import { openRoster } from '../../queues/cards/roster.ts';
 import { clearAsked, readAsked, syncCursor } from '../../queues/notices.ts';
 import { type Config, type HeldBot, isHeld } from '../../shared/config/config.ts';
+import { withRoster } from '../follow-roster.ts';
 import { type StartRole, troubleReporter } from '../role.ts';
 import { ContactNotifier } from './contact-notifier.ts';
-import { askedRecipient, configuredOwners, messengersFor, type Recipient, recipientsOf, wayOf } from './recipients.ts';
+import { askedRecipient, messengersFor, type Recipient, recipientsOf, wayOf } from './recipients.ts';
 
 /** One notifier for each contact that a bot on this host can write to. A person is one while a hold waits for them. */
-export const startNotifier: StartRole = async (workerContext) => {
-  const context = { ...workerContext, roster: openRoster(workerContext.store) };
+export const startNotifier: StartRole = withRoster(async (context) => {
   const { store, config, roster, log } = context;
   const notifiers = new Map<string, ContactNotifier>();
   const running = new Map<string, Promise<void>>();
@@ -38,15 +37,7 @@ export const startNotifier: StartRole = async (workerContext) => {
     asked = (await readAsked(store)).map(askedRecipient);
   }
 
-  /** People stand in for the owner while the config names none. */
-  async function readPeople() {
-    if (configuredOwners(config.current()).length > 0) return;
-    const { version } = roster.current();
-    if ((await roster.read()).version !== version) await enrol(config.current());
-  }
-
   function checkContacts() {
-    runUnlessBusy('people', () => readPeople().catch(reportError));
     runUnlessBusy('asked', () => findAsked().catch(reportError));
     const current = config.current();
     const gone = new Map(notifiers);
@@ -66,7 +57,6 @@ export const startNotifier: StartRole = async (workerContext) => {
     }
   }
 
-  await readPeople().catch(reportError);
   await enrol(config.current());
   const stopWatching = config.onChange(enrol);
   const timer = setInterval(checkContacts, store.windows.reconcileMs);
@@ -82,4 +72,4 @@ export const startNotifier: StartRole = async (workerContext) => {
       await Promise.all([...notifiers.values()].map((notifier) => notifier.stop()));
     },
   };
-};
+});

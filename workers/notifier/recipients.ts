@@ -1,7 +1,7 @@
 import type { Bot, Config, Contact } from '../../shared/config/config.ts';
 import { mayDecide } from '../../shared/model/person.ts';
 import { PLATFORMS, type Platform } from '../../shared/platforms/platform.ts';
-import type { Roster } from '../../shared/roster.ts';
+import { isCleared, type Roster, usersFor } from '../../shared/roster.ts';
 
 /** Each contact polls the audit log, so a large team must not make a contact of everyone. */
 const MAX_PEOPLE_PER_PERSONALITY = 10;
@@ -22,7 +22,7 @@ function contactOf(way: string): Contact {
   return { platform, target: target.join(':') };
 }
 
-export function configuredOwners({ notify, channelFilter }: Config): readonly Contact[] {
+function configuredOwners({ notify, channelFilter }: Config): readonly Contact[] {
   if (notify.owner.length > 0) return notify.owner;
   return PLATFORMS.flatMap((platform) => {
     const target = channelFilter[platform]?.ownerUserId;
@@ -40,7 +40,7 @@ function ownersAmongPeople(config: Config, { byWay, now }: Roster): Contact[] {
       return person && contact ? [{ person, contact }] : [];
     })
     .sort((a, b) => a.person.at - b.person.at || a.person.name.localeCompare(b.person.name, 'en'));
-  return [...config.personalities.keys()].flatMap((personality) => {
+  return [...new Set([...config.personalities.keys(), ...config.allowlist.keys()])].flatMap((personality) => {
     const deciders = reachable.filter(({ person }) => mayDecide(person, personality, now));
     const admins = deciders.filter(({ person }) => person.role === 'admin');
     return (admins.length > 0 ? admins : deciders).slice(0, MAX_PEOPLE_PER_PERSONALITY).map(({ contact }) => contact);
@@ -61,12 +61,23 @@ export function recipientsOf(config: Config, roster?: Roster): Recipient[] {
   }));
 }
 
+/** Whether any owner would hear of the personality's items. The publisher asks at every post, so no list of all is built. */
+export function hasOwnerToTell(config: Config, roster: Roster, personality: string): boolean {
+  const configured = configuredOwners(config);
+  if (configured.length > 0) return configured.some((owner) => messengersFor(config, owner).length > 0);
+  return roster.platforms.some(
+    (platform) =>
+      usersFor(roster, platform, personality).some((user) => isCleared(roster, `${platform}:${user}`, personality)) &&
+      messengersFor(config, { platform }).length > 0,
+  );
+}
+
 export function askedRecipient([way, asked]: [string, string]): Recipient {
   return { ...contactOf(way), name: `asked:${way}`, isOwner: false, isSecondContact: false, asked };
 }
 
 /** The bots that could write to the contact. The one that carries cards is the likeliest to be known there. */
-export function messengersFor({ bots, channelFilter }: Config, { platform }: Contact): Bot[] {
+export function messengersFor({ bots, channelFilter }: Config, { platform }: Pick<Contact, 'platform'>): Bot[] {
   const cardBots = Object.values(channelFilter).map((filter) => filter.cardBot);
   return [...bots.values()]
     .filter((bot) => bot.platform === platform)

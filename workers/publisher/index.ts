@@ -4,8 +4,9 @@ import { openLedger } from '../../queues/ledger.ts';
 import type { HeldBot } from '../../shared/config/config.ts';
 import { messageOf } from '../../shared/errors.ts';
 import { followBots } from '../follow-config.ts';
+import { type RosterContext, withRoster } from '../follow-roster.ts';
 import { openAdapter } from '../platforms/open-adapter.ts';
-import { type Running, type StartRole, troubleReporter, type WorkerContext } from '../role.ts';
+import { type Running, type StartRole, troubleReporter } from '../role.ts';
 import { drainLane } from './lane.ts';
 import { refreshTitles } from './look-up.ts';
 import type { Publisher } from './publisher.ts';
@@ -14,7 +15,7 @@ import { settleByReadBack } from './read-back.ts';
 /** A chat that hangs keeps one slot for as long as its call may take, so there are many. */
 const LANES_AT_ONCE = 1024;
 
-async function publishFor(context: WorkerContext, bot: HeldBot): Promise<Running> {
+async function publishFor(context: RosterContext, bot: HeldBot): Promise<Running> {
   const { store, host } = context;
   const [stopping, giveUp] = [new AbortController(), new AbortController()];
   setMaxListeners(0, stopping.signal);
@@ -55,5 +56,6 @@ async function publishFor(context: WorkerContext, bot: HeldBot): Promise<Running
 }
 
 /** One queue for each bot whose token this host holds. */
-export const startPublisher: StartRole = (context) =>
-  followBots(context, { start: (bot) => publishFor(context, bot), onSettled: (bots) => context.host.hold(bots) });
+export const startPublisher: StartRole = withRoster((context) =>
+  followBots(context, { start: (bot) => publishFor(context, bot), onSettled: (bots) => context.host.hold(bots) }),
+);

@@ -5,7 +5,7 @@ import { envelopeOf } from '../../shared/model/flat-item.ts';
 import type { Outcome } from '../../shared/model/outcome.ts';
 import type { Prepared, StoredItem } from '../../shared/model/stored-item.ts';
 import { FACTS } from '../../shared/platforms/facts.ts';
-import { messengersFor, recipientsOf } from '../notifier/recipients.ts';
+import { hasOwnerToTell } from '../notifier/recipients.ts';
 import { checkClaim } from './checks.ts';
 import { fileReader, withUploadDeadline } from './files.ts';
 import type { Publisher } from './publisher.ts';
@@ -61,10 +61,14 @@ async function call(
   return withUploadDeadline(store, carried, giveUp, (signal) => adapter.send(attempt.post, signal, context));
 }
 
-function termsFor({ bot, config: source }: Publisher, { card }: StoredItem, chat: string): AttemptTerms {
+function termsFor(
+  { bot, config: source, roster }: Publisher,
+  { card, personality }: StoredItem,
+  chat: string,
+): AttemptTerms {
   const config = source.current();
   const rates = config.delivery.pacing ? FACTS[bot.platform].chatRates(chat) : [];
-  const canTell = card || recipientsOf(config).some((one) => one.isOwner && messengersFor(config, one).length > 0);
+  const canTell = card || hasOwnerToTell(config, roster.current(), personality);
   return {
     redelivery: config.delivery.unconfirmed === 'hold' ? 'never' : canTell ? 'told' : 'untold',
     rates: rates.length > 0 ? rates : undefined,

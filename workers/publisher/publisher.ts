@@ -1,10 +1,10 @@
 import type { Ledger } from '../../queues/ledger.ts';
 import type { HeldBot } from '../../shared/config/config.ts';
+import type { RosterContext } from '../follow-roster.ts';
 import type { Adapter } from '../platforms/adapter.ts';
-import type { WorkerContext } from '../role.ts';
 
 /** One bot's publisher on this host. */
-export interface Publisher extends WorkerContext {
+export interface Publisher extends RosterContext {
   bot: HeldBot;
   adapter: Adapter;
   ledger: Ledger;
