@@ -6,15 +6,20 @@ import { measureFirstScreen } from './first-screen.ts';
 import { inParallel, inTurn, median, post, type Row, type Section, timed } from './measure.ts';
 import { type Rig, withTelegram } from './rig.ts';
 
-/** Stores items by the real scripts, with only the fsync left out while it does. The decided ones are rejected, or scheduled. */
-async function fill({ outbox }: Rig, waiting: number, decided: number, schedules = false): Promise<string[]> {
+/** Stores items by the real scripts, with only the fsync left out while it does. */
+async function fill(
+  { outbox }: Rig,
+  waiting: number,
+  decided: number,
+  decision: 'approve' | 'reject' = 'reject',
+  fields: (index: number) => object = () => ({}),
+): Promise<string[]> {
   const agent = { ...outbox, principal: { name: 'bench', role: 'agent' as const, personalities: ['writer'] } };
   const person = { ...outbox, principal: { name: 'bench', role: 'admin' as const } };
   await outbox.store.read((redis) => redis.config('SET', 'appendfsync', 'no'));
   const ids = await inParallel(waiting + decided, 64, async (index) => {
-    const sendAt = schedules ? Date.now() + DAY + index * MINUTE : undefined;
-    const { id } = (await perform(agent, 'propose', { ...post(index % 256), sendAt })).item;
-    if (index >= waiting) await perform(person, 'decide', { id, decision: schedules ? 'approve' : 'reject' });
+    const { id } = (await perform(agent, 'propose', { ...post(index % 256), ...fields(index) })).item;
+    if (index >= waiting) await perform(person, 'decide', { id, decision });
     return id;
   });
   await sealAudit(outbox.store);
@@ -77,32 +82,38 @@ export const scale: Section = async () => [
   ...(await compare('100,000 waiting', (rig) => fill(rig, 100_000, 0), firstScreen)),
 ];
 
-export const scheduled: Section = () => compare('100,000 scheduled', (rig) => fill(rig, 0, 100_000, true));
+export const scheduled: Section = () =>
+  compare('100,000 scheduled', (rig) =>
+    fill(rig, 0, 100_000, 'approve', (index) => ({ sendAt: Date.now() + DAY + index * MINUTE })),
+  );
 
-/** The word is only in the oldest post, so the search reads every other first. The baselines are the targets. */
+const RUSSIAN = 'Сегодня вышла новая версия: исправлены три ошибки, а экспорт данных теперь доступен всем командам. ';
+const RARE_WORDS = { 'a rare word': 'quokka', 'one of common letters': 'restatement', 'a Russian one': 'интонация' };
+
+/**
+ * Half of the posts are in Russian. The words are only in the oldest, so a search reads every other first. The baselines
+ * are the targets.
+ */
 export const search: Section = () =>
   withTelegram({}, async (rig) => {
-    const id = await rig.propose({ ...post(), body: 'A quokka visited the office.' });
+    const id = await rig.propose({ ...post(), body: Object.values(RARE_WORDS).join(' ') });
     await rig.operator.decide({ id, decision: 'reject' });
-    await fill(rig, 0, 199_999);
+    const draft = (index: number) => (index % 2 ? {} : { body: `${index} ${RUSSIAN.repeat(2).slice(0, 150)}` });
+    await fill(rig, 0, 199_999, 'reject', draft);
     const { read } = rig.outbox.store;
     await read((redis) => redis.config('SET', 'slowlog-log-slower-than', 100, 'slowlog-max-len', 100_000));
     await read((redis) => redis.slowlog('RESET'));
-    const find = async () => {
-      const { items } = await rig.approver<{ items: { id: string }[] }>('/approvals?q=quokka');
-      if (items[0]?.id !== id) throw new Error('The search did not find the post.');
-    };
-    const { times } = await inTurn(5, { times: () => timed(find) });
+    const rows: Row[] = [];
+    for (const [label, word] of Object.entries(RARE_WORDS)) {
+      const find = async () => {
+        const { items } = await rig.approver<{ items: { id: string }[] }>(`/approvals?q=${encodeURIComponent(word)}`);
+        if (items[0]?.id !== id) throw new Error('The search did not find the post.');
+      };
+      const { times } = await inTurn(5, { times: () => timed(find) });
+      const measure = `A search among 200,000 posts for ${label}`;
+      rows.push({ measure, ours: median(times), baseline: 1000, unit: 'ms', atMost: 1 });
+    }
     const commands = (await read((redis) => redis.slowlog('GET', -1))) as [id: number, at: number, micros: number][];
     const slowest = commands.reduce((most, [, , micros]) => Math.max(most, micros), 0) / 1000;
-    return [
-      {
-        measure: 'A search for a rare word among 200,000 posts',
-        ours: median(times),
-        baseline: 1000,
-        unit: 'ms',
-        atMost: 1,
-      },
-      { measure: 'Its slowest Redis command', ours: slowest, baseline: 20, unit: 'ms', atMost: 1 },
-    ];
+    return [...rows, { measure: 'Their slowest Redis command', ours: slowest, baseline: 20, unit: 'ms', atMost: 1 }];
   });

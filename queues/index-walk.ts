@@ -6,8 +6,9 @@ import { canonicalTarget } from '../shared/model/target.ts';
 import type { Needle } from '../shared/text/search.ts';
 import type { Store } from './store.ts';
 
-/** A search reads this many entries in one script, which then takes a few milliseconds. */
+/** A search reads at most this many entries, and scans at most this many bytes, in one script: a few milliseconds' work. */
 const SEARCH_STRETCH = 2000;
+const SEARCH_BYTES = 5_000_000;
 
 /** What the indexes can select by. */
 export interface Filter {
@@ -25,7 +26,8 @@ export interface Walk extends Filter {
   since?: number | undefined;
   until?: number | undefined;
   cursor?: string | undefined;
-  needles?: Needle[] | undefined;
+  /** What the stored item, and its current revision, must hold. */
+  needles?: { item: Needle[]; text: Needle[] } | undefined;
 }
 
 export interface Place {
@@ -34,6 +36,12 @@ export interface Place {
   /** Microseconds. */
   order: number;
   id: string;
+}
+
+/** What lua/page.lua answers. */
+interface Stretch {
+  groups?: { entries: string; to?: string }[];
+  searchedBytes: number;
 }
 
 export const cursorOf = ({ rank, order, id }: Place) => `${rank}.${order}.${id}`;
@@ -90,12 +98,14 @@ export async function* walkIndexes(
         to: last,
       }));
     const args = { filter, groups, ascending, count: stretch, needles: stretch > 1 ? needles : undefined };
-    const answer = await store.query<{ groups?: { entries: string; to?: string }[] }>('page', args);
+    const answer = await store.query<Stretch>('page', { ...args, maxBytes: SEARCH_BYTES });
     if (!answer.groups) {
       stretch = Math.ceil(stretch / 4);
       continue;
     }
-    if (needles) stretch = Math.min(2 * stretch, SEARCH_STRETCH);
+    // Aims below the limit on bytes, since a stretch that passes it is read again.
+    const growth = Math.min(2, (0.75 * SEARCH_BYTES) / answer.searchedBytes);
+    if (needles) stretch = Math.min(Math.ceil(growth * stretch), SEARCH_STRETCH);
 
     after = undefined;
     const places = answer.groups.flatMap(({ entries, to }, index) => {

@@ -6,7 +6,7 @@ import { STATES } from '../shared/model/life-cycle.ts';
 import type { StoredRevision } from '../shared/model/revision.ts';
 import type { StoredItem } from '../shared/model/stored-item.ts';
 import { canonicalTarget, storedTarget } from '../shared/model/target.ts';
-import { holdsWords, needleFor } from '../shared/text/search.ts';
+import { holdsWords, needlesFor } from '../shared/text/search.ts';
 import { inBatches } from './archive/batches.ts';
 import { isGroupId, readGroup } from './groups.ts';
 import { cursorOf, type Filter, forScript, type Walk, walkIndexes } from './index-walk.ts';
@@ -107,9 +107,9 @@ export async function listItems(
       nextCursor: null,
     };
   }
-  const fields = [eventId, decidedBy, chat?.replace(/^\+/, '')];
-  const needles = [...fields.flatMap((field) => needleFor('item', [field ?? ''])), ...needleFor('text', words)];
-  const walk = { ...query, needles: needles.length > 0 ? needles : undefined };
+  const fields = [eventId, decidedBy, chat?.replace(/^\+/, '')].filter((field) => field !== undefined);
+  const needles = { item: needlesFor(fields), text: needlesFor(words) };
+  const walk = { ...query, needles: needles.item.length + needles.text.length > 0 ? needles : undefined };
   const deadline = Date.now() + PAGE_MS;
   const listed: Listed[] = [];
 

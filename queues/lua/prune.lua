@@ -9,6 +9,7 @@ for _, id in ipairs(args.ids) do
   if item and is_finished(item) and item.updatedAt < args.before then
     remove_from_indexes(item, item.state)
     for revision = 1, item.revision do call('DEL', revision_key(id, revision)) end
+    call('HDEL', P .. 'edited', id)
     if item.card then call('ZREM', P .. 'cards-owed:' .. item.card.bot, id) end
     if item.groupId then call('SREM', P .. 'group:' .. item.groupId, id) end
     call('DEL', P .. 'item:' .. id)

@@ -1,13 +1,22 @@
-// A search for words finds the texts that hold all of them, anywhere and in any case. There is no index: Redis scans
-// for one word that a match must hold, and what it finds is checked here.
+// A search for words finds the texts that hold all of them, anywhere and in any case. There is no index: Redis scans the
+// stored JSON for needles that a match must hold, and what it finds is checked here.
 
-/** Something that a stored value must hold in one of these spellings, once its ASCII letters are lowered. */
+/** Part of a word. Redis knows nothing of case or Unicode, so each letter comes in every spelling that folds to it. */
 export interface Needle {
-  within: 'text' | 'item';
-  anyOf: string[];
+  letters: string[][];
+  /** The index of the letter that fewest texts are likely to hold. */
+  rarest: number;
 }
 
-const fold = (text: string) => text.normalize('NFC').toLowerCase().replaceAll('ς', 'σ');
+const MAX_NEEDLES = 8;
+const MAX_LETTERS = 32;
+/** What Latin text and the JSON around it hold most of, most frequent first. */
+const FREQUENT = ' etaiocrsndh0123456789lu.,fbmpgywv';
+/** What JSON may escape, and a letter whose marks can be written in too many orders. */
+const UNSEARCHABLE = /["\\/\p{Cc}\p{Cs}]|\P{M}\p{M}{3,}/u;
+const LETTER = /\P{M}\p{M}*/gu;
+
+const fold = (text: string) => text.normalize('NFC').replaceAll('İ', 'i').toLowerCase().replaceAll('ς', 'σ');
 
 /** A phrase in double quotes counts as one word. */
 export function wordsOf(query: string): string[] {
@@ -19,13 +28,45 @@ export function holdsWords(text: string, words: string[]): boolean {
   return words.every((word) => folded.includes(fold(word)));
 }
 
-/** For the longest run of characters that JSON stores as they are. Redis can lower only ASCII, so other cases are listed. */
-export function needleFor(within: Needle['within'], words: string[]): Needle[] {
-  const runs = words.flatMap((word) => word.split(/[\s"\\/\p{Cc}]/u));
-  const [longest = ''] = runs.sort((a, b) => b.length - a.length);
-  const [initial = '', ...rest] = longest.toLowerCase();
-  const cases = [longest, longest.toLowerCase(), longest.toUpperCase(), initial.toUpperCase() + rest.join('')];
-  const spellings = cases.flatMap((word) => [word.normalize('NFC'), word.normalize('NFD')]);
-  const anyOf = new Set(spellings.map((word) => word.replace(/[A-Z]/g, (letter) => letter.toLowerCase())));
-  return longest ? [{ within, anyOf: [...anyOf] }] : [];
+let unfolded: Map<string, string[]> | undefined;
+
+/** The other characters that fold to a letter: its capital, and the likes of `ς`, `ẞ` and the Kelvin sign. */
+function variantsOf(letter: string): string[] {
+  if (!unfolded) {
+    unfolded = new Map();
+    for (let code = 0; code < 0x30000; code++) {
+      const character = String.fromCodePoint(code);
+      const folded = /\p{Changes_When_NFKC_Casefolded}/u.test(character) ? fold(character) : character;
+      if (folded !== character) unfolded.set(folded, [...(unfolded.get(folded) ?? []), character]);
+    }
+  }
+  return unfolded.get(letter) ?? [];
+}
+
+/** Each way to write `start` and then these marks: in any case, in any order, and composed or not. */
+function combinations(start: string, marks: string[]): string[] {
+  const folded = fold(start);
+  const forms = [...new Set([start, folded, ...variantsOf(folded)])];
+  if (marks.length === 0) return forms;
+  return forms.flatMap((form) => marks.flatMap((mark, index) => combinations(form + mark, marks.toSpliced(index, 1))));
+}
+
+function spellingsOf(letter: string): string[] {
+  const [base = '', ...marks] = letter.normalize('NFD');
+  const spellings = combinations(base, marks).flatMap((spelling) => [spelling, spelling.normalize('NFD')]);
+  return [...new Set([letter, ...spellings.filter((spelling) => fold(spelling) === letter)])];
+}
+
+/** For the longest runs of the words' characters that JSON stores as they are. */
+export function needlesFor(words: string[]): Needle[] {
+  return words
+    .flatMap((word) => fold(word).normalize('NFD').split(UNSEARCHABLE))
+    .map((run) => (run.normalize('NFC').match(LETTER) ?? []).slice(0, MAX_LETTERS))
+    .filter((letters) => letters.length > 0)
+    .sort((a, b) => b.length - a.length)
+    .slice(0, MAX_NEEDLES)
+    .map((letters) => {
+      const rarities = letters.map((letter) => (FREQUENT + letter).indexOf(letter));
+      return { letters: letters.map(spellingsOf), rarest: rarities.indexOf(Math.max(...rarities)) };
+    });
 }

@@ -33,6 +33,29 @@ test('words are found in the current text or subject, in any case and script, wh
   ).toEqual([]);
 });
 
+test('a word is found however its letters are cased or composed', async () => {
+  const world = await startIdleWorld();
+  const find = finder(world);
+  const spellings = {
+    макдональдс: 'МакДональдс',
+    ΟΔΌΣ: 'οδ\u1f79ς',
+    istanbul: 'İSTANBUL',
+    straße: 'STRAẞE',
+    việt: 'Viê\u0323t',
+    'ẹ\u0301kọ': 'É\u0323KỌ',
+    한국어: '한국어'.normalize('NFD'),
+    'مد\u064e\u0651ة': 'مد\u0651\u064eة',
+    '\u0915\u093cलम': '\u0958लम',
+    '300k': '300\u212a',
+    'a/b\\c': 'A/B\\C',
+    aab: 'aAaAB',
+    '🦓': 'a 🦓',
+  };
+  for (const text of Object.values(spellings)) await world.draft(text);
+  for (const [q, text] of Object.entries(spellings)) expect(await find({ q }), q).toEqual([text]);
+  expect(await find({ q: '\ud800' })).toEqual([]);
+});
+
 test('a list is filtered by dates, decider, event and a bare chat, in either order; sent is by time sent', async () => {
   const world = await startIdleWorld();
   const find = finder(world);

@@ -28,6 +28,7 @@ local function derived_state(item)
     queuedDirect = in_flight and item.approval.by == 'policy' and (post or state == 'approved') or nil,
     text = (post or item.gate.rule == 'gated') and repeat_key(item.content) or nil,
     finished = is_finished(item),
+    laterRevision = item.revision > 1 and item.revision or nil,
     revisionWithFiles = item.content.attachments and item.revision,
     needsReadBack = doubt and not resend and not item.restored and not amends_of(item) and READS_BACK[item.action.platform or ''] or nil,
     onCard = on_card .. item.round .. (doubt and doubt.redeliveryAt or '') .. (item.ballot and '+' .. #item.ballot.votes or ''),
@@ -110,6 +111,7 @@ local function update_derived_keys(item, before, after)
   if before.queuedDirect ~= after.queuedDirect then
     call(after.queuedDirect and 'SADD' or 'SREM', P .. 'queued-direct:' .. item.personality, item.id)
   end
+  if before.laterRevision ~= after.laterRevision then call('HSET', P .. 'edited', item.id, item.revision) end
   if before.revisionWithFiles ~= after.revisionWithFiles then attach_files(item.id, item.content.attachments) end
   update_lane(item, before, after)
   if before.needsReadBack ~= after.needsReadBack then
