@@ -4,13 +4,15 @@ import { OutboxError } from '../shared/errors.ts';
 import { flatten } from '../shared/model/flat-item.ts';
 import type { Item } from '../shared/model/item.ts';
 import { type Action, WAITING_STATES } from '../shared/model/life-cycle.ts';
-import { mayDecide, personId } from '../shared/model/person.ts';
+import type { StoredItem } from '../shared/model/stored-item.ts';
 import { canonicalTarget } from '../shared/model/target.ts';
 import { visiblePersonalities } from '../shared/principal.ts';
 import { routeVersion } from '../shared/route-version.ts';
 import { sentenceFor } from '../shared/sentence.ts';
 import { offersTrust } from '../shared/trust.ts';
+import { holdTerms } from './access/holds.ts';
 import { readPerson } from './access/identity.ts';
+import { addPeople } from './access/named-people.ts';
 import { present, readVisibleItem, readVisibleItems } from './items.ts';
 import { allItems } from './listing.ts';
 import type { Handler, Request } from './outbox.ts';
@@ -35,19 +37,6 @@ async function isOwner({ store, config, principal }: Request): Promise<boolean> 
     ...Object.entries(channelFilter).map(([platform, filter]) => `${platform}:${filter.ownerUserId}`),
   ];
   return owners.some((owner) => ways.includes(canonicalTarget(owner)));
-}
-
-/** A hold waits for whoever placed it, unless it names another. A person that it names must be able to lift it. */
-async function holdTerms({ store, principal }: Request, item: Item, owner: string | undefined) {
-  if (owner === undefined) return { owner: principal.name, person: principal.person };
-  const person = await readPerson(store, owner);
-  if (!person) return { owner };
-  if (mayDecide(person, item.personalityId, await store.now()))
-    return { owner: person.name, person: personId(person.name) };
-  throw new OutboxError(
-    'INVALID_INPUT',
-    `${person.name} may not decide for "${item.personalityId}", and so could not lift the hold.`,
-  );
 }
 
 function trustTerms({ config }: Request, item: Item, always: boolean | undefined) {
@@ -88,19 +77,25 @@ async function termsOf(
   };
 }
 
+async function presentAll({ store, principal }: Request, stored: StoredItem[]) {
+  const items = stored.map((item) => present(item, principal));
+  await addPeople(store, items);
+  return items as [Item, ...Item[]];
+}
+
 async function decideOn(request: Request, viewed: Seen[], input: Omit<Input<'decide'>, keyof Seen>) {
   const items = await readVisibleItems(request, viewed);
   const terms = await Promise.all(items.map((item) => termsOf(request, flatten(item), input)));
   const decisions = viewed.map((one, index) => ({ ...terms[index], ...seen(one) }));
-  return takeDecision(request, input.decision, decisions, input);
+  return presentAll(request, (await takeDecision(request, input.decision, decisions, input)).items);
 }
 
 export const decide: Handler<'decide'> = async (request, input) => ({
-  item: present((await decideOn(request, [input], input)).item, request.principal),
+  item: (await decideOn(request, [input], input))[0],
 });
 
 export const decideSeveral: Handler<'decideSeveral'> = async (request, input) => ({
-  items: (await decideOn(request, input.items, input)).items.map((item) => present(item, request.principal)),
+  items: await decideOn(request, input.items, input),
 });
 
 export const rejectAll: Handler<'rejectAll'> = async (request, { personality, reason, before }) => {
@@ -118,7 +113,7 @@ async function act(request: Request, action: Action, viewed: Seen, idempotencyKe
   const current = flatten(await readVisibleItem(request, viewed.id));
   const terms = (action === 'retry' || action === 'resend') && (await approvalTerms(request, current));
   const { item } = await takeDecision(request, action, [{ ...viewed, ...terms }], { idempotencyKey });
-  return { item: present(item, request.principal) };
+  return { item: (await presentAll(request, [item]))[0] };
 }
 
 export const cancel: Handler<'cancel'> = async (request, { id, idempotencyKey }) => {

@@ -9,6 +9,7 @@ import { visiblePersonalities } from '../shared/principal.ts';
 import { sentenceFor } from '../shared/sentence.ts';
 import { parseJson } from '../shared/text/exact-json.ts';
 import { wordsOf } from '../shared/text/search.ts';
+import { addPeople } from './access/named-people.ts';
 import { readAuditRows } from './audit/log.ts';
 import { addTitles, targetFilter } from './chats.ts';
 import {
@@ -109,7 +110,7 @@ export const list: Handler<'list'> = async ({ store, config, principal }, input)
     return revision ? addArguments(item, revision) : item;
   });
   const items = await Promise.all(completing);
-  await addTitles(store, items);
+  await Promise.all([addTitles(store, items), addPeople(store, items)]);
   return { items, nextCursor: kept.length < listed.length ? (listed[kept.length - 1]?.cursor ?? null) : nextCursor };
 };
 
@@ -121,7 +122,7 @@ export const show: Handler<'show'> = async (request, { id, wait, until }) => {
   const revision = await readRevision(request.store, stored);
   const item = addArguments(present(stored, request.principal), revision);
   await addAmendedText(request.store, item, revision);
-  await addTitles(request.store, [item]);
+  await Promise.all([addTitles(request.store, [item]), addPeople(request.store, [item])]);
   const attempts = (stored.attempts ?? []).map(({ token: _token, prepared: _prepared, ...attempt }) => attempt);
   return {
     item,

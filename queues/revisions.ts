@@ -5,6 +5,7 @@ import { envelopeOf } from '../shared/model/flat-item.ts';
 import type { Item } from '../shared/model/item.ts';
 import { previewOf } from '../shared/model/revision.ts';
 import type { StoredItem } from '../shared/model/stored-item.ts';
+import { NOT_CARRIED } from '../shared/model/warning.ts';
 import { isPerson } from '../shared/principal.ts';
 import { sentenceFor } from '../shared/sentence.ts';
 import { editedCall } from './call-arguments.ts';
@@ -36,6 +37,9 @@ async function nextRevision(
   const { revision, content } = action.amends
     ? await (await import('./amendments.ts')).revisedCorrection(request, poster, action.amends, next)
     : await revisionOf(poster, next);
+  // What an intake could not carry is missing from every later revision too.
+  const lasting = item.content.warnings?.filter(({ code }) => code === NOT_CARRIED) ?? [];
+  if (lasting.length > 0) content.warnings = [...lasting, ...(content.warnings ?? [])];
   return { revision: { ...revision, context, author }, content };
 }
 

@@ -48,6 +48,11 @@ export function holdLine({ hold, decidedBy }: Item): string | undefined {
   return `Held by ${by}${by === hold.owner ? '' : ` for ${hold.owner}`}: “${hold.reason}”.`;
 }
 
+/** `person` is whom a hold waits for, if that is a person and not a label. */
+export function lifterLine(person: string | undefined): string {
+  return person ? `Only ${person} or an admin can lift this hold.` : 'Any approver can lift this hold.';
+}
+
 /** What an amendment does, or what has been done to a post. */
 export function amendmentLine({ amends, amended, openAmendment }: Partial<Item>): string | undefined {
   if (amends?.kind === 'deletion') return `Unsends ${amends.id}: deletes its messages and files from the chat.`;
@@ -85,7 +90,7 @@ export const HELD_FOR_PERSON = 'not sent again without a person (delivery.unconf
 /** `1 vote so far: Ann. Needs 1 more: bob.` Nothing unless several people must approve and some have yet to. */
 export function votesLine({ votes = [], missingVotes }: Item): string | undefined {
   if (!missingVotes) return undefined;
-  const { count, required } = missingVotes;
+  const { count, names: required = missingVotes.required } = missingVotes;
   const given =
     votes.length > 0 ? `${plural(votes.length, 'vote')} so far: ${votes.map(({ by }) => by).join(', ')}. ` : '';
   const who = required.length > 0 ? `${required.length < count ? ', including' : ':'} ${required.join(', ')}` : '';

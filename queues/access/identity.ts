@@ -4,6 +4,11 @@ import { type Person, personId, principalVia } from '../../shared/model/person.t
 import type { Principal } from '../../shared/principal.ts';
 import { ACCESS } from '../changes.ts';
 import type { Store } from '../store.ts';
+import { readTable } from '../tables.ts';
+
+export async function readPeople(store: Store): Promise<Person[]> {
+  return (await readTable(store, 'people')).map(([, json]) => JSON.parse(json));
+}
 
 export async function readPerson(store: Store, name: string): Promise<Person | undefined> {
   const json = await store.read((redis) => redis.hget(store.key('people'), personId(name)));

@@ -133,6 +133,8 @@ export function removeKey(request: Request, name: string): Promise<boolean> {
 export const revokeKey: Handler<'revokeKey'> = async (request, { name }) => {
   if (!(await removeKey(request, name))) throw new OutboxError('NOT_FOUND', `There is no key named "${name}".`);
   await announceAccessChange(request.store);
-  const { voidVotes } = await import('./void-votes.ts');
-  return { revoked: name, voided: await voidVotes(request, ({ by, via = by }) => via === `key:${name}`) };
+  const [{ voidVotes }, { revokeLapsedTrust }] = await Promise.all([import('./void-votes.ts'), import('../trust.ts')]);
+  const voided = await voidVotes(request, ({ by, via = by }) => via === `key:${name}`);
+  const warnings = await revokeLapsedTrust(request);
+  return { revoked: name, voided, ...(warnings.length > 0 && { warnings }) };
 };

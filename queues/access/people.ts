@@ -7,17 +7,16 @@ import { FACTS } from '../../shared/platforms/facts.ts';
 import { isPlatform } from '../../shared/platforms/platform.ts';
 import { actorOf } from '../../shared/principal.ts';
 import type { Handler, Request } from '../outbox.ts';
-import { readTable } from '../tables.ts';
-import { revokeTrustGivenBy } from '../trust.ts';
-import { announceAccessChange, readPerson } from './identity.ts';
+import { revokeLapsedTrust } from '../trust.ts';
+import { announceAccessChange, readPeople, readPerson } from './identity.ts';
 import { readKeys, removeKey } from './keys.ts';
 import { quorumProblems } from './quorum.ts';
+import { looksLike, skeletonsOf } from './similar-names.ts';
 import { unknownPersonalities } from './unknown-personalities.ts';
 import { voidVotes } from './void-votes.ts';
 
-export async function readPeople({ store }: Pick<Request, 'store'>): Promise<Person[]> {
-  return (await readTable(store, 'people')).map(([, json]) => JSON.parse(json));
-}
+/** What the audit log and a revision call a decider or an author who is no person. */
+const RESERVED_NAMES = ['policy', 'agent'];
 
 function checkWay(way: string): string {
   const [, platform = '', chatId = ''] = /^(\w+):(.+)$/.exec(way.trim()) ?? [];
@@ -39,10 +38,14 @@ interface Write {
   cause: string;
 }
 
-type Written = { refusal?: 'missing' | 'changed' } | { refusal: 'taken'; way: string; owner: string };
+type Written =
+  | { refusal?: 'missing' | 'changed' }
+  | { refusal: 'taken'; way: string; owner: string }
+  | { refusal: 'alike'; other: string };
 
 export async function writePerson({ store, principal }: Request, write: Write): Promise<Written> {
-  const written = await store.commit<Written>('people', { ...write, actor: actorOf(principal) });
+  const skeletons = write.person && skeletonsOf(write.person.name);
+  const written = await store.commit<Written>('people', { ...write, skeletons, actor: actorOf(principal) });
   if (!written.refusal) await announceAccessChange(store);
   return written;
 }
@@ -55,6 +58,9 @@ function changed(before: Person | undefined, input: Input<'setPerson'>): Omit<Pe
   const ways = [...new Set([...(before?.ways ?? []), ...(input.ways?.map(checkWay) ?? [])])].filter(
     (way) => !unlinked.includes(way),
   );
+  const reserved = RESERVED_NAMES.find((name) => looksLike(input.name, name));
+  if (reserved)
+    throw new OutboxError('INVALID_INPUT', `"${input.name}" looks like "${reserved}", which no person may be named.`);
   const role = input.role ?? before?.role ?? 'approver';
   const personalities = [...new Set(input.personalities ?? before?.personalities)];
   if (role === 'admin' && personalities.length > 0) {
@@ -74,11 +80,19 @@ function isVoteOf(id: string, ways: string[] = []) {
   return ({ person, by }: Vote) => person === id || ways.includes(by);
 }
 
+function whyNotWritten(written: Written, name: string): string {
+  if (written.refusal === 'taken') return `${written.way} is already ${written.owner}'s.`;
+  if (written.refusal === 'alike')
+    return `"${name}" looks like "${written.other}", who is already a person. Use that spelling to change them, or a name that tells the two apart.`;
+  return `Someone has just changed or removed ${name}: try again.`;
+}
+
 export const setPerson: Handler<'setPerson'> = async (request, input) => {
   const { store, config } = request;
   const id = personId(input.name);
   const expected = (await store.read((redis) => redis.hget(store.key('people'), id))) ?? undefined;
-  const person = changed(expected === undefined ? undefined : JSON.parse(expected), input);
+  const before: Person | undefined = expected && JSON.parse(expected);
+  const person = changed(before, input);
   const terms = [
     person.role,
     person.personalities && `for ${person.personalities.join(', ')}`,
@@ -86,20 +100,18 @@ export const setPerson: Handler<'setPerson'> = async (request, input) => {
     ...(person.ways ?? []),
   ];
   const cause = `${expected ? 'changed' : 'added'} ${person.name}: ${terms.filter(Boolean).join('; ')}`;
+  // Trust that ended with their end date must not come back with a later one.
+  const endedEarlier = before?.until === undefined ? [] : await revokeLapsedTrust(request);
   const written = await writePerson(request, { id, person, expected, cause });
-  if (written.refusal === 'taken')
-    throw new OutboxError('CONFLICT', `${written.way} is already ${written.owner}'s. Nothing was changed.`);
-  if (written.refusal)
-    throw new OutboxError(
-      'CONFLICT',
-      `Someone has just changed or removed ${person.name}. Nothing was changed: try again.`,
-    );
+  if (written.refusal) throw new OutboxError('CONFLICT', `${whyNotWritten(written, person.name)} Nothing was changed.`);
 
-  // Narrower rights take back the votes that they no longer cover.
+  // Narrower rights take back the votes and the trust that they no longer cover.
   const isLimited = person.personalities !== undefined || person.until !== undefined;
   const mayLoseVotes = expected !== undefined || (isLimited && person.ways !== undefined);
   const voided = mayLoseVotes ? await voidVotes(request, isVoteOf(id, person.ways)) : [];
   const warnings = [
+    ...endedEarlier,
+    ...(mayLoseVotes ? await revokeLapsedTrust(request) : []),
     ...unknownPersonalities(config.current(), input.personalities),
     ...((await quorumProblems(request)) ?? []),
   ];
@@ -110,17 +122,13 @@ export const removePerson: Handler<'removePerson'> = async (request, input) => {
   const id = personId(input.name);
   const { name = input.name, ways = [] } = (await readPerson(request.store, id)) ?? {};
   if ((await writePerson(request, { id, cause: `removed ${name}` })).refusal) {
-    const names = (await readPeople(request)).map((one) => one.name);
+    const names = (await readPeople(request.store)).map((one) => one.name);
     throw new OutboxError('NOT_FOUND', `There is no person named "${name}".${didYouMean(nearest(name, names))}`);
   }
   const theirs = (await readKeys(request.store)).filter(({ person }) => person === id);
   for (const key of theirs) await removeKey(request, key.name);
-  const untrusted = await revokeTrustGivenBy(request, [name, ...ways]);
   const voided = await voidVotes(request, isVoteOf(id, ways));
-  const warnings = [
-    ...untrusted.map((scope) => `${scope} is no longer trusted, since ${name} had allowed it.`),
-    ...((await quorumProblems(request)) ?? []),
-  ];
+  const warnings = [...(await revokeLapsedTrust(request)), ...((await quorumProblems(request)) ?? [])];
   return { removed: name, voided, ...(warnings.length > 0 && { warnings }) };
 };
 
@@ -128,7 +136,7 @@ export const removePerson: Handler<'removePerson'> = async (request, input) => {
 export const people: Handler<'people'> = async (request) => {
   const { store, config } = request;
   const [all, keys, ways] = await Promise.all([
-    readPeople(request),
+    readPeople(store),
     readKeys(store),
     store.read((redis) => redis.hgetall(store.key('ways-in'))),
   ]);

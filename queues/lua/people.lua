@@ -3,7 +3,8 @@
 -- so that an id which a config file still lists is shut out too.
 -- args     actor, id, person (absent to remove; with `at` from a backup), cause,
 --          expected: the stored JSON that `person` was made from, absent for a new one
--- result   nothing, or a refusal: missing, changed, taken (with the way and its owner)
+--          skeletons: the forms that the name shares with every name that looks like it
+-- result   nothing, or a refusal: missing, changed, taken (with the way and its owner's name), alike (with the other's name)
 even_when_full()
 local people, ways = P .. 'people', P .. 'ways-in'
 local json = call('HGET', people, args.id) or nil
@@ -11,9 +12,20 @@ local before, person = json and cjson.decode(json), args.person
 if not before and not person then return { refusal = 'missing' } end
 if person and json ~= args.expected then return { refusal = 'changed' } end
 
+-- The name of another person to whom an entry of this table leads. Entries that lead to a removed person count for nothing.
+local function other_person(key, field)
+  local id = call('HGET', key, field)
+  local other = id and id ~= args.id and call('HGET', people, id)
+  return other and cjson.decode(other).name
+end
+
 for _, way in ipairs(person and person.ways or {}) do
-  local owner = call('HGET', ways, way)
-  if owner and owner ~= '' and owner ~= args.id then return { refusal = 'taken', way = way, owner = owner } end
+  local owner = other_person(ways, way)
+  if owner then return { refusal = 'taken', way = way, owner = owner } end
+end
+for _, skeleton in ipairs(args.skeletons or {}) do
+  local other = other_person(P .. 'name-skeletons', skeleton)
+  if other then return { refusal = 'alike', other = other } end
 end
 
 if before then
@@ -28,6 +40,7 @@ if person then
   for _, scope in ipairs(person.personalities or { '*' }) do
     call('ZADD', P .. 'deciders:' .. scope, person['until'] or '+inf', args.id)
   end
+  for _, skeleton in ipairs(args.skeletons) do call('HSET', P .. 'name-skeletons', skeleton, args.id) end
   call('HSET', people, args.id, cjson.encode(person))
 else
   call('HDEL', people, args.id)

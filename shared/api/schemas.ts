@@ -506,7 +506,7 @@ export const SCHEMAS = {
     }),
     output: z.object({ key: z.string(), warnings: cautions }),
   },
-  revokeKey: { input: z.strictObject({ name }), output: z.object({ revoked: z.string(), voided }) },
+  revokeKey: { input: z.strictObject({ name }), output: z.object({ revoked: z.string(), voided, warnings: cautions }) },
   intakes: {
     input: none,
     output: z.object({

@@ -144,7 +144,14 @@ export const itemSchema = z.object({
     .optional()
     .describe('Who has approved this revision'),
   missingVotes: z
-    .object({ count: z.int(), required: z.array(z.string()) })
+    .object({
+      count: z.int(),
+      required: z.array(z.string()),
+      names: z
+        .array(z.string())
+        .optional()
+        .describe('The names of the `required`, in the answer to a read or a decision'),
+    })
     .optional()
     .describe('Where several people must approve: how many more, and who must be among them'),
   decidedBy: z.string().optional().describe('Who last acted on it'),

@@ -3,3 +3,6 @@ export interface Warning {
   code: string;
   message: string;
 }
+
+/** The code of the warning that names what an intake could not carry over. */
+export const NOT_CARRIED = 'not-carried';

@@ -9,6 +9,7 @@ import { sha256 } from '../../shared/content-hash.ts';
 import { clip } from '../../shared/describe.ts';
 import { OutboxError } from '../../shared/errors.ts';
 import { LIMITS, MINUTE } from '../../shared/limits.ts';
+import { NOT_CARRIED } from '../../shared/model/warning.ts';
 import { revealLine } from '../../shared/text/invisible.ts';
 
 /** With no id to go by, the same content within this time is a retry. Later, it is an alert that has fired again. */
@@ -71,7 +72,7 @@ export async function submit(request: Request, { fields, files, notes, replyTo, 
   );
   const input = parseInput('propose', { ...fields, attachments, note: oneLine(notes.join(' ')) });
   const idempotencyKey = sha256(JSON.stringify(id ?? [input, replyTo]));
-  const warning = { code: 'not-carried', message: oneLine(`Not carried over: ${dropped.join('; ')}.`) };
+  const warning = { code: NOT_CARRIED, message: oneLine(`Not carried over: ${dropped.join('; ')}.`) };
   const { stored } = await acceptDraft(
     request,
     { ...input, idempotencyKey },

@@ -33,7 +33,10 @@ test("each form of payload becomes a draft, and is answered as its service's sen
     warnings: [{ code: 'not-carried', message: 'Not carried over: its choice of the channel "#other".' }],
   });
   expect(world.telegram.posts).toEqual([]);
-  await world.until(await world.approve(item), 'sent');
+  await world.person.edit({ id: item.id, body: 'Disk is fill' });
+  const edited = (await world.person.edit({ id: item.id, revision: 2, body: '**Disk** is full' })).item;
+  expect(edited.warnings).toEqual(item.warnings);
+  await world.until(await world.approve(edited), 'sent');
   expect(world.telegram.posts).toMatchObject([{ text: 'Disk is full' }]);
 
   const form = new FormData();

@@ -9,6 +9,7 @@ import { GATED, startWorld, UNGATED } from '../support/world.ts';
 
 const WRITER = 'personalities/writer/config.yaml';
 const TWO = `${GATED}outbound_policy.approvals: 2\n`;
+const LADDER = `${GATED}outbound_policy.trust_ladder: true\n`;
 
 /** Ann, Bob and Cy Dee, each with a key; Ann is on Telegram too. */
 async function withPeople(world) {
@@ -38,7 +39,7 @@ test('a person counts once however they come in, nobody else counts, and an edit
   const item = await world.draft();
   expect(votesLine(item)).toBe('Needs 2 approvals, including cy-dee.');
   await approve(world.ann, item);
-  expect(votesLine(await approve(world.annByPhone, item))).toBe('1 vote so far: Ann. Needs 1 more: cy-dee.');
+  expect(votesLine(await approve(world.annByPhone, item))).toBe('1 vote so far: Ann. Needs 1 more: Cy Dee.');
   for (const api of [world.unlinked, world.person])
     await expect(approve(api, item)).rejects.toThrow('linked to nobody');
   await expect(world.bob.decide({ id: item.id, decision: 'approve', always: true })).rejects.toThrow(
@@ -146,7 +147,7 @@ test('everyone who can decide is listed, and a way in belongs to one person', as
     people: [{ name: 'Ann', ways: ['telegram:5002', 'key:ann-laptop'] }, { name: 'Bob' }, { name: 'Cy Dee' }],
     unlinked: [{ way: 'key:script' }, { way: 'telegram:5003' }],
   });
-  await expect(world.person.setPerson({ name: 'Bob', ways: ['telegram:5002'] })).rejects.toThrow("already ann's");
+  await expect(world.person.setPerson({ name: 'Bob', ways: ['telegram:5002'] })).rejects.toThrow("already Ann's");
   await expect(world.person.setPerson({ name: 'Bob', ways: ['telegram:-1005'] })).rejects.toThrow("not a person's id");
   await expect(world.person.setPerson({ name: 'policy' })).rejects.toThrow('name');
 });
@@ -232,7 +233,7 @@ test('a vote from before a chat id was linked follows the limits and the end dat
 });
 
 test('removing a person ends the trust that they gave, and leaves what others gave', async () => {
-  const files = { [WRITER]: `${GATED}outbound_policy.trust_ladder: true\n` };
+  const files = { [WRITER]: LADDER };
   const world = await withPeople(await startWorld({ roles: ['publisher'], files }));
   const always = async (api, target) =>
     api.decide({ id: (await world.draft('first', { target })).id, revision: 1, decision: 'approve', always: true });
@@ -243,4 +244,65 @@ test('removing a person ends the trust that they gave, and leaves what others ga
   ]);
   expect((await world.draft('second', { target: '-1001' })).state).toBe('awaiting_approval');
   await world.until(await world.draft('second', { target: '-1002' }), 'sent');
+});
+
+test("trust ends with its giver's key, personalities or end date, and does not come back with them", async () => {
+  const world = await team(LADDER);
+  const givers = [world.ann, world.bob, world.cy, world.unlinked, world.annByPhone];
+  // A post for later needs no live host.
+  const sendAt = new Date(Date.now() + DAY).toISOString();
+  const draft = (text, nth) => world.draft(text, { target: `-100${nth}`, sendAt });
+  const rules = (text) => Promise.all(givers.map(async (_, nth) => (await draft(text, nth)).rule));
+  for (const [nth, api] of givers.entries())
+    await api.decide({ id: (await draft('first', nth)).id, revision: 1, decision: 'approve', always: true });
+  await world.person.setPerson({ name: 'Cy Dee', until: Date.now() + HOUR });
+  expect(await rules('second')).toEqual(givers.map(() => 'trusted'));
+
+  const ended = (nth) => expect.arrayContaining([expect.stringContaining(`|-100${nth} is no longer trusted`)]);
+  expect((await world.person.revokeKey({ name: 'ann-laptop' })).warnings).toEqual(ended(0));
+  expect((await world.person.setPerson({ name: 'Bob', personalities: ['other'] })).warnings).toEqual(ended(1));
+  expect((await world.person.revokeKey({ name: 'script' })).warnings).toEqual(ended(3));
+  world.shift(2 * HOUR);
+  expect((await draft('after the end date', 2)).rule).toBe('gated');
+  expect((await world.person.trust({})).scopes).toMatchObject([{ scope: expect.stringContaining('-1004'), by: 'Ann' }]);
+
+  await world.person.setPerson({ name: 'Cy Dee', until: 'never' });
+  await world.person.setPerson({ name: 'Bob', personalities: [] });
+  expect(await rules('third')).toEqual(['gated', 'gated', 'gated', 'gated', 'trusted']);
+});
+
+test('any approver can lift a hold once its person is removed or past their end date', async () => {
+  const world = await team(GATED);
+  const items = [await world.draft('for Bob'), await world.draft('for Cy')];
+  for (const [nth, owner] of ['Bob', 'Cy Dee'].entries())
+    await world.ann.decide({ id: items[nth].id, decision: 'hold', reason: 'legal', owner });
+  await world.person.setPerson({ name: 'Cy Dee', until: Date.now() + HOUR });
+  await expect(approve(world.ann, items[1])).rejects.toThrow('on hold for Cy Dee');
+  await world.person.removePerson({ name: 'Bob' });
+  world.shift(2 * HOUR);
+  await world.person.setPerson({ name: 'Bob' });
+  for (const item of items) {
+    const { hold } = await world.item(item);
+    expect([hold.reason, hold.person]).toEqual(['legal', undefined]);
+    expect((await approve(world.ann, item)).state).toBe('approved');
+  }
+});
+
+test('a name that is nearly that of a person is refused, as a hold owner and for another person', async () => {
+  const world = await team(`${TWO}outbound_policy.required_approvers: cy-dee\n`);
+  const { id } = await world.draft();
+  const hold = (owner) => world.ann.decide({ id, decision: 'hold', reason: 'check it', owner });
+  for (const owner of ['Cy Dea', 'cy', 'Dee Cy', 'CyDee', '@cy.dee', 'Су Dее'])
+    await expect(hold(owner), owner).rejects.toThrow('Did you mean "Cy Dee"?');
+  await expect(hold('5002')).rejects.toThrow('Did you mean "Ann"?');
+  const { item } = await hold('legal');
+  expect(item.hold.owner).toBe('legal');
+  expect(votesLine(item)).toBe('Needs 2 approvals, including Cy Dee.');
+
+  await world.person.setPerson({ name: 'Ian' });
+  for (const name of ['\u0410nn', 'B0b', 'Cy.Dee', 'CyDee', 'lan', 'Ann\ufe0f', 'Ａｎｎ', 'p\u043elicy'])
+    await expect(world.person.setPerson({ name }), name).rejects.toThrow('looks like');
+  for (const name of ['Anne', 'Анна', 'ANN']) await world.person.setPerson({ name });
+  await world.person.removePerson({ name: 'Ian' });
+  expect((await world.person.setPerson({ name: 'lan' })).name).toBe('lan');
 });

@@ -23,10 +23,10 @@ test('a vote is shown as a vote, a hold waits for its person, and the log has th
 
   const ann = await openAs('ann');
   const card = cardOf(ann, item);
-  await shows(card, 'bob and 1 other person');
+  await shows(card, 'Bob and 1 other person');
   await button(card, 'Vote to approve').click();
-  await shows(ann, 'Your vote is counted. Still missing: bob.');
-  expect(await card.innerText()).toMatch(/Votes\s+Ann\s+Still missing\s+bob/);
+  await shows(ann, 'Your vote is counted. Still missing: Bob.');
+  expect(await card.innerText()).toMatch(/Votes\s+Ann\s+Still missing\s+Bob/);
   expect(await card.innerText()).not.toMatch(/approve/i);
   await shows(section(ann, 'Timeline'), 'Ann via key:ann-laptop');
 

@@ -40,7 +40,8 @@ return decide('approve', function(item, terms)
   if not why then return end
   break_streak(item)
   if is_trusted(item) and has_recipient(item) then return end
-  local promotion = { personalityId = item.personality, by = args.actor.name, at = now }
+  local actor = args.actor
+  local promotion = { personalityId = item.personality, by = actor.name, person = actor.person, via = actor.via, at = now }
   if not has_recipient(item) then promotion.expiresAt, why = now + HOUR_MS, 'allow for an hour' end
   call('HSET', P .. 'trust', scope_of(item), cjson.encode(promotion))
   audit(item, 'trust.promote', 'trusted ' .. scope_of(item) .. ': ' .. why)

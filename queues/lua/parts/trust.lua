@@ -1,4 +1,5 @@
 -- @include action
+-- @include rights
 -- The trust ladder. A scope is agent|tool|channel|recipient.
 local function scope_for(personality, target)
   return personality .. '|send_message|' .. target:gsub(':', '|', 1)
@@ -12,9 +13,11 @@ local function scope_of(item)
   return scope_for(item.personality, target_of(item))
 end
 
+-- Trust lasts only as long as the right to decide of whoever gave it.
 local function is_trusted(item)
   local json = call('HGET', P .. 'trust', scope_of(item))
-  return json and now < (cjson.decode(json).expiresAt or math.huge)
+  local given = json and cjson.decode(json)
+  return given and now < (given.expiresAt or math.huge) and still_counts(item.personality, given)
 end
 
 local function break_streak(item)

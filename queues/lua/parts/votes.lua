@@ -1,31 +1,13 @@
 -- @include delivery
 -- @include quorum
+-- @include rights
 -- Who has approved an item, and whether that is enough. A vote is for one round, and so for one hash.
-
--- False once its person has been removed or has lost the right to decide on the item, or its way in is no longer theirs.
-local function still_counts(item, vote)
-  local way = vote.via or vote.by
-  local key = way:match('^key:(.+)')
-  local revoked_at = key and tonumber(call('HGET', P .. 'revoked-keys', key))
-  if revoked_at and (vote.at <= revoked_at or call('HEXISTS', P .. 'keys', key) == 0) then return false end
-  -- A vote from before a chat id was linked is judged as its owner's. A removed person's id leads to '', which is nobody.
-  local owner = not key and way:find(':') and call('HGET', P .. 'ways-in', way)
-  if not vote.person and not owner then return true end
-  if vote.person and vote.via and not key and owner ~= vote.person then return false end
-  local json = call('HGET', P .. 'people', vote.person or owner)
-  local person = json and cjson.decode(json)
-  if not person or (vote.person and vote.at < person.at) or now >= (person['until'] or math.huge) then return false end
-  for _, personality in ipairs(person.personalities or { item.personality }) do
-    if personality == item.personality then return true end
-  end
-  return false
-end
 
 -- The votes that still count, and the names of those whose votes do not.
 local function sort_votes(item, votes)
   local counting, void = {}, {}
   for _, vote in ipairs(votes) do
-    if still_counts(item, vote) then counting[#counting + 1] = vote else void[#void + 1] = vote.by end
+    if still_counts(item.personality, vote) then counting[#counting + 1] = vote else void[#void + 1] = vote.by end
   end
   return counting, void
 end
@@ -64,7 +46,7 @@ end
 -- Refuses a vote that would not count. Where a quorum applies, only a person's does.
 local function check_vote(item, terms)
   local actor = args.actor
-  if not still_counts(item, { by = actor.name, via = actor.via, person = actor.person, at = now }) then return 'removed' end
+  if not still_counts(item.personality, { by = actor.name, via = actor.via, person = actor.person, at = now }) then return 'removed' end
   if quorum_for(item, terms) and not actor.person then return 'unlinked' end
 end
 
@@ -127,8 +109,9 @@ local function void_if_short_of(item, quorum)
   save(item)
 end
 
--- A hold that waits for a person is lifted only by them, or by an admin.
+-- A hold that waits for a person is lifted only by them or an admin, for as long as that person may decide on the item.
 local function check_hold(item)
   local hold = item.waiting and item.waiting.hold
-  return hold and hold.person and hold.person ~= args.actor.person and args.actor.role ~= 'admin' and 'held' or nil
+  if not (hold and hold.person) or hold.person == args.actor.person or args.actor.role == 'admin' then return nil end
+  return still_counts(item.personality, { by = hold.person, person = hold.person, at = hold.at }) and 'held' or nil
 end

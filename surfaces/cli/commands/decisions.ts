@@ -1,6 +1,6 @@
 import { Argument, Option } from 'commander';
 import type { Input, OutboxApi } from '../../../shared/api/schemas.ts';
-import { holdLine, plural, votesLine } from '../../../shared/describe.ts';
+import { holdLine, lifterLine, plural, votesLine } from '../../../shared/describe.ts';
 import { hasCode, OutboxError } from '../../../shared/errors.ts';
 import { ACTIONS, type ActionName, type ItemAction, isLate } from '../../../shared/model/actions.ts';
 import type { Item } from '../../../shared/model/item.ts';
@@ -266,7 +266,12 @@ export const decisionCommands: Commands = ({ outbox }) => {
     .action(
       printing(async (ids: string[], options: Options) => {
         const items = await decideOnCurrent('hold', ids, options);
-        return report(ids, items, ({ id }) => `held ${id}. Nothing will be sent until it is approved.`);
+        return report(
+          ids,
+          items,
+          ({ id, hold }) =>
+            `held ${id}. Nothing will be sent until it is approved. ${revealLine(lifterLine(hold?.person && hold.owner))}`,
+        );
       }),
     );
 

@@ -1,5 +1,6 @@
 import { useQuery } from '@tanstack/react-query';
 import { useId } from 'react';
+import { lifterLine } from '../../../shared/describe.ts';
 import { LIMITS } from '../../../shared/limits.ts';
 import type { Item } from '../../../shared/model/item.ts';
 import { personId } from '../../../shared/model/person.ts';
@@ -57,7 +58,7 @@ export function HoldOwner({ items, owner, onChange }: { items: Item[]; owner: st
             </button>
           ))}
         <p className="quiet" role="status">
-          <Line text={lifter ? `Only ${lifter} or an admin can lift this hold.` : 'Any approver can lift this hold.'} />
+          <Line text={lifterLine(lifter)} />
         </p>
       </div>
     </div>

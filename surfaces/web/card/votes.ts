@@ -9,7 +9,7 @@ export function isDecidingVote({ missingVotes }: Item, { person }: Principal): b
 /** `bob`, `bob and 1 other person` or `2 people`. */
 export function missingLine({ missingVotes }: Item): string | undefined {
   if (!missingVotes) return undefined;
-  const { count, required } = missingVotes;
+  const { count, names: required = missingVotes.required } = missingVotes;
   const anyone = count - required.length;
   const rest = `${anyone} ${required.length > 0 ? 'other' : 'more'} ${anyone === 1 ? 'person' : 'people'}`;
   return new Intl.ListFormat('en').format(anyone > 0 ? [...required, rest] : required);
