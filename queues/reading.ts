@@ -133,11 +133,11 @@ export const show: Handler<'show'> = async (request, { id, wait, until }) => {
   };
 };
 
-export const history: Handler<'history'> = async (request, { id }) => {
+export const history: Handler<'history'> = async (request, { id, from = 1, rows: withRows = true }) => {
   const item = await readVisibleItem(request, id);
   const [revisions, rows] = await Promise.all([
-    findRevisions(request.store, revisionsOf(item)),
-    readAuditRows(request.store, item.auditIds ?? []),
+    findRevisions(request.store, revisionsOf(item).slice(from - 1)),
+    readAuditRows(request.store, (withRows && item.auditIds) || []),
   ]);
-  return { revisions: revisions.flatMap((one, index) => (one ? presentRevision(id, index + 1, one) : [])), rows };
+  return { revisions: revisions.flatMap((one, index) => (one ? presentRevision(id, from + index, one) : [])), rows };
 };

@@ -356,7 +356,11 @@ export const SCHEMAS = {
     }),
   },
   history: {
-    input: z.strictObject({ id: name }),
+    input: z.strictObject({
+      id: name,
+      from: z.coerce.number<number>().int().positive().optional().describe('Leave out the revisions before this one'),
+      rows: flag.optional().describe('`false` leaves out the audit rows'),
+    }),
     output: z.object({ revisions: z.array(revisionSchema), rows: z.array(auditRowSchema).describe('Oldest first') }),
   },
   deciders: { input: z.strictObject({ id: name }), output: z.object({ names: z.array(z.string()) }) },

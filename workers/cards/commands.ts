@@ -132,7 +132,10 @@ async function answersEscalation(context: CardContext, contacts: string[], comma
     namesItem(command) &&
     (await readCardItem(context.store, command.what ?? ''));
   if (!item || (sender && !maySee(sender, item.personalityId))) return false;
-  const { rows } = await apiFor(context, { name: 'cards', role: 'approver' }).history({ id: item.id });
+  const { rows } = await apiFor(context, { name: 'cards', role: 'approver' }).history({
+    id: item.id,
+    from: item.revision,
+  });
   return rows.some(({ code }) => code === 'outbox.escalate');
 }
 

@@ -12,7 +12,7 @@ export const hasLastChange = (item: Item) => item.revision > 1 && !isFinished(it
 export function lastChangeQuery({ id, revision }: Item) {
   return queryOptions({
     queryKey: ['last-change', id, revision],
-    queryFn: async () => (await call('history', { id })).revisions.filter((one) => one.revision <= revision).slice(-2),
+    queryFn: async () => (await call('history', { id, from: revision - 1, rows: false })).revisions.slice(0, 2),
     staleTime: Infinity,
     gcTime: MINUTE,
     refetchInterval: false,
