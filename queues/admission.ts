@@ -91,6 +91,13 @@ async function admit(
   return { item, revision: { ...revision, context: input.context, author }, mayBeTrusted };
 }
 
+/** A group has one card, so one bot carries it. */
+export function shareCard(drafts: Draft[]): void {
+  const cards = drafts.flatMap(({ item }) => item.card ?? []);
+  const card = cards.find(({ ifPeople }) => !ifPeople) ?? cards[0];
+  for (const { item } of drafts) item.card = card;
+}
+
 export async function admitDraft(
   request: Request,
   personalityId: string,
@@ -122,10 +129,7 @@ export async function admitDraft(
     if (drafts.some(({ item }) => storedTarget(item.action) === storedTarget(draft.item.action))) continue;
     drafts.push({ ...draft, item: { ...draft.item, groupId } });
   }
-  // A group has one card, so one bot carries it.
-  const cards = drafts.flatMap(({ item }) => item.card ?? []);
-  const card = cards.find(({ ifPeople }) => !ifPeople) ?? cards[0];
-  for (const { item } of drafts) item.card = card;
+  shareCard(drafts);
 
   const gateSeen = gateToRemember(config.personalities.get(personalityId)) || undefined;
   return { drafts, terms: { expiresInMs, gateSeen, fromTool: input.source === 'tool' } };

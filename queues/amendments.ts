@@ -1,8 +1,12 @@
 // Correcting and unsending. Either is a new item, which passes the gate as a post to the original's chat would.
+// Those for several posts of one draft are a group, with one card and one approval.
 import type { Input } from '../shared/api/schemas.ts';
+import { destinationOf } from '../shared/describe.ts';
 import { renderSource } from '../shared/draft.ts';
 import { OutboxError } from '../shared/errors.ts';
 import type { Amends, Change } from '../shared/model/amendment.ts';
+import { envelopeOf } from '../shared/model/flat-item.ts';
+import type { Item } from '../shared/model/item.ts';
 import { FINISHED_STATES } from '../shared/model/life-cycle.ts';
 import { type NewRevision, newRevision, partsOf } from '../shared/model/revision.ts';
 import type { Source } from '../shared/model/source.ts';
@@ -10,12 +14,15 @@ import { type PostAction, type StoredItem, unlessEmpty } from '../shared/model/s
 import { cannotAmend, planCorrection, planDeletion, postedParts, strayCopyWarnings } from '../shared/plan-amendment.ts';
 import { FACTS } from '../shared/platforms/facts.ts';
 import { isPerson } from '../shared/principal.ts';
-import { admitDraft } from './admission.ts';
+import { admitDraft, shareCard } from './admission.ts';
+import { newGroupId } from './groups.ts';
 import { readItems, readRevision, readVisibleItem } from './items.ts';
 import { accept, answerFor } from './messages.ts';
 import type { Handler, Request } from './outbox.ts';
-import { idempotencyOf } from './proposals.ts';
+import { type Draft, idempotencyOf } from './proposals.ts';
 import type { Poster } from './sources.ts';
+
+type Wanted = Omit<Input<'amend'>, 'id' | 'also'>;
 
 type Original = StoredItem & { action: PostAction };
 
@@ -97,7 +104,7 @@ export async function revisedCorrection(request: Request, poster: Poster, amends
   return plan(request, poster, original, await readCurrent(request, original), source);
 }
 
-async function admitAmendment(request: Request, original: Original, input: Omit<Input<'amend'>, 'id'>) {
+async function admitAmendment(request: Request, original: Original, input: Wanted) {
   const { body, format, delete: isDeletion, ...claims } = input;
   // A model that must fill in every field gives an empty body with a deletion.
   if (isDeletion ? body : body === undefined) {
@@ -127,27 +134,58 @@ async function admitAmendment(request: Request, original: Original, input: Omit<
     throw cannotAmend(original.id, `already reads exactly so${current.last ? `, since ${current.last.id}` : ''}`);
   }
   const amends: Amends = { id: original.id, kind, after: current.last?.id };
-  const amending = drafts.map(async ({ item, revision: { author } }) => {
-    const action = { ...(item.action as PostAction), amends };
-    const { revision, content } = await plan(request, { personality, action }, original, current, source);
-    return { item: { ...item, action, content }, revision: { ...revision, author }, mayBeTrusted: false };
-  });
-  return { drafts: await Promise.all(amending), terms };
+  const { item, revision: admitted } = drafts[0] as Draft;
+  const action = { ...(item.action as PostAction), amends };
+  const { revision, content } = await plan(request, { personality, action }, original, current, source);
+  return { draft: { item: { ...item, action, content }, revision: { ...revision, author: admitted.author } }, terms };
 }
 
-export const amend: Handler<'amend'> = async (request, { id, idempotencyKey, ...input }) => {
+/** An amendment for each post, or an error that names the post that cannot take it. */
+async function admitAll(request: Request, [first, ...others]: [Original, ...Original[]], input: Wanted) {
+  if (others.length === 0) {
+    const { draft, terms } = await admitAmendment(request, first, input);
+    return { drafts: [draft], terms };
+  }
+  const stranger = others.find(({ groupId }) => !groupId || groupId !== first.groupId);
+  if (stranger)
+    throw new OutboxError(
+      'INVALID_INPUT',
+      `also: ${stranger.id} and ${first.id} are not posts of one draft. Amend each by itself. Nothing was queued.`,
+    );
+
+  const admit = (original: Original) =>
+    admitAmendment(request, original, input).catch((error) => {
+      if (!(error instanceof OutboxError) || error.code === 'UNAVAILABLE') throw error;
+      const where = original.action.name ?? destinationOf(envelopeOf(original));
+      throw new OutboxError(error.code, `No post was amended, because of ${where}: ${error.message}`);
+    });
+  const [lead, ...rest] = await Promise.all([admit(first), ...others.map(admit)]);
+  const groupId = newGroupId();
+  const drafts = [lead, ...rest].map(({ draft }) => ({ ...draft, item: { ...draft.item, groupId } }));
+  shareCard(drafts);
+  return { drafts, terms: lead.terms };
+}
+
+/** Whoever asked is shown the text that the amendment replaces. */
+async function withReplacedText({ store }: Request, item: Item): Promise<Item> {
+  const { replaces: text } = await readRevision(store, item).catch(() => ({ replaces: undefined }));
+  return { ...item, amends: item.amends && { ...item.amends, text } };
+}
+
+export const amend: Handler<'amend'> = async (request, { id, also, idempotencyKey, ...input }) => {
   const { principal } = request;
   if (input.origin !== undefined && principal.role !== 'host') {
     throw new OutboxError('FORBIDDEN', 'Only a host key may set "origin". Leave it out. Nothing was queued.');
   }
-  const original = await readOriginal(request, id);
-  const idempotency = idempotencyOf(original.personality, idempotencyKey, { ...input, id });
+  const named = await Promise.all([id, ...(also ?? [])].map((one) => readOriginal(request, one)));
+  const originals = [...new Map(named.map((one) => [one.id, one])).values()] as [Original, ...Original[]];
+  const idempotency = idempotencyOf(originals[0].personality, idempotencyKey, { ...input, id, also });
   const accepted = await accept(request, idempotency, async () => {
-    const { drafts, terms } = await admitAmendment(request, original, input);
+    const { drafts, terms } = await admitAll(request, originals, input);
     // A deletion cannot be reworded, so a person who rejected one must be able to ask for it after all.
     return { drafts, terms: { ...terms, despiteRejection: isPerson(principal) || undefined } };
   });
-  const { item, message } = await answerFor(request, accepted);
-  const { replaces: text } = await readRevision(request.store, item).catch(() => ({ replaces: undefined }));
-  return { item: { ...item, amends: item.amends && { ...item.amends, text } }, message };
+  const answer = await answerFor(request, accepted);
+  const items = await Promise.all(answer.items.map((item) => withReplacedText(request, item)));
+  return { item: items[0] as Item, ...(also && { items }), message: answer.message };
 };

@@ -25,6 +25,9 @@ export interface Query extends Omit<Walk, 'needles'> {
   words?: string[] | undefined;
   decidedBy?: string | undefined;
   eventId?: string | undefined;
+  /** Bounds on `sendAt`, as `since` and `until` are on the order. */
+  sendSince?: number | undefined;
+  sendUntil?: number | undefined;
   /** A group is one page, in the draft's own order. */
   groupId?: string | undefined;
   /** The start of an item's or a group's id. The matches are one page too. */
@@ -39,7 +42,11 @@ export interface Listed {
   cursor?: string;
 }
 
-function matches(item: StoredItem, { states, personalities, bot, target, chat, decidedBy, eventId }: Query): boolean {
+const isByTimeToSend = ({ sendSince, sendUntil }: Query) => sendSince !== undefined || sendUntil !== undefined;
+
+function matches(item: StoredItem, query: Query): boolean {
+  const { states, personalities, bot, target, chat, decidedBy, eventId, sendSince = 0, sendUntil = Infinity } = query;
+  const { sendAt } = item.content;
   const envelope = envelopeOf(item);
   const goesTo = (asked: string) => canonicalTarget(asked) === storedTarget(item.action);
   const deciders = [item.decidedBy, item.approval?.by];
@@ -50,6 +57,7 @@ function matches(item: StoredItem, { states, personalities, bot, target, chat, d
     (!target || goesTo(target)) &&
     (!chat || goesTo(`${envelope.platform}:${chat}`)) &&
     (!decidedBy || deciders.some((name) => name && isNamed(name, decidedBy))) &&
+    (!isByTimeToSend(query) || (sendAt !== undefined && sendSince <= sendAt && sendAt < sendUntil)) &&
     (!eventId || item.agent?.eventId === eventId)
   );
 }
@@ -107,7 +115,9 @@ export async function listItems(
       nextCursor: null,
     };
   }
-  const fields = [eventId, decidedBy, chat?.replace(/^\+/, '')].filter((field) => field !== undefined);
+  const fields = [eventId, decidedBy, chat?.replace(/^\+/, ''), isByTimeToSend(query) ? 'sendAt' : undefined].filter(
+    (field) => field !== undefined,
+  );
   const needles = { item: needlesFor(fields), text: needlesFor(words) };
   const walk = { ...query, needles: needles.item.length + needles.text.length > 0 ? needles : undefined };
   const deadline = Date.now() + PAGE_MS;

@@ -4,7 +4,7 @@ import { randomBytes } from 'node:crypto';
 import { sha256 } from '../../shared/content-hash.ts';
 import { OutboxError } from '../../shared/errors.ts';
 import { MINUTE, SECOND } from '../../shared/limits.ts';
-import { personId } from '../../shared/model/person.ts';
+import { type Person, personId } from '../../shared/model/person.ts';
 import { isPerson, KEY_SHAPE, type KeyRole, type Principal } from '../../shared/principal.ts';
 import type { Handler, Request } from '../outbox.ts';
 import type { Store } from '../store.ts';
@@ -82,43 +82,37 @@ export async function readKeys(store: Store) {
 
 export const keys: Handler<'keys'> = async ({ store }) => ({ keys: await readKeys(store) });
 
-async function personFor({ store }: Request, name: string | undefined, role: KeyRole): Promise<string | undefined> {
+async function personFor({ store }: Request, name: string | undefined, role: KeyRole): Promise<Person | undefined> {
   if (name === undefined) return undefined;
   if (!isPerson({ name, role }))
     throw new OutboxError('INVALID_INPUT', "Only an approver or admin key can be a person's.");
-  if (await readPerson(store, name)) return personId(name);
+  const person = await readPerson(store, name);
+  if (person) return person;
   throw new OutboxError('NOT_FOUND', `There is no person named "${name}". Add them first, with \`ethos people add\`.`);
 }
 
-export const createKey: Handler<'createKey'> = async (request, { name, role, person, expiresInSeconds, ...input }) => {
+function checkPersonalities(role: KeyRole, { length }: string[]): void {
+  const problems: Partial<Record<KeyRole, string | false>> = {
+    agent: length !== 1 && 'An agent key speaks for exactly one personality: name it with --personality.',
+    admin: length > 0 && 'An admin key cannot be limited to some personalities. Use the approver role.',
+    monitor: length > 0 && 'A monitor key reads the whole fleet, and cannot be limited to some personalities.',
+  };
+  if (problems[role]) throw new OutboxError('INVALID_INPUT', problems[role]);
+}
+
+export const createKey: Handler<'createKey'> = async (request, { name, role, expiresInSeconds, ...input }) => {
   const personalities = [...new Set(input.personalities)];
-  if (role === 'agent' && personalities.length !== 1) {
-    throw new OutboxError(
-      'INVALID_INPUT',
-      'An agent key speaks for exactly one personality: name it with --personality.',
-    );
-  }
-  if (role === 'admin' && personalities.length > 0) {
-    throw new OutboxError(
-      'INVALID_INPUT',
-      'An admin key cannot be limited to some personalities. Use the approver role.',
-    );
-  }
-  if (role === 'monitor' && personalities.length > 0) {
-    throw new OutboxError(
-      'INVALID_INPUT',
-      'A monitor key reads the whole fleet, and cannot be limited to some personalities.',
-    );
-  }
+  checkPersonalities(role, personalities);
+  const person = await personFor(request, input.person, role);
   const key = newKey(name);
   const value = {
     digest: sha256(key),
     role,
-    person: await personFor(request, person, role),
+    person: person && personId(person.name),
     personalities: personalities.length > 0 ? personalities : undefined,
     expiresAt: expiresInSeconds && (await request.store.now()) + expiresInSeconds * SECOND,
   };
-  const cause = `created the ${role} key ${name}${value.person ? ` for ${value.person}` : ''}`;
+  const cause = `created the ${role} key ${name}${person ? ` for ${person.name}` : ''}`;
   const warnings = personalities.length > 0 ? unknownPersonalities(request.config.current(), personalities) : [];
   if (await setEntry(request, { table: 'keys', field: name, value, onlyIfAbsent: true, code: 'admin.key', cause }))
     return { key, ...(warnings.length > 0 && { warnings }) };

@@ -145,7 +145,7 @@ const items = z.object({ items: z.array(itemSchema) });
 const proposals = proposal.extend({
   items: items.shape.items
     .optional()
-    .describe('When `to` is a list: one for each destination, of which `item` is the first'),
+    .describe('When `to` is a list, or with `also`: one for each destination, of which `item` is the first'),
 });
 const trustedScope = z.object({
   scope: z.string(),
@@ -260,6 +260,11 @@ export const SCHEMAS = {
   amend: {
     input: z.strictObject({
       id: name,
+      also: z
+        .array(name)
+        .max(LIMITS.destinations)
+        .optional()
+        .describe('The ids of the same post at its other destinations, to amend them all with one approval'),
       body: body.optional().describe('The whole corrected text'),
       format: source.format.describe("The post's own, if left out"),
       delete: z.boolean().optional().describe('In place of `body`: unsend the post'),
@@ -268,7 +273,7 @@ export const SCHEMAS = {
       origin: draft.origin,
       idempotencyKey,
     }),
-    output: proposal,
+    output: proposals,
   },
   cancel: { input: z.strictObject({ id: name, idempotencyKey }), output: proposal },
   events: {
@@ -329,6 +334,8 @@ export const SCHEMAS = {
         .optional()
         .describe('By the time that orders the list: when it was sent, is due, or else was created'),
       until: time.optional(),
+      sendSince: time.optional().describe('By the time to send, whether or not it is approved yet'),
+      sendUntil: time.optional(),
       decidedBy: name.optional(),
       eventId: name.optional(),
       groupId: name.optional(),

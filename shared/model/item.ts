@@ -36,12 +36,21 @@ export const attachmentSchema = z.object({
   alt: z.string().optional(),
 });
 
-const spanSchema = z.object({
+const inlineSpanSchema = z.object({
   style: z.enum(['bold', 'italic', 'strike', 'code', 'pre', 'quote', 'heading', 'link', 'mention']),
   start: z.int().describe('In UTF-16 units'),
   end: z.int(),
   url: z.string().optional(),
   language: z.string().optional(),
+});
+
+const cellSchema = z.object({ text: z.string(), spans: z.array(inlineSpanSchema) });
+
+const spanSchema = inlineSpanSchema.extend({
+  table: z
+    .object({ rows: z.array(z.array(cellSchema)), align: z.array(z.string().nullable()) })
+    .optional()
+    .describe("Where readers get a real table, and the span's text only stands for it"),
 });
 
 export const previewSchema = z

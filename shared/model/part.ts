@@ -21,6 +21,8 @@ export interface Span {
   end: number;
   url?: string | undefined;
   language?: string | undefined;
+  /** Where readers get a real table, and the span's text only stands for it. The first row is the head. */
+  table?: { rows: StyledText[][]; align: (string | null)[] } | undefined;
 }
 
 /** Text as readers will see it. Every surface draws its preview from this. */

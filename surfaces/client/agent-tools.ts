@@ -158,12 +158,12 @@ const amendMessage = tool(
       'Say that the message was changed only if the answer says so.',
     inputSchema: z.strictObject({
       id: id.describe("The sent message's id, such as obx_0123456789abcdef"),
-      ...SCHEMAS.amend.input.pick({ body: true, format: true, delete: true, note: true }).shape,
+      ...SCHEMAS.amend.input.pick({ also: true, body: true, format: true, delete: true, note: true }).shape,
     }),
   },
   async (api, input) => {
-    const { item, message } = await api.amend(input);
-    if (item.state === 'failed') throw new OutboxError('CONFLICT', message);
+    const { item, items = [item], message } = await api.amend(input);
+    if (items.some(({ state }) => state === 'failed')) throw new OutboxError('CONFLICT', message);
     return message;
   },
 );

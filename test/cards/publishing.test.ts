@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { DAY, HOUR } from '../../shared/limits.ts';
-import { CHAT, SLACK_CHANNEL } from '../support/world.ts';
+import { CHAT, eventually, SLACK_CHANNEL } from '../support/world.ts';
 import { APPROVE, cardsSettled, PLATFORMS, startChats } from './chats.ts';
 
 const SECOND_CHAT = '-1009';
@@ -125,6 +125,21 @@ describe.each(PLATFORMS)('on %s', (platform) => {
     await chat.shows(card, /Unsent by obx_\w+\.$/);
     expect(chat.labels(card)).toEqual([]);
   });
+});
+
+test("a group's posts are corrected on one card, which shows the change to each", async () => {
+  const { world, chat } = await startChats('telegram', { settings: { 'channel_filter.telegram.cardBot': 'tg' } });
+  const { items } = await world.agent.propose({ to: TO.slice(0, 2), body: 'Monday' });
+  await world.person.edit({ id: items[1].id, body: 'Sunday' });
+  const cardWith = (label) =>
+    eventually(() => chat.cards().find((one) => chat.labels(one).flat().includes(label)) ?? expect.fail());
+  await eventually(() => expect(chat.text(chat.cards().at(-1))).toContain('Sunday'));
+  await chat.tap(chat.cards().at(-1), `${APPROVE} (all)`);
+  await chat.reply(await cardWith('✏️ Correct (all)'), '✏️ Correct (all)', 'Friday');
+  const card = await cardWith(`${APPROVE} (all)`);
+  expect(chat.text(card)).toMatch(/Preview for 1:.*\[-Monday-\].*Preview for 2:.*\[-Sunday-\]/s);
+  await chat.tap(card, `${APPROVE} (all)`);
+  for (const item of items) await world.until(item, { amended: { kind: 'correction' } });
 });
 
 test('a group is one entry in a summary', async () => {

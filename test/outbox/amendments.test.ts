@@ -244,11 +244,35 @@ test("the command line amends each of a group's posts that can be, and names the
   await Promise.all(items.map(world.carryOut));
   const { stdout } = await world.ethos(['outbox', 'correct', items[0].groupId, 'Doors open at 9']);
   expect(stdout).toContain(`cannot be corrected now: ${items[2].id}`);
-  for (const post of items.slice(0, 2)) await world.carryOut(await world.item((await world.item(post)).openAmendment));
+  const [groupId] = stdout.match(/grp_\w+/);
+  await world.ethos(['outbox', 'approve', groupId, '--revision', '1']);
+  for (const correction of (await world.person.list({ groupId })).items) await world.until(correction, 'sent');
   expect([world.telegram.posts[0].text, world.slack.posts[0].text]).toEqual(['Doors open at 9', 'Doors open at 9']);
 
   const unsent = JSON.parse((await world.ethos(['outbox', 'unsend', items[0].groupId, '--json'])).stdout);
   expect(unsent.items.map(({ amends }) => amends.id).sort()).toEqual([items[0].id, items[1].id].sort());
+});
+
+test('posts of one draft are amended as one group, or not at all', async () => {
+  const world = await start();
+  const to = ['telegram', 'slack', 'email'].map((platform) => `${platform}:${TARGETS[platform]}`);
+  const { items: posts } = await world.agent.propose({ to, body: 'Doors open at 8' });
+  const [[first, slack, email], other] = await Promise.all([
+    Promise.all(posts.map(world.carryOut)),
+    world.sent('discord', 'Hi'),
+  ]);
+  const correct = (also, idempotencyKey) => world.agent.amend({ id: first.id, also, body: 'At 9', idempotencyKey });
+  await expect(correct([slack.id, email.id])).rejects.toThrow(/because of email:.*cannot correct or unsend/);
+  await expect(correct([other.id])).rejects.toThrow('not posts of one draft');
+  expect((await world.person.list({})).items).toEqual([]);
+
+  const also = [slack.id, first.id];
+  const { items } = await correct(also, 'once');
+  const { groupId } = items[0];
+  expect(items).toMatchObject([first, slack].map(({ id }) => ({ groupId, amends: { id, text: 'Doors open at 8' } })));
+  expect(groupId).not.toBe(first.groupId);
+  for (const key of ['once', undefined])
+    expect((await correct(also, key)).items.map(({ id }) => id)).toEqual(items.map(({ id }) => id));
 });
 
 test('a restored post still knows its amendments, and can be amended further', async () => {

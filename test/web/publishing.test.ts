@@ -123,13 +123,19 @@ test('the week puts each post on its local day across a change of the clocks, an
     [1, 0],
   ])
     await world.approved(`post ${days} ${hours}`, at(days, hours));
+  await world.draft('undecided', at(0, 12));
+  await world.draft('undecided, and next week', at(6, 0));
+  await world.draft('undecided, with no time');
   await Promise.all(Array.from({ length: 300 }, (_, n) => world.approved(`filler ${n}`, at(2, 9))));
 
   const page = await open(`/week?from=${iso(change - DAY).slice(0, 10)}`, { ...PHONE, ...BERLIN });
   await shows(page, 'post 1 0');
   const days = page.locator('.week section');
   const times = (nth) => days.nth(nth).locator('time').allInnerTexts();
-  expect(await Promise.all([0, 1, 2].map(times))).toEqual([['23:30'], ['00:00', '23:30'], ['00:00']]);
+  expect(await Promise.all([0, 1, 2].map(times))).toEqual([['23:30'], ['00:00', '12:00', '23:30'], ['00:00']]);
+  expect(await page.locator('.undecided').allInnerTexts()).toEqual([
+    expect.stringMatching(/undecided\s+Needs approval$/),
+  ]);
   expect(await times(3)).toHaveLength(12);
   await shows(page, `Times are in ${zone}`);
   await expectClean(page);
@@ -168,6 +174,34 @@ test('a sent post is corrected and unsent, each with a diff and its own approval
   await click(amendment, 'Approve');
   await shows(original.locator('header'), 'Unsent');
   expect(await original.locator('button').count()).toBe(0);
+});
+
+test('a group that was approved in part is revoked from its card, and once sent is corrected with one approval', async () => {
+  const { world, open } = await startPane({ settings: NAMED });
+  const sendAt = iso(Date.now() + DAY);
+  const { items } = await world.agent.propose({ to: ['news', 'team', 'fans'], body: 'At 8', sendAt });
+  await Promise.all(items.slice(0, 2).map((item) => world.approve(item)));
+  const page = await open();
+  const card = cardOf(page, { id: items[0].groupId });
+  async function click(within, name) {
+    await button(within, name).click();
+    await page.mouse.move(0, 0);
+  }
+  await click(card, 'Revoke 2 of 3');
+  await click(card, 'Send all 3 now');
+  await click(card, 'Approve and send now');
+  await shows(page, 'Approved, to go now.');
+  await Promise.all(items.map((item) => world.until(item, 'sent')));
+
+  await page.reload();
+  await click(card, 'Correct all 3');
+  await card.getByLabel('The corrected text').fill('At 9');
+  await click(card, 'Propose correction for all 3');
+  const correction = section(page, WAITING).locator('article');
+  await button(correction, 'Approve all 3').waitFor();
+  expect(await correction.locator('ins').allInnerTexts()).toEqual(['9', '9', '9']);
+  await click(correction, 'Approve all 3');
+  await eventually(() => expect([...texts(world.telegram), ...texts(world.slack)]).toEqual(['At 9', 'At 9', 'At 9']));
 });
 
 test('an approver writes for several destinations, with a file and a time, and it waits for approval', async () => {

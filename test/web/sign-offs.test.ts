@@ -24,10 +24,12 @@ test('a vote is shown as a vote, a hold waits for its person, and the log has th
   const ann = await openAs('ann');
   const card = cardOf(ann, item);
   await shows(card, 'Bob and 1 other person');
+  const reject = await button(card, 'Reject').boundingBox();
   await button(card, 'Vote to approve').click();
   await shows(ann, 'Your vote is counted. Still missing: Bob.');
   expect(await card.innerText()).toMatch(/Votes\s+Ann\s+Still missing\s+Bob/);
   expect(await card.innerText()).not.toMatch(/approve/i);
+  expect(await button(card, 'Reject').boundingBox()).toEqual(reject);
   await shows(section(ann, 'Timeline'), 'Ann via key:ann-laptop');
 
   await button(card, 'Hold').click();

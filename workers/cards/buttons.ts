@@ -35,8 +35,8 @@ export const BUTTONS: Record<CardAction, ButtonKind> = {
   schedule: { code: 'l', icon: '🕒', row: 3, onSeveral: 'together' },
   move: { code: 'm', icon: '🕒', row: 3, onSeveral: 'together' },
   'send-now': { code: 'g', icon: '⏩', row: 3 },
-  correct: { code: 'k', icon: '✏️', row: 3, onSeveral: 'each' },
-  unsend: { code: 'u', icon: '🗑', row: 3, onSeveral: 'each' },
+  correct: { code: 'k', icon: '✏️', row: 3, onSeveral: 'together' },
+  unsend: { code: 'u', icon: '🗑', row: 3, onSeveral: 'together' },
   always: { code: 'w', icon: '♾', row: 4 },
 };
 

@@ -74,6 +74,7 @@ function onAll(api: OutboxApi, items: Viewed[]): ActionApi {
     ...api,
     decide: (input) => api.decideSeveral({ ...termsOf(input), items }).then(first),
     edit: (input) => api.editSeveral({ ...termsOf(input), items }).then(first),
+    amend: (input) => api.amend({ ...input, also: items.slice(1).map(({ id }) => id) }),
   };
 }
 

@@ -43,11 +43,16 @@ function amendmentOf({ item, stored }: Member, format: Alters): Shown {
   return { draft, isSpeltOut };
 }
 
+function previewOf(member: Member, format: Alters): Shown {
+  if (member.item.amends) return amendmentOf(member, format);
+  const { isSpeltOut, ...draft } = shownDraft(member.stored, format);
+  return { draft, isSpeltOut };
+}
+
 export function previewsOf(members: Several<Member>, format: Alters): Shown {
-  if (members[0].item.amends) return amendmentOf(members[0], format);
   const alike = new Map<string, Shown & { readers: Member[] }>();
   for (const member of members) {
-    const { isSpeltOut, ...draft } = shownDraft(member.stored, format);
+    const { isSpeltOut, draft } = previewOf(member, format);
     const key = JSON.stringify(draft);
     alike.set(key, { draft, isSpeltOut, readers: [...(alike.get(key)?.readers ?? []), member] });
   }

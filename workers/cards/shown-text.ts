@@ -48,12 +48,13 @@ export function shownDraft(revision: StoredRevision, { alters }: Alters): Styled
   return { ...shown, isSpeltOut: shown.text !== written.text.replaceAll('\r\n', '\n') };
 }
 
-export function joinPreviews(previews: { caption: string; draft: StyledText }[]): CardText {
+export function joinPreviews(previews: { caption: string; draft: CardText }[]): CardText {
   const joined = { text: '', spans: [] as Span[], captions: [] as Range[] };
   for (const { caption, draft } of previews) {
     const start = joined.text.length;
     joined.text += `${start > 0 ? '\n\n' : ''}${caption}\n`;
     joined.captions.push({ start, end: joined.text.length });
+    joined.captions.push(...shifted(draft.captions ?? [], joined.text.length));
     joined.spans.push(...shifted(draft.spans, joined.text.length));
     joined.text += draft.text;
   }

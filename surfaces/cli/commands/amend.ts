@@ -3,7 +3,6 @@ import type { Input, OutboxApi, Output } from '../../../shared/api/schemas.ts';
 import { destinationLabel } from '../../../shared/describe.ts';
 import { OutboxError } from '../../../shared/errors.ts';
 import { ACTIONS, type ItemAction } from '../../../shared/model/actions.ts';
-import type { Item } from '../../../shared/model/item.ts';
 import { revealLine } from '../../../shared/text/invisible.ts';
 import { readText } from '../arguments.ts';
 import type { Commands } from '../command-groups.ts';
@@ -28,37 +27,27 @@ async function postsNamed(api: OutboxApi, id: string, action: ItemAction) {
   return { ids, skipped };
 }
 
-function report({ item, message }: Output<'amend'>): string {
+function report({ item, items = [item], message }: Output<'amend'>): string {
   const lines = message.split('\n').map(revealLine);
-  if (item.state === 'failed') throw new OutboxError('CONFLICT', lines.join(' '));
-  const waits = item.state === 'awaiting_approval' || item.state === 'awaiting_review';
-  return waits
-    ? `proposed ${item.id}, a ${item.amends?.kind} of ${item.amends?.id}. Nothing changes in the chat until it is approved.\nRead it:  ethos outbox show ${item.id}`
-    : lines.join('\n');
+  if (items.some(({ state }) => state === 'failed')) throw new OutboxError('CONFLICT', lines.join(' '));
+  if (!items.every(({ state }) => state === 'awaiting_approval' || state === 'awaiting_review'))
+    return lines.join('\n');
+  const id = item.groupId ?? item.id;
+  const posts = items.map(({ amends }) => amends?.id).join(', ');
+  return `proposed ${id}, a ${item.amends?.kind} of ${posts}. Nothing changes in the chat until it is approved.\nRead it:  ethos outbox show ${id}`;
 }
 
-/** One amendment for each post, in turn. A refusal stops the rest, and says what came before it. */
-async function amendEach(api: OutboxApi, id: string, posts: Awaited<ReturnType<typeof postsNamed>>, change: Change) {
-  const items: Item[] = [];
-  const reports: string[] = [];
-  for (const post of posts.ids) {
-    try {
-      const answer = await api.amend({ id: post, ...change });
-      reports.push(report(answer));
-      items.push(answer.item);
-    } catch (error) {
-      for (const line of reports) console.error(line);
-      throw error;
-    }
-  }
-  const item = items[0] as Item;
+async function amendAll(api: OutboxApi, id: string, posts: Awaited<ReturnType<typeof postsNamed>>, change: Change) {
+  const [first = id, ...also] = posts.ids;
+  const answer = await api.amend({ id: first, ...(also.length > 0 && { also }), ...change });
+  const { item, items = [item] } = answer;
   const json = id.startsWith('grp_') ? { items } : { id: item.id, revision: item.revision, item };
-  return { json, text: [...reports, ...posts.skipped].join('\n') };
+  return { json, text: [report(answer), ...posts.skipped].join('\n') };
 }
 
 async function correct(api: OutboxApi, id: string, given: string | undefined, options: Options) {
   const posts = await postsNamed(api, id, ACTIONS.correct);
-  const propose = (body: string) => amendEach(api, id, posts, { body, ...options });
+  const propose = (body: string) => amendAll(api, id, posts, { body, ...options });
   if (given !== undefined && given !== '-') return propose(given);
   if (given === '-' || !process.stdin.isTTY) return propose(await readText(process.stdin));
   const [{ item, revision }, { editInEditor }] = await Promise.all([
@@ -69,7 +58,7 @@ async function correct(api: OutboxApi, id: string, given: string | undefined, op
 }
 
 async function unsend(api: OutboxApi, id: string, options: Options) {
-  return amendEach(api, id, await postsNamed(api, id, ACTIONS.unsend), { delete: true, ...options });
+  return amendAll(api, id, await postsNamed(api, id, ACTIONS.unsend), { delete: true, ...options });
 }
 
 export const amendCommands: Commands = ({ outbox }) => {

@@ -24,17 +24,25 @@ interface Props extends Omit<ActionButtonProps, 'action'> {
   /** The card's only item. In a group, each destination has its own links. */
   item: Item | undefined;
   actions: ActionName[];
+  /** The label of the button with which this person has voted. It keeps its room, so that no other button slides into it. */
+  votedLabel: string | undefined;
   /** Set when the item has moved on. It covers the buttons and takes no room of its own, so nothing shifts. */
   change: string | undefined;
   linked: boolean;
   onShowChange(): void;
 }
 
-export function ActionBar({ item, actions, change, linked, onShowChange, ...button }: Props) {
+export function ActionBar({ item, actions, votedLabel, change, linked, onShowChange, ...button }: Props) {
   const final = item && irreversibleNote(item);
   return (
     <footer className="action-bar">
       <div className={change ? 'buttons covered' : 'buttons'}>
+        {votedLabel && (
+          <button type="button" className="voted" disabled>
+            <span>{votedLabel}</span>
+            <span>You voted</span>
+          </button>
+        )}
         {actions
           .toSorted((a, b) => rankOf(a) - rankOf(b))
           .map((action) => (

@@ -52,7 +52,7 @@ export function CardBody({ entry, brief = false, isEditing, showsChanges, select
   const together = decidedTogether(entry);
   const included = selection?.included(entry) ?? together;
   const isGroup = items.length > 1;
-  const says = (notes: Note[], [label, text]: Note) => notes.some((note) => note[0] === label && note[1] === text);
+  const says = (notes: Note[], wanted: Note) => notes.some((note) => note.join() === wanted.join());
   const shared = notesOf(lead, brief).filter((note) => items.every((item) => says(notesOf(item, brief), note)));
   const isOneText = together.every(({ text, revision }) => text === lead.text && revision === lead.revision);
   const isAllWaiting = items.every(({ state, hold }) => state === 'awaiting_approval' && !hold);

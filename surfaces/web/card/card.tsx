@@ -2,6 +2,7 @@ import { type KeyboardEvent, useEffect, useId, useRef, useState } from 'react';
 import { hasCode, messageOf } from '../../../shared/errors.ts';
 import { ACTIONS, type ActionName, labelFor } from '../../../shared/model/actions.ts';
 import type { Item } from '../../../shared/model/item.ts';
+import { allows } from '../../../shared/model/life-cycle.ts';
 import { stringifyJson } from '../../../shared/text/exact-json.ts';
 import { call } from '../api.ts';
 import { BULK_ACTIONS } from '../bulk/selection-bar.tsx';
@@ -21,7 +22,17 @@ import { ActionBar } from './action-bar.tsx';
 import { CardBody } from './card-body.tsx';
 import { CardHead } from './card-head.tsx';
 import { DecisionForm } from './decision-form.tsx';
-import { asVoteIfSo, type Decision, offeredOn, outcomeLine, promptOn, subjectsOf, takeDecision } from './decisions.ts';
+import {
+  asVoteIfSo,
+  type Decision,
+  offeredOn,
+  outcomeLine,
+  promptOn,
+  subjectsOf,
+  takeDecision,
+  votedOn,
+  voteLabel,
+} from './decisions.ts';
 import { isFinished, versionOf, whatChanged } from './item-status.ts';
 import { asTyped } from './line-endings.ts';
 import { MarkdownHint } from './markdown-hint.tsx';
@@ -55,12 +66,17 @@ export function Card({ entry, arrangement, selection, ladders, inList }: Props) 
   const items = selection.included(entry);
   // An edit starts from the item that has the most fields.
   const mainOf = (some: Item[]) => some.find(hasHeaders) ?? some[0] ?? lead;
-  const itemsOf = (action: ActionName) => subjectsOf(action, items, now);
+  // Destinations that were approved without the others can still be pulled back from this card.
+  const revocable = entry.items.filter((item) => !together.includes(item) && allows(item, 'revoke'));
+  const revokesOthers = revocable.length > 0 && !allows(lead, 'revoke');
+  const itemsOf = (action: ActionName) =>
+    action === 'revoke' && revokesOthers ? revocable : subjectsOf(action, items, now);
   const write = useWrite((decision: Decision) => takeDecision(itemsOf(decision.action), { ...decision, now }));
 
   const version = versionOf(together);
   const change = write.isPending ? undefined : whatChanged(together, arrangement.latest(id)?.items ?? []);
-  const offered = offeredOn(items, principal, ladders, now);
+  const offered = [...offeredOn(items, principal, ladders, now), ...(revokesOthers ? (['revoke'] as const) : [])];
+  const voted = votedOn(items, principal, now);
   const promptOf = (action: ActionName) => promptOn(action, itemsOf(action), { now });
   const brief = inList && isFinished(lead);
   const hasForm = form !== undefined;
@@ -89,17 +105,18 @@ export function Card({ entry, arrangement, selection, ladders, inList }: Props) 
     write.reset();
   }
 
-  function labelOf(action: ActionName): string {
+  /** In a group, an action that publishes or leaves some out says how many destinations it is about. */
+  function countedLabel(action: ActionName): string {
+    const label = labelFor(action, lead);
+    const isCounted = action === 'revoke' ? revokesOthers : ACTIONS[action].publishes && action !== 'always';
+    if (!isGroup || !isCounted) return label;
     const { length } = itemsOf(action);
     const count = length === entry.items.length ? `all ${length}` : `${length} of ${entry.items.length}`;
-    const label = labelFor(action, lead);
-    const { publishes } = ACTIONS[action];
-    return asVoteIfSo(
-      isGroup && publishes && action !== 'always' ? `${label} ${count}` : label,
-      action,
-      items,
-      principal,
-    );
+    return action === 'send-now' ? `Send ${count} now` : `${label} ${count}`;
+  }
+
+  function labelOf(action: ActionName): string {
+    return asVoteIfSo(countedLabel(action), action, items, principal);
   }
 
   async function decide(decision: Decision) {
@@ -202,6 +219,7 @@ export function Card({ entry, arrangement, selection, ladders, inList }: Props) 
         {...button}
         item={isGroup ? undefined : lead}
         actions={hasForm ? [] : offered.filter((action) => action !== 'format')}
+        votedLabel={voted && !hasForm ? voteLabel(countedLabel(voted)) : undefined}
         change={change}
         linked={inList}
         onShowChange={showChange}

@@ -20,6 +20,7 @@ import { isDecidingVote, missingLine } from './votes.ts';
 const AT_ONCE: ActionName[] = [
   ...(['approve', 'reject', 'hold', 'request-change'] as const),
   ...(['edit', 'format', 'schedule', 'move', 'send-now'] as const),
+  ...(['correct', 'unsend'] as const),
 ];
 
 export interface Decision extends Answer {
@@ -28,10 +29,20 @@ export interface Decision extends Answer {
   clearsTime?: boolean;
 }
 
+const hasVoted = ({ missingVotes, votes }: Item, { person }: Principal) =>
+  Boolean(missingVotes && person && votes?.some((vote) => vote.person === person));
+
+/** The action that this person has voted for, while the items wait for others to agree. */
+export function votedOn(items: Item[], principal: Principal, now: number): ActionName | undefined {
+  const item = items.find((one) => hasVoted(one, principal));
+  return item && offeredActions(item, [], now).find(castsVote);
+}
+
 /** Another's hold, or one's own vote, leaves an approval nothing to do. */
-function mayApprove({ hold, missingVotes, votes }: Item, { person, role }: Principal): boolean {
-  if (hold) return !hold.person || hold.person === person || role === 'admin';
-  return !(missingVotes && person && votes?.some((vote) => vote.person === person));
+function mayApprove(item: Item, principal: Principal): boolean {
+  const { hold } = item;
+  if (hold) return !hold.person || hold.person === principal.person || principal.role === 'admin';
+  return !hasVoted(item, principal);
 }
 
 export function offeredOn(items: Item[], principal: Principal, ladders: string[], now: number): ActionName[] {
@@ -63,10 +74,12 @@ export function promptOn(action: ActionName, items: Item[], clock: Clock): Promp
   return prompt && { ...prompt, explanation };
 }
 
+export const voteLabel = (label: string) => `Vote to ${label.toLowerCase()}`;
+
 /** `label` names an action that publishes. While others must still agree, taking it is only a vote. */
 export function asVoteIfSo(label: string, action: ActionName, items: Item[], principal: Principal): string {
   const isVote = castsVote(action) && items.every((item) => !isDecidingVote(item, principal));
-  return isVote && items.length > 0 ? `Vote to ${label.toLowerCase()}` : label;
+  return isVote && items.length > 0 ? voteLabel(label) : label;
 }
 
 export function outcomeLine({ action, clearsTime }: Decision, after: Item[]): string {
@@ -102,6 +115,7 @@ export async function takeDecision(items: Item[], { action, clearsTime, ...answe
       current = (await call(operation, { ...fields, items: current.map(viewedOf) })).items;
       return { item: current[0] as Item };
     };
-  await take({ ...actionApi, decide: onAll('decideSeveral'), edit: onAll('editSeveral') }, items[0] as Item);
+  const amend: ActionApi['amend'] = (input) => call('amend', { ...input, also: items.slice(1).map(({ id }) => id) });
+  await take({ ...actionApi, amend, decide: onAll('decideSeveral'), edit: onAll('editSeveral') }, items[0] as Item);
   return current;
 }

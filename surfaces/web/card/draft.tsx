@@ -5,16 +5,15 @@ import type { Platform } from '../../../shared/platforms/platform.ts';
 import { stringifyJson } from '../../../shared/text/exact-json.ts';
 import { Diff } from '../diff/diff.tsx';
 import { ExactText, Line } from '../parts/text.tsx';
-import { PostPreview, partsOf } from '../post/post-preview.tsx';
+import { firstText, PostPreview, partsOf } from '../post/post-preview.tsx';
 import { CallArguments } from './call-arguments.tsx';
 
 const BRIEF_LENGTH = 280;
 
 /** The first words of a finished item, in a list. */
 function Summary({ item }: { item: Item }) {
-  const { kind, subject, preview, text = '', attachments } = item;
-  const words =
-    kind === 'tool_call' ? stringifyJson(item.arguments) : (preview?.find((part) => part.text)?.text ?? text);
+  const { kind, subject, attachments } = item;
+  const words = kind === 'tool_call' ? stringifyJson(item.arguments) : firstText(item);
   return (
     <>
       {subject && (

@@ -1,5 +1,6 @@
 import { type ReactNode, useState } from 'react';
 import type { Output } from '../../../shared/api/schemas.ts';
+import { personId } from '../../../shared/model/person.ts';
 import { revealLine } from '../../../shared/text/invisible.ts';
 import { call } from '../api.ts';
 import { useSession } from '../frame/session.ts';
@@ -25,7 +26,7 @@ function Removal({ kind, name, onDone }: Exclude<Task, { kind: 'edit' }> & { onD
   const remove = useWrite(async () => onDone({ done: `${done} ${name}.`, ...(await call(operation, { name })) }));
   return (
     <div className="stack">
-      <p>{ends} working at once. Votes on what has not begun to go out are taken back.</p>
+      <p>{ends} working at once. Votes on what has not begun to go out are taken back, and so is any trust given.</p>
       <Problem error={remove.error} />
       <button type="button" className="danger" disabled={remove.isPending} onClick={() => remove.mutate()}>
         {verb}
@@ -111,7 +112,8 @@ function People({ people, unlinked, open }: Output<'people'> & Open) {
   );
 }
 
-function Keys({ keys, open }: Output<'keys'> & Open) {
+function Keys({ keys, people, open }: Output<'keys'> & { people: Listed[] } & Open) {
+  const nameOf = (id: string) => people.find(({ name }) => personId(name) === id)?.name ?? id;
   if (keys.length === 0) return <Empty>There are no keys.</Empty>;
   return (
     <ul className="panel rows">
@@ -122,7 +124,9 @@ function Keys({ keys, open }: Output<'keys'> & Open) {
           until={expiresAt}
           actions={{ Revoke: () => open({ kind: 'revoke', name }) }}
         >
-          {(role === 'approver' || role === 'admin') && <Line text={`linked to ${person ?? 'nobody'}`} />}
+          {(role === 'approver' || role === 'admin') && (
+            <Line text={`linked to ${person ? nameOf(person) : 'nobody'}`} />
+          )}
           <span>
             {usedAt ? (
               <>
@@ -145,6 +149,7 @@ function titleOf(task: Task): string {
 
 function AdminPage() {
   const [everyone, keys] = [useRead('people', {}), useRead('keys', {})];
+  const people = everyone.data?.people ?? [];
   const problems = useStatus().data?.quorumProblems ?? [];
   const [task, setTask] = useState<Task>();
   const [outcome, setOutcome] = useState<Outcome>();
@@ -179,12 +184,12 @@ function AdminPage() {
           </>
         }
       >
-        <Loaded read={keys}>{(data) => <Keys {...data} open={setTask} />}</Loaded>
+        <Loaded read={keys}>{(data) => <Keys {...data} people={people} open={setTask} />}</Loaded>
       </Section>
       {task && (
         <Dialog title={revealLine(titleOf(task))} onClose={() => setTask(undefined)}>
           {task.kind === 'edit' ? (
-            <PersonForm person={task.person} everyone={everyone.data?.people ?? []} onDone={finish} />
+            <PersonForm person={task.person} everyone={people} onDone={finish} />
           ) : (
             <Removal {...task} onDone={finish} />
           )}

@@ -30,6 +30,26 @@ function Address({ url }: { url: string }) {
   );
 }
 
+function Table({ rows, align }: NonNullable<Span['table']>) {
+  const cellsOf = (row: StyledText[], Cell: 'th' | 'td') =>
+    row.map((cell, column) => (
+      // biome-ignore lint/suspicious/noArrayIndexKey: a cell has no identity but its place
+      <Cell key={column} className={align[column] ?? undefined}>
+        {draw(cell)}
+      </Cell>
+    ));
+  return (
+    <table className="table">
+      <tbody>
+        {rows.map((row, place) => (
+          // biome-ignore lint/suspicious/noArrayIndexKey: a row has no identity but its place
+          <tr key={place}>{cellsOf(row, place === 0 ? 'th' : 'td')}</tr>
+        ))}
+      </tbody>
+    </table>
+  );
+}
+
 function draw({ text, spans }: StyledText): ReactNode[] {
   // Revealed as a whole, since whether a character is hidden depends on neighbours that may lie in another span.
   const runs = revealRuns(text).reverse();
@@ -49,11 +69,13 @@ function draw({ text, spans }: StyledText): ReactNode[] {
     return markRuns(taken, start);
   }
 
-  function styled({ style, start, end, url }: Span): ReactNode {
-    const Tag = TAGS[style];
+  function styled({ style, start, end, url, table }: Span): ReactNode {
+    const [Tag, key] = [TAGS[style], `span ${waiting.length}`];
+    const content = contentUpTo(end);
+    if (table) return <Table key={key} {...table} />;
     return (
-      <Tag key={`span ${waiting.length}`} className={style}>
-        {contentUpTo(end)}
+      <Tag key={key} className={style}>
+        {content}
         {url && url !== text.slice(start, end) && <Address url={url} />}
       </Tag>
     );

@@ -15,6 +15,9 @@ export function partsOf({ preview, text = '' }: Item): PartPreview[] {
   return preview ?? [{ text, spans: NO_SPANS, files: [] }];
 }
 
+/** The words of the first message that has any, as readers will see them. */
+export const firstText = (item: Item) => partsOf(item).find(({ text }) => text)?.text ?? '';
+
 interface Props {
   platform: Platform;
   sender: string;

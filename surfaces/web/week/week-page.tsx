@@ -1,6 +1,8 @@
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
+import { readUpTo } from '../../../shared/api/pages.ts';
 import { clip } from '../../../shared/describe.ts';
 import type { Item } from '../../../shared/model/item.ts';
+import { WAITING_STATES } from '../../../shared/model/life-cycle.ts';
 import { formatDay } from '../../../shared/time/format.ts';
 import {
   DAY_MS,
@@ -11,6 +13,8 @@ import {
   type WallClock,
   wallClockAt,
 } from '../../../shared/time/zone.ts';
+import { call } from '../api.ts';
+import { statusOf } from '../card/item-status.ts';
 import { itemPath, Link, useRestoredScroll, useVisitState } from '../frame/navigation.tsx';
 import { readList } from '../inbox/read-inbox.ts';
 import { Destination } from '../parts/destination.tsx';
@@ -18,6 +22,7 @@ import { Icon } from '../parts/icon.tsx';
 import { Loaded } from '../parts/states.tsx';
 import { Line } from '../parts/text.tsx';
 import { useNow } from '../parts/time.tsx';
+import { firstText } from '../post/post-preview.tsx';
 import { LIVE } from '../queries.ts';
 
 const FIRST_SIZES = Array<number>(7).fill(12);
@@ -27,23 +32,38 @@ const FIRST_WORDS = 140;
 const isoDay = (day: WallClock) => new Date(day).toISOString().slice(0, 10);
 
 /** Each day is read between its own midnights, which daylight saving can put 23 or 25 hours apart. */
-function readWeek(first: WallClock, sizes: number[], zone: string) {
+async function readWeek(first: WallClock, sizes: number[], zone: string) {
+  const midnight = (nth: number) => startOfDay(first + nth * DAY_MS, zone);
+  // No index orders the undecided by their time, so one scan finds the days that have any.
+  const undecided = { state: WAITING_STATES.join(), order: 'oldest' } as const;
+  const read = (place: object) =>
+    call('list', { ...undecided, sendSince: midnight(0), sendUntil: midnight(7), ...place });
+  const { entries: times } = await readUpTo(Infinity, read, ({ items }) => items.map(({ sendAt = 0 }) => sendAt));
   return Promise.all(
     sizes.map(async (size, nth) => {
-      const day = first + nth * DAY_MS;
-      const [since, until] = [startOfDay(day, zone), startOfDay(day + DAY_MS, zone)];
-      return { day, ...(await readList({ scheduled: true, order: 'oldest', since, until }, size)) };
+      const [since, until] = [midnight(nth), midnight(nth + 1)];
+      const lists = await Promise.all([
+        readList({ scheduled: true, order: 'oldest', since, until }, size),
+        ...(times.some((at) => since <= at && at < until)
+          ? [readList({ ...undecided, sendSince: since, sendUntil: until }, size)]
+          : []),
+      ]);
+      const items = lists.flatMap((list) => list.items).sort((a, b) => (a.sendAt ?? 0) - (b.sendAt ?? 0));
+      return { day: first + nth * DAY_MS, items, more: lists.some(({ more }) => more) };
     }),
   );
 }
 
-/** One draft's items that go at one time. */
+const draftAtStep = (item: Item) => `${item.groupId ?? item.id} ${item.sendAt} ${statusOf(item).label}`;
+
+/** One draft's items that go at one time, and stand at one step. */
 function Post({ items, zone }: { items: Item[]; zone: string }) {
-  const { id, groupId, sendAt = 0, subject, preview, text = '', attachments } = items[0] as Item;
+  const lead = items[0] as Item;
+  const { id, groupId, sendAt = 0, scheduled, subject, attachments } = lead;
   const wall = wallClockAt(sendAt, zone);
-  const words = subject ?? (preview?.find((part) => part.text)?.text || text || attachments?.[0]?.name) ?? id;
+  const words = subject ?? (firstText(lead) || attachments?.[0]?.name) ?? id;
   return (
-    <li>
+    <li className={scheduled ? undefined : 'undecided'}>
       <time dateTime={new Date(sendAt).toISOString()}>
         {new Date(wall).toISOString().slice(11, 16)}
         {instantsOf(wall, zone).length > 1 && <small> {offsetText(sendAt, zone)}</small>}
@@ -61,6 +81,11 @@ function Post({ items, zone }: { items: Item[]; zone: string }) {
           <Line text={clip(words.replace(/\s+/g, ' '), FIRST_WORDS)} />
         </Link>
       </div>
+      {!scheduled && (
+        <span className="chip warn">
+          {lead.state === 'awaiting_approval' && !lead.hold ? 'Needs approval' : statusOf(lead).label}
+        </span>
+      )}
     </li>
   );
 }
@@ -84,7 +109,7 @@ function Days({ days, today, zone, onMore }: DaysProps) {
           <div>
             {items.length === 0 && <p className="quiet">Nothing scheduled</p>}
             <ul>
-              {[...Map.groupBy(items, ({ id, groupId, sendAt }) => `${groupId ?? id} ${sendAt}`)].map(([key, same]) => (
+              {[...Map.groupBy(items, draftAtStep)].map(([key, same]) => (
                 <Post key={key} items={same} zone={zone} />
               ))}
             </ul>
@@ -132,7 +157,7 @@ export function WeekPage({ params }: { params: URLSearchParams }) {
         </div>
       </div>
       <p className="lead">
-        Approved posts that wait for their time, from {formatDay(first)}. Times are in {zone}.
+        Posts that have a time, approved or still to decide, from {formatDay(first)}. Times are in {zone}.
       </p>
       <Loaded read={week}>{(days) => <Days {...{ days, today, zone }} onMore={showMore} />}</Loaded>
     </>
