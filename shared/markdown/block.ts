@@ -61,7 +61,7 @@ export interface Dialect {
 }
 
 export function textOf(runs: Run[]): string {
-  return runs.map(({ text }) => text).join('');
+  return runs.reduce((all, { text }) => all + text, '');
 }
 
 /** The runs as text with no formatting, where a link is `label (url)`. */
@@ -88,11 +88,20 @@ export function groupBy<T, K>(list: T[], keyOf: (one: T) => K): [K, T[]][] {
   return groups;
 }
 
+function sameStyle(a: Run, b: Run): boolean {
+  if (a.mention || b.mention) return false;
+  return a.bold === b.bold && a.italic === b.italic && a.strike === b.strike && a.code === b.code && a.url === b.url;
+}
+
 /** Without empty runs, and with neighbours of one style joined. */
 export function mergeRuns(runs: Run[]): Run[] {
-  const styleOf = (run: Run) => (run.mention ? run : [run.bold, run.italic, run.strike, run.code, run.url].join());
-  const written = runs.filter(({ text }) => text);
-  return groupBy(written, styleOf).map(([, group]) => ({ ...group[0], text: textOf(group) }));
+  const merged: Run[] = [];
+  for (const run of runs) {
+    const last = merged.at(-1);
+    if (last && sameStyle(last, run)) merged[merged.length - 1] = { ...last, text: last.text + run.text };
+    else if (run.text) merged.push(run);
+  }
+  return merged;
 }
 
 /** Without white space at either end. Code keeps the indent of its first line. */
@@ -100,16 +109,20 @@ export function trimRuns(runs: Run[], kind: Block['kind']): Run[] {
   const text = textOf(runs);
   const first = text.search(/\S/);
   if (first < 0) return [];
+  if (text.trim() === text) return runs;
   return sliceRuns(runs, kind === 'pre' ? text.lastIndexOf('\n', first) + 1 : first, text.trimEnd().length);
 }
 
 export function sliceRuns(runs: Run[], start: number, end = Number.POSITIVE_INFINITY): Run[] {
+  const slice: Run[] = [];
   let offset = 0;
-  return runs.flatMap((run) => {
-    const text = run.text.slice(Math.max(0, start - offset), Math.max(0, end - offset));
+  for (const run of runs) {
+    if (offset >= end) break;
+    const text = run.text.slice(Math.max(0, start - offset), end - offset);
+    if (text) slice.push(text === run.text ? run : { ...run, text });
     offset += run.text.length;
-    return text ? { ...run, text } : [];
-  });
+  }
+  return slice;
 }
 
 /** The indent and the list marker. Code is never indented. */

@@ -1,5 +1,5 @@
 // The one walk of the Markdown tree. Whatever a platform lacks is turned here into something that it has.
-import type { Code, Definition, List, Nodes, PhrasingContent, Root, RootContent, Table, Text } from 'mdast';
+import type { Code, List, PhrasingContent, Resource, Root, RootContent, Table } from 'mdast';
 import { LIMITS } from '../limits.ts';
 import {
   type Block,
@@ -13,39 +13,25 @@ import {
   textOf,
   trimRuns,
 } from './block.ts';
-import { MAX_DEPTH, tooComplex, tooDeep } from './complexity.ts';
+import { tooComplex } from './complexity.ts';
 import { type Link, linkTarget } from './links.ts';
 import { mentionRuns } from './mentions.ts';
 import { alignTable } from './table.ts';
 
 /** A reference repeats its address at each use, so a short source could otherwise make a huge post. */
-const MAX_ADDRESS_TEXT = 2 * LIMITS.textBytes;
+const MAX_ADDRESS_TEXT = 1.25 * LIMITS.textBytes;
 
 const EMPHASIS = { strong: 'bold', emphasis: 'italic', delete: 'strike' } as const;
 
-type Target = Pick<Definition, 'url' | 'title'>;
-
-/** `source` is the text that the tree was parsed from. */
-export function layOut(tree: Root, source: string, dialect: Dialect): { blocks: Block[]; links: Link[] } {
+export function layOut(tree: Root, dialect: Dialect): { blocks: Block[]; links: Link[] } {
   const blocks: Block[] = [];
   const links: Link[] = [];
-  const definitions = usedDefinitions(tree);
   let addressText = 0;
   let quotes = 0;
   /** Where the next block goes. */
   const place: Pick<Block, 'tight' | 'quote' | 'depth' | 'item'> = { tight: false, depth: 0 };
 
-  const sourceOf = ({ position }: Nodes) => source.slice(position?.start.offset, position?.end.offset);
-
-  function words(node: Text, style: Style): Run[] {
-    if (!dialect.mentions) return [{ ...style, text: node.value }];
-    // A tag that its author escaped, or spelled with entities, is text.
-    const written = sourceOf(node);
-    const meant = (tag: string) => written.includes(tag) && !written.includes(`\\${tag}`);
-    return mentionRuns(node.value, dialect.mentions, meant).map((run) => ({ ...style, ...run }));
-  }
-
-  function link({ url: written, title }: Target, content: Run[], style: Style): Run[] {
+  function link({ url: written, title }: Resource, content: Run[], style: Style): Run[] {
     addressText += written.length + (title?.length ?? 0);
     if (addressText > MAX_ADDRESS_TEXT) throw tooComplex('repeats too many long addresses');
     const label = textOf(content).replaceAll('\n', ' ').trim();
@@ -55,7 +41,7 @@ export function layOut(tree: Root, source: string, dialect: Dialect): { blocks: 
     const address: Run = url && dialect.links(url, url) ? { text: url, url } : { text: written };
     const bare = label === '' || isAddressOf(label, written);
     const hidden = url !== undefined && label !== '' && dialect.links(url, label);
-    if (url) links.push({ label, url, hidden: hidden && !bare });
+    if (url) links.push({ label, url, labelled: !bare });
 
     if (bare) return [hidden ? { text: label, url } : label ? { text: label } : address, ...titled];
     if (!hidden) return [...content, ...(written ? aside(address) : []), ...titled];
@@ -64,7 +50,7 @@ export function layOut(tree: Root, source: string, dialect: Dialect): { blocks: 
   }
 
   /** An image inside a link would be a link inside a link, so its address comes after. */
-  function linkWithChildren(target: Target, children: PhrasingContent[], style: Style): Run[] {
+  function linkWithChildren(target: Resource, children: PhrasingContent[], style: Style): Run[] {
     const images: Run[] = [];
     const content = inline(children, style, (image) => {
       images.push({ text: ' (' }, ...link(image, [], style), { text: ')' });
@@ -72,11 +58,12 @@ export function layOut(tree: Root, source: string, dialect: Dialect): { blocks: 
     return [...link(target, content, style), ...images];
   }
 
-  function inline(nodes: PhrasingContent[], style: Style, defer?: (target: Target) => void): Run[] {
+  function inline(nodes: PhrasingContent[], style: Style, defer?: (target: Resource) => void): Run[] {
     return nodes.flatMap((node): Run[] => {
       switch (node.type) {
         case 'text':
-          return words(node, style);
+          if (!dialect.mentions) return [{ ...style, text: node.value }];
+          return mentionRuns(node.value, dialect.mentions).map((run) => ({ ...style, ...run }));
         case 'break':
           return [{ text: '\n' }];
         case 'inlineCode':
@@ -87,18 +74,15 @@ export function layOut(tree: Root, source: string, dialect: Dialect): { blocks: 
         case 'delete':
           return inline(node.children, { ...style, [EMPHASIS[node.type]]: true }, defer);
         case 'link':
-        case 'linkReference':
-        case 'image':
-        case 'imageReference': {
-          const target = ('url' in node ? node : definitions.get(node.identifier)) ?? { url: '' };
-          if ('children' in node && !defer) return linkWithChildren(target, node.children, style);
+        case 'image': {
+          if ('children' in node && !defer) return linkWithChildren(node, node.children, style);
           const label = 'children' in node ? inline(node.children, style, defer) : [{ ...style, text: node.alt ?? '' }];
-          if (!defer) return link(target, label, style);
-          defer(target);
+          if (!defer) return link(node, label, style);
+          defer(node);
           return label;
         }
         default:
-          return [{ ...style, text: sourceOf(node) }];
+          throw new Error(`The parser made a ${node.type}, which has no layout.`);
       }
     });
   }
@@ -146,7 +130,7 @@ export function layOut(tree: Root, source: string, dialect: Dialect): { blocks: 
   function table({ children, align }: Table): void {
     const cellOf = (runs: Run[]) => (dialect.tables ? runs : [{ text: plainTextOf(runs) }]);
     const rows = children.map((row) => row.children.map((cell) => cellOf(inline(cell.children, {}))));
-    add('pre', alignTable(rows, align ?? []), { table: { rows, align: align ?? [] } });
+    add('pre', alignTable(rows, align ?? []), dialect.tables ? { table: { rows, align: align ?? [] } } : {});
   }
 
   function block(node: RootContent): void {
@@ -162,27 +146,9 @@ export function layOut(tree: Root, source: string, dialect: Dialect): { blocks: 
       place.quote ??= ++quotes;
       node.children.forEach(block);
       place.quote = outer;
-    } else if (node.type !== 'definition' || definitions.get(node.identifier) !== node) {
-      // A definition that nothing uses, such as "[1]: https://example.com", is there to be read.
-      add('paragraph', [{ text: sourceOf(node) }]);
     }
   }
 
   tree.children.forEach(block);
   return { blocks, links };
-}
-
-/** The first definition of each name that a link or an image refers to. Also refuses a tree too deep to walk. */
-function usedDefinitions(tree: Root): Map<string, Definition> {
-  const definitions = new Map<string, Definition>();
-  const used = new Set<string>();
-  const visit = (node: Nodes, depth: number): void => {
-    // A list takes two levels of the tree.
-    if (depth > 3 * MAX_DEPTH) throw tooDeep();
-    if (node.type === 'definition' && !definitions.has(node.identifier)) definitions.set(node.identifier, node);
-    if ('referenceType' in node) used.add(node.identifier);
-    if ('children' in node) for (const child of node.children) visit(child, depth + 1);
-  };
-  visit(tree, 0);
-  return new Map([...definitions].filter(([name]) => used.has(name)));
 }

@@ -23,21 +23,23 @@ function hostOf(url: string): string {
 }
 
 function namesAnotherHost(label: string, url: string): boolean {
-  const host = hostOf(url);
   const words = label.replace(/\p{Default_Ignorable_Code_Point}/gu, '').split(/\s+/);
   return words.some((word) => {
+    if (!/[.。．｡․]/.test(word)) return false;
     const [, scheme, authority = ''] = /^(.*?:\/\/)?(?:[^/@]*@)?([^/?#]*)/.exec(word.slice(0, 300)) ?? [];
     const domain = DOMAIN.exec(authority)?.[0];
     if (!domain || (!scheme && FILE_NAME.test(domain))) return false;
     // Chinese and Japanese end sentences with these dots.
     if (/[。．｡]/.test(domain) && !/[。．｡][a-z]{2,}$/i.test(domain)) return false;
-    const named = hostOf(`http://${domain}`);
+    const [host, named] = [hostOf(url), hostOf(`http://${domain}`)];
     return host !== named && !host.endsWith(`.${named}`);
   });
 }
 
 /** A name before the host, as in `https://example.com@example.net`, or letters that pass for Latin ones. */
 function disguisesHost(url: string): boolean {
+  // In an address from `linkTarget`, letters outside ASCII are in Punycode or percent-encoded.
+  if (!/[@%]|xn--/i.test(url)) return false;
   if (WEB.test(url) && new URL(url).username.includes('.')) return true;
   const labels = domainToUnicode(hostOf(url)).split('.');
   return labels.some(
@@ -50,13 +52,13 @@ function disguisesHost(url: string): boolean {
 export interface Link {
   label: string;
   url: string;
-  /** Readers see the label alone. */
-  hidden: boolean;
+  /** The label is something other than the address itself. */
+  labelled: boolean;
 }
 
 export function linkWarnings(links: Link[]): Warning[] {
   const warnings: Warning[] = [];
-  if (links.some(({ label, url, hidden }) => hidden && namesAnotherHost(label, url))) {
+  if (links.some(({ label, url, labelled }) => labelled && namesAnotherHost(label, url))) {
     warnings.push({ code: 'link-label', message: "A link's label looks like one address, and it leads to another." });
   }
   if (links.some(({ url }) => disguisesHost(url))) {

@@ -3,14 +3,10 @@ import type { Part } from '../model/part.ts';
 import type { Dialect, Run } from './block.ts';
 import { styledRuns } from './styled.ts';
 
-export function mentionRuns(
-  text: string,
-  { pattern, label }: NonNullable<Dialect['mentions']>,
-  meant: (tag: string) => boolean = () => true,
-): Run[] {
+export function mentionRuns(text: string, { pattern, label }: NonNullable<Dialect['mentions']>): Run[] {
   return text
     .split(new RegExp(`(${pattern.source})`))
-    .map((piece, index) => (index % 2 && meant(piece) ? { text: label(piece), mention: piece } : { text: piece }));
+    .map((piece, index) => (index % 2 ? { text: label(piece), mention: piece } : { text: piece }));
 }
 
 /** The parts of a plain text, each shown with its mentions marked. Nothing, if it has none. */

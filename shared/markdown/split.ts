@@ -9,7 +9,7 @@ export function splitBlocks(blocks: Block[], fits: Fits): Block[][] {
   const parts: Block[][] = [];
   const rest = [...blocks];
   while (rest.length > 0) {
-    const count = largest(rest.length, 32, (size) => fits(rest.slice(0, size)));
+    const count = largest(rest.length, parts.at(-1)?.length ?? 32, (size) => fits(rest.slice(0, size)));
     const part = rest.splice(0, count);
     const next = rest[0];
     if (next && !fits([next])) {
@@ -28,13 +28,12 @@ export function splitBlocks(blocks: Block[], fits: Fits): Block[][] {
 
 const isTitle = (block?: Block) => block?.kind === 'heading';
 
-/** The largest size up to `most` that passes, or 0. It doubles from `first`, so the work depends on the answer. */
-function largest(most: number, first: number, passes: (size: number) => boolean): number {
-  let low = 0;
-  let high = Math.min(first, most);
-  while (passes(high)) {
-    if (high === most) return most;
-    [low, high] = [high, Math.min(high * 2, most)];
+/** The largest size up to `most` that passes, or 0. It strides out from `guess`, so a good guess takes few tries. */
+function largest(most: number, guess: number, passes: (size: number) => boolean): number {
+  let [low, high] = [0, most + 1];
+  for (let size = Math.min(guess, most), stride = Math.ceil(guess / 16); low < size && size < high; stride *= 4) {
+    if (passes(size)) [low, size] = [size, Math.min(size + stride, most)];
+    else [high, size] = [size, size - stride];
   }
   while (high - low > 1) {
     const middle = (low + high) >> 1;

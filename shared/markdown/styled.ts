@@ -6,27 +6,29 @@ import { type Block, gapBefore, groupBy, prefixOf, type Run, textOf } from './bl
 const NESTING = ['url', 'strike', 'bold', 'italic', 'code', 'mention'] as const;
 
 /** Outer spans come before those inside them. None holds a line break, and only code has space at an edge. */
-function inlineSpans(runs: Run[], offset: number, level = 0): Span[] {
-  const key = NESTING[level];
-  if (!key) return [];
-  if (!runs.some((run) => run[key])) return inlineSpans(runs, offset, level + 1);
-  const spans: Span[] = [];
+function inlineSpans(runs: Run[], offset: number, spans: Span[], keys = stylesIn(runs)): Span[] {
+  const key = keys[0];
+  if (!key) return spans;
+  const innerKeys = keys.slice(1);
   let start = offset;
   for (const [value, group] of groupBy(runs, (run) => run[key])) {
     const text = textOf(group);
-    const kind = key === 'url' ? { style: 'link' as const, url: String(value) } : { style: key };
-    for (const { index, 0: line } of value ? text.matchAll(key === 'code' ? /[^\n]+/g : /\S(?:[^\n]*\S)?/g) : [])
-      spans.push({ ...kind, start: start + index, end: start + index + line.length });
-    for (const span of inlineSpans(group, start, level + 1)) spans.push(span);
+    for (const { index, 0: line } of value ? text.matchAll(key === 'code' ? /[^\n]+/g : /\S(?:[^\n]*\S)?/g) : []) {
+      const range = { start: start + index, end: start + index + line.length };
+      spans.push(key === 'url' ? { style: 'link', url: String(value), ...range } : { style: key, ...range });
+    }
+    inlineSpans(group, start, spans, innerKeys);
     start += text.length;
   }
   return spans;
 }
 
+const stylesIn = (runs: Run[]) => NESTING.filter((key) => runs.some((run) => run[key]));
+
 const inOrder = (spans: Span[]) => spans.sort((a, b) => a.start - b.start || b.end - a.end);
 
 export function styledRuns(runs: Run[]): StyledText {
-  return { text: textOf(runs), spans: inOrder(inlineSpans(runs, 0)) };
+  return { text: textOf(runs), spans: inOrder(inlineSpans(runs, 0, [])) };
 }
 
 /** One message as its readers will see it. */
@@ -45,7 +47,7 @@ export function shownOf(blocks: Block[]): StyledText {
     text += textOf(block.runs);
     const { kind, language } = block;
     if (kind !== 'paragraph') spans.push({ style: kind, start, end: text.length, ...(language && { language }) });
-    for (const span of inlineSpans(block.runs, start)) spans.push(span);
+    inlineSpans(block.runs, start, spans);
     if (quote) quote.end = text.length;
   }
   return { text, spans: inOrder(spans) };

@@ -23,8 +23,8 @@ function inline({ runs }: Block): string {
       if (raw !== url) return `[${inner}](${url.replaceAll('(', '%28').replaceAll(')', '%29')})`;
       // A bare address runs on to the next space, less any punctuation there. Brackets end it, and hide its preview.
       const endsItself = /[\w/]$/.test(url) && /^[.,:;)]{0,3}(?:\s|$)/.test(text.slice(end, end + 4));
-      const unmarked = !styled.spans.some((other) => other.start >= end && !/\s/.test(text.slice(end, other.start)));
-      return endsItself && unmarked ? url : `<${url}>`;
+      const touches = (other: Span) => other.start >= end && !/\s/.test(text.slice(end, other.start));
+      return endsItself && !styled.spans.some(touches) ? url : `<${url}>`;
     },
   });
 }

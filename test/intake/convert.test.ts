@@ -83,8 +83,8 @@ test('no word is lost, whatever marks surround it', () => {
   );
 });
 
-test('a log with more marks than a Markdown draft may have goes as plain text, with its links', () => {
-  const log = '[INFO] job_a done\n'.repeat(1000);
+test('a log with more escapes than a Markdown draft has room for goes as plain text, with its links', () => {
+  const log = '[INFO] job_a done\n'.repeat(3500);
   expect(draftOf({ text: `${log}<https://a.example|run>` })).toEqual({
     body: `${log}run (https://a.example)`,
     dropped: ['its formatting'],

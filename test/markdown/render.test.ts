@@ -121,16 +121,68 @@ test.each([
   ['quotes', `${'>'.repeat(5000)} a`, 'nested'],
   ['lists', `${'- '.repeat(5000)}a`, 'nested'],
   ['indents', Array.from({ length: 200 }, (_, depth) => `${'  '.repeat(depth)}- a`).join('\n'), 'nested'],
-  ['emphasis', `${'*'.repeat(5000)}a${'*'.repeat(5000)}`, 'too many marks'],
-  ['brackets', `${'['.repeat(400)}${'w '.repeat(20_000)}${']'.repeat(400)}`, 'too many marks'],
-  ['punctuation after an address', `http://a.b/${'.'.repeat(9000)}a`, 'too many marks'],
-  ['marks after a false fence', `- a\n  \`\`\`\n${'*a_ '.repeat(5000)}`, 'too many marks'],
+  ['emphasis', `${'*'.repeat(500)}a${'*'.repeat(500)}`, 'nested'],
+  ['emphasis thousands deep', `${'*'.repeat(5000)}a${'*'.repeat(5000)}`, 'too many marks'],
+  ['marks in many paragraphs', `${'*a* '.repeat(500)}\n\n`.repeat(9), 'too many marks'],
+  ['paragraphs', 'a\n\n'.repeat(5000), 'blocks'],
   ['lazy lines', `> a\n${'a\n'.repeat(9000)}`, 'lines'],
   ['cells', `${'a|'.repeat(5000)}\n${'-|'.repeat(5000)}`, 'cells'],
   ['references', `[a]: https://example.com/${'x'.repeat(9000)}\n\n${'[a] '.repeat(100)}`, 'long addresses'],
   ['nothing but marks', '#\n\n>', 'no text'],
 ])('Markdown made of %s is refused', (_, text, cause) => {
   expect(() => partsOf(text, 'telegram')).toThrow(cause);
+});
+
+test.each([
+  ['brackets', `${'['.repeat(400)}${'w '.repeat(20_000)}${']'.repeat(400)}`],
+  ['punctuation after an address', `http://a.b/${'.'.repeat(9000)}a`],
+  ['marks that never close', '*a_ '.repeat(5000).trim()],
+])('Markdown made of %s keeps every character', (_, text) => {
+  expect(first(text, 'email').shown.text).toBe(text);
+});
+
+test('the deepest nesting that is allowed keeps its text, and one level more is refused', () => {
+  for (const mark of ['- ', '> ']) {
+    expect(first(`${mark.repeat(20)}word`, 'email').text).toContain('word');
+    expect(() => first(`${mark.repeat(21)}word`, 'email')).toThrow('nested');
+  }
+});
+
+test.each(PLATFORMS)('on %s the asterisks of sums and paths are kept', (platform) => {
+  const kept = [
+    '2*3*4',
+    '2*x + 3*y',
+    '(a+b)*c*(d)',
+    'x**2 + y**2',
+    '2**n or 3**n',
+    'a/**/*.ts b/**/*.js',
+    '__init__.py',
+  ];
+  for (const text of kept) expect(first(text, platform).shown).toEqual({ text, spans: [] });
+  expect(marked(first('*so 2*3 is 6*', platform), 'italic')).toEqual(['so 2*3 is 6']);
+});
+
+test('a style whose loss changes the reading is warned of', () => {
+  for (const text of ['~~10~~8', 'x**y**z']) {
+    expect(codes(text, 'whatsapp')).toContain('style-dropped');
+    expect(codes(text, 'discord')).toEqual([]);
+  }
+  expect(codes('~~10~~ 8, **a*b**', 'whatsapp')).not.toContain('style-dropped');
+});
+
+test.each(PLATFORMS)(
+  'on %s a label that names another site is warned of, even with the address written out',
+  (platform) => {
+    for (const label of ['example.com', 'https://example.com'])
+      expect(codes(`[${label}](https://example.net)`, platform)).toContain('link-label');
+  },
+);
+
+test('cells beyond the header and definitions that nothing uses are still there to read', () => {
+  expect(first('> | a |\n> |---|\n> | b | *c* \\| d |', 'email').markup).toContain('<em>c</em> | d</td>');
+  expect(first('[a]\n\n[a]: https://a.example\n[b]: https://b.example', 'email').text).toBe(
+    'a (https://a.example)\n\n[b]: https://b.example',
+  );
 });
 
 test('long code, lists and tables are not mistaken for slow Markdown', () => {
