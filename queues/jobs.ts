@@ -1,6 +1,6 @@
 // A BullMQ job is only a wake-up. It names work that the store says is pending and carries no text, so a job that is
-// lost, stalled, doubled or retried from a dashboard can publish nothing by itself. A process that wakes a lane of its
-// own bot skips the job and starts at once.
+// lost, stalled, doubled or retried from a dashboard can publish nothing by itself. A process that wakes a lane or the
+// cards of its own bot skips the job and starts at once.
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Queue } from 'bullmq';
 import type { Redis, RedisOptions } from 'ioredis';
@@ -101,9 +101,10 @@ export function openJobs(redis: Redis, options: RedisOptions, prefix: string, wi
   return {
     queue,
     wake(markers) {
-      for (const marker of markers) {
+      for (const marker of new Set(markers)) {
         const { kind, bot } = workOf(marker);
-        if (kind !== 'lane' || !startHere.get(QUEUES.publish(bot))?.(marker)) add(marker);
+        const mayStartHere = kind === 'lane' || kind === 'cards';
+        if (!mayStartHere || !startHere.get(KINDS[kind].queue(bot))?.(marker)) add(marker);
       }
     },
     async consume<Data>(name: string, concurrency: number, handler: Handler<Data>, onError: (error: Error) => void) {

@@ -14,9 +14,12 @@ export function toCardItem(stored: StoredItem): CardItem {
 }
 
 export async function readCardItems(store: Store, ids: string[]): Promise<(CardItem | undefined)[]> {
-  const items = (await readItems(store, ids)).map((stored) => stored && toCardItem(stored));
+  return (await readItems(store, ids)).map((stored) => stored && toCardItem(stored));
+}
+
+/** Adds what is needed only to show the items: their chats' titles. */
+export async function addLabels(store: Store, items: (Item | undefined)[]): Promise<void> {
   await addTitles(store, items);
-  return items;
 }
 
 export async function readCardItem(store: Store, id: string): Promise<CardItem | undefined> {

@@ -20,13 +20,25 @@ export type HeldLane = CardLane & { holder: string };
 export interface CardTask {
   /** A subject's id, or `summary:<pool>`. */
   id: string;
+  /** The pool in which the subject has a place, and so may have a card. */
+  placeIn?: string;
   /** Other changed items are waiting, and any of them may need a new card. */
   othersFresh: boolean;
   /** How many of the bot's lanes have work, and so share its rate limit. */
   busyLanes: number;
 }
 
-/** Rank 0 has a card, and the rest get theirs from the lowest rank up. Empty for an item that is in no pool. */
+/** A task, which comes with the lane's lease; or how long to wait for one; or neither, when the lane is empty. */
+export type NextTask = CardTask | { waitMs?: number };
+
+export interface TaskTerms {
+  isApprover: boolean;
+  leaseMs: number;
+  /** Postponed work that is due goes before the changed items. */
+  laterFirst: boolean;
+}
+
+/** Rank 0 has a place at once, and the rest get theirs from the lowest rank up. Empty for a subject that is in no pool. */
 export type Membership = { pool: string; rank: number } | { pool?: undefined };
 
 export interface TaskResult {
@@ -42,6 +54,8 @@ export interface TaskResult {
 /** A summary waits this long after a change, so that a burst costs one edit. */
 export const summaryDelayMs = ({ reconcileMs }: Windows) => 2 * reconcileMs;
 
+const poolLimits = ({ windows }: Store) => ({ cardsPerPool: CARDS_PER_POOL, summaryDelayMs: summaryDelayMs(windows) });
+
 const CHANGES_PER_BATCH = 100;
 
 /** The oldest of the bot's changed items that are in no lane yet. `score` tells one change of an item from the next. */
@@ -49,36 +63,41 @@ export async function readChanges(store: Store, bot: string) {
   const flat = await store.read((redis) =>
     redis.zrange(store.key(`cards-owed:${bot}`), 0, String(CHANGES_PER_BATCH - 1), 'WITHSCORES'),
   );
-  const changed = flat.flatMap((id, index) => (index % 2 === 0 ? { id, score: flat[index + 1] } : []));
+  const changed = flat.flatMap((id, index) => (index % 2 === 0 ? { id, score: flat[index + 1] ?? '' } : []));
   return { changed, more: changed.length === CHANGES_PER_BATCH };
+}
+
+export interface SubjectChange {
+  subject: string;
+  personality: string;
+  /** Of each of its changed items, by id. */
+  scores: Record<string, string>;
+  /** Absent if the lane must work it out. */
+  membership: Membership | undefined;
 }
 
 /** `audiences` holds the users for each personality. Returns the users whose lanes have work. */
 export async function dispatch(
   store: Store,
   bot: string,
-  changes: { id: string; subject: string; personality: string }[],
+  changes: SubjectChange[],
   users: { audiences: Record<string, string[]>; configured: string[] },
 ): Promise<string[]> {
-  return (await store.run<{ users?: string[] }>('cards/dispatch', { bot, changes, ...users })).users ?? [];
+  const args = { bot, changes, ...users, ...poolLimits(store) };
+  return (await store.run<{ users?: string[] }>('cards/dispatch', args)).users ?? [];
 }
 
-/** A task comes with the lane's lease, which `finishTask` releases. With no `waitMs` either, the lane is empty. */
-export function nextTask(
-  store: Store,
-  lane: HeldLane,
-  terms: { isApprover: boolean; leaseMs: number; laterFirst: boolean },
-): Promise<CardTask | { waitMs?: number }> {
-  return store.run('cards/next', { ...lane, ...terms });
+export function takeTask(store: Store, lane: HeldLane, next: TaskTerms): Promise<NextTask> {
+  return store.run('cards/next', { ...lane, next });
 }
 
 export async function extendLease(store: Store, { bot, user, holder }: HeldLane, ms: number): Promise<void> {
   await takeLease(store, { name: `cards:${bot}:${user}`, holder }, ms);
 }
 
-export async function finishTask(store: Store, lane: HeldLane, id: string, result: TaskResult): Promise<void> {
-  const limits = { cardsPerPool: CARDS_PER_POOL, summaryDelayMs: summaryDelayMs(store.windows) };
-  await store.run('cards/done', { ...lane, id, ...result, ...limits });
+/** Releases the lane's lease. Given `next`, the same script takes the next task. */
+export function finishTask(store: Store, lane: HeldLane, id: string, result: TaskResult, next?: TaskTerms) {
+  return store.run<NextTask>('cards/done', { ...lane, id, ...result, ...poolLimits(store), next });
 }
 
 export async function readPool(store: Store, { bot, user }: CardLane, pool: string) {
@@ -86,7 +105,7 @@ export async function readPool(store: Store, { bot, user }: CardLane, pool: stri
   const [withCard, countWithout] = await store.read((redis) =>
     Promise.all([redis.zrangebyscore(key, 0, 0), redis.zcount(key, '(0', '+inf')]),
   );
-  return { withCard, countWithout, isFull: withCard.length >= CARDS_PER_POOL };
+  return { withCard, countWithout };
 }
 
 /** The bot becomes the item's card bot if it has none, or still has the one that it `replaces`. */

@@ -1,4 +1,4 @@
-import { describe, expect, test } from 'vitest';
+import { describe, expect, test, vi } from 'vitest';
 import { HOUR } from '../../shared/limits.ts';
 import { bot, CHAT, eventually, GATED, UNGATED } from '../support/world.ts';
 import { APPROVE, cardsSettled, PLATFORMS, REJECT, startChats } from './chats.ts';
@@ -93,12 +93,27 @@ test("1,000 drafts cost eleven messages, and another personality's card passes t
   });
   await Promise.all(Array.from({ length: 20 }, (_, batch) => flood(chat, 50, 50 * batch)));
   await draftAsOther('urgent');
+  const scripts = vi.spyOn(world.store, 'run');
   await world.start(['cards']);
   await eventually(() => expect(chat.text(summaries(chat)[0])).toMatch(/^writer has 990 more/), 40_000);
   await cardsSettled(world);
   expect(chat.cards()).toHaveLength(12);
   expect(drafts(chat).indexOf('urgent')).toBeLessThanOrEqual(2);
+  // Only a draft that gets a card takes a turn in the lane.
+  expect(scripts.mock.calls.filter(([name]) => name === 'cards/done').length).toBeLessThan(50);
 }, 60_000);
+
+test('the host that stores a draft sends its card with no job, and another host is woken by one', async () => {
+  const { world, chat } = await startChats('telegram', CARDS_ONLY);
+  const queue = await world.store.jobs.queue('cards-tg');
+  const jobs = vi.spyOn(queue, 'add');
+  await flood(chat, 2);
+  await chat.card(2);
+  expect(jobs).not.toHaveBeenCalled();
+  const other = await world.addHost({ roles: [] });
+  await other.agent.propose({ to: `telegram:${CHAT}`, body: 'from elsewhere' });
+  expect(chat.draftOn(await chat.card(3))).toBe('from elsewhere');
+});
 
 test('a failed and an unconfirmed post get their cards while drafts wait behind a summary', async () => {
   const { world, chat } = await startChats('telegram');

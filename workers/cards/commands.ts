@@ -1,6 +1,6 @@
 // What the card bot answers to pending, pause, resume and help. Each acts with the sender's own rights.
 import { apiFor } from '../../queues/api.ts';
-import { readCardItem, readCardItems } from '../../queues/cards/items.ts';
+import { addLabels, readCardItem, readCardItems } from '../../queues/cards/items.ts';
 import { countItems } from '../../queues/listing.ts';
 import { readPauses } from '../../queues/pauses.ts';
 import { clip, describeScope, destinationOf, destinationsLabel, plural, votesLine } from '../../shared/describe.ts';
@@ -62,7 +62,7 @@ async function pending(context: CardContext, principal: Principal): Promise<stri
   if (count === 0) return ['Nothing waits for a decision.'];
   const ids = listed.items.map(({ id }) => id);
   const items = (await readCardItems(context.store, ids)).filter((item) => item !== undefined);
-  const reader = await readerOf(context, items);
+  const [reader] = await Promise.all([readerOf(context, items), addLabels(store, items)]);
   const subjects = [...new Set(items.map(subjectOf))].slice(0, MAX_LISTED);
   const entries = subjects.map((subject) => items.filter((item) => subjectOf(item) === subject));
   const lines = entries.map((members) => {

@@ -15,6 +15,9 @@ import { carriesCards, isCardBot } from './routing.ts';
 
 type Listeners = Map<string, Listener>;
 
+/** Those that come together share one pass. Any beyond this many become a job. */
+const WAKE_UPS_AT_ONCE = 1024;
+
 async function sendCardsFor(context: RosterContext, bot: CardBot, listeners: Listeners): Promise<Running> {
   const { store } = context;
   const log = context.log.child({ bot: bot.key });
@@ -31,7 +34,7 @@ async function sendCardsFor(context: RosterContext, bot: CardBot, listeners: Lis
   }
 
   const reportError = troubleReporter(log, 'cards were interrupted');
-  const consumer = await store.jobs.consume(QUEUES.cards(bot.key), 1, wake, reportError);
+  const consumer = await store.jobs.consume(QUEUES.cards(bot.key), WAKE_UPS_AT_ONCE, wake, reportError);
   await wake().catch(reportError);
   return {
     async stop() {

@@ -1,9 +1,16 @@
 // One approver's chat: one call at a time across the fleet, paced, with new cards and edits taking turns.
 import { randomUUID } from 'node:crypto';
-import { type CardTask, finishTask, nextTask, type TaskResult } from '../../queues/cards/lanes.ts';
+import {
+  type CardTask,
+  finishTask,
+  type NextTask,
+  type TaskResult,
+  type TaskTerms,
+  takeTask,
+} from '../../queues/cards/lanes.ts';
 import { backOffMs } from '../../shared/back-off.ts';
 import { FACTS } from '../../shared/platforms/facts.ts';
-import { isApprover } from '../../shared/roster.ts';
+import { isApprover, type Roster } from '../../shared/roster.ts';
 import { type Running, troubleReporter, type WorkerContext } from '../role.ts';
 import { leaseMsFor, makeCall } from './calls.ts';
 import { type CardFailure, cardCallMs } from './messenger.ts';
@@ -17,7 +24,7 @@ export interface Lane extends Running {
 }
 
 export function openLane(context: LaneContext & WorkerContext): Lane {
-  const { store, config, bot, messenger, host, log } = context;
+  const { store, config, roster, bot, messenger, host, log } = context;
   const { user } = context.lane;
   const lane = { ...context.lane, holder: randomUUID() };
   const leaseMs = leaseMsFor(cardCallMs(store.windows));
@@ -98,7 +105,9 @@ export function openLane(context: LaneContext & WorkerContext): Lane {
   async function perform(task: CardTask): Promise<TaskResult> {
     const { id } = task;
     try {
-      const plan = await (id.startsWith(SUMMARY) ? planSummary(context, id) : planSubject(context, id, unfit.has(id)));
+      const plan = await (id.startsWith(SUMMARY)
+        ? planSummary(context, id)
+        : planSubject(context, task, unfit.has(id)));
       return { ...(await carryOut(plan, task)), membership: plan.membership };
     } catch (error) {
       reportError(error);
@@ -106,17 +115,22 @@ export function openLane(context: LaneContext & WorkerContext): Lane {
     }
   }
 
+  async function nextTerms(): Promise<TaskTerms> {
+    woken = false;
+    // Each plan reads the people afresh. Only a "no", which sets the lane aside, must be confirmed here.
+    const lists = (people: Roster) => isApprover(config.current(), people, bot.platform, user);
+    const isListed = lists(roster.current()) || lists(await roster.read());
+    return { isApprover: isListed, leaseMs, laterFirst: lastCall === 'send' };
+  }
+
   /** Returns how long to wait, unless the lane is empty. */
   async function drain(): Promise<number | undefined> {
-    while (!stopped) {
-      woken = false;
-      const mayDecide = isApprover(config.current(), await context.roster.read(), bot.platform, user);
-      const terms = { isApprover: mayDecide, leaseMs, laterFirst: lastCall === 'send' };
-      const task = await nextTask(store, lane, terms);
-      if ('id' in task) await finishTask(store, lane, task.id, await perform(task));
-      else if (task.waitMs !== undefined) return task.waitMs;
-      else break;
+    let next: NextTask = stopped ? {} : await takeTask(store, lane, await nextTerms());
+    while ('id' in next) {
+      const result = await perform(next);
+      next = await finishTask(store, lane, next.id, result, stopped ? undefined : await nextTerms());
     }
+    if (next.waitMs !== undefined) return next.waitMs;
     failures.clear();
     unfit.clear();
     if (!gaveUp) host.notice(topic);

@@ -1,7 +1,7 @@
 // Compares the cards that one approver has for a subject with its items as they are now.
 import type { CardItem } from '../../queues/cards/items.ts';
-import { type Membership, readPool } from '../../queues/cards/lanes.ts';
-import { readCards, readPreamble, type UnsentCard } from '../../queues/cards/records.ts';
+import type { CardTask } from '../../queues/cards/lanes.ts';
+import { countUnanswered, readCards, readPreamble, type UnsentCard } from '../../queues/cards/records.ts';
 import { recordTold } from '../../queues/ledger.ts';
 import { composeCard, wholeCard } from './card.ts';
 import {
@@ -11,7 +11,7 @@ import {
   isInLane,
   type LaneContext,
   MAX_UNANSWERED,
-  mayDecideOn,
+  mayDecideFor,
   type Plan,
   poolOf,
   sendCall,
@@ -19,25 +19,16 @@ import {
 import { cutsFor, preambleOf } from './preamble.ts';
 import { readContent } from './read-content.ts';
 import { dueCards, hasCard } from './rounds.ts';
-import { cardOf, isSeveral, readSubject, type Several, subjectOf } from './subject.ts';
+import { cardOf, isSeveral, readSubject } from './subject.ts';
 import { imagesOf } from './wording.ts';
-
-/** A subject that has had a card gets its next one even in a full pool: only a person's decision can bring it back. */
-async function membershipOf(context: LaneContext, items: Several<CardItem>, hadCard: boolean): Promise<Membership> {
-  const pool = poolOf(context, items);
-  if (!pool) return {};
-  if (hadCard) return { pool, rank: 0 };
-  const { isFull, withCard } = await readPool(context.store, context.lane, pool);
-  return { pool, rank: isFull && !withCard.includes(subjectOf(items[0])) ? items[0].createdAt : 0 };
-}
 
 /** The next message of a new card: one of its preamble, and when all of those have arrived, the one with the buttons. */
 async function nextMessage(context: LaneContext, items: CardItem[], record: UnsentCard): Promise<Call[]> {
   const { store, config, messenger } = context;
-  const content = await readContent(context, items, record);
+  const [content, sends] = await Promise.all([readContent(context, items, record), countUnanswered(store, record)]);
   if (!content) return [];
   const sendCard = (cuts?: number[]) =>
-    sendCall(store, composeCard({ ...content, cuts }, messenger, config.current()), { ...record, cuts });
+    sendCall(composeCard({ ...content, cuts }, messenger, config.current()), { ...record, cuts }, sends);
 
   const whole = wholeCard(content, messenger, config.current());
   const cuts = !record.unfit && imagesOf(content).every(messenger.canShow) && cutsFor(whole, messenger);
@@ -53,19 +44,21 @@ async function nextMessage(context: LaneContext, items: CardItem[], record: Unse
 }
 
 /** A new card comes before the edits. With `unfit`, each card is drawn without its draft. */
-export async function planSubject(context: LaneContext, id: string, unfit: boolean): Promise<Plan> {
-  const { store, config, bot, lane, messenger } = context;
-  const [items, allCards] = await Promise.all([readSubject(store, id), readCards(store, id)]);
-  if (!isSeveral(items) || !mayDecideOn(context, items[0])) return { calls: [], membership: {} };
+export async function planSubject(context: LaneContext, { id, placeIn }: CardTask, unfit: boolean): Promise<Plan> {
+  const { store, config, roster, bot, lane, messenger } = context;
+  const [items, allCards] = await Promise.all([readSubject(store, id), readCards(store, id), roster.read()]);
+  if (!isSeveral(items) || !mayDecideFor(context, items[0].personalityId)) return { calls: [], membership: {} };
   const cards = allCards.filter((card) => isInLane(lane, card));
-  const membership = await membershipOf(context, items, cards.length > 0);
+  const pool = poolOf(context, items);
+  // A subject that has had a card gets its next one even in a full pool: only a person's decision can bring it back.
+  const hasRoom = !pool || cards.length > 0 || placeIn === pool;
+  const membership = pool ? { pool, rank: hasRoom ? 0 : items[0].createdAt } : {};
   // Once its card has arrived, the wait before an item's resend starts. The store reports that as a change.
   const untold = items.filter(({ resendsOnceTold }) => resendsOnceTold);
   for (const item of untold) if (hasCard(item, cards)) await recordTold(store, item);
   const senderOf = async () => (items.some(({ botKey }) => botKey === bot.key) ? context.handle() : undefined);
   const calls: Call[] = [];
 
-  const hasRoom = !membership.pool || membership.rank === 0;
   const carried = items.filter((item) => hasRoom && isCarriedBy(context, item));
   for (const members of dueCards(carried, cards)) {
     calls.push(

@@ -1,15 +1,14 @@
 // The one card that stands for a pool's subjects that have no card of their own yet.
 
 import { markCardsPending, readPool, summaryDelayMs } from '../../queues/cards/lanes.ts';
-import { deleteCard, readCards, setUnanswered } from '../../queues/cards/records.ts';
+import { countUnanswered, deleteCard, readCards, setUnanswered } from '../../queues/cards/records.ts';
 import type { Config } from '../../shared/config/config.ts';
 import { plural } from '../../shared/describe.ts';
 import { HOUR } from '../../shared/limits.ts';
 import type { Item } from '../../shared/model/item.ts';
-import { isApprover } from '../../shared/roster.ts';
 import { rejectAllButton } from './buttons.ts';
 import { type Card, textCard } from './card.ts';
-import { editCall, isInLane, type LaneContext, type Plan, poolOf, sendCall } from './plan.ts';
+import { editCall, isInLane, type LaneContext, mayDecideFor, type Plan, poolOf, sendCall } from './plan.ts';
 import { readSubject } from './subject.ts';
 
 /** The start of a summary's id, which no item's id can have. The pool's name follows. */
@@ -32,15 +31,16 @@ function summaryCard(example: Item, count: number, { webUrl }: Config): Card {
 }
 
 export async function planSummary(context: LaneContext, id: string): Promise<Plan> {
-  const { store, config, roster, bot, lane } = context;
+  const { store, config, roster, lane } = context;
   const pool = id.slice(SUMMARY.length);
   const personality = pool.slice(pool.indexOf(':') + 1);
-  if (!isApprover(config.current(), roster.current(), bot.platform, lane.user, personality)) return { calls: [] };
   const [{ withCard, countWithout: count }, allCards, now] = await Promise.all([
     readPool(store, lane, pool),
     readCards(store, id),
     store.now(),
+    roster.read(),
   ]);
+  if (!mayDecideFor(context, personality)) return { calls: [] };
   const subjects = await Promise.all(withCard.map((subject) => readSubject(store, subject)));
   const example = subjects.flat().find((item) => poolOf(context, [item]) === pool);
   // The lane misses a change while its approver is off the list, and the item would then keep its place for ever.
@@ -64,7 +64,7 @@ export async function planSummary(context: LaneContext, id: string): Promise<Pla
   const shown = latest?.summary;
   const needsNew = !shown || (count > shown.count && now - shown.sentAt > RESEND_AFTER_MS);
   const calls = [
-    ...(needsNew ? await sendCall(store, card, unsent) : []),
+    ...(needsNew ? sendCall(card, unsent, await countUnanswered(store, unsent)) : []),
     ...(latest && shown ? editCall(card, { ...latest, summary: { ...shown, count } }) : []),
     ...closeAll(older, 'A newer summary replaces this one.'),
   ];

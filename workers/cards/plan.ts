@@ -3,8 +3,7 @@
 import type { RosterSource } from '../../queues/access/roster.ts';
 import type { CardItem } from '../../queues/cards/items.ts';
 import type { CardLane, Membership } from '../../queues/cards/lanes.ts';
-import { type CardRecord, countUnanswered, type Preamble, type UnsentCard } from '../../queues/cards/records.ts';
-import type { Store } from '../../queues/store.ts';
+import type { CardRecord, Preamble, UnsentCard } from '../../queues/cards/records.ts';
 import { sha256 } from '../../shared/content-hash.ts';
 import { isApprover } from '../../shared/roster.ts';
 import type { Card } from './card.ts';
@@ -45,8 +44,7 @@ export interface Plan {
 const digestOf = (card: Card) => sha256(JSON.stringify(card)).slice(0, 16);
 
 /** No call, if the card has been given up. */
-export async function sendCall(store: Store, card: Card, record: UnsentCard): Promise<Call[]> {
-  const unanswered = await countUnanswered(store, record);
+export function sendCall(card: Card, record: UnsentCard, unanswered: number): Call[] {
   if (unanswered >= MAX_UNANSWERED.send) return [];
   return [{ kind: 'send', card, record: { ...record, shown: digestOf(card) }, unanswered }];
 }
@@ -61,21 +59,20 @@ export function isInLane({ bot, user }: CardLane, card: CardRecord): boolean {
   return card.bot === bot && card.user === user;
 }
 
-export function mayDecideOn({ config, roster, bot, lane }: LaneContext, item: CardItem): boolean {
-  return isApprover(config.current(), roster.current(), bot.platform, lane.user, item.personalityId);
+export function mayDecideFor({ config, roster, bot, lane }: LaneContext, personality: string): boolean {
+  return isApprover(config.current(), roster.current(), bot.platform, lane.user, personality);
 }
 
-/** Whether the item's next card belongs in this lane. */
-export function isCarriedBy(context: LaneContext, item: CardItem): boolean {
-  const { config, roster, bot } = context;
-  return mayDecideOn(context, item) && currentCardBot(config.current(), roster.current(), item) === bot.key;
+/** Whether this bot is to send the item's next card. */
+export function isCarriedBy({ config, roster, bot }: SenderContext, item: CardItem): boolean {
+  return currentCardBot(config.current(), roster.current(), item) === bot.key;
 }
 
 /**
  * The pool whose limit on cards a subject counts against. Each state has its own, so that a failure never waits behind
  * drafts. A held draft is in none, so that holding one makes room for the next.
  */
-export function poolOf(context: LaneContext, items: CardItem[]): string | undefined {
+export function poolOf(context: SenderContext, items: CardItem[]): string | undefined {
   const item = items.find((one) => needsPerson(one) && !one.hold && isCarriedBy(context, one));
   return item && `${item.state}:${item.personalityId}`;
 }

@@ -1,6 +1,6 @@
 // Reads everything that a card shows. Sending, editing and checking a tap all start from this.
 import { readPerson } from '../../queues/access/identity.ts';
-import { type CardItem, readCardRevision } from '../../queues/cards/items.ts';
+import { addLabels, type CardItem, readCardRevision } from '../../queues/cards/items.ts';
 import { membersOf, readLeftOut, readUsernames, type UnsentCard } from '../../queues/cards/records.ts';
 import { zoneOf } from '../../shared/config/config.ts';
 import type { CardContent } from './content.ts';
@@ -38,6 +38,7 @@ export async function readContent(
     readerOf(context, items),
     shown.length > 1 ? readLeftOut(store, card.id, `${bot.platform}:${card.user}`) : ([] as string[]),
     Promise.all(shown.map(async (member) => ({ ...member, stored: await readCardRevision(store, member) }))),
+    addLabels(store, items),
   ]);
   const members = revised.map((member) => ({
     ...member,

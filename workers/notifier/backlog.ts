@@ -1,4 +1,4 @@
-import { readCardItems } from '../../queues/cards/items.ts';
+import { addLabels, readCardItems } from '../../queues/cards/items.ts';
 import { type NoticeCursor, readRowsAfter } from '../../queues/notices.ts';
 import type { AuditRow } from '../../shared/audit/row.ts';
 import { LIMITS } from '../../shared/limits.ts';
@@ -81,7 +81,9 @@ export class Backlog {
     if (entries.length === 0) return [];
     const roster = await this.outbox.roster.read();
     const ids = entries.flatMap(({ row }) => row.itemId ?? []);
-    const items = new Map((await readCardItems(this.outbox.store, ids)).map((item) => [item?.id, item]));
+    const found = await readCardItems(this.outbox.store, ids);
+    await addLabels(this.outbox.store, found);
+    const items = new Map(found.map((item) => [item?.id, item]));
     const notices = entries.flatMap(({ topic, row }): Notice[] => {
       if (topic === 'pause') return [{ topic, row }];
       const item = items.get(row.itemId);
