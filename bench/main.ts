@@ -2,6 +2,7 @@
 import { cpus } from 'node:os';
 import { agents } from './agents.ts';
 import { cards } from './cards.ts';
+import { features } from './features.ts';
 import { files } from './files.ts';
 import { formatting } from './formatting.ts';
 import { latency } from './latency.ts';
@@ -29,6 +30,7 @@ const SECTIONS: Record<string, Section> = {
   memory,
   startUp,
   sizes,
+  features,
   files,
   people,
   scale,

@@ -23,11 +23,14 @@ export async function timed(work: () => unknown): Promise<number> {
 }
 
 /** Samples each contender in turn, so that a noisy moment falls on all of them. The first fifth only warms them up. */
-export async function inTurn<Name extends string>(rounds: number, contenders: Record<Name, () => Promise<number>>) {
-  const entries = (Object.entries(contenders) as [Name, () => Promise<number>][]).map(([name, sample]) => ({
+export async function inTurn<Name extends string, Sample = number>(
+  rounds: number,
+  contenders: Record<Name, () => Promise<Sample>>,
+) {
+  const entries = (Object.entries(contenders) as [Name, () => Promise<Sample>][]).map(([name, sample]) => ({
     name,
     sample,
-    samples: [] as number[],
+    samples: [] as Sample[],
   }));
   for (let round = -Math.ceil(rounds / 5); round < rounds; round++) {
     for (const { sample, samples } of entries) {
@@ -35,7 +38,7 @@ export async function inTurn<Name extends string>(rounds: number, contenders: Re
       if (round >= 0) samples.push(value);
     }
   }
-  return Object.fromEntries(entries.map(({ name, samples }) => [name, samples])) as Record<Name, number[]>;
+  return Object.fromEntries(entries.map(({ name, samples }) => [name, samples])) as Record<Name, Sample[]>;
 }
 
 /** Runs `work` for 0 to count - 1, so many at once. */

@@ -9,7 +9,7 @@ export function plainHttp(base: string, key?: string) {
     new Promise<Answer>((resolve, reject) => {
       request(base + path, { agent, headers, method: body ? 'POST' : 'GET' }, async (response) => {
         const answer = await text(response);
-        if (response.statusCode === 200) resolve(JSON.parse(answer));
+        if (response.statusCode === 200) resolve(answer === 'ok' ? answer : JSON.parse(answer));
         else reject(new Error(`${path} answered ${response.statusCode}: ${answer}`));
       })
         .on('error', reject)

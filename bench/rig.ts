@@ -26,6 +26,11 @@ export const ETHOS = packagePath('dist', 'ethos.cjs');
 
 export type Settings = Record<string, string | number | boolean>;
 export type Rig = Awaited<ReturnType<typeof setUp>>;
+export interface RigOptions {
+  embedded?: boolean;
+  /** The gateway also takes mail. */
+  smtp?: boolean;
+}
 type CleanUps = (() => unknown)[];
 
 export function botSettings(at: string, fields: Settings): Settings {
@@ -57,7 +62,7 @@ async function stop(child: ChildProcess): Promise<void> {
   if (child.kill('SIGTERM')) await once(child, 'exit');
 }
 
-async function setUp(settings: Settings, embedded: boolean, cleanUps: CleanUps) {
+async function setUp(settings: Settings, { embedded, smtp }: RigOptions, cleanUps: CleanUps) {
   const stateDir = mkdtempSync(join(tmpdir(), 'ethos-bench-'));
   cleanUps.push(() => rmSync(stateDir, { recursive: true, force: true }));
   writeStateDir(stateDir, settings);
@@ -75,8 +80,10 @@ async function setUp(settings: Settings, embedded: boolean, cleanUps: CleanUps) 
     });
     cleanUps.push(() => stop(child));
     while (child.exitCode === null) {
-      const url = /listening on (http:\/\/[\d.:]+)/.exec(readFileSync(log, 'utf8'))?.[1];
-      if (url) return { url, pid: child.pid as number };
+      const logged = readFileSync(log, 'utf8');
+      const url = /listening on (http:\/\/[\d.:]+)/.exec(logged)?.[1];
+      const smtpPort = Number(/taking mail on [\d.]+:(\d+)/.exec(logged)?.[1]);
+      if (url && (smtpPort || !args.includes('--smtp-port'))) return { url, smtpPort, pid: child.pid as number };
       await sleep(20);
     }
     throw new Error(`The ${name} exited with ${child.exitCode}.`);
@@ -90,7 +97,8 @@ async function setUp(settings: Settings, embedded: boolean, cleanUps: CleanUps) 
     admin: (await operator.createKey({ name: 'admin', role: 'admin' })).key,
     approver: (await operator.createKey({ name: 'approver', role: 'approver' })).key,
   };
-  const { url, pid: gatewayPid } = await serve('gateway', [ETHOS, 'gateway', 'start', '--port', '0']);
+  const ports = ['--port', '0', ...(smtp ? ['--smtp-port', '0'] : [])];
+  const { url, smtpPort, pid: gatewayPid } = await serve('gateway', [ETHOS, 'gateway', 'start', ...ports]);
   const [agent, approver] = [plainHttp(`${url}/api/v1`, keys.agent), plainHttp(`${url}/api/v1`, keys.approver)];
   const propose = async (draft: object) => (await agent<{ item: { id: string } }>('/messages', draft)).item.id;
   const approve = (id: string) => approver(`/approvals/${id}/decide`, { decision: 'approve', revision: 1 });
@@ -99,6 +107,7 @@ async function setUp(settings: Settings, embedded: boolean, cleanUps: CleanUps) 
     atEnd: (cleanUp: () => unknown) => void cleanUps.push(cleanUp),
     env,
     url,
+    smtpPort,
     gatewayPid,
     keys,
     outbox,
@@ -123,23 +132,23 @@ async function setUp(settings: Settings, embedded: boolean, cleanUps: CleanUps) 
 export async function withRig<Result>(
   settings: Settings,
   use: (rig: Rig) => Promise<Result>,
-  { embedded = false } = {},
+  options: RigOptions = {},
 ): Promise<Result> {
   const cleanUps: CleanUps = [];
   try {
-    return await use(await setUp(settings, embedded, cleanUps));
+    return await use(await setUp(settings, options, cleanUps));
   } finally {
     for (const cleanUp of cleanUps.reverse()) await cleanUp();
   }
 }
 
 export async function withTelegram<Result>(
-  { latencyMs = 0, settings = {}, embedded = false }: { latencyMs?: number; settings?: Settings; embedded?: boolean },
+  { latencyMs = 0, settings = {}, ...options }: RigOptions & { latencyMs?: number; settings?: Settings },
   use: (rig: Rig, telegram: Awaited<ReturnType<typeof startTelegram>>) => Promise<Result>,
 ): Promise<Result> {
   const telegram = await startTelegram({ rateLimits: false, latencyMs });
   try {
-    return await withRig({ ...telegramBot(telegram.url), ...settings }, (rig) => use(rig, telegram), { embedded });
+    return await withRig({ ...telegramBot(telegram.url), ...settings }, (rig) => use(rig, telegram), options);
   } finally {
     await telegram.close();
   }

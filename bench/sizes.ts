@@ -2,8 +2,8 @@ import { LIMITS } from '../shared/limits.ts';
 import { createClient } from '../surfaces/client/index.ts';
 import { WITH_CARDS } from './cards.ts';
 import { measureFirstScreen } from './first-screen.ts';
+import { mcpOnStdio, QUEUED } from './interfaces.ts';
 import { untilPosted } from './latency.ts';
-import { mcpOnStdio } from './mcp-clients.ts';
 import { inParallel, inTurn, median, post, type Row, type Section, timed } from './measure.ts';
 import { ETHOS, withTelegram } from './rig.ts';
 import { runNode } from './start-up.ts';
@@ -35,9 +35,7 @@ export const sizes: Section = async () => [
     return [
       await bySize('propose over HTTP', 100, (draft) => timed(() => rig.propose(draft))),
       await bySize('propose through the client', 100, (draft) => timed(() => client.propose(draft))),
-      await bySize('propose through MCP', 100, (draft) =>
-        timed(() => mcp('send_message', draft, 'Queued for approval')),
-      ),
+      await bySize('propose through MCP', 100, (draft) => timed(() => mcp('send_message', draft, QUEUED))),
       await bySize(
         'show over HTTP',
         100,
