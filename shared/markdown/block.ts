@@ -37,7 +37,7 @@ export interface Block {
   item?: ListItem | undefined;
   level?: number;
   language?: string | undefined;
-  /** The cells of a table, whose aligned text is in `runs`. */
+  /** The cells of a table, where the platform has tables. Its aligned text is in `runs`. */
   table?: { rows: Run[][][]; align: (string | null)[] };
 }
 

@@ -46,7 +46,9 @@ export function shownOf(blocks: Block[]): StyledText {
     const start = text.length;
     text += textOf(block.runs);
     const { kind, language } = block;
-    if (kind !== 'paragraph') spans.push({ style: kind, start, end: text.length, ...(language && { language }) });
+    const table = block.table && { ...block.table, rows: block.table.rows.map((row) => row.map(styledRuns)) };
+    if (kind !== 'paragraph')
+      spans.push({ style: kind, start, end: text.length, ...(language && { language }), ...(table && { table }) });
     inlineSpans(block.runs, start, spans);
     if (quote) quote.end = text.length;
   }

@@ -76,14 +76,17 @@ test("on a phone, one tap formats a draft that looks like Markdown, and a mail's
     },
     files: { 'messaging.json': '{"writer":["email:*@example.com"]}' },
   });
-  const item = await world.draft('## News\n\nIt is **out**.', {
-    platform: 'email',
-    target: 'customer@example.com',
-    subject: 'Teh news',
-    cc: ['sales@example.com'],
-    bcc: ['legal@example.com'],
-    inReplyTo: '<question@example.com>',
-  });
+  const item = await world.draft(
+    '## News\n\nIt is **out**.\n\n| Plan | Price |\n|---|--:|\n| [Pro](https://a.example/) | 9 |',
+    {
+      platform: 'email',
+      target: 'customer@example.com',
+      subject: 'Teh news',
+      cc: ['sales@example.com'],
+      bcc: ['legal@example.com'],
+      inReplyTo: '<question@example.com>',
+    },
+  );
   const page = await open('/', { ...PHONE, colorScheme: 'dark' });
   const card = cardOf(page, item);
   await shows(card, 'This looks like Markdown');
@@ -97,6 +100,7 @@ test("on a phone, one tap formats a draft that looks like Markdown, and a mail's
   await button(card, 'Apply formatting').tap();
   await shows(card.locator('ins'), 'Markdown');
   expect(await textsOf(card, 'blockquote b')).toEqual(['News', 'out']);
+  expect(await textsOf(card, 'blockquote :is(th, td)')).toEqual(['Plan', 'Price', 'Prohttps://a.example/', '9']);
   expect(await world.item(item)).toMatchObject({ state: 'awaiting_approval', revision: 2, format: 'markdown' });
 
   await button(card, 'Edit').tap();
