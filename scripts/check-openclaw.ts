@@ -72,6 +72,14 @@ function checksOf({ outbox, channel, model, openclaw, invoke, turn }: Awaited<Re
       for (const [text, bytes] of Object.entries({ 'a caption': 2, 'a path': 5, 'a file': 5 }))
         assert.deepEqual([(await drafts(text))[0]?.attachments?.[0]?.bytes, sentByOpenClaw(text)], [bytes, []], text);
     },
+    async "an address goes to OpenClaw's loader, which refuses one on this machine"() {
+      const answer = await invoke('message', send('an address', { media: `${channel.url}/bot1/chart` }));
+      assert.match(answer, /nothing was queued: OpenClaw could not load the media.*private/);
+      assert.deepEqual(
+        [await drafts('an address'), channel.requests.filter(({ method }) => method === 'chart')],
+        [[], []],
+      );
+    },
     async 'an exempt agent sends through OpenClaw'() {
       const answer = await invoke('message', send('exempt'), 'free');
       assert.equal(sentByOpenClaw('exempt').length, 1, answer);

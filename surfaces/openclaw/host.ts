@@ -58,8 +58,17 @@ export interface PluginService {
   stop(): Promise<void>;
 }
 
+export interface MediaLoader {
+  /** Refuses private and internal addresses, also after a redirect, and reads a path only under `localRoots`. */
+  loadWebMedia(
+    url: string,
+    options: { maxBytes: number; optimizeImages: boolean; localRoots: string[] },
+  ): Promise<{ buffer: Uint8Array; fileName?: string }>;
+}
+
 export interface PluginApi {
   runtime: {
+    media: MediaLoader;
     system: {
       enqueueSystemEvent(text: string, options: { sessionKey: string; contextKey: string }): boolean;
       requestHeartbeat(request: { source: string; intent: string; reason: string; sessionKey: string }): void;

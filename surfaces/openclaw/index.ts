@@ -13,7 +13,7 @@ const LAST = -1_000_000;
 
 function register(api: PluginApi): void {
   const config: PluginConfig = api.pluginConfig ?? {};
-  const settings = settingsOf(config);
+  const settings = settingsOf(config, api.runtime);
   const backstop = openBackstop(settings, (line) => api.logger.warn(line));
   const tools = toolHooks(settings, backstop);
 

@@ -1,7 +1,9 @@
 // The files in a call of OpenClaw's message tool, which has several names for each thing.
-import { OutboxError } from '../../shared/errors.ts';
+import { clip } from '../../shared/describe.ts';
+import { messageOf, OutboxError } from '../../shared/errors.ts';
 import { LIMITS } from '../../shared/limits.ts';
-import type { NamedFile } from '../client/attach.ts';
+import { attachAll, type NamedFile, type Uploader } from '../client/attach.ts';
+import type { MediaLoader } from './host.ts';
 
 type Fields = Record<string, unknown>;
 
@@ -26,4 +28,32 @@ export function filesOf(params: Fields): NamedFile[] {
   if (files.length <= LIMITS.attachments && listed.every(({ length }) => length > 0)) return files;
   const rule = `a message takes up to ${LIMITS.attachments} attachments, each with its "media"`;
   throw new OutboxError('INVALID_INPUT', `NOT sent, and nothing was queued: ${rule}.`);
+}
+
+/**
+ * OpenClaw's own loader fetches an address, in OpenClaw's process and under its rules, as it would have for the send.
+ * The outbox gets only the bytes, so what is approved cannot change afterwards.
+ */
+async function download(loader: MediaLoader, url: string) {
+  try {
+    return await loader.loadWebMedia(url, { maxBytes: LIMITS.fileBytes, optimizeImages: false, localRoots: [] });
+  } catch (error) {
+    const fault = `OpenClaw could not load the media (${clip(messageOf(error), 300)})`;
+    const fix = 'Correct the address, attach the file itself, or put the address in the text.';
+    throw new OutboxError('INVALID_INPUT', `NOT sent, and nothing was queued: ${fault}. ${fix}`);
+  }
+}
+
+export async function attachMedia(uploader: Uploader, loader: MediaLoader, files: NamedFile[]) {
+  const stored: NamedFile[] = [];
+  for (const file of files) {
+    if (!file.path || !/^https?:\/\//i.test(file.path)) {
+      stored.push(file);
+      continue;
+    }
+    const { buffer: content, fileName } = await download(loader, file.path);
+    const name = file.name ?? fileName ?? 'file';
+    stored.push({ id: (await uploader.api.upload({ name, personality: uploader.personality, content })).file.id });
+  }
+  return attachAll(uploader, stored);
 }

@@ -1,9 +1,11 @@
 import type { OutboxApi } from '../../shared/api/schemas.ts';
 import { SECOND } from '../../shared/limits.ts';
-import { attachAll, type NamedFile } from '../client/attach.ts';
+import type { NamedFile } from '../client/attach.ts';
 import { connectionOf } from '../client/connection.ts';
 import { httpApi } from '../client/http-api.ts';
 import { TOOL_WAIT_SECONDS } from '../client/wait-for.ts';
+import type { PluginApi } from './host.ts';
+import { attachMedia } from './media.ts';
 
 /** As openclaw.plugin.json declares it. OpenClaw checks it before it loads the plugin. */
 export interface PluginConfig {
@@ -37,7 +39,7 @@ const withRelated = (actions: string[]) =>
 
 export type Settings = ReturnType<typeof settingsOf>;
 
-export function settingsOf(config: PluginConfig) {
+export function settingsOf(config: PluginConfig, runtime: PluginApi['runtime']) {
   const exempt = new Set(config.exemptAgents?.map(folded));
   const personalities = new Map(Object.entries(config.personalities ?? {}).map(([agent, id]) => [folded(agent), id]));
   let api: OutboxApi | undefined;
@@ -60,6 +62,6 @@ export function settingsOf(config: PluginConfig) {
     personalityOf,
     outbox,
     attach: async (files: NamedFile[], agentId: string | undefined) =>
-      attachAll({ api: outbox(), personality: personalityOf(agentId), folders }, files),
+      attachMedia({ api: outbox(), personality: personalityOf(agentId), folders }, runtime.media, files),
   };
 }

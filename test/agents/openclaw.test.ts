@@ -11,6 +11,7 @@ import { deadUrl, idIn, serve, snippets, startAgentWorld } from './connect.ts';
 
 const documented = JSON.parse(snippets('existing-programs.md', 'OpenClaw')[0]).plugins;
 const TURN = { agentId: 'main', channelId: '4242', requester: { channel: 'telegram' } };
+const CHART_URL = 'https://example.com/sales.png';
 const scratch = mkdtempSync(join(tmpdir(), 'ethos-plugin-'));
 const read = (file) => JSON.parse(readFileSync(join(scratch, 'openclaw', file), 'utf8'));
 let plugin;
@@ -28,6 +29,13 @@ function load(settings) {
   plugin.register({
     registerService: (service) => services.push(service),
     runtime: {
+      media: {
+        async loadWebMedia(url, options) {
+          expect(options).toEqual({ maxBytes: 25 * 1024 * 1024, optimizeImages: false, localRoots: [] });
+          if (url !== CHART_URL) throw new Error('Blocked hostname or private/internal/special-use IP address');
+          return { buffer: png(7), fileName: 'sales.png' };
+        },
+      },
       system: {
         enqueueSystemEvent: (text, { sessionKey }) => told.push([sessionKey, text]),
         requestHeartbeat: ({ sessionKey }) => woken.push(sessionKey),
@@ -127,11 +135,17 @@ describe('the message tool', () => {
     expect(await held({ action: 'upload-file', message: '', buffer: 'aGk=', filename: 'a.txt' })).toMatchObject({
       attachments: [{ name: 'a.txt', bytes: 2 }],
     });
+    expect(await held({ mediaUrls: ['chart.png', CHART_URL] })).toMatchObject({
+      attachments: [{ name: 'chart.png' }, { name: 'sales.png', width: 7 }],
+    });
     expect(await held({ replyTo: 7, quoteText: 'When?' })).toMatchObject({ inReplyTo: '7', context: 'When?' });
-    const { cancelReason } = await sending({ replyToId: 8, metadata: { mediaUrls: [join(scratch, 'chart.png')] } });
+    const { cancelReason } = await sending({
+      replyToId: 8,
+      metadata: { mediaUrls: [join(scratch, 'chart.png'), CHART_URL] },
+    });
     expect(await world.item({ id: idIn(cancelReason) })).toMatchObject({
       inReplyTo: '8',
-      attachments: [{ name: 'chart.png' }],
+      attachments: [{ name: 'chart.png' }, { name: 'sales.png' }],
     });
   });
 
@@ -139,7 +153,8 @@ describe('the message tool', () => {
     const { world, send } = await loaded();
     const cases = [
       [{ media: 'a.png' }, 'not a readable file under ~/.openclaw/workspace'],
-      [{ media: `${world.url}/healthz` }, 'fetches no address'],
+      [{ media: `${world.url}/healthz` }, 'OpenClaw could not load the media (Blocked'],
+      [{ media: 'ftp://example.com/a.png' }, 'fetches no address'],
       [{ attachments: [{ name: 'a.png' }] }, 'each with its "media"'],
       [{ presentation: { blocks: [] } }, '"presentation"'],
       [{ message: 'See:\nMEDIA:a.png' }, 'MEDIA:'],
