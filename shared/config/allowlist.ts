@@ -9,7 +9,8 @@ export function isDomainEntry(entry: string): boolean {
 export function isAllowed(config: Config, personality: string, platform: string, chatId: string): boolean {
   const entries = config.allowlist.get(personality) ?? [];
   if (['*', `${platform}:*`, `${platform}:${chatId}`].some((entry) => entries.includes(entry))) return true;
+  if (platform !== 'email') return false;
   // The canonical form folds only ASCII case. Folding more would turn a look-alike, such as the Kelvin sign, into "k".
-  const domain = canonicalTarget(`${platform}:${chatId.replace(/^[^@]*/, '*')}`);
-  return entries.some((entry) => isDomainEntry(entry) && canonicalTarget(entry) === domain);
+  const [address, domain] = [chatId, chatId.replace(/^[^@]*/, '*')].map((chat) => canonicalTarget(`email:${chat}`));
+  return entries.some((entry) => canonicalTarget(entry) === (isDomainEntry(entry) ? domain : address));
 }

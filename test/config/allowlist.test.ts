@@ -15,6 +15,8 @@ test.each([
   ['slack:C1', 'slack', 'c1', false],
   ['slack:C1', 'slack', '*', false],
   ['slack:C*', 'slack', 'C1', false],
+  ['email:Ops@bank.example', 'email', 'OPS@Bank.example', true],
+  ['email:kim@bank.example', 'email', '\u212aim@bank.example', false],
   ['email:*@Bank.example', 'email', 'Ana@bank.EXAMPLE', true],
   ['email:*@bank.example', 'email', 'ana@eu.bank.example', false],
   ['email:*@bank.example', 'email', 'ana@mybank.example', false],
