@@ -79,11 +79,9 @@ async function renderText(source: Source, platform: Platform): Promise<Rendered>
 }
 
 function withFiles(source: Source, rendered: Rendered, platform: Platform): Rendered {
-  const { label, withFiles } = FACTS[platform];
   if (!source.attachments) return rendered;
-  if (!withFiles) throw new OutboxError('INVALID_INPUT', `${label} messages cannot carry files.`);
   const textParts = source.text === '' ? [] : partsOf({ source, ...rendered });
-  return { ...rendered, cuts: undefined, parts: withFiles(textParts, source.attachments) };
+  return { ...rendered, cuts: undefined, parts: FACTS[platform].withFiles(textParts, source.attachments) };
 }
 
 /** The messages that a source makes on a platform, and what its approver should be warned of. */

@@ -1,6 +1,8 @@
 // Which network proxy an outgoing request goes through. Every client asks here, so that they all agree with each
 // other and with `ethos doctor`. The variables mean what they mean to curl, except that loopback is never proxied by
 // default: a local outbox or model must keep working on a machine whose proxy is set for everything.
+import { withCertificateFix } from './certificate.ts';
+
 type Env = Record<string, string | undefined>;
 
 /** In NO_PROXY, turns off the exception for loopback. Chromium's bypass list spells it the same way. */
@@ -24,7 +26,8 @@ export class ProxyError extends Error {}
 /** `answer` is the proxy's status for CONNECT, or the code of the error that came instead. */
 export function tunnelError({ variable, origin }: NetworkProxy, answer: number | string = 'no answer'): ProxyError {
   const proxy = `the proxy ${origin} (${variable})`;
-  if (typeof answer === 'string') return new ProxyError(`could not connect through ${proxy}: ${answer}`);
+  if (typeof answer === 'string')
+    return new ProxyError(`could not connect through ${proxy}: ${withCertificateFix(answer)}`);
   const fix =
     answer === 407 ? `Check the user and password in ${variable}` : 'Allow the host there, or list it in NO_PROXY';
   return new ProxyError(`${proxy} refused the tunnel with HTTP ${answer}. ${fix}`);

@@ -13,10 +13,10 @@ export function quotaKeeper({ rateLimits = true }: StandInOptions): (quotas: Quo
   return (quotas) => {
     if (!rateLimits) return 0;
     const now = Date.now();
-    const rewakeMs = ({ key }: Quota) => Math.max(0, (fullAt.get(key) ?? 0) - now);
-    const waitMs = Math.max(...quotas.map((quota) => rewakeMs(quota) - (quota.burst - 1) * quota.everyMs));
+    const refillMs = ({ key }: Quota) => Math.max(0, (fullAt.get(key) ?? 0) - now);
+    const waitMs = Math.max(...quotas.map((quota) => refillMs(quota) - (quota.burst - 1) * quota.everyMs));
     if (waitMs > 0) return waitMs;
-    for (const quota of quotas) fullAt.set(quota.key, now + rewakeMs(quota) + quota.everyMs);
+    for (const quota of quotas) fullAt.set(quota.key, now + refillMs(quota) + quota.everyMs);
     return 0;
   };
 }

@@ -96,13 +96,13 @@ export interface Media {
   caption_entities?: unknown;
 }
 
-/** A photo or a document with its caption: the message's fields, and the file as readers get it. */
 export function captionContent(caption: unknown, captionEntities: unknown) {
   const { text, entities } = formattedText(String(caption ?? ''), captionEntities);
   if ([...text].length > 1024) throw new BadRequest('message caption is too long');
   return { text, fields: { caption: text || undefined, caption_entities: entities } };
 }
 
+/** A photo or a document with its caption: the message's fields, and the file as readers get it. */
 export function mediaContent(body: SeenRequest['body'], { type, media, caption, caption_entities }: Media) {
   const upload = typeof media === 'string' ? body[media.replace('attach://', '')] : media;
   if (!(upload instanceof Upload)) throw new BadRequest(`there is no ${type} in the request`);

@@ -12,7 +12,7 @@ import { parseMarkdown } from './parse.ts';
 import { splitBlocks } from './split.ts';
 import { shownOf } from './styled.ts';
 
-export type FormattedPart = Part & { shown: StyledText };
+type FormattedPart = Part & { shown: StyledText };
 
 const STYLE_DROPPED = {
   code: 'style-dropped',

@@ -12,14 +12,14 @@ export function threadProblem(label: string, { threadId }: Address): string | un
 }
 
 /** `"#general" is not a Slack channel id. <how to find one>`, unless the value is absent or fits. */
-export function misfit(value: string | undefined, shape: RegExp, what: string, fix: string): string | undefined {
+export function shapeProblem(value: string | undefined, shape: RegExp, what: string, fix: string): string | undefined {
   return value === undefined || shape.test(value) ? undefined : `${JSON.stringify(value)} is not ${what}. ${fix}`;
 }
 
 /** For a platform where a message's id is all that a reply needs. */
 export function parentById(shape: RegExp, what: string, fix: string): Replies['parentOf'] {
   return (messageId) => {
-    const problem = misfit(messageId, shape, `one of our items' ids, or ${what}`, fix);
+    const problem = shapeProblem(messageId, shape, `one of our items' ids, or ${what}`, fix);
     if (problem) throw new OutboxError('INVALID_INPUT', `inReplyTo: ${problem}`);
     return { messageId };
   };

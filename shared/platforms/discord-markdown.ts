@@ -2,6 +2,7 @@
 import { type Block, type Dialect, joinBlocks, prefixOf, quoteLines, textOf, WEB } from '../markdown/block.ts';
 import { headingAsBold, styledRuns, withoutSpans, writeMarks } from '../markdown/styled.ts';
 import type { Span } from '../model/part.ts';
+import { DISCORD_TAG } from './discord.ts';
 
 /** A link cannot be cut, so a longer address is text, which can. */
 const MAX_URL = 1800;
@@ -52,7 +53,7 @@ export const dialect: Dialect = {
   // Discord shows the marks of a link whose label holds an address.
   links: (url, label) => WEB.test(url) && url.length <= MAX_URL && (label === url || !/:\/\/|^www\.|[[\]]/.test(label)),
   mentions: {
-    pattern: /<(?:@[!&]?|#|t:|a?:\w{1,32}:)\d{1,20}(?::[a-zA-Z])?>|(?<!\w)@(?:everyone|here)\b/,
+    pattern: new RegExp(String.raw`${DISCORD_TAG.source}|(?<!\w)@(?:everyone|here)\b`),
     label: (tag) => tag,
   },
   adapt(block) {

@@ -1,11 +1,15 @@
 import type { FieldKinds } from '../config/field-kinds.ts';
+import { MIB } from '../file-size.ts';
 import { MINUTE, SECOND } from '../limits.ts';
-import { misfit, parentById, subjectProblem } from './address.ts';
+import { parentById, shapeProblem, subjectProblem } from './address.ts';
 import { type Alteration, alterationsIn, codePointsIn } from './alterations.ts';
-import { type FileRules, layOutFiles, MIB, sizeProblem } from './file-layout.ts';
+import { type FileRules, layOutFiles, sizeProblem } from './file-layout.ts';
 import type { PlatformFacts, Rate } from './platform-facts.ts';
 
 const SNOWFLAKE = /^[1-9]\d{0,19}$/;
+
+/** A mention of a person, role or channel, a time, or a custom emoji. */
+export const DISCORD_TAG = /<(?:@[!&]?|#|t:|a?:\w{1,32}:)\d{1,20}(?::[a-zA-Z])?>/;
 
 // Discord states a channel's real limit in each reply, and the adapter obeys that too.
 const RATES: readonly Rate[] = [{ count: 5, perMs: 5 * SECOND }];
@@ -29,7 +33,7 @@ const ALTERATIONS: readonly Alteration[] = [
   },
   {
     code: 'discord-tags',
-    pattern: /<(?:@[!&]?|#|t:|a?:\w{1,32}:)\d{1,20}(?::[a-zA-Z])?>/,
+    pattern: DISCORD_TAG,
     message: 'Discord shows a tag such as <@123> as a name, channel, time or emoji. It pings only if mentions are on.',
   },
 ];
@@ -50,13 +54,13 @@ export const discord: PlatformFacts = {
   maxLength: 2000,
   lengthOf: codePointsIn,
   addressProblem: (address) =>
-    misfit(
+    shapeProblem(
       address.chatId,
       SNOWFLAKE,
       'a Discord channel id',
       'Give one numeric id, not a name: turn on Developer Mode, then right-click the channel and choose "Copy Channel ID".',
     ) ??
-    misfit(
+    shapeProblem(
       address.threadId,
       SNOWFLAKE,
       'a Discord thread id',

@@ -2,6 +2,7 @@
 import { OutboxError } from '../errors.ts';
 import { MIB } from '../file-size.ts';
 import type { Attachment, Part } from '../model/part.ts';
+import { totalBytes } from './file-layout.ts';
 
 /** Gmail's limit, and in base64 just under Microsoft 365's default of 35 MB. */
 const MAX_FILE_BYTES = 25 * MIB;
@@ -19,7 +20,7 @@ function imageTag(file: Attachment, index: number): string {
 }
 
 export function emailWithFiles([part = { text: '' }]: Part[], files: Attachment[]): Part[] {
-  const bytes = files.reduce((sum, file) => sum + file.bytes, 0);
+  const bytes = totalBytes(files);
   if (bytes > MAX_FILE_BYTES) {
     const limit = `The files are ${bytes} bytes together, and an email's limit is ${MAX_FILE_BYTES} (25 MiB).`;
     throw new OutboxError('INVALID_INPUT', `${limit} Attach fewer, or link to them.`);

@@ -2,7 +2,7 @@ import type { FieldKinds } from '../config/field-kinds.ts';
 import { OutboxError } from '../errors.ts';
 import { LIMITS, SECOND } from '../limits.ts';
 import type { Parent } from '../model/source.ts';
-import { misfit, recipientsOf, threadProblem } from './address.ts';
+import { recipientsOf, shapeProblem, threadProblem } from './address.ts';
 import { type Alteration, alterationsIn } from './alterations.ts';
 import { emailWithFiles } from './email-files.ts';
 import type { PlatformFacts } from './platform-facts.ts';
@@ -11,6 +11,9 @@ import type { PlatformFacts } from './platform-facts.ts';
 const LOCAL_WORD = "[\\p{L}\\p{M}\\p{N}#$&'*+/=?^_`{|}~-]+";
 const DOMAIN_LABEL = '[\\p{L}\\p{M}\\p{N}-]+';
 const MAILBOX = new RegExp(`^${LOCAL_WORD}(?:\\.${LOCAL_WORD})*@${DOMAIN_LABEL}(?:\\.${DOMAIN_LABEL})*$`, 'u');
+
+/** A domain, or an address in brackets (RFC 5321, section 4.1.1.1). */
+const HELO_NAME = /^(?:[\w-]+(?:\.[\w-]+)*\.?|\[(?:[\d.]+|IPv6:[\da-f:.]+)\])$/i;
 
 const ALTERATIONS: readonly Alteration[] = [
   { code: 'email-line-breaks', pattern: /\r(?!\n)/, message: 'Email turns a lone carriage return into a line break.' },
@@ -29,7 +32,7 @@ function subjectProblem(subject = ''): string | undefined {
 function mailboxProblem(address: string): string | undefined {
   const fix =
     'Give a bare address such as ops@example.com, with no name or brackets. List other recipients in cc or bcc.';
-  return misfit(address, MAILBOX, 'one email address', fix);
+  return shapeProblem(address, MAILBOX, 'one email address', fix);
 }
 
 /** Folds only ASCII case, which mail servers ignore. */
@@ -37,14 +40,15 @@ export const canonicalAddress = (address: string) => address.replace(/[A-Z]/g, (
 
 const ID_HALF = '[!-;=?A-~]+';
 const MESSAGE_ID = new RegExp(`^<${ID_HALF}@${ID_HALF}>$`);
-const BARE_SES_ID = /^[\da-f]{8,}(?:-[\da-f]+){4,8}$/;
+/** The id with which Amazon SES accepts a mail, and the left half of the Message-ID that it gives it. */
+export const SES_ID = /^[\da-f]{8,}(?:-[\da-f]+){4,8}$/;
 /** A long thread keeps its first message and its latest ones, which is all that mail programs thread by. */
 const LATEST_REFERENCES = 18;
 
 /** `itsParent` is known when the parent is one of our own mails, and was itself a reply (RFC 5322 §3.6.4). */
 export function emailParent(given: string, itsParent?: Parent): Parent {
   const bare = given.trim().replace(/^<(.*)>$/, '$1');
-  const messageId = `<${BARE_SES_ID.test(bare) ? `${bare}@email.amazonses.com` : bare}>`;
+  const messageId = `<${SES_ID.test(bare) ? `${bare}@email.amazonses.com` : bare}>`;
   const fix = "Copy the Message-ID header of the mail to answer, as in <id@example.com>, or give a sent item's id.";
   if (!MESSAGE_ID.test(messageId)) {
     throw new OutboxError('INVALID_INPUT', `inReplyTo: ${JSON.stringify(given)} is not a Message-ID. ${fix}`);
@@ -100,7 +104,9 @@ export const emailRoster = {
           'must be bare addresses with commas between them, as in "archive@example.com, crm@example.com".',
         )
         .optional(),
-      heloName: token.optional(),
+      heloName: text
+        .regex(HELO_NAME, 'must be a host name alone, as in "mail.example.com", with no scheme, port or path.')
+        .optional(),
       oauth: z
         .object({
           user: text,

@@ -1,8 +1,8 @@
 // Lays a revision's files out among the parts of its text, so that each part is one call to the platform.
 import { OutboxError } from '../errors.ts';
+import { MIB } from '../file-size.ts';
 import type { Attachment, Part } from '../model/part.ts';
 
-export const MIB = 1024 * 1024;
 /** The most that one part's files come to, so that its upload ends within the time that a claim lasts. */
 const PART_BYTES = 25 * MIB;
 

@@ -65,7 +65,7 @@ export interface PlatformFacts {
   /** What the platform will alter in this text, or what else its approver should know. */
   warnings(text: string): Warning[];
   /** Lays files out among a text's parts, each part one visible call. Throws INVALID_INPUT for what cannot be sent. */
-  withFiles?(parts: Part[], files: Attachment[]): Part[];
+  withFiles(parts: Part[], files: Attachment[]): Part[];
   replies: Replies;
   /** Absent where a sent message can be neither edited nor deleted. */
   amendments?: AmendmentRules;

@@ -1,6 +1,6 @@
 import type { FieldKinds } from '../config/field-kinds.ts';
 import { MINUTE, SECOND } from '../limits.ts';
-import { misfit, parentById, subjectProblem } from './address.ts';
+import { parentById, shapeProblem, subjectProblem } from './address.ts';
 import { type Alteration, alterationsIn } from './alterations.ts';
 import { type FileRules, layOutFiles } from './file-layout.ts';
 import type { PlatformFacts, Rate } from './platform-facts.ts';
@@ -44,13 +44,13 @@ export const slack: PlatformFacts = {
   maxLength: 4000,
   lengthOf: (text) => escapeForSlack(text).length,
   addressProblem: (address) =>
-    misfit(
+    shapeProblem(
       address.chatId,
       CONVERSATION,
       'a Slack channel or member id',
       'Give one id such as C0123ABC, not a name: it is at the foot of the channel\'s details, or under "Copy member ID" in a profile.',
     ) ??
-    misfit(
+    shapeProblem(
       address.threadId,
       TIMESTAMP,
       'a Slack thread timestamp',
@@ -70,8 +70,8 @@ export const slack: PlatformFacts = {
   },
   amendments: {},
   chatRates: () => RATES,
-  // Slack allows a workspace "several hundred" posts a minute.
   hasTitles: true,
+  // Slack allows a workspace "several hundred" posts a minute.
   botGapMs: MINUTE / 300,
   readsBack: true,
 };

@@ -2,9 +2,7 @@
 import { type Dialect, textOf, WEB } from '../markdown/block.ts';
 import { headingAsBold } from '../markdown/styled.ts';
 import type { Span, StyledText } from '../model/part.ts';
-
-/** Telegram drops the entities after about this many. */
-const MAX_ENTITIES = 100;
+import { MAX_ENTITIES } from './telegram.ts';
 
 const TYPES: Partial<Record<Span['style'], string>> = {
   strike: 'strikethrough',

@@ -1,6 +1,6 @@
 import type { FieldKinds } from '../config/field-kinds.ts';
 import { HOUR, MINUTE, SECOND } from '../limits.ts';
-import { misfit, parentById, subjectProblem } from './address.ts';
+import { parentById, shapeProblem, subjectProblem } from './address.ts';
 import { type Alteration, alterationsIn, codePointsIn, PADDED } from './alterations.ts';
 import { layOutFiles } from './file-layout.ts';
 import type { PlatformFacts, Rate } from './platform-facts.ts';
@@ -9,6 +9,9 @@ import { CAPTION_LENGTH, captionIndex, TELEGRAM_FILES } from './telegram-files.t
 const CHAT = /^(?:-?[1-9]\d{0,18}|@[A-Za-z]\w{2,31})$/;
 /** A topic has the id of the message that opened it. */
 const MESSAGE_ID = /^[1-9]\d{0,8}$/;
+
+/** Telegram drops a message's entities after about this many. */
+export const MAX_ENTITIES = 100;
 
 const PERSON_RATES: readonly Rate[] = [{ count: 1, perMs: SECOND }];
 const GROUP_RATES: readonly Rate[] = [...PERSON_RATES, { count: 20, perMs: MINUTE }];
@@ -40,14 +43,14 @@ export const telegram: PlatformFacts = {
   maxLength: 4096,
   lengthOf: codePointsIn,
   addressProblem: (address) =>
-    misfit(
+    shapeProblem(
       address.chatId,
       CHAT,
       'a Telegram chat',
       "Give one numeric chat id or a public channel's @name. " +
         'A message link t.me/c/1234567890/5 belongs to the chat -1001234567890, and t.me/example_news to @example_news.',
     ) ??
-    misfit(
+    shapeProblem(
       address.threadId,
       MESSAGE_ID,
       'a Telegram topic id',

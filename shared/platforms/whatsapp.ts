@@ -1,7 +1,7 @@
 import type { FieldKinds } from '../config/field-kinds.ts';
 import { DAY, SECOND } from '../limits.ts';
 import type { Warning } from '../model/warning.ts';
-import { misfit, parentById, subjectProblem, threadProblem } from './address.ts';
+import { parentById, shapeProblem, subjectProblem, threadProblem } from './address.ts';
 import { type Alteration, alterationsIn } from './alterations.ts';
 import { layOutFiles } from './file-layout.ts';
 import type { PlatformFacts, Rate } from './platform-facts.ts';
@@ -31,7 +31,7 @@ export const whatsapp: PlatformFacts = {
   // The unit is undocumented, so this counts UTF-16 units, which are never fewer than code points.
   lengthOf: (text) => text.length,
   addressProblem: (address) =>
-    misfit(
+    shapeProblem(
       address.chatId,
       PHONE_NUMBER,
       'a WhatsApp phone number',

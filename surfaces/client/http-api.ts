@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { API_PREFIX, type Operation, ROUTES } from '../../shared/api/routes.ts';
 import type { Input, OutboxApi } from '../../shared/api/schemas.ts';
+import { certificateFix } from '../../shared/certificate.ts';
 import { ERROR_STATUS, gatewayNotActive, OutboxError } from '../../shared/errors.ts';
 import { checkFileSize } from '../../shared/file-size.ts';
 import { LIMITS, SECOND } from '../../shared/limits.ts';
@@ -130,8 +131,8 @@ function pathSegment(id: unknown): string {
 }
 
 function notActive(operation: Operation, base: URL, cause: string): OutboxError {
-  const fix = 'start it with `ethos gateway start`, or correct ETHOS_URL.';
-  const advice = `Nothing was queued or sent. No outbox answers at ${base.origin} (${cause}): ${fix}`;
+  const fix = certificateFix(cause) ?? 'start it with `ethos gateway start`, or correct ETHOS_URL';
+  const advice = `Nothing was queued or sent. No outbox answers at ${base.origin} (${cause}): ${fix}.`;
   return operation === 'propose' ? gatewayNotActive(advice) : gatewayNotActive(advice, 'this request');
 }
 

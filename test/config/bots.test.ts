@@ -225,3 +225,11 @@ test('a mail account takes a greeting name and OAuth settings, whose secrets res
     oauth: { clientId: 'app', refreshToken: '1//refresh' },
   });
 });
+
+test.each(['https://mail.example.com', 'mail.example.com:25', 'news@example.com'])(
+  '%s is no greeting name',
+  (heloName) => {
+    const account = entry('email.accounts.0', { url: 'smtp://mail.example.com', from: 'news@example.com', heloName });
+    expect(messagesOf(loadMain(account))).toContain('must be a host name alone');
+  },
+);

@@ -1,19 +1,12 @@
 // Every outgoing client, through a real proxy.
-import { execFileSync } from 'node:child_process';
-import { readFileSync } from 'node:fs';
-import { connect } from 'node:net';
-import { join } from 'node:path';
-import { pipeline } from 'node:stream';
-import { createServer } from 'node:tls';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
-import { listenOnLoopback } from '../../infra/stand-ins/loopback.ts';
 import { startTokenEndpoint } from '../../infra/stand-ins/oauth.ts';
 import { createClient } from '../../surfaces/client/index.ts';
 import { APPROVE, startChats } from '../cards/chats.ts';
 import { REPORT } from '../platforms/content-contract.ts';
 import { adapterFor, never, rig } from '../platforms/rig.ts';
 import { reviewerWith } from '../reviewer/reviewer-setup.ts';
-import { scratchFolder } from '../support/scratch-folder.ts';
+import { withTls } from '../support/tls.ts';
 import { CHAT, startWorld } from '../support/world.ts';
 import { startProxy } from './proxy-server.ts';
 
@@ -138,37 +131,19 @@ test("the client's request that is lost inside a tunnel may have applied", async
   await expect(client.propose(DRAFT)).rejects.toMatchObject({ code: 'UNCERTAIN' });
 });
 
-/** Serves each http:// URL over TLS too, under one self-signed certificate. */
-async function withTls(...urls) {
-  const folder = scratchFolder();
-  const request = 'req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -keyout key.pem -out cert.pem';
-  const names = '-subj /CN=ethos-test -addext subjectAltName=IP:127.0.0.1';
-  execFileSync('openssl', `${request} ${names}`.split(' '), { cwd: folder, stdio: 'pipe' });
-  const [cert, key] = ['cert.pem', 'key.pem'].map((file) => readFileSync(join(folder, file)));
-  const secured = urls.map(async (url) => {
-    const { port, close } = await listenOnLoopback(
-      createServer({ cert, key }, (socket) =>
-        pipeline(socket, connect(Number(new URL(url).port), '127.0.0.1'), socket, () => {}),
-      ),
-    );
-    onTestFinished(close);
-    return url.replace('http:', 'https:').replace(/:\d+(?=\/|$)/, `:${port}`);
-  });
-  return { trust: { NODE_EXTRA_CA_CERTS: join(folder, 'cert.pem') }, urls: await Promise.all(secured) };
-}
-
 test('commands reach an https:// outbox through HTTPS_PROXY, and still check its certificate', async () => {
   const world = await startWorld();
   const proxy = await startProxy('HTTPS_PROXY');
   const { trust, urls } = await withTls(world.url, proxy.env.HTTPS_PROXY);
   const env = { ...proxy.env, ETHOS_URL: urls[0], ETHOS_KEY: await world.key('admin') };
-  const [listed, login, untrusted] = await Promise.all([
+  const [listed, login, untrusted, untrustedProxy] = await Promise.all([
     world.ethos(['outbox', 'list'], { env: { ...env, ...trust } }),
     world.ethos(['login'], { env: { ...env, ...trust, HTTPS_PROXY: urls[1] } }),
     world.ethos(['outbox', 'list'], { env }),
+    world.ethos(['outbox', 'list'], { env: { ...env, HTTPS_PROXY: urls[1] } }),
   ]);
   expect([listed.stderr, listed.code, login.code]).toEqual(['', 0, 0]);
-  expect(untrusted.stderr).toContain('SELF_SIGNED');
+  for (const { stderr } of [untrusted, untrustedProxy]) expect(stderr).toMatch(/SELF_SIGNED.*NODE_EXTRA_CA_CERTS/);
   expect(proxy.tunnelsTo(urls[0])).toBe(3);
 });
 

@@ -75,6 +75,7 @@ test.each([
   ['microsoft', { clientSecret: `old-${SECRET}` }, /invalid_client: Invalid client secret …\).*has not expired/],
   ['microsoft', { user: 'other@example.com' }, /535 5.7.3 .*SMTP AUTH is on for other@example.com/],
   ['google', { user: 'other@example.com' }, /535 .*SMTP AUTH is on for other@example.com/],
+  ['microsoft', { scope: 'SMTP.Send' }, /invalid_scope.*Set oauth.scope.*\/.default/],
   ['microsoft', { clientId: undefined }, /needs oauth.clientId/],
   ['microsoft', { clientSecret: undefined }, /needs oauth.refreshToken or oauth.clientSecret/],
 ])('%s with %j is not sent, with the fix', async (provider, oauth, cause) => {

@@ -1,9 +1,12 @@
+import { readFileSync } from 'node:fs';
 import { createServer } from 'node:net';
+import tls from 'node:tls';
 import SMTPConnection from 'nodemailer/lib/smtp-connection';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { listenOnLoopback } from '../../infra/stand-ins/loopback.ts';
 import { email, emailParent } from '../../shared/platforms/email.ts';
 import { smtpOptions } from '../../workers/platforms/email/smtp-sessions.ts';
+import { withTls } from '../support/tls.ts';
 import { adapterFor, never, rig, SECRET } from './rig.ts';
 
 const from = 'news@example.com';
@@ -104,6 +107,25 @@ test("a remote host's options do not let a session start without TLS", async () 
   const connection = new SMTPConnection({ ...options, host: '127.0.0.1', port: Number(new URL(standIn.url).port) });
   const error = await new Promise((resolve) => connection.on('error', resolve).connect(resolve));
   expect(error).toMatchObject({ code: 'ETLS' });
+});
+
+test('with TLS from the first byte, as on port 465, mail goes only to a server whose certificate is trusted', async () => {
+  const { standIn, post } = await rig('email');
+  const { trust, urls } = await withTls(standIn.url);
+  const adapter = await adapterFor('email', { url: urls[0], from });
+  const refused = await adapter.send(post(), never());
+  expect(refused).toEqual({ kind: 'not_sent', cause: expect.stringMatching(/SELF_SIGNED.*NODE_EXTRA_CA_CERTS/) });
+  expect(standIn.requests).toEqual([]);
+
+  // Node reads NODE_EXTRA_CA_CERTS only as it starts.
+  const { createSecureContext } = tls;
+  const ca = readFileSync(trust.NODE_EXTRA_CA_CERTS);
+  const trusting = vi
+    .spyOn(tls, 'createSecureContext')
+    .mockImplementation((options) => createSecureContext({ ...options, ca }));
+  onTestFinished(() => trusting.mockRestore());
+  for (const part of [1, 2]) expect((await adapter.send(post({ part }), never())).kind).toBe('sent');
+  expect(standIn.posts).toHaveLength(2);
 });
 
 test('smtps:// does not fall back to plain text', async () => {

@@ -23,3 +23,12 @@ test.each([
   expect(transportFailure('Slack', error).kind).toBe(kind);
   expect(transportFailure('Slack', new TypeError('fetch failed', { cause: error })).kind).toBe(kind);
 });
+
+test.each([
+  ['SELF_SIGNED_CERT_IN_CHAIN', 'NODE_EXTRA_CA_CERTS'],
+  ['UNABLE_TO_GET_ISSUER_CERT_LOCALLY', 'NODE_EXTRA_CA_CERTS'],
+  ['CERT_HAS_EXPIRED', 'clock'],
+  ['ERR_TLS_CERT_ALTNAME_INVALID', 'host name'],
+])('%s names its fix', (code, fix) => {
+  expect(transportFailure('Slack', system(code)).cause).toContain(fix);
+});

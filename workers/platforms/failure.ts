@@ -1,6 +1,7 @@
 // The outcomes that every adapter words the same way. A cause is built from codes and fixed sentences and never from
 // an error's message, which may quote a URL with a token in it, or a reply that quotes the draft.
 
+import { withCertificateFix } from '../../shared/certificate.ts';
 import type { Outcome } from '../../shared/model/outcome.ts';
 import { proxyProblem } from '../network.ts';
 
@@ -33,7 +34,7 @@ export function transportFailure(label: string, error: unknown): Failure {
   const inner = outer.cause ?? outer;
   const code = typeof inner.code === 'string' && /^[A-Z_0-9]{1,60}$/.test(inner.code) ? inner.code : undefined;
   if (code && (BEFORE_REQUEST.test(code) || failedToConnect(inner))) {
-    return { kind: 'not_sent', cause: `could not connect to ${label} (${code})` };
+    return { kind: 'not_sent', cause: `could not connect to ${label} (${withCertificateFix(code)})` };
   }
   return unreadable(label, code);
 }
@@ -66,4 +67,10 @@ export function nothingToEdit(label: string): Refusal {
 /** A look-up or an upload cannot post, so even when its own outcome is unknown, the post was not sent. */
 export function asPreflightFailure(failure: Failure): PreflightFailure {
   return failure.kind === 'unknown' ? { kind: 'not_sent', cause: failure.cause } : failure;
+}
+
+/** A read-back that failed, and is worth another try. */
+export function asUnavailable(failure: Failure) {
+  const wait = failure.kind === 'not_sent' && failure.retryAfterMs && { retryAfterMs: failure.retryAfterMs };
+  return { kind: 'unavailable', cause: failure.cause, ...wait } as const;
 }

@@ -4,6 +4,7 @@ import MailComposer from 'nodemailer/lib/mail-composer';
 import type { Attachment } from '../../../shared/model/part.ts';
 import type { Post } from '../../../shared/model/post.ts';
 import { contentIdOf } from '../../../shared/platforms/email-files.ts';
+import { totalBytes } from '../../../shared/platforms/file-layout.ts';
 import type { ReadFile } from '../adapter.ts';
 
 /** An object, so that the library does not parse the address for a name or a second recipient. */
@@ -49,6 +50,6 @@ export function compose(from: string, post: Post, readFile: ReadFile) {
   const messageId = `<${itemId}.${revision}.${part}@${String(envelope.from).split('@').at(-1)}>`;
   message.setHeader('Message-ID', messageId);
   // The files' length in base64, which lets a server with a lower limit refuse before they are sent.
-  const size = Math.ceil((files.reduce((sum, { bytes }) => sum + bytes, 0) * 4) / 3);
+  const size = Math.ceil((totalBytes(files) * 4) / 3);
   return { envelope: { ...envelope, size }, messageId, stream: () => message.createReadStream() };
 }

@@ -65,6 +65,14 @@ export function oauthProblem(settings: Settings, server: URL): string | undefine
     : 'needs an oauth.tokenUrl that starts with https://';
 }
 
+/** For an error code of RFC 6749, section 5.2. */
+function fixFor(error: string, { refreshToken }: Settings): string {
+  if (error === 'invalid_grant' && refreshToken) return 'Authorise the app again, and save the new oauth.refreshToken.';
+  if (error !== 'invalid_scope') return "Check the account's oauth keys, and that its client secret has not expired.";
+  const rule = refreshToken ? 'one that the refresh token was granted' : 'one that ends in /.default for Microsoft 365';
+  return `Set oauth.scope to the provider's scope for SMTP, ${rule}. Google and Microsoft 365 need no oauth.scope.`;
+}
+
 export function oauthLogin(settings: Settings, server: URL, sender: string): Login {
   const user = settings.user ?? (percentDecode(server.username) || sender);
   const { clientId, clientSecret } = settings;
@@ -98,11 +106,7 @@ export function oauthLogin(settings: Settings, server: URL, sender: string): Log
       throw new TokenError({ kind: 'not_sent', cause: `${LABEL} gave no token (HTTP ${response.status})` });
     }
     const words = quotable([reply.error, reply.error_description].filter(Boolean).join(': '), secrets());
-    const fix =
-      reply.error === 'invalid_grant' && refreshToken
-        ? 'Authorise the app again, and save the new oauth.refreshToken.'
-        : "Check the account's oauth keys, and that its client secret has not expired.";
-    throw new TokenError(badToken('The OAuth token endpoint', words, fix));
+    throw new TokenError(badToken('The OAuth token endpoint', words, fixFor(reply.error, settings)));
   }
 
   const oauth2 = new XOAuth2({

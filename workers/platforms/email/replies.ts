@@ -1,7 +1,8 @@
 // What a mail server's replies mean for a post.
+import { withCertificateFix } from '../../../shared/certificate.ts';
 import type { Receipt } from '../../../shared/model/item.ts';
 import type { Post } from '../../../shared/model/post.ts';
-import { canonicalAddress } from '../../../shared/platforms/email.ts';
+import { canonicalAddress, SES_ID } from '../../../shared/platforms/email.ts';
 import { badToken, type Failure, refusal, unreadable } from '../failure.ts';
 import type { Login } from './login.ts';
 import { TokenError } from './oauth.ts';
@@ -43,7 +44,8 @@ function wordsOf({ response = '' }: SmtpError, login: Login, post?: Post): strin
 export function receiptOf(accepted: Acceptance, ownMessageId: string, login: Login): Receipt {
   const { response = '', serverMessageId, rejectedErrors = [] } = accepted;
   // The library recognises SES by its host name. Behind another name, only the left half of its id is known.
-  const sesId = /^250 Ok ([\da-f]{8,}(?:-[\da-f]+){4,8})\s*$/.exec(response)?.[1];
+  const queuedAs = /^250 Ok (\S+)\s*$/.exec(response)?.[1] ?? '';
+  const sesId = SES_ID.test(queuedAs) ? queuedAs : undefined;
   const refused = rejectedErrors.map((error) => ({ address: error.recipient ?? '', cause: wordsOf(error, login) }));
   return { messageId: serverMessageId ?? sesId ?? ownMessageId, ...(refused.length > 0 && { refused }) };
 }
@@ -90,7 +92,7 @@ function causeBeforeBody({ code = 'no answer', originalCode = code, command }: S
   if (words && (command === 'EHLO' || command === 'HELO')) {
     return `${LABEL} refused the greeting (${words}). Set the account's heloName to a domain that it accepts.`;
   }
-  return `could not hand the message to ${LABEL} (${words || originalCode})`;
+  return `could not hand the message to ${LABEL} (${words || withCertificateFix(originalCode)})`;
 }
 
 /** A mail server delivers nothing until it has the whole body, so a failure before `handedOver` is proven not sent. */

@@ -3,19 +3,13 @@
 import SMTPConnection from 'nodemailer/lib/smtp-connection';
 import { SECOND, WINDOWS } from '../../../shared/limits.ts';
 import { isLoopback } from '../../../shared/proxy.ts';
+import { NO_TIMEOUT_MS } from '../adapter.ts';
 import type { Login } from './login.ts';
 
 const IDLE_MS = 5 * SECOND;
-const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
 type Done<Result> = (error?: Error | null, result?: Result) => void;
 type Exchange<Result> = (connection: SMTPConnection, done: Done<Result>) => void;
-
-export interface SmtpSessions {
-  /** Runs one exchange on a connection that is logged in and that nothing else is using. */
-  use<Result>(signal: AbortSignal, exchange: Exchange<Result>): Promise<Result | undefined>;
-  close(): void;
-}
 
 /** The URL's query is not read, so nothing in it can turn TLS off. */
 export function smtpOptions({ protocol, hostname, port }: URL) {
@@ -31,9 +25,7 @@ export function smtpOptions({ protocol, hostname, port }: URL) {
     // A local relay's certificate is seldom made out to 127.0.0.1.
     ignoreTLS: loopback,
     connectionTimeout: WINDOWS.platformCallMs,
-    // Only the caller's signal ends a call. On a host that was frozen, this timer would fire before the waiting reply
-    // was read, and turn a sent message into an unknown one.
-    socketTimeout: LONGEST_TIMER_MS,
+    socketTimeout: NO_TIMEOUT_MS,
     socketCloseTimeout: 0,
   };
 }
@@ -56,7 +48,7 @@ function step<Result>(connection: SMTPConnection, signal: AbortSignal, start: (d
   });
 }
 
-export function smtpSessions(url: URL, heloName: string, login: Login): SmtpSessions {
+export function smtpSessions(url: URL, heloName: string, login: Login) {
   const options = { ...smtpOptions(url), name: heloName };
   const open = new Set<SMTPConnection>();
   const idle = new Map<SMTPConnection, NodeJS.Timeout>();
@@ -94,6 +86,7 @@ export function smtpSessions(url: URL, heloName: string, login: Login): SmtpSess
   }
 
   return {
+    /** Runs one exchange on a connection that is logged in and that nothing else is using. */
     async use<Result>(signal: AbortSignal, exchange: Exchange<Result>) {
       const [kept] = idle.keys();
       const connection = kept ?? create();

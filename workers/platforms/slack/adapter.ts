@@ -11,7 +11,7 @@ import { nothingToEdit, refusal, unreadable } from '../failure.ts';
 import { guarded } from '../guarded.ts';
 import { slackClient } from './client.ts';
 import { blocksAltered, slackAltered } from './echo.ts';
-import { slackErrorName, slackFailure } from './errors.ts';
+import { LABEL, slackErrorName, slackFailure } from './errors.ts';
 import { awaitShare, findShare, uploadFile } from './files.ts';
 import { carries, channelOf, history, historyFailure, metadataOf, threadOf } from './history.ts';
 
@@ -60,7 +60,7 @@ export function openSlack(credentials: Credentials['slack']): Adapter {
       unfurl_media: post.linkPreview ?? false,
       metadata: metadataOf(post),
     });
-    if (typeof ts !== 'string') return unreadable('Slack');
+    if (typeof ts !== 'string') return unreadable(LABEL);
     const altered = blocks ? blocksAltered(blocks, message?.blocks) : slackAltered(text, message?.text);
     return { kind: 'sent', receipt: { ...receiptOf(channel ?? post.chatId, ts, post), ...(altered && { altered }) } };
   }
@@ -90,14 +90,14 @@ export function openSlack(credentials: Credentials['slack']): Adapter {
       else await client.files.delete({ file: change.fileId });
     } catch (error) {
       const name = slackErrorName(error) ?? '';
-      if (name === 'missing_scope') return refusal('Slack', name, SCOPES_FIX);
+      if (name === 'missing_scope') return refusal(LABEL, name, SCOPES_FIX);
       if (!/^(?:message_not_found|file_not_found|file_deleted)$/.test(name)) throw error;
-      if (change.kind === 'edit') return nothingToEdit('Slack');
+      if (change.kind === 'edit') return nothingToEdit(LABEL);
     }
     return { kind: 'sent', receipt: { messageId: ts } };
   }
 
-  return guarded('Slack', slackFailure, {
+  return guarded(LABEL, slackFailure, {
     amend,
 
     async send(given, signal, { prepared }) {
@@ -131,7 +131,7 @@ export function openSlack(credentials: Credentials['slack']): Adapter {
       } catch (error) {
         // The token still posts text, so this must not hold up the chat as a bad token would.
         if (slackErrorName(error) !== 'missing_scope') throw error;
-        return refusal('Slack', 'missing_scope', SCOPES_FIX);
+        return refusal(LABEL, 'missing_scope', SCOPES_FIX);
       }
     },
 

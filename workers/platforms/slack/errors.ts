@@ -3,7 +3,7 @@ import { WebAPIHTTPError, WebAPIPlatformError, WebAPIRateLimitedError, WebAPIReq
 import { SECOND } from '../../../shared/limits.ts';
 import { badToken, type Failure, refusal, serverFailure, throttled, transportFailure, unreadable } from '../failure.ts';
 
-const LABEL = 'Slack';
+export const LABEL = 'Slack';
 
 const THROTTLED = /^(?:rate_?limited|message_limit_exceeded)$/;
 const CREDENTIALS = /^(?:invalid_auth|not_authed|account_inactive|token_revoked|token_expired|missing_scope)$/;

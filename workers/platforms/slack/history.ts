@@ -3,7 +3,7 @@ import type { WebClient } from '@slack/web-api';
 import { MINUTE, SECOND } from '../../../shared/limits.ts';
 import type { PartRef } from '../../../shared/model/outcome.ts';
 import type { ReadBack } from '../adapter.ts';
-import type { Refusal } from '../failure.ts';
+import { asUnavailable, type Refusal } from '../failure.ts';
 import { slackErrorName, slackFailure } from './errors.ts';
 
 const EVENT_TYPE = 'ethos_outbox_post';
@@ -57,8 +57,7 @@ export function historyFailure(error: unknown): Extract<ReadBack, { cause: strin
     const fix = 'Invite it to the channel, and give it the history scopes and im:write.';
     return { kind: 'forbidden', cause: `This bot cannot read that Slack history (${name}). ${fix}` };
   }
-  const wait = failure.kind === 'not_sent' && failure.retryAfterMs && { retryAfterMs: failure.retryAfterMs };
-  return { kind: 'unavailable', cause: failure.cause, ...wait };
+  return asUnavailable(failure);
 }
 
 /** The thread that a message is in, or would start. Slack puts a reply to one that it cannot find in the channel. */

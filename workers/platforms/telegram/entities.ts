@@ -2,11 +2,11 @@
 import type { Message, MessageEntity } from 'grammy/types';
 import type { Part } from '../../../shared/model/part.ts';
 import type { Post } from '../../../shared/model/post.ts';
+import { MAX_ENTITIES } from '../../../shared/platforms/telegram.ts';
 import { storedText } from './stored-text.ts';
 
 export type Echo = Pick<Message, 'text' | 'entities' | 'caption' | 'caption_entities'>;
 
-const MAX_ENTITIES = 100;
 /** Telegram finds other kinds by itself, such as addresses and hashtags. */
 const FORMATTING = /^(?:bold|italic|underline|strikethrough|spoiler|code|pre|(?:expandable_)?blockquote|text_link)$/;
 /** Telegram looks for no @name inside these. */

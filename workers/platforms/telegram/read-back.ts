@@ -8,6 +8,7 @@ import { MINUTE, SECOND } from '../../../shared/limits.ts';
 import type { Post } from '../../../shared/model/post.ts';
 import { isPhoto } from '../../../shared/platforms/telegram-files.ts';
 import type { ReadBack, ReadBackQuery } from '../adapter.ts';
+import { asUnavailable } from '../failure.ts';
 import { grammySignal, telegramFailure } from './client.ts';
 import { hasFormattingOf } from './entities.ts';
 import { highestExisting, idsOf, nextId, type Sighting, type Sightings } from './id-search.ts';
@@ -233,11 +234,6 @@ export async function readBackChannel(
     return await query.records.inTurn(signal, () => search({ ...query, api, post, channel, owner, signal }));
   } catch (error) {
     const failure = telegramFailure(error);
-    if (failure.kind === 'refused') return forbidden(failure.cause);
-    return {
-      kind: 'unavailable',
-      cause: failure.cause,
-      ...(failure.kind === 'not_sent' && { retryAfterMs: failure.retryAfterMs }),
-    };
+    return failure.kind === 'refused' ? forbidden(failure.cause) : asUnavailable(failure);
   }
 }

@@ -13,10 +13,9 @@ import {
 } from '../failure.ts';
 import { guarded } from '../guarded.ts';
 import { multipart } from '../multipart.ts';
-import { whatsAppFailure } from './errors.ts';
+import { LABEL, whatsAppFailure } from './errors.ts';
 import { callbackDataOf } from './ref.ts';
 
-const LABEL = 'WhatsApp';
 const GRAPH_API = 'https://graph.facebook.com/v24.0';
 
 interface GraphReply {

@@ -2,7 +2,7 @@
 import { SECOND } from '../../../shared/limits.ts';
 import { badToken, type Failure, type Refusal, refusal, serverFailure, throttled } from '../failure.ts';
 
-const LABEL = 'WhatsApp';
+export const LABEL = 'WhatsApp';
 
 const THROTTLED = [4, 80007, 130429, 131057];
 const RECIPIENT_THROTTLED = 131056;
