@@ -1,6 +1,8 @@
 // A person's requests about one draft. Each goes into the draft's record, with its answer.
+import { setTimeout as sleep } from 'node:timers/promises';
 import { bodyOf } from './proposals.ts';
 
+const OUTCOME_PATIENCE_MS = 6000;
 const REQUESTS = {
   approve: ['decide', { decision: 'approve' }],
   reject: ['decide', { decision: 'reject' }],
@@ -44,4 +46,21 @@ export async function act(person, draft, action, fields, options) {
   record(draft, answer?.item, { action, revision: fields.revision, late: fields.late, wording, ...asked });
   // A repeat of an acknowledged request must change nothing, so it has no record.
   return () => answer && person.ask(operation, input);
+}
+
+export const itemOf = async ({ person }, { id }) => (await person.ask('show', { id })).answer?.item;
+
+export const stateOf = async (fleet, draft) => (await itemOf(fleet, draft))?.state;
+
+/** Its state, once it is no longer on its way or the wait is over. */
+export async function outcomeOf(fleet, draft) {
+  for (const patience = Date.now() + OUTCOME_PATIENCE_MS; ; await sleep(300)) {
+    const state = await stateOf(fleet, draft);
+    if (!['approved', 'sending', 'unconfirmed'].includes(state) || Date.now() > patience) return state;
+  }
+}
+
+export async function rejectIfWaiting(fleet, draft) {
+  if ((await stateOf(fleet, draft)) === 'awaiting_approval')
+    await act(fleet.person, draft, 'reject', { revision: draft.revision });
 }

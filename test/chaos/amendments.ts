@@ -1,20 +1,10 @@
 // Corrections and deletions of a sent post. Each has a record like a draft's, with a number and a text of its own.
-import { setTimeout as sleep } from 'node:timers/promises';
-import { act } from './actions.ts';
+import { outcomeOf, rejectIfWaiting } from './actions.ts';
 import { bodyOf, newRecord } from './proposals.ts';
 
-const PATIENCE_MS = 6000;
 const STORIES = [['correction'], ['deletion'], ['correction', 'deletion']];
 
 export const AMENDABLE = ['telegram', 'slack', 'discord'];
-
-/** Its state, once it is no longer on its way or the wait is over. */
-async function outcomeOf({ person }, { id }) {
-  for (const patience = Date.now() + PATIENCE_MS; ; await sleep(300)) {
-    const state = (await person.ask('show', { id })).answer?.item.state;
-    if (!['approved', 'sending', 'unconfirmed'].includes(state) || Date.now() > patience) return state;
-  }
-}
 
 export async function amendDraft(fleet, original, decide, random) {
   if ((await outcomeOf(fleet, original)) !== 'sent') return;
@@ -31,8 +21,8 @@ export async function amendDraft(fleet, original, decide, random) {
     Object.assign(amendment, { id: answer?.item.id, proposed: { result } });
     if (!answer) return;
     if (!direct) await decide(fleet, amendment, random);
-    // One that still waits would stand in the way of the next.
-    if ((await outcomeOf(fleet, amendment)) === 'awaiting_approval')
-      await act(fleet.person, amendment, 'reject', { revision: amendment.revision });
+    // One that is still open would stand in the way of the next.
+    await outcomeOf(fleet, amendment);
+    await rejectIfWaiting(fleet, amendment);
   }
 }

@@ -18,13 +18,19 @@ export function runFolder() {
   return mkdtempSync(packagePath('.build', 'chaos-'));
 }
 
+/** The file's source with the patch applied. */
+export function patched({ file, text, becomes }, source = readFileSync(packagePath(file), 'utf8')) {
+  const pieces = source.split(text);
+  if (pieces.length !== 2) throw new Error(`The chaos run patches ${file}, which must hold this exactly once: ${text}`);
+  return pieces.join(becomes);
+}
+
 /** Builds the gateway from a copy of the source, without `guard` if there is one. Returns the file to run. */
 export async function buildGateway(folder, guard) {
   for (const path of COPIED) cpSync(packagePath(path), join(folder, path), { recursive: true });
-  for (const { file, text, becomes } of SWAPS.concat(guard ?? [])) {
-    const pieces = readFileSync(join(folder, file), 'utf8').split(text);
-    if (pieces.length !== 2) throw new Error(`${file} must hold this exactly once: ${text}`);
-    writeFileSync(join(folder, file), pieces.join(becomes));
+  for (const patch of SWAPS.concat(guard ?? [])) {
+    const file = join(folder, patch.file);
+    writeFileSync(file, patched(patch, readFileSync(file, 'utf8')));
   }
   await build({
     cwd: folder,

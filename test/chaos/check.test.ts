@@ -1,7 +1,6 @@
 // The checker on made-up records of one chat. `npm run chaos -- --without each` tries it on real broken gateways.
-import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { packagePath } from '../../shared/package-path.ts';
+import { patched } from './build.ts';
 import { check } from './check.ts';
 import { OVERDUE_SLACK_MS } from './checks/schedules.ts';
 import { unannounced } from './checks/told.ts';
@@ -51,7 +50,12 @@ function kindsFound(drafts, { platform = 'email', inbox, ...more } = {}) {
   }
   standIn.requests.push(...(more.changes ?? []));
   const standIns = { [platform]: standIn };
-  const { findings } = check({ ...records, standIns, inbox: { cards: new Map(), notices: [], ...inbox }, ...more });
+  const { findings } = check({
+    ...records,
+    standIns,
+    inbox: { cards: new Map(), groupCards: new Map(), notices: [], ...inbox },
+    ...more,
+  });
   return findings.map(({ kind }) => kind);
 }
 
@@ -65,7 +69,7 @@ const toldAt = (time) => ({ inbox: { notices: [{ topic: 'Unconfirmed', ids: ['ob
 const DUE = 50 + SCALED.silenceMs;
 
 const tapped = (approvals, ...taps) => ({
-  taps: taps.map((tap) => ({ revision: 1, round: 1, ...tap })),
+  taps: taps.map((tap) => ({ revision: 1, round: 1, together: ['obx_0'], ...tap })),
   rows: Array(approvals).fill({ code: 'outbox.approve', decidedBy: 'slack:U1001', revision: 1 }),
 });
 const PASSED = { reviewed: true, item: { review: { verdict: 'pass' } } };
@@ -159,6 +163,7 @@ test.each([
   ['a resend too soon after the notice', 'untold', [resentAt(DUE)], toldAt(51)],
   ['an approval from a stale card', 'stale card', [tapped(1, { stale: true })]],
   ['two approvals from one card', 'stale card', [tapped(2, {}, {})]],
+  ['a tap that approved half of its drafts', 'half a group', [tapped(1, { together: ['obx_0', 'obx_1'] }), {}]],
   ['a post of other words than the card showed', 'unapproved', [{ actions: [did('approve', 10, 20, { wording: 1 })] }]],
   ['a PASS from a model that failed', 'wrong verdict', [PASSED], replied('server-error')],
   ['a review that was skipped', 'wrong verdict', [{ reviewed: true }]],
@@ -195,11 +200,22 @@ test.each([
     const from = { platform: 'slack', token: 'own', personality: 'writer' };
     const waiting = Array.from({ length: 12 }, (_, id) => ({ ...from, item: { id, revision: 1, round } }));
     const sent = waiting.slice(0, cards).map(({ item }) => [item.id, [{ revision: 1, round: 1 }]]);
-    const inbox = { cards: new Map(sent), tooLong: new Set(), summaries: summary ? [from] : [] };
+    const inbox = { cards: new Map(sent), groupCards: new Map(), tooLong: new Set(), summaries: summary ? [from] : [] };
     expect(unannounced(waiting, inbox)).toHaveLength(count);
   },
 );
 
-test.each(Object.entries(GUARDS))('the guard "%s" is still where a run would remove it', (_name, { file, text }) => {
-  expect(readFileSync(packagePath(file), 'utf8').split(text)).toHaveLength(2);
+test.each([
+  ['both of them', { places: 0b11, time: 20 }, []],
+  ['only the first', { places: 0b01, time: 20 }, ['b']],
+  ['both, before their present round', { places: 0b11, time: 5 }, ['a', 'b']],
+])("of a group's two waiting drafts, with a card for %s, the checker names the untold", (_what, card, untold) => {
+  const group = ['a', 'b'];
+  const waiting = group.map((id) => ({ platform: 'slack', group, item: { id, groupId: 'grp', updatedAt: 10 } }));
+  const inbox = { cards: new Map(), groupCards: new Map([['grp', [card]]]), tooLong: new Set(), summaries: [] };
+  expect(unannounced(waiting, inbox).map(({ item }) => item.id)).toEqual(untold);
+});
+
+test.each(Object.entries(GUARDS))('the guard "%s" is still where a run would remove it', (_name, guard) => {
+  expect(() => patched(guard)).not.toThrow();
 });

@@ -129,13 +129,14 @@ function lanesOf(drafts) {
 
 const placeOf = ({ platform, inChannel }) => (inChannel ? `${platform} channel` : platform);
 
-const kindsOf = ({ kind, files, damaged, sendAt, item }) =>
+const kindsOf = ({ kind, files, damaged, sendAt, platform, approvedInChat, item }) =>
   [
     kind,
     files && 'with files',
     damaged && 'damaged and mended',
     sendAt && 'scheduled',
-    item.groupId && 'in a group',
+    item.groupId && `in a group on ${platform}`,
+    item.groupId && approvedInChat.length > 0 && "from a group's card",
   ].filter(Boolean);
 
 function tally(names, always = []) {
@@ -158,7 +159,7 @@ export function check(records) {
     checkRefusedGroup(draft, report);
     checkOutcome(draft, report);
     checkDuplicates(draft, records.freezes, report);
-    checkTaps(draft, report);
+    checkTaps(draft, drafts, report);
     checkReview(draft, report);
     checkToldBeforeResend(draft, records.inbox, report);
   }
@@ -182,7 +183,9 @@ export function check(records) {
   const { faults, freezes, pauses, toolCalls, inbox } = records;
   const posts = tally(drafts.flatMap((draft) => draft.posts.map(() => placeOf(draft))).sort());
   const extraCopies = drafts.flatMap((draft) => draft.parts.flatMap((copies) => copies.slice(1).fill(placeOf(draft))));
-  const cards = [...inbox.cards].flatMap(([id, sent]) => sent.map((card) => ({ id, ...card, post: undefined })));
+  const cards = [...inbox.cards, ...inbox.groupCards].flatMap(([id, sent]) =>
+    sent.map((card) => ({ id, ...card, post: undefined })),
+  );
   return {
     findings,
     evidence: {
@@ -199,13 +202,19 @@ export function check(records) {
     cards: {
       sent: cards.length,
       ...tally(drafts.flatMap(({ taps }) => taps.map(({ stale }) => (stale ? 'stale taps' : 'live taps')))),
+      'stale taps on groups': drafts.flatMap(({ group, taps }) => taps.filter(({ stale }) => group && stale)).length,
       approvals: drafts.flatMap(({ approvedInChat }) => approvedInChat).length,
     },
     verdicts: tally(drafts.flatMap(({ item }) => item?.review?.verdict ?? []).sort()),
     notices: tally(inbox.notices.map(({ topic }) => topic.toLowerCase())),
     toolCalls: tally(toolCalls.map(({ runs }) => (runs.length > 0 ? 'run' : 'not run'))),
     webhooks,
-    kinds: tally(drafts.filter(({ item }) => item?.state === 'sent').flatMap(kindsOf)),
+    kinds: tally(
+      drafts
+        .filter(({ item }) => item?.state === 'sent')
+        .flatMap(kindsOf)
+        .sort(),
+    ),
     states: tally(drafts.flatMap(({ item }) => item?.state ?? [])),
     posts,
     duplicates: tally(extraCopies, Object.keys(posts)),

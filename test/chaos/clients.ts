@@ -2,24 +2,28 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { hasCode } from '../../shared/errors.ts';
 import { httpApi } from '../../surfaces/client/http-api.ts';
+import { HUNG_MS } from './waits.ts';
 
-const PATIENCE_MS = 90_000;
+/** A request that times out gets twice as long at its next try, so that retries cannot swamp a slow fleet. */
+const FIRST_TIMEOUT_MS = 3000;
+const NOT_FOUND_TRIES = 10;
 const REFUSALS = ['CONFLICT', 'RECENTLY_REJECTED'];
 /** NOT_FOUND can come from a deposed primary. */
 const TRY_AGAIN = ['UNAVAILABLE', 'GATEWAY_NOT_ACTIVE', 'UNCERTAIN', 'NOT_FOUND'];
 
 export function clientOf(gateways, key, random) {
   const apis = new Map();
-  function apiAt(url) {
-    if (!apis.has(url)) apis.set(url, httpApi({ url, key, timeoutMs: 3000, retryMs: 0 }));
-    return apis.get(url);
+  function apiAt(url, timeoutMs) {
+    const name = `${url} ${timeoutMs}`;
+    if (!apis.has(name)) apis.set(name, httpApi({ url, key, timeoutMs, retryMs: 0 }));
+    return apis.get(name);
   }
 
-  async function once(operation, input) {
+  async function once(operation, input, timeoutMs) {
     // A few requests go to a frozen gateway, which acts on them long after their sender has moved on.
     const anyGateway = random.chance(0.01);
     const url = random.pick(gateways.filter(({ url, frozen }) => url && (anyGateway || !frozen)))?.url;
-    return url && apiAt(url)[operation](input);
+    return url && apiAt(url, timeoutMs)[operation](input);
   }
 
   /**
@@ -30,19 +34,22 @@ export function clientOf(gateways, key, random) {
     const start = Date.now();
     let doubtful = false;
     let cause;
+    let timeoutMs = FIRST_TIMEOUT_MS;
+    let notFound = 0;
     for (;;) {
       const triedAt = Date.now();
       try {
-        const answer = await once(operation, input);
+        const answer = await once(operation, input, timeoutMs);
         if (answer) return { result: 'acknowledged', answer, doubtful, start, triedAt, end: Date.now() };
       } catch (error) {
         if (!hasCode(error, ...REFUSALS, ...TRY_AGAIN)) throw error;
         cause = error;
         doubtful ||= error.code === 'UNCERTAIN';
-        const final = REFUSALS.includes(error.code) || (error.code === 'NOT_FOUND' && Date.now() > start + 2000);
+        if (Date.now() >= triedAt + timeoutMs) timeoutMs *= 2;
+        const final = REFUSALS.includes(error.code) || (error.code === 'NOT_FOUND' && ++notFound === NOT_FOUND_TRIES);
         if (final || impatient) return { result: doubtful ? 'unknown' : 'refused', doubtful, start, end: Date.now() };
       }
-      if (Date.now() > start + PATIENCE_MS) throw new Error(`No gateway answered "${operation}".`, { cause });
+      if (Date.now() > start + HUNG_MS) throw new Error(`No gateway answered "${operation}".`, { cause });
       await sleep(100 + random.below(200));
     }
   }

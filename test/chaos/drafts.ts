@@ -1,8 +1,10 @@
 // What agents and people do to one draft. Every request and its answer goes into the draft's record.
 import { setTimeout as sleep } from 'node:timers/promises';
-import { act } from './actions.ts';
+import { act, outcomeOf, rejectIfWaiting, stateOf } from './actions.ts';
 import { AMENDABLE, amendDraft } from './amendments.ts';
 import { damageFile, uploadFiles } from './files.ts';
+import { isPublicists } from './gateways.ts';
+import { liveOneGroupOnCards } from './group-cards.ts';
 import { liveOneGroup } from './groups.ts';
 import { OWNERS } from './inbox.ts';
 import { CHATS } from './platforms.ts';
@@ -48,63 +50,69 @@ async function decideThroughApi({ person }, draft, random) {
 
 /** A reviewed draft is never left waiting, so that the next one finds room among its personality's ten cards. */
 async function decideAfterReview(fleet, draft, random) {
-  const stateNow = async () => (await fleet.person.ask('show', { id: draft.id })).answer?.item.state;
   const patience = Date.now() + REVIEW_PATIENCE_MS;
   do await sleep(300);
-  while ((await stateNow()) === 'awaiting_review' && Date.now() < patience);
+  while ((await stateOf(fleet, draft)) === 'awaiting_review' && Date.now() < patience);
   await (draft.platform in OWNERS ? decideOnCards : decideThroughApi)(fleet, draft, random);
-  if ((await stateNow()) === 'awaiting_approval')
-    await act(fleet.person, draft, 'reject', { revision: draft.revision });
+  await rejectIfWaiting(fleet, draft);
 }
 
-function newDraft({ bots, nextNumber }, random) {
-  const bot = random.pick(bots);
-  const direct = random.chance(0.15);
-  const reviewed = !direct && random.chance(bot.platform in OWNERS ? 0.3 : 0.05);
+/** Returns a function that gives the draft's record for a bot's nth chat. */
+function newDraft({ nextNumber }, platform, has, random) {
+  const direct = has('direct sends', 0.15);
+  const reviewed = !direct && has('reviews', platform in OWNERS ? 0.3 : 0.05);
   const draft = {
     number: nextNumber(),
     direct,
     reviewed,
     personality: (direct && 'herald') || (reviewed && 'columnist') || 'writer',
-    platform: bot.platform,
-    bot: bot.id,
-    token: bot.token,
-    words: !reviewed && random.chance(0.06) ? 500 + random.below(400) : 3,
+    words: !reviewed && has('long texts', 0.06) ? 500 + random.below(400) : 3,
     /** Whether a person answers when it is unconfirmed, or leaves it to the ledger. */
     attended: random.chance(0.3),
   };
-  return (nth) => ({ ...draft, chat: bot.chat(nth), inChannel: bot.chat(nth).startsWith('@'), ...newRecord() });
+  return ({ id, platform, token, chat }, nth) => ({
+    ...draft,
+    ...{ platform, bot: id, token, chat: chat(nth), inChannel: chat(nth).startsWith('@') },
+    ...newRecord(),
+  });
 }
 
 export async function liveOneDraft(fleet, random) {
-  const draftTo = newDraft(fleet, random);
+  const { plan, bots } = fleet;
+  const has = (traffic, share) => random.chance(plan.shareOf(traffic, share));
+  const bot = random.pick(bots.filter(({ platform }) => plan.hasPlatform(platform)));
+  const draftTo = newDraft(fleet, bot.platform, has, random);
   const nth = random.below(CHATS);
-  const draft = draftTo(nth);
+  const draft = draftTo(bot, nth);
   const { direct, reviewed, platform } = draft;
   const isOrdinary = !direct && !reviewed;
-  // The inbox does not read the cards of groups, so groups go where the owner is told by notices.
-  if (isOrdinary && !(platform in OWNERS) && random.chance(0.2)) {
-    return liveOneGroup(
-      fleet,
-      [0, 1, 2].map((offset) => draftTo((nth + offset) % CHATS)),
-      random,
-    );
+  const groupTo = (senders) => senders.map((sender, offset) => draftTo(sender, (nth + offset) % CHATS));
+  if (isOrdinary && has('groups', 0.12)) return liveOneGroup(fleet, groupTo([bot, bot, bot]), random);
+  if (isOrdinary && draft.words === 3 && platform in OWNERS && has('group cards', 0.12)) {
+    // Three chats share a card, and two more are on other platforms.
+    const own = bots.find((one) => one.platform === platform && isPublicists(one));
+    const others = random.shuffled(bots.filter((one) => one !== own && isPublicists(one))).slice(0, 2);
+    return liveOneGroupOnCards(fleet, groupTo([own, own, own, ...others]), random);
   }
 
   let decide = reviewed ? decideAfterReview : decideThroughApi;
-  if (draft.words === 3 && random.chance(0.15)) draft.files = await uploadFiles(fleet, draft, random);
-  if (isOrdinary && random.chance(0.15)) {
+  if (draft.words === 3 && has('files', 0.15)) draft.files = await uploadFiles(fleet, draft, random);
+  if (isOrdinary && has('schedules', 0.15)) {
     decide = random.pick([decide, decide, approveAfterItsTime, holdUntilOverdue]);
     // On a busy machine it takes seconds to propose and approve.
-    draft.sendAt = Date.now() + (decide === approveAfterItsTime ? 500 : 4000 + random.below(8000));
-    const { chat, inChannel } = draftTo(CHATS + draft.number);
+    draft.sendAt = Date.now() + (decide === approveAfterItsTime ? 500 : 3000 + random.below(3000));
+    const { chat, inChannel } = draftTo(bot, CHATS + draft.number);
     if (decide === holdUntilOverdue) Object.assign(draft, { chat, inChannel });
   }
   await propose(fleet, draft);
   if (draft.files && !direct && random.chance(0.4)) await damageFile(fleet, draft);
   if (!direct) await decide(fleet, draft, random);
-  if (random.chance(0.05)) await fleet.agent.ask('propose', proposalOf(draft));
-  if (!reviewed && AMENDABLE.includes(platform) && random.chance(draft.words > 3 || draft.files ? 0.7 : 0.25)) {
+  if (has('repeats', 0.05)) {
+    // Once it is sent, only its Idempotency-Key tells the repeat from a new draft.
+    if (random.chance(0.7)) await outcomeOf(fleet, draft);
+    await fleet.agent.ask('propose', proposalOf(draft));
+  }
+  if (!reviewed && AMENDABLE.includes(platform) && has('amendments', draft.words > 3 || draft.files ? 0.7 : 0.25)) {
     await amendDraft(fleet, draft, decideThroughApi, random);
   }
 }

@@ -1,7 +1,7 @@
 // What is done to the fleet. Each fault says whether it struck, and ends with the fleet on its way back to health.
 import { setTimeout as sleep } from 'node:timers/promises';
 import { command } from '../fleet/sentinel-group.ts';
-import { until } from '../fleet/until.ts';
+import { waitFor } from './waits.ts';
 import { SCALED } from './windows.ts';
 
 const STEPS = ['claimed', 'checked', 'begun', 'calling', 'in the call', 'answered', 'settled'];
@@ -12,7 +12,7 @@ export function gatewayFaults({ gateways, history }, random) {
   const busy = new Set();
   const onOne = (strike) => async () => {
     const free = () => gateways.filter((gateway) => gateway.url && !busy.has(gateway));
-    await until('a gateway to be up', () => free().length > 0);
+    await waitFor('a gateway to be up', () => free().length > 0);
     const gateway = random.pick(free());
     if (!gateway) return false;
     busy.add(gateway);
@@ -31,7 +31,7 @@ export function gatewayFaults({ gateways, history }, random) {
   const kill = (step) => async (gateway) => {
     const struck = await gateway.trip(step, 'SIGKILL');
     gateway.kill();
-    await until('a gateway to start again', () => gateway.url);
+    await waitFor('a gateway to start again', () => gateway.url);
     return struck;
   };
   return [
@@ -103,12 +103,15 @@ export function platformFaults({ standIns }, random) {
   ]);
 }
 
+const MISSES = 30;
+
 /** Strikes with every fault in a seeded order, round after round. `covered` says that each has struck once. */
-export function rage(faults, random, { atOnce = 1, restMs }, { calm, count }) {
+export function injectFaults(faults, random, { atOnce = 1, restMs }, { calm, count }) {
   const unstruck = new Set(faults);
   const queue = [];
+  const misses = new Map();
   async function strikeOn() {
-    while (!calm.aborted) {
+    while (faults.length > 0 && !calm.aborted) {
       if (queue.length === 0) queue.push(...random.shuffled(faults));
       const fault = queue.shift();
       const [name, strike] = fault;
@@ -116,6 +119,9 @@ export function rage(faults, random, { atOnce = 1, restMs }, { calm, count }) {
         count(name);
         unstruck.delete(fault);
       } else queue.push(fault);
+      if (unstruck.has(fault)) misses.set(fault, (misses.get(fault) ?? 0) + 1);
+      if (misses.get(fault) === MISSES)
+        throw new Error(`The fault "${name}" never struck. Does tripwire.ts still match the ledger?`);
       await sleep(restMs(unstruck.size === 0), undefined, { signal: calm }).catch(() => {});
     }
   }

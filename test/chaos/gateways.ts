@@ -10,22 +10,29 @@ export const GATEWAYS = 3;
 const TRIP_PATIENCE_MS = 15_000;
 
 const GATED = 'outbound_policy.approve_before_send: true\n';
-/** `clerk` only calls tools, and `idle` does nothing. */
+/** `publicist` writes to several platforms at once, `clerk` only calls tools, and `idle` does nothing. */
 const PERSONALITIES = {
   writer: GATED,
   columnist: `${GATED}outbound_policy.approver_personality: editor\n`,
   herald: 'outbound_policy.approve_before_send: false\n',
+  publicist: GATED,
   clerk: GATED,
   idle: GATED,
 };
 
-/** Every personality speaks through every bot, and each bot's token is on two of the hosts. */
+/** A draft can name only one bot, so `publicist` has just one on each platform. */
+export const isPublicists = ({ id }) => id.endsWith('-0');
+
+const teamFile = (name, members) =>
+  `name: ${name}\nmembers:\n${members.map((one) => `  - personality: ${one}\n`).join('')}`;
+
+/** Every other personality speaks through every bot, and each bot's token is on two of the hosts. */
 export function writeStateDir(stateDir, { bots, model, endpoint }, host) {
   const botLines = bots.flatMap((bot, index) => {
     const credentials = { ...bot.credentials, ...(bot.platform === 'slack' && { appToken: `xapp-${bot.id}` }) };
     return configLines(bot, {
       'bind.type': 'team',
-      'bind.name': 'desk',
+      'bind.name': isPublicists(bot) ? 'all' : 'desk',
       ...(index % GATEWAYS !== host && credentials),
     });
   });
@@ -40,7 +47,11 @@ export function writeStateDir(stateDir, { bots, model, endpoint }, host) {
   const files = {
     'config.yaml': `${lines.join('\n')}\n`,
     'messaging.json': JSON.stringify(Object.fromEntries(names.map((name) => [name, ['*']]))),
-    'teams/desk.yaml': `name: desk\nmembers:\n${names.map((name) => `  - personality: ${name}\n`).join('')}`,
+    'teams/all.yaml': teamFile('all', names),
+    'teams/desk.yaml': teamFile(
+      'desk',
+      names.filter((name) => name !== 'publicist'),
+    ),
     'personalities/editor/config.yaml': 'name: editor\n',
     'personalities/editor/SOUL.md': 'Check the figures.\n',
     ...Object.fromEntries(names.map((name) => [`personalities/${name}/config.yaml`, PERSONALITIES[name]])),

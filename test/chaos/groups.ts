@@ -1,4 +1,4 @@
-// One draft for several chats of a bot. Each chat has a record of its own, and all share the draft's number and text.
+// One draft for several chats. Each chat has a record of its own, and all share the draft's number and text.
 import { act, actOnSeveral } from './actions.ts';
 import { proposalOf, propose } from './proposals.ts';
 
@@ -16,10 +16,27 @@ const STORIES = [
 
 const targetOf = ({ platform, chat }) => `${platform}:${chat}`;
 
-const proposalFor = (members, key) => ({
-  ...proposalOf(members[0]),
-  ...{ platform: undefined, target: undefined, to: members.map(targetOf), idempotencyKey: key },
-});
+function proposalFor(members) {
+  const [first] = members;
+  const proposal = proposalOf(members.find(({ platform }) => platform === 'email') ?? first);
+  const bot = members.every((member) => member.bot === first.bot) ? first.bot : undefined;
+  return {
+    ...proposal,
+    platform: undefined,
+    target: undefined,
+    bot,
+    to: members.map(targetOf),
+    idempotencyKey: `group-${first.number}`,
+  };
+}
+
+export async function proposeGroup({ agent, history }, members) {
+  const { answer, start, end } = await agent.ask('propose', proposalFor(members));
+  const group = answer.items.map(({ id }) => id);
+  for (const [place, member] of members.entries()) {
+    history.drafts.push(Object.assign(member, { id: group[place], group, proposed: { start, end } }));
+  }
+}
 
 /** The last chat has just had this text rejected, so the store must turn down the whole group. */
 async function proposeInVain(fleet, members) {
@@ -27,21 +44,17 @@ async function proposeInVain(fleet, members) {
   await propose(fleet, last);
   await act(fleet.person, last, 'reject', { revision: 1 });
   if (last.actions[0].result !== 'acknowledged') return;
-  await fleet.agent.ask('propose', proposalFor(members, `group-${last.number}`));
+  await fleet.agent.ask('propose', proposalFor(members));
   last.refusedGroup = true;
 }
 
 export async function liveOneGroup(fleet, members, random) {
-  const { agent, person, history } = fleet;
   if (random.chance(0.25)) return proposeInVain(fleet, members);
-  const { answer, start, end } = await agent.ask('propose', proposalFor(members, `group-${members[0].number}`));
-  for (const [nth, member] of members.entries()) {
-    history.drafts.push(Object.assign(member, { id: answer.items[nth]?.id, proposed: { start, end } }));
-  }
+  await proposeGroup(fleet, members);
   for (const step of random.pick(STORIES)) {
     const racing = step.map((name) => {
       const [action, who] = name.split(' ');
-      if (who === 'one') return act(person, members.at(-1), action, { revision: members.at(-1).revision });
+      if (who === 'one') return act(fleet.person, members.at(-1), action, { revision: members.at(-1).revision });
       return actOnSeveral(fleet, members, action, { impatient: random.chance(0.2) });
     });
     await Promise.all(racing);

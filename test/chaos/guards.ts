@@ -1,25 +1,30 @@
-// Guards that `--without` takes out of the run's copy of the source, each with the kind of finding that must follow.
+// Guards that `--without` takes out of the run's copy of the source, each with the kind of finding that must follow,
+// and the traffic and faults that meet it (see focus.ts).
 export const GUARDS = {
   revoke: {
     finding: 'unapproved',
+    focus: { platform: 'whatsapp' },
     file: 'queues/lua/decisions/revoke.lua',
     text: "clear_approval(item, 'revoke')",
     becomes: '',
   },
   revision: {
     finding: 'unapproved',
+    focus: {},
     file: 'queues/lua/parts/decision.lua',
     text: "return 'stale'",
     becomes: '',
   },
   pause: {
     finding: 'paused',
+    focus: { faults: 'pause: everything' },
     file: 'queues/lua/parts/pauses.lua',
     text: 'if pause then return pause end',
     becomes: '',
   },
   affinity: {
     finding: 'wrong bot',
+    focus: {},
     file: 'workers/publisher/index.ts',
     text: 'openAdapter(bot)',
     becomes:
@@ -27,102 +32,135 @@ export const GUARDS = {
   },
   order: {
     finding: 'reordered',
+    focus: { platform: 'whatsapp' },
     file: 'queues/lua/parts/claim.lua',
     text: "'lane:' .. lane, 0, 0)",
     becomes: "'lane:' .. lane, -1, -1)",
   },
   doubt: {
     finding: 'duplicate',
+    focus: { platform: 'whatsapp', faults: 'platform calls' },
     file: 'workers/platforms/failure.ts',
     text: "{ kind: 'unknown', cause: `no readable",
     becomes: "{ kind: 'not_sent', cause: `no readable",
   },
   'stale-card': {
     finding: 'stale card',
+    focus: { traffic: 'reviews', platform: 'telegram' },
     file: 'workers/cards/tapped-card.ts',
     text: 'const record = recorded ?? (claimed && (await adopt(context, tap, claimed)));',
     becomes: 'const record = { ...cardOf([items[0]]), bot: context.bot.key, user: tap.user.id };',
   },
+  'stale-group-card': {
+    finding: 'stale card',
+    focus: { traffic: 'group cards', platform: 'slack' },
+    file: 'workers/cards/tapped-card.ts',
+    text: 'const shown = pickByMask(items, button.shown);',
+    becomes: `const shown = pickByMask(items, button.shown);
+      const fresh = await readContent(context, items, { ...cardOf(shown), bot: context.bot.key, user: tap.user.id });
+      if (fresh) return fresh.members.filter(({ item }) => pickByMask(items, button.chosen).includes(item));`,
+  },
+  'left-out': {
+    finding: 'unapproved',
+    focus: { traffic: 'group cards', platform: 'telegram' },
+    file: 'workers/cards/tapped-card.ts',
+    text: 'pickByMask(items, button.chosen)',
+    becomes: "pickByMask(items, button.code === 'a' ? button.shown : button.chosen)",
+  },
   verdict: {
     finding: 'wrong verdict',
+    focus: { traffic: 'reviews', platform: 'discord' },
     file: 'workers/reviewer/review-draft.ts',
     text: "verdict: 'unavailable', reasons: presentable(",
     becomes: "verdict: 'pass', reasons: presentable(",
   },
   notice: {
     finding: 'untold',
+    focus: { platform: 'email' },
     file: 'workers/notifier/notice.ts',
     text: "['outbox.propose', 'awaiting_approval', 'draft'],",
     becomes: '',
   },
   'tell-first': {
     finding: 'untold',
+    focus: { platform: 'email', faults: 'platform calls' },
     file: 'queues/lua/parts/deadlines.lua',
     text: "doubt.toldAt or (delivery.redelivery == 'untold' and doubt.since)",
     becomes: 'doubt.since',
   },
   pacing: {
     finding: 'too fast',
+    focus: { platform: 'whatsapp' },
     file: 'workers/publisher/lane.ts',
     text: 'FACTS[bot.platform].chatRates(chat)',
     becomes: '[]',
   },
   'claim-token': {
     finding: 'ran twice',
+    focus: { traffic: 'tool calls' },
     file: 'queues/tool-calls.ts',
     text: 'claimToken ?? randomUUID()',
     becomes: "'the same for every caller'",
   },
   'tool-gate': {
     finding: 'ran unapproved',
+    focus: { traffic: 'tool calls' },
     file: 'queues/lua/parts/tool-gates.lua',
     text: "call('HGET', P .. 'gates', gate_field(item)) == 'open'",
     becomes: 'true',
   },
   'read-back': {
     finding: 'duplicate',
+    focus: { platform: 'slack', faults: 'platform calls' },
     file: 'workers/platforms/slack/adapter.ts',
     text: 'carries(message, post))',
     becomes: 'false)',
   },
   idempotency: {
     finding: 'duplicate',
+    focus: { traffic: 'repeats', platform: 'email' },
     file: 'queues/lua/propose.lua',
     text: 'if earlier then return earlier end',
     becomes: '',
   },
   replicas: {
     finding: 'lost',
+    focus: { faults: 'redis: fail over' },
     file: 'queues/store.ts',
     text: '!address.replicas || replicated(socket)',
     becomes: 'true',
   },
   'file-hash': {
     finding: 'wrong file',
+    focus: { traffic: 'files' },
     file: 'queues/files/read.ts',
     text: "hash.digest('hex') !== file.sha256",
     becomes: 'false',
   },
   'send-time': {
     finding: 'early',
+    focus: { traffic: 'schedules' },
     file: 'queues/lua/parts/approval.lua',
     text: 'send_at and send_at > now and',
     becomes: 'false and',
   },
   overdue: {
     finding: 'late',
+    focus: { traffic: 'schedules' },
     file: 'queues/lua/parts/deadlines.lua',
     text: 'item.approval.at < send_at',
     becomes: 'false',
   },
   'late-approval': {
     finding: 'late',
+    focus: { traffic: 'schedules' },
     file: 'queues/lua/decisions/approve.lua',
     text: ' or check_time(item, terms)',
     becomes: '',
   },
   'whole-group': {
     finding: 'half a group',
+    focus: { traffic: 'groups', platform: 'discord' },
     file: 'queues/lua/propose.lua',
     text: 'if refused then return refused end',
     becomes:
@@ -130,6 +168,7 @@ export const GUARDS = {
   },
   'whole-decision': {
     finding: 'half a group',
+    focus: { traffic: 'groups', platform: 'discord' },
     file: 'queues/lua/parts/decision.lua',
     text: 'if refused then return refused end',
     becomes: `if refused then
@@ -140,18 +179,21 @@ export const GUARDS = {
   },
   'amendment-gate': {
     finding: 'unapproved change',
+    focus: { traffic: 'amendments', platform: 'slack' },
     file: 'queues/amendments.ts',
     text: '...claims,\n',
     becomes: "...claims, origin: platform + ':' + target,",
   },
   'webhook-retry': {
     finding: 'lost webhook',
+    focus: { faults: 'webhook calls' },
     file: 'workers/webhooks/endpoint.ts',
     text: '(await store.now()) < queuedAt + store.windows.webhookMs',
     becomes: 'false',
   },
   recovery: {
     finding: 'stuck',
+    focus: { faults: 'kill -9: begun' },
     file: 'queues/lua/parts/deadlines.lua',
     text: 'return claim_silence_time(item)',
     becomes: 'return nil',

@@ -4,6 +4,7 @@ import { markOf } from './texts.ts';
 export const OWNERS = { telegram: '1001', slack: 'U1001' };
 
 const BUTTON = /obx:([a-z]):([\w-]+):(\d+)(?::(\d+))?/g;
+const GROUP_BUTTON = /obx:([a-z]):(grp_\w+):(\w+)\.\w+\.(\w+)/g;
 /** A tap on a held draft's card brings a question, whose own button approves. */
 const CONFIRM = /obx:yes:\w+/;
 const ITEM_ID = /obx_\w+/;
@@ -24,9 +25,29 @@ function sectionsOf(notice) {
   });
 }
 
+/** The buttons for several destinations that the message has now. `shown` has a bit for each place in the group. */
+export function groupButtonsOf({ message }) {
+  return [...JSON.stringify(message).matchAll(GROUP_BUTTON)].map(([data, code, groupId, shown, digest]) => ({
+    data,
+    code,
+    groupId,
+    shown: Number.parseInt(shown, 36),
+    digest,
+  }));
+}
+
+const append = (lists, id, entry) => lists.set(id, [...(lists.get(id) ?? []), entry]);
+
 /** Keeps each message as it first arrived, since a person may tap a card that has been edited meanwhile. */
 export function openInbox(standIns) {
-  const inbox = { cards: new Map(), questions: new Map(), tooLong: new Set(), summaries: [], notices: [] };
+  const inbox = {
+    cards: new Map(),
+    groupCards: new Map(),
+    questions: new Map(),
+    tooLong: new Set(),
+    summaries: [],
+    notices: [],
+  };
   function receive(post) {
     const { time, token, text } = post;
     if (text.startsWith('Ethos outbox')) {
@@ -34,7 +55,15 @@ export function openInbox(standIns) {
     }
     const whole = JSON.stringify(post.message);
     const [confirm] = CONFIRM.exec(whole) ?? [];
-    if (confirm) return inbox.questions.set(ITEM_ID.exec(whole)[0], { post, confirm });
+    if (confirm) return inbox.questions.set(ITEM_ID.exec(whole)?.[0], { post, confirm });
+    const arrived = { wording: markOf(whole).wording, time, post };
+    const groupButtons = groupButtonsOf(post);
+    if (groupButtons.length > 0) {
+      const [{ groupId, shown, digest }] = groupButtons;
+      const dataOf = (code) => groupButtons.filter((button) => button.code === code).map(({ data }) => data);
+      const card = { ...arrived, places: shown, digest, approve: dataOf('a')[0], leaveOut: dataOf('o') };
+      return append(inbox.groupCards, groupId, card);
+    }
     const buttons = [...whole.matchAll(BUTTON)];
     if (buttons.length === 0) {
       inbox.tooLong.add(TOO_LONG.exec(whole)?.[1]);
@@ -43,11 +72,8 @@ export function openInbox(standIns) {
     }
     const [, , id, revision, round = 1] = buttons[0];
     const data = Object.fromEntries(buttons.map(([data, code]) => [code, data]));
-    const card = { revision: Number(revision), round: Number(round), wording: markOf(whole).wording, time, post };
-    inbox.cards.set(id, [
-      ...(inbox.cards.get(id) ?? []),
-      { ...card, approve: data.a, isUnconfirmed: 'x' in data && !('t' in data) },
-    ]);
+    const card = { ...arrived, revision: Number(revision), round: Number(round) };
+    append(inbox.cards, id, { ...card, approve: data.a, isUnconfirmed: 'x' in data && !('t' in data) });
   }
   for (const platform of Object.keys(OWNERS)) {
     standIns[platform].onPost((post) => isOwnersChat(post.chatId) && receive(post));

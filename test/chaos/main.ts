@@ -2,11 +2,13 @@ import { mkdtempSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { Command, InvalidArgumentError, Option } from 'commander';
+import { patched } from './build.ts';
 import { FINDINGS } from './check.ts';
 import { GUARDS } from './guards.ts';
 import { runChaos } from './run.ts';
 
 const SHOWN = 3;
+const FOCUSED_DRAFTS = 100;
 
 function wholeNumber(value) {
   if (/^[1-9]\d{0,8}$/.test(value)) return Number(value);
@@ -19,8 +21,8 @@ const { seed, drafts, without } = new Command('npm run chaos --')
   .option('--drafts <n>', 'at least this many; more follow until every fault has struck', wholeNumber, 10_000)
   .addOption(
     new Option(
-      '--without <guard>',
-      'remove a guard from a copy of the source, and succeed only if that is caught',
+      '--without <guard...>',
+      'remove each of these guards in turn from a copy of the source, and succeed only if that is caught within --drafts',
     ).choices([...Object.keys(GUARDS), 'each']),
   )
   .parse()
@@ -31,17 +33,44 @@ function line(title, counts) {
   console.log(`${title}: ${entries.join(', ') || 'none'}`);
 }
 
-async function run(guardName) {
-  const guard = GUARDS[guardName];
-  const startedAt = Date.now();
-  console.log(`\nSeed ${seed}${guard ? `, without the guard "${guardName}"` : ''}`);
-  const limit = setTimeout(() => stop('The run did not end in time.'), 240_000 + drafts * 60);
-  const { findings, evidence, ...seen } = await runChaos({ seed, drafts, guard });
-  clearTimeout(limit);
+const ofKind = (findings, kind) => findings.filter((finding) => finding.kind === kind);
+const countsOf = (findings) => Object.fromEntries(FINDINGS.map((kind) => [kind, ofKind(findings, kind).length]));
+const secondsSince = (time) => Math.round((Date.now() - time) / 1000);
 
-  const ofKind = (kind) => findings.filter((finding) => finding.kind === kind);
+/** Chance decides whether a short run meets the guard, so one that does not is followed by another with the next seed. */
+async function runWithout(name) {
+  const guard = GUARDS[name];
+  const startedAt = Date.now();
+  const tries = Math.ceil(drafts / FOCUSED_DRAFTS);
+  for (let next = seed; next < seed + tries; next++) {
+    const { findings } = await runChaos({ seed: next, drafts: FOCUSED_DRAFTS, guard });
+    if (ofKind(findings, guard.finding).length === 0) continue;
+    const counts = Object.entries(countsOf(findings)).filter(([, count]) => count > 0);
+    const effort = `seed ${next}, ${secondsSince(startedAt)} s`;
+    line(`Without "${name}": caught as "${guard.finding}" (${effort}). Findings`, Object.fromEntries(counts));
+    return true;
+  }
   console.log(
-    `${evidence.drafts.length} drafts in ${Math.round((Date.now() - startedAt) / 1000)} s; ${evidence.pauses.length} pauses checked`,
+    `Without "${name}": NOT CAUGHT. Nothing was found "${guard.finding}" with seeds ${seed} to ${seed + tries - 1}.`,
+  );
+  return false;
+}
+
+async function runWithoutEach(names) {
+  // A patch that no longer applies fails before the first run.
+  for (const name of names) patched(GUARDS[name]);
+  let caught = 0;
+  for (const name of names) if (await runWithout(name)) caught++;
+  console.log(`Caught ${caught} of ${names.length}.`);
+  return caught === names.length;
+}
+
+async function runInFull() {
+  const startedAt = Date.now();
+  console.log(`Seed ${seed}`);
+  const { findings, evidence, ...seen } = await runChaos({ seed, drafts });
+  console.log(
+    `${evidence.drafts.length} drafts in ${secondsSince(startedAt)} s; ${evidence.pauses.length} pauses checked`,
   );
   line('Faults', seen.faults);
   line("People's requests", seen.requests);
@@ -54,18 +83,13 @@ async function run(guardName) {
   line('Among those sent', seen.kinds);
   line('Posts', seen.posts);
   line('Second copies', seen.duplicates);
-  line('Findings', Object.fromEntries(FINDINGS.map((kind) => [kind, ofKind(kind).length])));
+  line('Findings', countsOf(findings));
 
-  if (guard) {
-    const caught = ofKind(guard.finding).length > 0;
-    console.log(caught ? `Caught, as "${guard.finding}".` : `NOT CAUGHT: nothing was found "${guard.finding}".`);
-    return caught;
-  }
   if (findings.length === 0) {
     console.log('Every promise held.');
     return true;
   }
-  for (const { kind, what } of FINDINGS.flatMap((kind) => ofKind(kind).slice(0, SHOWN)))
+  for (const { kind, what } of FINDINGS.flatMap((kind) => ofKind(findings, kind).slice(0, SHOWN)))
     console.log(`${kind}: ${what}`);
   const file = join(mkdtempSync(join(tmpdir(), 'ethos-chaos-')), 'evidence.json');
   writeFileSync(file, JSON.stringify({ findings, ...evidence }));
@@ -73,13 +97,7 @@ async function run(guardName) {
   return false;
 }
 
-/** Exiting runs the handlers that end every process of the run. */
-function stop(why) {
-  console.error(why);
-  process.exit(1);
-}
-
-for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => stop('Interrupted.'));
-let passed = true;
-for (const name of without === 'each' ? Object.keys(GUARDS) : [without]) passed = (await run(name)) && passed;
+// Exiting runs the handlers that end every process of the run.
+for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => process.exit(1));
+const passed = await (without ? runWithoutEach(without.includes('each') ? Object.keys(GUARDS) : without) : runInFull());
 process.exit(passed ? 0 : 1);

@@ -7,7 +7,7 @@ export function pauseFaults({ person, bots, history }, random) {
   const haunted = new Set();
   const scopes = {
     everything: () => ({}),
-    personality: () => ({ personality: random.pick(['writer', 'herald', 'columnist', 'clerk']) }),
+    personality: () => ({ personality: random.pick(['writer', 'herald', 'columnist', 'publicist', 'clerk']) }),
     bot: () => ({ bot: random.pick(bots).id }),
     target(bot = random.pick(bots)) {
       return { target: `${bot.platform}:${bot.chat(random.below(CHATS))}` };

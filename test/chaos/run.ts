@@ -8,13 +8,13 @@ import { whatsAppWebhook } from '../../infra/stand-ins/whatsapp.ts';
 import { apiFor } from '../../queues/api.ts';
 import { openOutbox } from '../../surfaces/gateway/open-outbox.ts';
 import { startSentinelGroup } from '../fleet/sentinel-group.ts';
-import { until } from '../fleet/until.ts';
 import { buildGateway, runFolder } from './build.ts';
 import { check } from './check.ts';
 import { unannounced } from './checks/told.ts';
 import { clientOf } from './clients.ts';
 import { liveOneDraft } from './drafts.ts';
-import { gatewayFaults, misbehave, platformFaults, rage, storeFaults } from './faults.ts';
+import { gatewayFaults, injectFaults, misbehave, platformFaults, storeFaults } from './faults.ts';
+import { planOf } from './focus.ts';
 import { GATEWAYS, superviseGateway, writeStateDir } from './gateways.ts';
 import { openInbox } from './inbox.ts';
 import { flushNotices, liftPauses, pauseFaults } from './pauses.ts';
@@ -23,19 +23,15 @@ import { randomFor } from './random.ts';
 import { startReviewersModel } from './reviews.ts';
 import { attend } from './steward.ts';
 import { liveOneToolCall, UNLOCKED_TOOL } from './tool-calls.ts';
-import { awaitEvents, startEndpoint } from './webhooks.ts';
+import { drain, waitFor } from './waits.ts';
+import { awaitEvents, failSomeCalls, startEndpoint } from './webhooks.ts';
 
 const CLIENTS = 128;
-const DRAFTS_PER_TOOL_CALL = 12;
-/** A small run spreads its drafts over this long. */
-const SHORTEST_STORM_MS = 15_000;
-/** Items are stuck when none has finished for this long, with no fault in the way. */
-const STUCK_MS = 30_000;
 
 async function createKeys(outbox) {
   const { createKey } = apiFor(outbox, { name: 'ops', role: 'admin' });
   let made = 0;
-  const keyFor = async (role) => (await until('a key', () => createKey({ name: `${role}-${made++}`, role }))).key;
+  const keyFor = async (role) => (await waitFor('a key', () => createKey({ name: `${role}-${made++}`, role }))).key;
   const keys = { agent: await keyFor('host'), person: await keyFor('admin') };
   return keys;
 }
@@ -44,14 +40,14 @@ async function startFleet(guard, random, cleanUps) {
   const folder = runFolder();
   cleanUps.push(() => rmSync(folder, { recursive: true, force: true, maxRetries: 3 }));
   const entry = await buildGateway(folder, guard);
-  const group = await startSentinelGroup();
+  const group = await startSentinelGroup(waitFor);
   cleanUps.push(group.stop);
   const { standIns, bots } = await startPlatforms(2);
   cleanUps.push(...Object.values(standIns).map((standIn) => standIn.close));
   const slackPeople = addSocketMode(standIns.slack);
   const inbox = openInbox(standIns);
   const model = await startReviewersModel(random('model'));
-  const endpoint = await startEndpoint(random('endpoint'));
+  const endpoint = await startEndpoint();
   cleanUps.push(model.close, endpoint.close);
 
   const envs = Array.from({ length: GATEWAYS }, (_, host) => {
@@ -70,16 +66,17 @@ async function startFleet(guard, random, cleanUps) {
   };
   const gateways = envs.map((env) => superviseGateway(entry, env, (crash) => history.crashes.push(crash)));
   cleanUps.push(...gateways.map((gateway) => gateway.close));
-  const outbox = await until('the store', () => openOutbox(envs[0]));
+  const outbox = await waitFor('the store', () => openOutbox(envs[0]));
   cleanUps.push(() => outbox.close());
   const keys = await createKeys(outbox);
-  await until('the gateways', () => history.crashes.length > 0 || gateways.every((gateway) => gateway.url));
+  await waitFor('the gateways', () => history.crashes.length > 0 || gateways.every((gateway) => gateway.url));
   if (history.crashes.length > 0) throw new Error(history.crashes[0]);
   const [agent, person] = ['agent', 'person'].map((who) => clientOf(gateways, keys[who], random(who)));
   await person.ask('setGate', { personality: 'clerk', tool: UNLOCKED_TOOL, gated: false });
   let numbered = 0;
   const nextNumber = () => numbered++;
   return {
+    plan: planOf(guard?.focus),
     store: outbox.store,
     nextNumber,
     endpoint,
@@ -124,13 +121,18 @@ function keepPosts(standIns) {
 
 /** Lasts until there have been enough drafts and every fault has struck. */
 async function storm(fleet, drafts, random, count) {
+  const { plan } = fleet;
   const calming = new AbortController();
   const calm = calming.signal;
   setMaxListeners(0, calm);
-  for (const [platform, standIn] of Object.entries(fleet.standIns)) misbehave(standIn, random(platform), count);
+  if (plan.hasFault('platform calls'))
+    for (const [platform, standIn] of Object.entries(fleet.standIns)) misbehave(standIn, random(platform), count);
+  if (plan.hasFault('webhook calls')) failSomeCalls(fleet.endpoint, random('endpoint'));
   sendStatuses(fleet, random('statuses'));
-  const track = (faultsOf, pace) =>
-    rage(faultsOf(fleet, random(faultsOf.name)), random(`order of ${faultsOf.name}`), pace, { calm, count });
+  const track = (faultsOf, pace) => {
+    const faults = faultsOf(fleet, random(faultsOf.name)).filter(([name]) => plan.hasFault(name));
+    return injectFaults(faults, random(`order of ${faultsOf.name}`), pace, { calm, count });
+  };
   const tracks = [
     track(gatewayFaults, { atOnce: 2, restMs: (covered) => (covered ? 2500 : 100) }),
     track(storeFaults, { restMs: (covered) => (covered ? 9000 : 2000) }),
@@ -140,14 +142,15 @@ async function storm(fleet, drafts, random, count) {
 
   let next = 0;
   async function client(_, index) {
-    const restMs = (CLIENTS * SHORTEST_STORM_MS) / drafts;
+    const restMs = (CLIENTS * plan.shortestMs) / drafts;
     await sleep((index / CLIENTS) * restMs);
     while (!calm.aborted) {
       const rested = sleep(restMs, undefined, { signal: calm }).catch(() => {});
       const number = next++;
       if (next >= drafts && tracks.every(({ covered }) => covered())) calming.abort();
       await liveOneDraft(fleet, random(`draft ${number}`));
-      if (number % DRAFTS_PER_TOOL_CALL === 0) await liveOneToolCall(fleet, random(`tool call ${number}`));
+      const choices = random(`tool call ${number}`);
+      if (choices.chance(plan.shareOf('tool calls', 1 / 12))) await liveOneToolCall(fleet, choices);
       await rested;
     }
   }
@@ -159,6 +162,7 @@ async function storm(fleet, drafts, random, count) {
     calming.abort(),
   );
   for (const standIn of Object.values(fleet.standIns)) standIn.failWith();
+  fleet.endpoint.answerWith(() => 204);
 }
 
 /** The items that the outbox still owes a review, a post, a card or a notice. */
@@ -173,18 +177,13 @@ async function unfinished({ person, history, inbox }) {
   return [...inHand, ...unannounced(waiting, inbox).map(({ item }) => item)];
 }
 
-/** Returns the items that never finished. It looks three times, since an item may move between two lists. */
-async function recover(fleet, random) {
-  let fewest = { count: Number.POSITIVE_INFINITY, at: 0 };
-  for (let quiet = 0; quiet < 3; await sleep(300)) {
+/** Returns the items that never finished. */
+function recover(fleet, random) {
+  return drain(async () => {
     await liftPauses(fleet);
     await flushNotices(fleet);
-    const left = [...(await unfinished(fleet)), ...(await attend(fleet, random))];
-    quiet = left.length === 0 ? quiet + 1 : 0;
-    if (left.length < fewest.count) fewest = { count: left.length, at: Date.now() };
-    if (left.length > 0 && Date.now() > fewest.at + STUCK_MS) return left;
-  }
-  return [];
+    return [...(await unfinished(fleet)), ...(await attend(fleet, random))];
+  });
 }
 
 export async function runChaos({ seed, drafts, guard }) {

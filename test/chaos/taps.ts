@@ -24,7 +24,7 @@ const STORIES = [
 
 const isOlder = (card, draft) => card.revision < draft.revision || card.round < draft.round;
 
-function press({ standIns, slackPeople }, platform, post, data, key) {
+export function press({ standIns, slackPeople }, platform, post, data, key) {
   const answered =
     platform === 'slack'
       ? slackPeople.click({ id: OWNERS.slack }, post, data, key)
@@ -32,25 +32,35 @@ function press({ standIns, slackPeople }, platform, post, data, key) {
   return Promise.race([answered, sleep(ANSWER_PATIENCE_MS)]);
 }
 
-/** The platform does not say what came of a tap, so it may have applied at any later time, or never. */
-async function tap(fleet, draft, card, key = `tap-${draft.number}-${++draft.requests}`) {
-  const { revision, round, wording } = card;
-  const stale = isOlder(card, draft);
-  const isRepeat = draft.taps.some((earlier) => earlier.revision === revision && earlier.round === round);
-  draft.taps.push({ revision, round, stale, key });
-  if (!stale && !isRepeat) {
-    draft.actions.push({ action: 'approve', revision, wording, result: 'unknown', start: Date.now() });
+/**
+ * Taps a card's Approve button. `shown` has each draft that the button is for, with the revision and round that the card
+ * shows of it. The platform does not say what came of a tap, so it may have applied at any later time, or never.
+ */
+export async function tapApprove(fleet, { post, approve, wording }, shown, key) {
+  const [{ draft: first }] = shown;
+  key ??= `tap-${first.id}-${++first.requests}`;
+  const stale = shown.some((seen) => isOlder(seen, seen.draft));
+  const together = shown.map(({ draft }) => draft.id);
+  for (const { draft, revision, round } of shown) {
+    const isRepeat = draft.taps.some((tap) => !tap.stale && tap.revision === revision && tap.round === round);
+    draft.taps.push({ revision, round, stale, key, together });
+    if (!stale && !isRepeat) {
+      draft.actions.push({ action: 'approve', revision, wording, result: 'unknown', start: Date.now() });
+    }
   }
-  await press(fleet, draft.platform, card.post, card.approve, key);
-  const question = fleet.inbox.questions.get(draft.id);
-  if (fleet.inbox.questions.delete(draft.id))
-    await press(fleet, draft.platform, question.post, question.confirm, `${key}-yes`);
+  await press(fleet, first.platform, post, approve, key);
+  const question = fleet.inbox.questions.get(first.id);
+  if (fleet.inbox.questions.delete(first.id))
+    await press(fleet, first.platform, question.post, question.confirm, `${key}-yes`);
 }
 
+const tap = (fleet, draft, card, key) => tapApprove(fleet, card, [{ ...card, draft }], key);
+
 /** A card that is slow to come is no finding here. The checker asks at the end whether anyone was left untold. */
+export const awaitCard = (find) => until('a card', find, CARD_PATIENCE_MS).catch(() => undefined);
+
 function currentCard({ inbox }, draft) {
-  const find = () => inbox.cards.get(draft.id)?.find((card) => card.approve && !isOlder(card, draft));
-  return until('a card', find, CARD_PATIENCE_MS).catch(() => undefined);
+  return awaitCard(() => inbox.cards.get(draft.id)?.find((card) => card.approve && !isOlder(card, draft)));
 }
 
 export async function decideOnCards(fleet, draft, random) {

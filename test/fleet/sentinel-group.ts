@@ -12,7 +12,7 @@ export async function command({ port }, name, ...args) {
     port,
     host: '127.0.0.1',
     retryStrategy: null,
-    commandTimeout: 2000,
+    commandTimeout: 60_000,
     enableReadyCheck: false,
   });
   try {
@@ -23,7 +23,7 @@ export async function command({ port }, name, ...args) {
 }
 
 /** A primary, one replica and a Sentinel. */
-export async function startSentinelGroup() {
+export async function startSentinelGroup(waitFor = until) {
   const args = ['--repl-diskless-sync-delay', '0'];
   const servers = await Promise.all([startRedisServer({ args }), startRedisServer({ args })]);
   const sentinel = await startRedisServer({ args: ['--sentinel'] });
@@ -43,7 +43,7 @@ export async function startSentinelGroup() {
 
   /** The two servers, once the replica has caught up and Sentinel would promote it. */
   const healthy = () =>
-    until('the replica to catch up', async () => {
+    waitFor('the replica to catch up', async () => {
       const { primary, replica } = await roles();
       const linked = /master_link_status:up/.test(await command(replica, 'INFO', 'replication'));
       const online = /state=online/.test(await command(primary, 'INFO', 'replication'));
@@ -59,7 +59,7 @@ export async function startSentinelGroup() {
     async failOver({ primary, replica }) {
       await primary.kill();
       replica.thaw();
-      await until('a failover', async () => (await roles()).primary === replica);
+      await waitFor('a failover', async () => (await roles()).primary === replica);
       await primary.restart();
     },
     /** From now on the replica misses every write, until it is thawed. */

@@ -7,24 +7,28 @@ function noticesOf({ id }, topic, inbox) {
   return inbox.notices.filter((notice) => notice.topic === topic && (notice.hasMore || notice.ids.includes(id)));
 }
 
-function hasCard({ id, revision, round }, inbox) {
+function hasCard({ item: { id, groupId, revision, round, updatedAt }, group = [id] }, inbox) {
+  // A group's card does not say which round it is of, so it must have come since this one began.
+  const showsIt = ({ places, time }) => places & (1 << group.indexOf(id)) && time >= updatedAt;
   return (
-    inbox.tooLong.has(id) || inbox.cards.get(id)?.some((card) => card.revision === revision && card.round === round)
+    group.some((member) => inbox.tooLong.has(member)) ||
+    inbox.groupCards.get(groupId)?.some(showsIt) ||
+    inbox.cards.get(id)?.some((card) => card.revision === revision && card.round === round)
   );
 }
 
 /** Of the drafts that wait for approval, each with its item, those that the owner knows nothing of. */
 export function unannounced(waiting, inbox) {
-  const groupOf = ({ token, personality }) => `${token} ${personality}`;
-  const cardsIn = (group) =>
-    waiting.filter((draft) => groupOf(draft) === group && !draft.item.hold && hasCard(draft.item, inbox)).length;
+  const poolOf = ({ token, personality }) => `${token} ${personality}`;
+  function cardsIn(pool) {
+    const shown = waiting.filter((draft) => poolOf(draft) === pool && !draft.item.hold && hasCard(draft, inbox));
+    return new Set(shown.map(({ item }) => item.groupId ?? item.id)).size;
+  }
   // A summary stands for the rest of a personality's drafts only behind a full set of cards.
-  const summarised = [...new Set(inbox.summaries.map(groupOf))].filter(
-    (group) => cardsIn(group) >= CARDS_BEFORE_SUMMARY,
-  );
+  const summarised = [...new Set(inbox.summaries.map(poolOf))].filter((pool) => cardsIn(pool) >= CARDS_BEFORE_SUMMARY);
   return waiting.filter((draft) => {
     const { item } = draft;
-    if (draft.platform in OWNERS) return !hasCard(item, inbox) && (item.hold || !summarised.includes(groupOf(draft)));
+    if (draft.platform in OWNERS) return !hasCard(draft, inbox) && (item.hold || !summarised.includes(poolOf(draft)));
     // A notice is only owed for a draft that no person has touched.
     return draft.actions.length === 0 && !noticesOf(draft, 'New', inbox).some(({ time }) => time >= item.createdAt);
   });
