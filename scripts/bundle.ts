@@ -1,10 +1,21 @@
 import { chmodSync, copyFileSync, cpSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join, relative } from 'node:path';
-import { type BuildOptions, build } from 'rolldown';
+import { type BuildOptions, build, type Plugin } from 'rolldown';
 import { packagePath, VERSION } from '../shared/package-path.ts';
 
 /** Nearly every command loads these, and one file loads several times faster than their hundred. */
 const BUILT_IN = ['commander', 'ioredis', 'lossless-json'];
+
+/**
+ * Most commands need these, and would otherwise read them from some sixty small chunks. Each chunk takes the files that
+ * it names and all that they import, except what a chunk above it has.
+ */
+const SHARED_CHUNKS = [
+  { name: 'commander', test: /node_modules\/commander\/|shared\/package-path\.ts/ },
+  { name: 'common', test: /surfaces\/cli\/(item-view|reach|arguments|several)\.ts|shared\/api\/(pages|routes)\.ts/ },
+  { name: 'ioredis', test: /node_modules\/ioredis\// },
+  { name: 'store', test: /gateway\/open-outbox\.ts|redis\/embedded-store\.ts|queues\/(api|reading)\.ts/ },
+];
 
 /** Writes a bundle, and beside it the licence of each library that it holds. */
 async function bundle(dir: string, options: Omit<BuildOptions, 'output'>, output: BuildOptions['output'] = {}) {
@@ -32,18 +43,51 @@ function installedExcept(builtIn: string[]) {
   return (id: string) => names.some((name) => id === name || id.startsWith(`${name}/`));
 }
 
-/** The command is CommonJS, which Node starts sooner, in chunks, so that each command loads only what it uses. */
+/**
+ * ioredis adds a method to one prototype for each Redis command, and V8 copies the prototype's whole layout for each:
+ * megabytes of garbage, and a fifth of the time of `ethos outbox list`. Deleting a property first makes V8 keep the
+ * prototype as a hash table. What ioredis does is unchanged.
+ */
+const quickCommandTable: Plugin = {
+  name: 'quick-command-table',
+  transform: {
+    filter: { id: /ioredis\/built\/utils\/Commander\.js$/ },
+    handler(code) {
+      const loop = 'commands.forEach(';
+      if (!code.includes(loop)) this.warn('ioredis has changed. Check whether quickCommandTable is still needed.');
+      // Deleting only the newest property would not do: V8 then goes back to the layout before it.
+      const hint = '{ const p = Commander.prototype; p.first = p.second = 0; delete p.second; delete p.first; }';
+      return code.replace(loop, `${hint} ${loop}`);
+    },
+  },
+};
+
+/**
+ * The command is CommonJS, which Node starts sooner, in chunks, so that each command loads only what it uses.
+ * `ethos.cjs` is only the launcher, which runs the chunks through V8's code cache.
+ */
 export async function bundleCode(outdir: string): Promise<void> {
   await Promise.all([
     bundle(
       outdir,
-      { input: { ethos: 'surfaces/cli/main.ts' }, external: installedExcept(BUILT_IN) },
+      { input: 'surfaces/cli/launcher.ts' },
+      { format: 'cjs', entryFileNames: 'ethos.cjs', banner: '#!/usr/bin/env node' },
+    ),
+    bundle(
+      outdir,
+      {
+        input: 'surfaces/cli/main.ts',
+        external: installedExcept(BUILT_IN),
+        plugins: [quickCommandTable],
+        // A file in a shared chunk may also be imported on first use.
+        checks: { ineffectiveDynamicImport: false },
+      },
       {
         format: 'cjs',
-        entryFileNames: '[name].cjs',
+        entryFileNames: 'chunks/[name].cjs',
         chunkFileNames: 'chunks/[name].cjs',
         dynamicImportInCjs: false,
-        banner: ({ isEntry }) => (isEntry ? '#!/usr/bin/env node' : ''),
+        codeSplitting: { groups: SHARED_CHUNKS },
       },
     ),
     bundle(

@@ -24,9 +24,8 @@ async function wholeId(api: OutboxApi, given: string): Promise<string> {
 
 /** For a command whose first argument is `<item>` or `<items...>`. A whole id costs no look-up. */
 export async function expandIdPrefixes({ registeredArguments: [first], processedArgs }: Command): Promise<void> {
-  if (!first || !/^items?$/.test(first.name())) return;
   const given: string[] = [processedArgs[0]].flat();
   if (!given.some((id) => SHORT_ID.test(id))) return;
   const ids = await withApi((api) => Promise.all(given.map((id) => wholeId(api, id))));
-  processedArgs[0] = first.variadic ? ids : ids[0];
+  processedArgs[0] = first?.variadic ? ids : ids[0];
 }

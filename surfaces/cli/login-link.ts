@@ -1,4 +1,6 @@
 import { hostname } from 'node:os';
+import { createLoginCode } from '../../queues/access/sessions.ts';
+import { readHosts } from '../../queues/fleet/hosts.ts';
 import type { Outbox } from '../../queues/outbox.ts';
 import { readErrorBody } from '../../shared/api/error-body.ts';
 import { OutboxError } from '../../shared/errors.ts';
@@ -15,14 +17,12 @@ export function loginLink({ code, webUrl }: LoginCode, otherwise: string): strin
 }
 
 export async function operatorCode({ store, config }: Outbox): Promise<LoginCode> {
-  const { createLoginCode } = await import('../../queues/access/sessions.ts');
   const principal = operator();
   const code = await createLoginCode(store, { operator: principal });
   return { code, name: principal.name, webUrl: config.current().webUrl };
 }
 
 export async function gatewayOnThisMachine({ store }: Outbox): Promise<string | undefined> {
-  const { readHosts } = await import('../../queues/fleet/hosts.ts');
   const hosts = await readHosts(store, await store.now());
   return hosts.findLast(({ id, live, url }) => live && url && id.startsWith(`${hostname()}-`))?.url;
 }

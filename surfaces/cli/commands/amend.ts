@@ -5,7 +5,7 @@ import { OutboxError } from '../../../shared/errors.ts';
 import { ACTIONS, type ItemAction } from '../../../shared/model/actions.ts';
 import { revealLine } from '../../../shared/text/invisible.ts';
 import { readText } from '../arguments.ts';
-import type { Commands } from '../command-groups.ts';
+import type { Declare } from '../declare.ts';
 import { printing } from '../output.ts';
 import { withApi } from '../reach.ts';
 import { itemsNamed, membersOf } from '../several.ts';
@@ -61,7 +61,7 @@ async function unsend(api: OutboxApi, id: string, options: Options) {
   return amendAll(api, id, await postsNamed(api, id, ACTIONS.unsend), { delete: true, ...options });
 }
 
-export const amendCommands: Commands = ({ outbox }) => {
+export const amendCommands: Declare = (outbox) => {
   outbox
     .command('correct <item> [text]')
     .description("Propose to replace a sent post's text, from the argument, standard input or $EDITOR")

@@ -1,7 +1,7 @@
 import { Option } from 'commander';
 import { OutboxError } from '../../../shared/errors.ts';
 import { exporting } from '../archive/exporting.ts';
-import type { Commands } from '../command-groups.ts';
+import type { Declare } from '../declare.ts';
 import { printing } from '../output.ts';
 import { withProgress } from '../progress.ts';
 import { withApi } from '../reach.ts';
@@ -14,7 +14,7 @@ function head(value: string): string {
   );
 }
 
-export const auditChainCommands: Commands = ({ audit }) => {
+export const auditChainCommands: Declare = (audit) => {
   audit
     .command('export [file]')
     .description('Write the whole log, oldest first, to a new file or to standard output')

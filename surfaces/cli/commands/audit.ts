@@ -3,10 +3,11 @@ import type { OutboxApi } from '../../../shared/api/schemas.ts';
 import type { AuditRow } from '../../../shared/audit/row.ts';
 import { revealLine } from '../../../shared/text/invisible.ts';
 import { duration, positiveInteger } from '../arguments.ts';
-import type { Commands } from '../command-groups.ts';
+import type { Declare } from '../declare.ts';
 import { isoTime, printing, shortHash } from '../output.ts';
 import { withApi } from '../reach.ts';
 import { localTime } from '../times.ts';
+import { auditChainCommands } from './audit-chain.ts';
 
 interface Options {
   limit: number;
@@ -34,7 +35,7 @@ function rowLines(row: AuditRow): string[] {
   return details.length > 0 ? [...lines, `${' '.repeat(time.length + 23)}${revealLine(details.join(' · '))}`] : lines;
 }
 
-export const auditCommands: Commands = ({ audit }) => {
+export const auditCommands: Declare = (audit) => {
   audit
     .command('decisions')
     .description('List decisions, newest first')
@@ -54,4 +55,5 @@ export const auditCommands: Commands = ({ audit }) => {
         return { json: { count: rows.length, rows }, text };
       }),
     );
+  auditChainCommands(audit);
 };

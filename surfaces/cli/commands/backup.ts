@@ -5,7 +5,7 @@ import { FINISHED_STATES } from '../../../shared/model/life-cycle.ts';
 import { revealLine } from '../../../shared/text/invisible.ts';
 import { exporting } from '../archive/exporting.ts';
 import { duration } from '../arguments.ts';
-import type { Commands } from '../command-groups.ts';
+import type { Declare } from '../declare.ts';
 import { printing, shownTime } from '../output.ts';
 import { type Progress, withProgress } from '../progress.ts';
 import { isRemote, operator, withOutbox } from '../reach.ts';
@@ -44,7 +44,7 @@ async function prune(request: Request, { olderThan, dryRun }: PruneOptions, prog
   return { json: { pruned, before, warning }, text: lines.filter(Boolean).join('\n') };
 }
 
-export const backupCommands: Commands = ({ outbox }) => {
+export const backupCommands: Declare = (outbox) => {
   outbox
     .command('export [file]')
     .description('Back up everything, to a new file or to standard output')

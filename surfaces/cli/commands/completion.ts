@@ -1,6 +1,6 @@
 // The shell's script only passes on the words typed so far, so it stays right when an upgrade adds commands.
 import { Argument, type Command } from 'commander';
-import type { Commands } from '../command-groups.ts';
+import type { Declare } from '../declare.ts';
 import { printing } from '../output.ts';
 
 /** Where nothing is offered, each shell completes a file name. */
@@ -43,10 +43,8 @@ function wordsAfter(root: Command, typed: string[], wantsFlag: boolean): string[
   return [...subcommands, ...(command.registeredArguments[position]?.argChoices ?? [])];
 }
 
-export const completionCommands: Commands = ({ root }) => {
-  root
-    .command('completion')
-    .description('Print the script that makes Tab complete commands and flags')
+export const completionCommand: Declare = (command) => {
+  command
     .addArgument(new Argument('<shell>', 'your shell').choices(Object.keys(SCRIPTS)))
     .addHelpText(
       'after',
@@ -55,13 +53,14 @@ export const completionCommands: Commands = ({ root }) => {
     .action(
       printing(async (shell: keyof typeof SCRIPTS) => ({ json: { script: SCRIPTS[shell] }, text: SCRIPTS[shell] })),
     );
-
-  root.command('__complete [words...]', { hidden: true }).action((words: string[]) => {
-    const current = words.at(-1) ?? '';
-    const offered = wordsAfter(root, words.slice(0, -1), current.startsWith('-')).filter((word) =>
-      word.startsWith(current),
-    );
-    if (offered.length > 0) process.stdout.write(`${offered.join('\n')}\n`);
-    else process.exitCode = 1;
-  });
 };
+
+/** Answers the script. `root` must have every command. */
+export function complete(root: Command, words: string[]): void {
+  const current = words.at(-1) ?? '';
+  const offered = wordsAfter(root, words.slice(0, -1), current.startsWith('-')).filter((word) =>
+    word.startsWith(current),
+  );
+  if (offered.length > 0) process.stdout.write(`${offered.join('\n')}\n`);
+  else process.exitCode = 1;
+}

@@ -6,7 +6,7 @@ import { ACTIONS, type ActionName, type ItemAction, isLate } from '../../../shar
 import type { Item } from '../../../shared/model/item.ts';
 import { revealLine } from '../../../shared/text/invisible.ts';
 import { names, positiveInteger, repeated } from '../arguments.ts';
-import type { Commands } from '../command-groups.ts';
+import type { Declare } from '../declare.ts';
 import type { EditOptions } from '../edit.ts';
 import { printing } from '../output.ts';
 import { withApi } from '../reach.ts';
@@ -132,7 +132,7 @@ function report(
 const CLEAR_TIME: ItemAction = { ...ACTIONS.move, call: (api, viewed) => api.edit({ ...viewed, sendAt: null }) };
 const SEVERAL = "\nSeveral ids, or a group's, are decided together or not at all. <id>:<n> names one item's revision.";
 
-export const decisionCommands: Commands = ({ outbox }) => {
+export const decisionCommands: Declare = (outbox) => {
   outbox
     .command('approve <items...>')
     .description('Approve the revision that you read')

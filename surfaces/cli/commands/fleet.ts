@@ -4,7 +4,7 @@ import { describeScope, hostNoticeLine } from '../../../shared/describe.ts';
 import type { Pause, PauseScope, Status } from '../../../shared/fleet.ts';
 import { storageConcerns, storageLine } from '../../../shared/storage-health.ts';
 import { reveal, revealLine } from '../../../shared/text/invisible.ts';
-import type { Commands } from '../command-groups.ts';
+import type { Declare } from '../declare.ts';
 import { itemTable } from '../item-view.ts';
 import { printing, shownTime, table } from '../output.ts';
 import { withApi } from '../reach.ts';
@@ -66,18 +66,17 @@ function scoped(command: Command): Command {
     .option('--target <platform:chat>', 'only this destination');
 }
 
-export const fleetCommands: Commands = ({ root }) => {
-  root
-    .command('status')
-    .description('Show hosts, bots and backlog')
-    .action(
-      printing(async () => {
-        const status = await withApi((api) => api.status({}));
-        return { json: status, text: statusPage(status) };
-      }),
-    );
+export const statusCommand: Declare = (command) => {
+  command.action(
+    printing(async () => {
+      const status = await withApi((api) => api.status({}));
+      return { json: status, text: statusPage(status) };
+    }),
+  );
+};
 
-  scoped(root.command('pause').description('Stop publishing, on every host'))
+export const pauseCommand: Declare = (command) => {
+  scoped(command)
     .option('--reason <text>', 'for the audit log and the owner')
     .option('--revoke', 'also withdraw the approvals, so that nothing goes out on resume')
     .action(
@@ -93,21 +92,22 @@ export const fleetCommands: Commands = ({ root }) => {
         return { json: paused, text: lines.filter(Boolean).join('\n') };
       }),
     );
+};
 
-  root
-    .command('incident <item> <reason>')
-    .description("Pause an item's route, tell the owner, and print its redacted record as JSON")
-    .action(
-      printing(async (id: string, reason: string) => {
-        const incident = await withApi((api) => api.incident({ id, reason }));
-        console.error(
-          `Paused ${revealLine(describeScope(incident.paused))}. \`ethos resume\` with the same scope lifts it.`,
-        );
-        return { json: incident, text: reveal(JSON.stringify(incident, null, 2)) };
-      }),
-    );
+export const incidentCommand: Declare = (command) => {
+  command.arguments('<item> <reason>').action(
+    printing(async (id: string, reason: string) => {
+      const incident = await withApi((api) => api.incident({ id, reason }));
+      console.error(
+        `Paused ${revealLine(describeScope(incident.paused))}. \`ethos resume\` with the same scope lifts it.`,
+      );
+      return { json: incident, text: reveal(JSON.stringify(incident, null, 2)) };
+    }),
+  );
+};
 
-  scoped(root.command('resume').description('Lift a pause')).action(
+export const resumeCommand: Declare = (command) => {
+  scoped(command).action(
     printing(async (scope: PauseScope) => {
       const { pauses } = await withApi((api) => api.resume(scope));
       const text =

@@ -3,7 +3,7 @@ import { OutboxError } from '../../../shared/errors.ts';
 import type { Running } from '../../../workers/role.ts';
 import { DEFAULT_PORT } from '../../client/connection.ts';
 import { ALL_ROLES, type Listen, type Role, type SmtpListen, TOKENLESS_ROLES } from '../../gateway/roles.ts';
-import type { Commands } from '../command-groups.ts';
+import type { Declare } from '../declare.ts';
 import { withOutbox } from '../reach.ts';
 import { stopRequested } from '../shutdown.ts';
 
@@ -96,14 +96,14 @@ export function listening(command: Command): Command {
     .option('--smtp-key <file>', "that certificate's private key, as PEM");
 }
 
-export const gatewayCommands: Commands = ({ root }) => {
-  const start = root.command('gateway').description('Run the outbox').command('start').description('Run every role');
-  for (const command of [start, root.command('boot').description('The same as `gateway start`')]) {
-    listening(command)
-      .option('--roles <roles...>', `only some of ${ALL_ROLES.join(', ')}`)
-      .action((flags: Flags) => run(flags.roles ? parseRoles(flags.roles) : ALL_ROLES, flags));
-  }
-  listening(root.command('serve').description('Run the roles that need no bot token')).action((flags: Flags) =>
-    run(TOKENLESS_ROLES, flags),
-  );
+export const bootCommand: Declare = (command) => {
+  listening(command)
+    .option('--roles <roles...>', `only some of ${ALL_ROLES.join(', ')}`)
+    .action((flags: Flags) => run(flags.roles ? parseRoles(flags.roles) : ALL_ROLES, flags));
 };
+
+export const gatewayCommands: Declare = (gateway) =>
+  bootCommand(gateway.command('start').description('Run every role'));
+
+export const serveCommand: Declare = (command) =>
+  listening(command).action((flags: Flags) => run(TOKENLESS_ROLES, flags));

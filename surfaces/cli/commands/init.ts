@@ -1,5 +1,5 @@
 import { stateDirOf } from '../../../shared/config/state-dir.ts';
-import type { Commands } from '../command-groups.ts';
+import type { Declare } from '../declare.ts';
 import { printing } from '../output.ts';
 
 const NEXT = `Next, run ethos setup, which asks for the rest. Or by hand:
@@ -9,17 +9,14 @@ const NEXT = `Next, run ethos setup, which asks for the rest. Or by hand:
   3. ethos gateway start
   4. ethos key create my-agent --role agent --personality writer`;
 
-export const initCommand: Commands = ({ root }) => {
-  root
-    .command('init')
-    .description('Write a starter config; nothing is overwritten')
-    .action(
-      printing(async () => {
-        const { initStateDir } = await import('../../../infra/starter/init-state-dir.ts');
-        const stateDir = stateDirOf(process.env);
-        const { created, kept } = initStateDir(stateDir);
-        const lines = [...created.map((entry) => `  created  ${entry}`), ...kept.map((entry) => `  kept     ${entry}`)];
-        return { json: { stateDir, created, kept }, text: [stateDir, ...lines, '', NEXT].join('\n') };
-      }),
-    );
+export const initCommand: Declare = (command) => {
+  command.action(
+    printing(async () => {
+      const { initStateDir } = await import('../../../infra/starter/init-state-dir.ts');
+      const stateDir = stateDirOf(process.env);
+      const { created, kept } = initStateDir(stateDir);
+      const lines = [...created.map((entry) => `  created  ${entry}`), ...kept.map((entry) => `  kept     ${entry}`)];
+      return { json: { stateDir, created, kept }, text: [stateDir, ...lines, '', NEXT].join('\n') };
+    }),
+  );
 };

@@ -1,6 +1,6 @@
 import { revealLine } from '../../../shared/text/invisible.ts';
 import { names } from '../arguments.ts';
-import type { Commands } from '../command-groups.ts';
+import type { Declare } from '../declare.ts';
 import { printing, shownTime, table } from '../output.ts';
 import { withApi } from '../reach.ts';
 
@@ -8,8 +8,7 @@ const ADVICE =
   "\nPut the gateway's address before it, and give that to the program as its webhook URL." +
   '\nKeep it now: only its hash is stored.';
 
-export const intakeCommands: Commands = ({ root }) => {
-  const intake = root.command('intake').description('Addresses that take Slack and Discord webhook payloads as drafts');
+export const intakeCommands: Declare = (intake) => {
   intake
     .command('create <name>')
     .description('Create an address and print its path, once')

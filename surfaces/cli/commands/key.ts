@@ -4,7 +4,7 @@ import { SECOND } from '../../../shared/limits.ts';
 import { KEY_ROLES, type KeyRole } from '../../../shared/principal.ts';
 import { accessChangeText, warningLines } from '../access-change.ts';
 import { duration, names } from '../arguments.ts';
-import type { Commands } from '../command-groups.ts';
+import type { Declare } from '../declare.ts';
 import { printing, shownTime, table } from '../output.ts';
 import { withApi } from '../reach.ts';
 
@@ -40,8 +40,7 @@ function keyTable(keys: Output<'keys'>['keys']): string {
   return table(['NAME', 'ROLE', 'PERSONALITIES', 'CREATED', 'PERSON', 'EXPIRES', 'LAST USED'], rows);
 }
 
-export const keyCommands: Commands = ({ root }) => {
-  const key = root.command('key').description('Keys for the HTTP API');
+export const keyCommands: Declare = (key) => {
   key
     .command('create <name>')
     .description('Create a key and print it, once')

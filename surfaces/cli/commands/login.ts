@@ -1,8 +1,7 @@
 import { OutboxError } from '../../../shared/errors.ts';
 import { revealLine } from '../../../shared/text/invisible.ts';
 import { baseUrl, connectionOf, DEFAULT_PORT } from '../../client/connection.ts';
-import type { Commands } from '../command-groups.ts';
-import { gatewayOnThisMachine, keyCode, loginLink, operatorCode } from '../login-link.ts';
+import type { Declare } from '../declare.ts';
 import { printing } from '../output.ts';
 import { isRemote, withExportedKey, withOutbox } from '../reach.ts';
 
@@ -12,6 +11,7 @@ function parseUrl(value: string): string {
 }
 
 async function login({ url }: { url?: string }) {
+  const { gatewayOnThisMachine, keyCode, loginLink, operatorCode } = await import('../login-link.ts');
   const gateway = connectionOf({}, process.env);
   const [code, nearby] = isRemote()
     ? [await withExportedKey(() => keyCode(gateway.url, gateway.key))]
@@ -34,11 +34,12 @@ async function logout() {
   return { json: {}, text: 'Every browser is signed out, and every unused link is void.' };
 }
 
-export const loginCommands: Commands = ({ root }) => {
-  root
-    .command('login')
-    .description('Print a one-time link that signs in to the web pane')
+export const loginCommand: Declare = (command) => {
+  command
     .option('--url <address>', 'where the gateway listens, unless web.url says so', parseUrl)
     .action(printing(login));
-  root.command('logout').description('Sign every browser out of the web pane').action(printing(logout));
+};
+
+export const logoutCommand: Declare = (command) => {
+  command.action(printing(logout));
 };

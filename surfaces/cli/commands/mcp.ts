@@ -2,7 +2,7 @@ import { statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { gatewayNotActive, messageOf, OutboxError } from '../../../shared/errors.ts';
 import { repeated } from '../arguments.ts';
-import type { Commands } from '../command-groups.ts';
+import type { Declare } from '../declare.ts';
 import { remoteApi } from '../reach.ts';
 import { stopRequested } from '../shutdown.ts';
 
@@ -39,10 +39,8 @@ async function upstreamOf(command: string[], { url, header }: ProxyFlags) {
   return httpUpstream(url, operatorHeaders(header ?? [], process.env));
 }
 
-export const mcpCommands: Commands = ({ root }) => {
-  const mcp = root
-    .command('mcp')
-    .description("Serve the outbox's tools over MCP on stdio, through ETHOS_URL and ETHOS_KEY")
+export const mcpCommands: Declare = (mcp) => {
+  mcp
     .option('--personality <id>', 'who is acting (host keys only)')
     .option('--files <folder>', 'let the model attach the files under it; repeatable', folders)
     .action(async ({ personality, files }: { personality?: string; files?: string[] }) => {

@@ -3,7 +3,7 @@ import { readUpTo } from '../../../shared/api/pages.ts';
 import type { Input, OutboxApi } from '../../../shared/api/schemas.ts';
 import type { Item } from '../../../shared/model/item.ts';
 import { positiveInteger } from '../arguments.ts';
-import type { Commands } from '../command-groups.ts';
+import type { Declare } from '../declare.ts';
 import { itemPage, itemTable, readableList } from '../item-view.ts';
 import { printing, type Result, wantsJson } from '../output.ts';
 import { withApi } from '../reach.ts';
@@ -99,7 +99,7 @@ async function shownGroup(api: OutboxApi, groupId: string) {
   };
 }
 
-export const outboxCommands: Commands = ({ outbox }) => {
+export const readingCommands: Declare = (outbox) => {
   withFilters(outbox.command('list'))
     .description('List the drafts that are waiting')
     .option('--all', 'every state, after the waiting ones')

@@ -4,7 +4,7 @@ import { CARD_PLATFORMS, type CardPlatform } from '../../../shared/approvers.ts'
 import type { Config } from '../../../shared/config/config.ts';
 import { OutboxError } from '../../../shared/errors.ts';
 import { revealLine } from '../../../shared/text/invisible.ts';
-import type { Commands } from '../command-groups.ts';
+import type { Declare } from '../declare.ts';
 import { printing } from '../output.ts';
 import { operator, withOutbox } from '../reach.ts';
 import { stopRequested } from '../shutdown.ts';
@@ -47,12 +47,8 @@ interface Options {
   timeout: number;
 }
 
-export const pairCommand: Commands = ({ root }) => {
-  root
-    .command('pair')
-    .description(
-      'Find a user id from a one-time code sent to the bot, and link it to a person or print it as a config line',
-    )
+export const pairCommand: Declare = (command) => {
+  command
     .addArgument(new Argument('<platform>').choices(CARD_PLATFORMS))
     .option('--person <name>', 'link the id to this person, with no change to the config')
     .option('--bot <id>', 'which bot, when there are several')

@@ -2,7 +2,7 @@ import { Option } from 'commander';
 import type { Output } from '../../../shared/api/schemas.ts';
 import { accessChangeText } from '../access-change.ts';
 import { names, repeated } from '../arguments.ts';
-import type { Commands } from '../command-groups.ts';
+import type { Declare } from '../declare.ts';
 import { printing, shownTime, table } from '../output.ts';
 import { withApi } from '../reach.ts';
 
@@ -52,8 +52,7 @@ async function add(name: string, options: AddOptions) {
   return { json: { ...saved, person: theirs[0] }, text: lines.filter(Boolean).join('\n') };
 }
 
-export const peopleCommands: Commands = ({ root }) => {
-  const people = root.command('people').description('Who may decide');
+export const peopleCommands: Declare = (people) => {
   people
     .command('add <name>')
     .description('Add a person, or change one. What is not given stays as it is')

@@ -1,13 +1,12 @@
 import { stateDirOf } from '../../../shared/config/state-dir.ts';
 import { OutboxError } from '../../../shared/errors.ts';
 import { revealLine } from '../../../shared/text/invisible.ts';
-import type { Commands } from '../command-groups.ts';
+import type { Declare } from '../declare.ts';
 import { printing, table } from '../output.ts';
 
 const sheets = () => import('../personality-sheet.ts');
 
-export const personalityCommands: Commands = ({ root }) => {
-  const personality = root.command('personality').description('Personalities and their outbound policy');
+export const personalityCommands: Declare = (personality) => {
   personality
     .command('show <id>')
     .description("Print a personality's bots, targets and Publishing line")

@@ -1,11 +1,11 @@
 import type { Command } from 'commander';
 import { OutboxError } from '../../../shared/errors.ts';
-import type { Commands } from '../command-groups.ts';
+import type { Declare } from '../declare.ts';
 import { printing, wantsJson } from '../output.ts';
 import { withApi } from '../reach.ts';
 import type { Scope } from '../review/triage.ts';
 
-export const reviewCommand: Commands = ({ outbox }) => {
+export const reviewCommand: Declare = (outbox) => {
   outbox
     .command('review')
     .description('Step through failed, unconfirmed and waiting items, deciding each with one key')

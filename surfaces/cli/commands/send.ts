@@ -4,8 +4,7 @@ import { OutboxError } from '../../../shared/errors.ts';
 import { isPlatform } from '../../../shared/platforms/platform.ts';
 import { reveal } from '../../../shared/text/invisible.ts';
 import { duration, names, readText, repeated } from '../arguments.ts';
-import { uploadAttached } from '../attach.ts';
-import type { Commands } from '../command-groups.ts';
+import type { Declare } from '../declare.ts';
 import { printing, table } from '../output.ts';
 import { remoteApi, withApi } from '../reach.ts';
 import { localTime, timeFlag } from '../times.ts';
@@ -75,6 +74,7 @@ async function draftOf(api: OutboxApi, words: Words, flags: Flags) {
   if (text === undefined && process.stdin.isTTY) process.stderr.write('Type the text, then Ctrl-D.\n');
   const body = text ?? (await readText(process.stdin));
   const expiresInSeconds = expiresIn === undefined ? undefined : Math.ceil(expiresIn / 1000);
+  const { uploadAttached } = await import('../attach.ts');
   const attachments = await uploadAttached(api, { attach, alt }, options.personality);
   return { ...options, ...where, body, sendAt, attachments, expiresInSeconds };
 }
@@ -90,9 +90,8 @@ function receiptOf(proposal: Output<'propose'>) {
   return { json: proposal, text: lines.filter(Boolean).join('\n') };
 }
 
-export const sendCommand: Commands = ({ root, outbox }) => {
-  withDraftFlags(root.command('send [destination] [text]'))
-    .description('Propose a message through the HTTP API; the text is standard input if absent')
+export const sendCommand: Declare = (command) => {
+  withDraftFlags(command.arguments('[destination] [text]'))
     .option('--personality <id>', 'who is sending (host keys only)')
     .action(
       printing(async (first: Words[0], second: Words[1], flags: Flags) => {
@@ -100,7 +99,9 @@ export const sendCommand: Commands = ({ root, outbox }) => {
         return receiptOf(await api.propose(await draftOf(api, [first, second], flags)));
       }),
     );
+};
 
+export const writingCommands: Declare = (outbox) => {
   withDraftFlags(outbox.command('compose [destination] [text]'))
     .description('Write a draft yourself, as a personality; it takes the ordinary path')
     .requiredOption('--personality <id>', 'whose draft it is')

@@ -1,5 +1,5 @@
 import { resolve } from 'node:path';
-import type { Commands } from '../command-groups.ts';
+import type { Declare } from '../declare.ts';
 import { printing } from '../output.ts';
 import { type Flags, listening, smtpListenOf } from './gateway.ts';
 
@@ -21,8 +21,7 @@ async function load() {
   return { manager: serviceManager(process.platform, process.env), ...(await import('../service/install.ts')) };
 }
 
-export const serviceCommands: Commands = ({ root }) => {
-  const service = root.command('service').description('Keep the gateway running, with systemd or launchd');
+export const serviceCommands: Declare = (service) => {
   listening(service.command('install').description('Start the gateway as a user service, or restart it')).action(
     printing(async (flags: Flags) => {
       const { manager, install } = await load();

@@ -1,14 +1,12 @@
 import { Option } from 'commander';
 import { DEFAULT_PORT } from '../../client/connection.ts';
-import type { Commands } from '../command-groups.ts';
+import type { Declare } from '../declare.ts';
 import { printing, wantsJson } from '../output.ts';
 import { SETUP_PLATFORMS, type SetupFlags } from '../setup/flags.ts';
 import { portNumber } from './gateway.ts';
 
-export const setupCommand: Commands = ({ root }) => {
-  root
-    .command('setup')
-    .description('Add a bot and a destination, and approve a first post. Each flag answers a question')
+export const setupCommand: Declare = (command) => {
+  command
     .addOption(new Option('--platform <name>', 'where to post').choices(SETUP_PLATFORMS))
     .option('--token-file <file>', "a file that holds the bot's token")
     .option('--app-token-file <file>', "a file that holds Slack's app-level token")

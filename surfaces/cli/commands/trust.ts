@@ -1,12 +1,9 @@
 import { revealLine } from '../../../shared/text/invisible.ts';
-import type { Commands } from '../command-groups.ts';
+import type { Declare } from '../declare.ts';
 import { printing, shownTime, table } from '../output.ts';
 import { withApi } from '../reach.ts';
-import { addRuleCommands } from './gate-rules.ts';
 
-/** What may go without a person: trusted scopes, ungated tools and rules. */
-export const trustCommands: Commands = ({ root }) => {
-  const trust = root.command('trust').description('Scopes that send without approval');
+export const trustCommands: Declare = (trust) => {
   trust
     .command('list')
     .description('List the trusted scopes')
@@ -35,38 +32,4 @@ export const trustCommands: Commands = ({ root }) => {
         text: `${revealLine(scope)} needs approval again.`,
       })),
     );
-
-  const gate = root.command('gate').description('Which tool calls need approval');
-  gate
-    .command('list')
-    .description('List the tools seen so far')
-    .option('--personality <id>', "only this personality's")
-    .action(
-      printing(async (filter: { personality?: string }) => {
-        const { gates } = await withApi((api) => api.gates(filter));
-        const rows = gates.map(({ personality, tool, gated }) => [personality, tool, gated ? 'gated' : 'open']);
-        return {
-          json: { gates },
-          text:
-            rows.length > 0
-              ? table(['PERSONALITY', 'TOOL', 'GATE'], rows)
-              : 'No tool call has been seen. Every tool starts gated.',
-        };
-      }),
-    );
-  for (const [verb, gated, effect] of [
-    ['lock', true, 'needs approval'],
-    ['unlock', false, 'runs without approval'],
-  ] as const) {
-    gate
-      .command(`${verb} <personality> <tool>`)
-      .description(`From now on the tool ${effect}`)
-      .action(
-        printing(async (personality: string, tool: string) => ({
-          json: await withApi((api) => api.setGate({ personality, tool, gated })),
-          text: `For ${personality}, ${tool} ${effect}.`,
-        })),
-      );
-  }
-  addRuleCommands(gate);
 };

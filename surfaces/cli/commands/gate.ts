@@ -5,6 +5,7 @@ import { SECOND } from '../../../shared/limits.ts';
 import { previewLabel, previewSummary } from '../../../shared/rule-preview.ts';
 import { revealLine } from '../../../shared/text/invisible.ts';
 import { duration } from '../arguments.ts';
+import type { Declare } from '../declare.ts';
 import { printing, shownTime, table } from '../output.ts';
 import { withApi } from '../reach.ts';
 
@@ -41,7 +42,7 @@ async function addRule(api: OutboxApi, terms: Input<'addRule'>, { dryRun, yes }:
   return { json: { rule, ...preview }, text: asks ? saved : `${previewText(preview)}\n${saved}` };
 }
 
-export function addRuleCommands(gate: Command): void {
+function addRuleCommands(gate: Command): void {
   const rule = gate.command('rule').description("Allow or deny a tool's calls by their arguments");
   rule
     .command('add <personality> <tool>')
@@ -90,3 +91,38 @@ export function addRuleCommands(gate: Command): void {
       })),
     );
 }
+
+export const gateCommands: Declare = (gate) => {
+  gate
+    .command('list')
+    .description('List the tools seen so far')
+    .option('--personality <id>', "only this personality's")
+    .action(
+      printing(async (filter: { personality?: string }) => {
+        const { gates } = await withApi((api) => api.gates(filter));
+        const rows = gates.map(({ personality, tool, gated }) => [personality, tool, gated ? 'gated' : 'open']);
+        return {
+          json: { gates },
+          text:
+            rows.length > 0
+              ? table(['PERSONALITY', 'TOOL', 'GATE'], rows)
+              : 'No tool call has been seen. Every tool starts gated.',
+        };
+      }),
+    );
+  for (const [verb, gated, effect] of [
+    ['lock', true, 'needs approval'],
+    ['unlock', false, 'runs without approval'],
+  ] as const) {
+    gate
+      .command(`${verb} <personality> <tool>`)
+      .description(`From now on the tool ${effect}`)
+      .action(
+        printing(async (personality: string, tool: string) => ({
+          json: await withApi((api) => api.setGate({ personality, tool, gated })),
+          text: `For ${personality}, ${tool} ${effect}.`,
+        })),
+      );
+  }
+  addRuleCommands(gate);
+};
