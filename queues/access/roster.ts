@@ -36,3 +36,8 @@ export function openRoster(store: Store): RosterSource {
     },
   };
 }
+
+/** For display only: it does not check that the person's access still holds. */
+export async function personIdOfWay(store: Store, way: string): Promise<string | undefined> {
+  return (await store.read((redis) => redis.hget(store.key('ways-in'), way))) || undefined;
+}

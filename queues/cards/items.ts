@@ -2,6 +2,7 @@ import { flatten } from '../../shared/model/flat-item.ts';
 import type { Item } from '../../shared/model/item.ts';
 import type { StoredRevision } from '../../shared/model/revision.ts';
 import type { StoredItem } from '../../shared/model/stored-item.ts';
+import { addPeople } from '../access/named-people.ts';
 import { addTitles } from '../chats.ts';
 import { readItems, readRevision } from '../items.ts';
 import type { Store } from '../store.ts';
@@ -17,9 +18,9 @@ export async function readCardItems(store: Store, ids: string[]): Promise<(CardI
   return (await readItems(store, ids)).map((stored) => stored && toCardItem(stored));
 }
 
-/** Adds what is needed only to show the items: their chats' titles. */
+/** Adds what is needed only to show the items: their chats' titles, and the names of the people that they wait for. */
 export async function addLabels(store: Store, items: (Item | undefined)[]): Promise<void> {
-  await addTitles(store, items);
+  await Promise.all([addTitles(store, items), addPeople(store, items)]);
 }
 
 export async function readCardItem(store: Store, id: string): Promise<CardItem | undefined> {

@@ -391,7 +391,7 @@ export function offeredAmendments(item: Item, now?: number): ActionName[] {
 
 /** What to tell the person afterwards. An approval that is one vote of several has not approved the item. */
 export function doneLine(action: ItemAction, after: Item): string {
-  const votes = action.publishes && votesLine(after);
+  const votes = action.publishes && after.votes && votesLine(after);
   return votes ? `Your vote is counted. ${votes}` : action.done;
 }
 

@@ -93,7 +93,9 @@ describe.each(PLATFORMS)('on %s', (platform) => {
     const files = { 'personalities/writer/config.yaml': `${GATED}outbound_policy.trust_ladder: true\n` };
     const { world, chat } = await startChats(platform, { ...CARDS_ONLY, settings, files });
     const { item } = await world.agent.proposeToolCall({ tool: 'refund', arguments: { eur: 50 } });
-    await chat.reply(await chat.card(), '✏️ Edit', '{ "eur": 5 }');
+    const editing = await chat.question(await chat.card(), '✏️ Edit');
+    expect(JSON.stringify(editing.text ?? editing.blocks)).toContain(String.raw`{\"eur\":50}`);
+    await chat.answer(chat.owner, editing, '{ "eur": 5 }');
     await chat.tap(await chat.card(2), '♾ Allow for an hour');
     const question = await chat.card(3);
     expect(chat.text(question)).toContain('For an hour writer runs refund');
@@ -107,14 +109,14 @@ describe.each(PLATFORMS)('on %s', (platform) => {
     const { item } = await world.agent.proposeToolCall({
       tool: 'refund',
       runId: 'run-7',
-      arguments: { to: 'a\u202e', eur: 5 },
+      arguments: { to: 'a\u202e', eur: 5, lines: [{ sku: '7' }], note: 'Thanks.\neur: 1' },
     });
     const card = await chat.card();
     const expiry = new Date(item.expiresAt).toISOString().slice(0, 16).replace('T', ' ');
     expect(chat.text(card)).toContain(
       `writer wants to run refund with these arguments\nRun: run-7\nExpires ${expiry} UTC`,
     );
-    expect(chat.draftOn(card)).toBe('{"eur":5,"to":"a<U+202E>"}');
+    expect(chat.draftOn(card)).toBe('eur: 5\nlines[0].sku: "7"\nnote:\n▎Thanks.\n▎eur: 1\nto: a<U+202E>');
     expect(chat.labels(card)).toEqual([['✅ Approve & run', REJECT], ['✏️ Edit'], ['⏸ Hold', '❌ Reject with reason']]);
     await chat.tap(card, '✅ Approve & run');
     await world.agent.claim({ id: item.id });

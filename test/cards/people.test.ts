@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { DAY } from '../../shared/limits.ts';
 import { eventually, GATED, TELEGRAM_TOKEN } from '../support/world.ts';
-import { APPROVE, cardsSettled, PLATFORMS, startChats } from './chats.ts';
+import { APPROVE, cardsSettled, PLATFORMS, ROLES, startChats } from './chats.ts';
 
 const TWO_PERSONALITIES = {
   'messaging.json': '{"writer":["*"],"other":["*"]}',
@@ -39,12 +39,14 @@ describe.each(PLATFORMS)('on %s', (platform) => {
     const item = await chat.draft('needs two');
     const card = await chat.card(4);
     await chat.shows(card, /Needs 2 approvals, including Bob Ray\.$/);
-    const toast = await chat.tap(card, APPROVE);
+    const toast = await chat.tap(card, '✅ Vote to approve');
     if (platform === 'telegram') expect(toast).toMatch(/^Your vote is counted\./);
     await chat.shows(card, /1 vote so far: Ann Lee\. Needs 1 more: Bob Ray\.$/);
+    expect(chat.labels(card)[0]).toEqual(['✅ You have voted', '❌ Reject']);
     const bobs = await eventually(
       () => chat.cards(bob).find((one) => chat.draftOn(one) === 'needs two') ?? expect.fail(),
     );
+    await chat.offers(bobs, APPROVE);
     await chat.tap(bobs, APPROVE, bob);
     await chat.shows(card, /Approved by Ann Lee, Bob Ray — sending…$/);
     expect((await world.item(item)).votes.map(({ via }) => via)).toEqual([wayOf(ann), wayOf(bob)]);
@@ -79,7 +81,8 @@ describe.each(PLATFORMS)('on %s', (platform) => {
   });
 
   test("the bot answers commands within the sender's rights", async () => {
-    const { world, chat } = await startChats(platform, { roles: ['cards'], files: TWO_PERSONALITIES });
+    const settings = { 'destinations.news.to': 'telegram:-1007' };
+    const { world, chat } = await startChats(platform, { roles: ['cards'], settings, files: TWO_PERSONALITIES });
     const [admin, limited] = [chat.owner, chat.second];
     await world.person.setPerson({ name: 'Ann', role: 'admin', ways: [wayOf(admin)] });
     await world.person.setPerson({ name: 'Bob', ways: [wayOf(limited)], personalities: ['other'] });
@@ -96,6 +99,8 @@ describe.each(PLATFORMS)('on %s', (platform) => {
     expect(await paused()).toEqual(['all Ann', 'other Bob']);
     expect(await chat.command(limited, 'resume')).toBe('Resumed personality other. Still paused: everything.');
     expect(await chat.command(admin, 'resume')).toBe('Resumed everything.');
+    expect(await chat.command(admin, 'pause news')).toMatch(/^Paused news \(telegram:-1007\)\./);
+    expect(await chat.command(admin, 'resume telegram:-1007')).toBe('Resumed news (telegram:-1007).');
     expect(await paused()).toEqual([]);
   });
 
@@ -117,6 +122,22 @@ describe.each(PLATFORMS)('on %s', (platform) => {
       { target: `${platform}:${chat.target}`, by: `${platform}:${contact}`, reason: expect.stringContaining(item.id) },
     ]);
   });
+});
+
+test('with a quorum, a notice names who is missing, and a correction is proposed with no word of a vote', async () => {
+  const policy = `${GATED}outbound_policy.required_approvers: ann-lee\n`;
+  const { world, chat } = await startChats('telegram', {
+    roles: [...ROLES, 'notifier'],
+    settings: { 'notify.owner': 'slack:U1002' },
+    files: { 'personalities/writer/config.yaml': policy },
+  });
+  await world.person.setPerson({ name: 'Ann Lee', ways: ['telegram:1001'] });
+  await chat.draft();
+  await eventually(() => expect(world.slack.posts[0]?.text).toContain('Needs 1 approval: Ann Lee.'));
+  const card = await chat.card();
+  await chat.tap(card, APPROVE);
+  await chat.offers(card, '✏️ Correct');
+  expect(await chat.reply(card, '✏️ Correct', 'goodbye')).toBe('Correction proposed, as a new item.');
 });
 
 test('on Slack a direct message is a command too, with no slash', async () => {

@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { DAY, HOUR } from '../../shared/limits.ts';
 import { CHAT, eventually, SLACK_CHANNEL } from '../support/world.ts';
-import { APPROVE, cardsSettled, PLATFORMS, startChats } from './chats.ts';
+import { APPROVE, cardsSettled, PLATFORMS, ROLES, startChats } from './chats.ts';
 
 const SECOND_CHAT = '-1009';
 const TO = [`telegram:${CHAT}`, `telegram:${SECOND_CHAT}`, `slack:${SLACK_CHANNEL}`];
@@ -74,6 +74,28 @@ describe.each(PLATFORMS)('on %s', (platform) => {
     for (const item of items) await world.until(item, 'approved');
   });
 
+  test("a group's scheduled posts can be revoked, moved or sent now while a left-out destination waits", async () => {
+    const { world, chat } = await startChats(platform, { settings: oneBot });
+    const { items } = await world.agent.propose({
+      to: TO,
+      body: 'soon',
+      sendAt: new Date(Date.now() + DAY).toISOString(),
+    });
+    const card = await chat.card();
+    await chat.tap(card, `☑️ 3. slack:${SLACK_CHANNEL}`);
+    await chat.offers(card, '✅ Approve & schedule (2 of 3)');
+    await chat.tap(card, '✅ Approve & schedule (2 of 3)');
+    await chat.offers(card, '↩️ Revoke (2 of 3)');
+    await chat.offers(card, '🕒 Move (2 of 3)');
+    await chat.tap(card, '⏩ Send now (2 of 3)');
+    const question = await chat.card(2);
+    expect(chat.text(question)).toMatch(/^Send now: the draft for telegram:\S+, telegram:-1009\?\s+It goes now/);
+    await chat.tap(question, 'Approve and send now');
+    await chat.offers(await chat.card(3), '✏️ Correct (all)');
+    for (const item of items.slice(0, 2)) await world.until(item, 'sent');
+    expect(await world.item(items[2])).toMatchObject({ state: 'awaiting_approval', revision: 1 });
+  });
+
   test('a time is typed, shown with its zone, moved and revoked, and one that has passed asks first', async () => {
     const { world, chat } = await startChats(platform, { settings: { timezone: 'Asia/Tokyo' } });
     const item = await chat.draft();
@@ -113,7 +135,7 @@ describe.each(PLATFORMS)('on %s', (platform) => {
       /^writer wants to correct a post in .*It ships on \[-Monday-\]\{\+Tuesday\+\}\./s,
     );
     expect(chat.published()).toEqual(['It ships on Monday.']);
-    await chat.tap(correction, APPROVE);
+    await chat.tap(correction, '✅ Approve & correct');
     await chat.shows(correction, /\n\nCorrected \d/);
     await chat.shows(card, /Corrected by obx_\w+\.$/);
 
@@ -121,7 +143,7 @@ describe.each(PLATFORMS)('on %s', (platform) => {
     await chat.tap(await chat.card(3), 'Propose deletion');
     const deletion = await chat.card(4);
     expect(chat.text(deletion)).toMatch(/To be deleted:\s+It ships on Tuesday\./);
-    await chat.tap(deletion, APPROVE);
+    await chat.tap(deletion, '✅ Approve & unsend');
     await chat.shows(card, /Unsent by obx_\w+\.$/);
     expect(chat.labels(card)).toEqual([]);
   });
@@ -136,10 +158,31 @@ test("a group's posts are corrected on one card, which shows the change to each"
   await eventually(() => expect(chat.text(chat.cards().at(-1))).toContain('Sunday'));
   await chat.tap(chat.cards().at(-1), `${APPROVE} (all)`);
   await chat.reply(await cardWith('✏️ Correct (all)'), '✏️ Correct (all)', 'Friday');
-  const card = await cardWith(`${APPROVE} (all)`);
+  const card = await cardWith('✅ Approve & correct (all)');
   expect(chat.text(card)).toMatch(/Preview for 1:.*\[-Monday-\].*Preview for 2:.*\[-Sunday-\]/s);
-  await chat.tap(card, `${APPROVE} (all)`);
+  await chat.tap(card, '✅ Approve & correct (all)');
   for (const item of items) await world.until(item, { amended: { kind: 'correction' } });
+});
+
+test('a revision that is approved before its card comes still gets one, which follows the post', async () => {
+  const { world, chat } = await startChats('telegram');
+  const { id } = await chat.draft('first');
+  await cardsSettled(world);
+  await world.gateway.stop();
+  await world.approve((await world.person.edit({ id, body: 'second' })).item);
+  await world.start(ROLES);
+  await chat.shows(await chat.card(2), /second\n\nSent /);
+  await chat.shows(await chat.card(1), /Superseded by revision 2$/);
+});
+
+test('a group of 20 that fills its message keeps its draft and buttons when one is left out', async () => {
+  const { world, chat } = await startChats('telegram', { roles: ['cards'] });
+  const to = Array.from({ length: 20 }, (_, nth) => `telegram:-10012345678${10 + nth}`);
+  await world.agent.propose({ to, body: 'word '.repeat(520).trim() });
+  const card = await chat.card();
+  await chat.tap(card, `☑️ 2. ${to[1]}`);
+  await chat.offers(card, `${APPROVE} (19 of 20)`);
+  expect(chat.text(card)).toMatch(/word\n\n\(2\) Left out, and still waiting$/);
 });
 
 test('a group is one entry in a summary', async () => {

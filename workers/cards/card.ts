@@ -11,6 +11,7 @@ import type { CardContent } from './content.ts';
 import { previewsOf } from './previews.ts';
 import { type Alters, type CardText, cardLine, sliceStyled } from './shown-text.ts';
 import {
+  briefStatusLines,
   fileLines,
   headerLines,
   imagesOf,
@@ -24,6 +25,8 @@ import {
 
 const NOTE_LENGTH = 600;
 const STATUS_LENGTH = 2000;
+/** What a card keeps free, so that it still holds its draft once it says where its items stand. */
+export const ROOM_FOR_STATUS = 200;
 /** A notice must fit, however many recipients its header names. */
 const NOTICE_HEADER_LENGTH = 1500;
 
@@ -64,7 +67,12 @@ function statusParagraph(content: CardContent, format: CardFormat): string {
   return paragraph(lines, format, Math.min(NOTE_LENGTH, Math.floor(STATUS_LENGTH / lines.length)));
 }
 
-export function wholeCard(content: CardContent, format: CardFormat, config: Config): WholeCard {
+export function wholeCard(
+  content: CardContent,
+  format: CardFormat,
+  config: Config,
+  status = statusParagraph(content, format),
+): WholeCard {
   const { id, members } = content;
   const [{ item, revision }] = members;
   const { draft, isSpeltOut } = previewsOf(members, format);
@@ -77,7 +85,7 @@ export function wholeCard(content: CardContent, format: CardFormat, config: Conf
     notes: [
       paragraph(fileLines(content), format),
       ...remarks(content, isSpeltOut).map((lines) => paragraph(lines, format, NOTE_LENGTH)),
-      statusParagraph(content, format),
+      status,
     ].filter(Boolean),
     link: hasOnePost ? item.receipt?.url : undefined,
     buttons: buttonsFor(content, true, laddersOf(config)),
@@ -96,9 +104,14 @@ export function afterCuts(whole: WholeCard, cuts: number[]): Card {
 export function composeCard(content: CardContent, format: CardFormat, config: Config): Card {
   const { members, cuts } = content;
   const whole = wholeCard(content, format, config);
-  const card = afterCuts(whole, cuts ?? []);
   const lacksImages = !cuts && imagesOf(content).length > 0;
-  if (!content.unfit && !lacksImages && format.fits(card)) return card;
+  if (!content.unfit && !lacksImages) {
+    const card = afterCuts(whole, cuts ?? []);
+    if (format.fits(card)) return card;
+    const brief = members.length > 1 && clip(paragraph(briefStatusLines(content), format), ROOM_FOR_STATUS);
+    const shorter = brief && afterCuts(wholeCard(content, format, config, brief), cuts ?? []);
+    if (shorter && format.fits(shorter)) return shorter;
+  }
 
   const awaitsReader = members.some(
     ({ item, isCurrent }) => isCurrent && !isInFlight(item.state) && offeredActions(item).length > 0,

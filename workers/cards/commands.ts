@@ -1,11 +1,13 @@
 // What the card bot answers to pending, pause, resume and help. Each acts with the sender's own rights.
 import { apiFor } from '../../queues/api.ts';
 import { addLabels, readCardItem, readCardItems } from '../../queues/cards/items.ts';
+import { readLabel } from '../../queues/chats.ts';
 import { countItems } from '../../queues/listing.ts';
 import { readPauses } from '../../queues/pauses.ts';
 import { clip, describeScope, destinationOf, destinationsLabel, plural, votesLine } from '../../shared/describe.ts';
 import { OutboxError } from '../../shared/errors.ts';
 import type { PauseScope } from '../../shared/fleet.ts';
+import { destinationNamed, withoutName } from '../../shared/model/destinations.ts';
 import type { Item } from '../../shared/model/item.ts';
 import { maySee, type Principal } from '../../shared/principal.ts';
 import { type ChatUser, identify } from './approver.ts';
@@ -13,7 +15,7 @@ import { isStoreError } from './decide.ts';
 import type { CardContext } from './messenger.ts';
 import { readerOf } from './read-content.ts';
 import { cardLine } from './shown-text.ts';
-import { withDisplayNames } from './status.ts';
+import { shownHold } from './status.ts';
 import { subjectOf } from './subject.ts';
 
 /** `/pause_obx_…` is one word, so that Telegram makes it a link to tap. In a group, `@bot` may follow. */
@@ -61,14 +63,15 @@ async function pending(context: CardContext, principal: Principal): Promise<stri
   ]);
   if (count === 0) return ['Nothing waits for a decision.'];
   const ids = listed.items.map(({ id }) => id);
-  const items = (await readCardItems(context.store, ids)).filter((item) => item !== undefined);
-  const [reader] = await Promise.all([readerOf(context, items), addLabels(store, items)]);
+  const items = (await readCardItems(store, ids)).filter((item) => item !== undefined);
+  const [reader] = await Promise.all([readerOf(context), addLabels(store, items)]);
   const subjects = [...new Set(items.map(subjectOf))].slice(0, MAX_LISTED);
   const entries = subjects.map((subject) => items.filter((item) => subjectOf(item) === subject));
   const lines = entries.map((members) => {
-    const item = withDisplayNames(members[0] as Item, reader);
+    const item = members[0] as Item;
+    const hold = shownHold(item, reader);
     const what = `• ${item.id} ${item.personalityId} → ${destinationsLabel(members)}`;
-    return [what, item.hold && `on hold for ${item.hold.owner}`, votesLine(item)].filter(Boolean).join('; ');
+    return [what, hold && `on hold for ${hold.owner}`, votesLine(item)].filter(Boolean).join('; ');
   });
   const unlisted = count - entries.flat().length;
   const rest = `…and ${plural(unlisted, 'more item')}: ${config.current().webUrl ?? 'ethos outbox review'}`;
@@ -83,13 +86,17 @@ async function scopesOf(context: CardContext, principal: Principal, command: Com
     const { item } = await apiFor(context, principal).show({ id: what });
     return [isAdmin ? { target: destinationOf(item) } : { personality: item.personalityId }];
   }
-  if (what) return [what.includes(':') ? { target: what } : { personality: what }];
+  const config = context.config.current();
+  const known = [...config.personalities.keys(), ...config.allowlist.keys()];
+  if (what) {
+    const isTarget = what.includes(':') || (destinationNamed(config, what) && !known.includes(what));
+    return [isTarget ? { target: withoutName(config, what) } : { personality: what }];
+  }
   if (isAdmin) return [{}];
-  const { personalities, allowlist } = context.config.current();
   const names =
     name === 'resume'
       ? (await readPauses(context.store)).flatMap(({ personality }) => personality ?? [])
-      : (principal.personalities ?? [...personalities.keys(), ...allowlist.keys()]);
+      : (principal.personalities ?? known);
   return [...new Set(names)].filter((one) => maySee(principal, one)).map((personality) => ({ personality }));
 }
 
@@ -105,15 +112,15 @@ async function pauseOrResume(context: CardContext, principal: Principal, command
   const api = apiFor(context, principal);
   const reason = command.reason ?? `paused from a chat${namesItem(command) ? `, about ${command.what}` : ''}`;
   async function change(scope: PauseScope) {
+    const what = describeScope({ ...scope, ...(await readLabel(context, scope.target)) });
     if (command.name === 'resume') {
       const { pauses } = await api.resume(scope);
       const left = pauses.length > 0 ? ` Still paused: ${pauses.map(describeScope).join(', ')}.` : '';
-      return [`Resumed ${describeScope(scope)}.${left}`];
+      return [`Resumed ${what}.${left}`];
     }
-    const { open } = await api.pause({ ...scope, reason });
-    return [
-      `Paused ${describeScope(scope)}.${open.length > 0 ? ` ${plural(open.length, 'send')} had already begun.` : ''}`,
-    ];
+    const { open, note } = await api.pause({ ...scope, reason });
+    const begun = open.length > 0 ? ` ${plural(open.length, 'send')} had already begun.` : '';
+    return [`Paused ${what}.${begun}`, ...(note ? [note] : [])];
   }
   const lines: string[] = [];
   for (const scope of await scopesOf(context, principal, command)) lines.push(...(await orRefusal(change(scope))));

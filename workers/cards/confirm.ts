@@ -1,5 +1,5 @@
-// Approving a held or late draft and rejecting all of a personality's take a second tap, on a message of its own that says what
-// will happen. What it confirms is kept in the store under a token, so that any host can take that tap.
+// A tap that would do more than its card says takes a second one, on a message of its own that says what will happen.
+// What it confirms is kept in the store under a token, so that any host can take that tap.
 import { randomBytes } from 'node:crypto';
 import { readPrompt, savePrompt } from '../../queues/cards/records.ts';
 import { countItems } from '../../queues/listing.ts';
@@ -8,16 +8,14 @@ import { labelFor } from '../../shared/model/actions.ts';
 import type { Item } from '../../shared/model/item.ts';
 import { WAITING_STATES } from '../../shared/model/life-cycle.ts';
 import type { Approver } from './approver.ts';
-import { confirmButtons, itemActionOf } from './buttons.ts';
+import { type CardAction, confirmButtons, itemActionOf, nameOf } from './buttons.ts';
 import { textCard } from './card.ts';
-import type { Member } from './content.ts';
 import { type Answer, type Decision, decide, type ItemDecision, refused, type Tap } from './decide.ts';
 import type { ListenerContext } from './messenger.ts';
-import { readerOf } from './read-content.ts';
 import { reply } from './reply.ts';
 import { cardLine } from './shown-text.ts';
-import { withDisplayNames } from './status.ts';
-import type { Several } from './subject.ts';
+import { shownHold } from './status.ts';
+import type { Tapped } from './tapped-card.ts';
 import { aboutLine } from './wording.ts';
 
 async function ask(context: ListenerContext, approver: Approver, decision: Decision, label: string, lines: string[]) {
@@ -31,28 +29,27 @@ async function ask(context: ListenerContext, approver: Approver, decision: Decis
   return { kind: 'done', message: 'Nothing has changed yet. Confirm in the new message.' } satisfies Answer;
 }
 
-/** Takes the decision, unless it would lift a hold, send at another time than the card says, delete a post, or trust a tool. */
+/** Whether the action may do what the card does not say: lift a hold, send at another time, delete a post, or trust a tool. */
+function mayExceedCard(action: CardAction, { hold, sendAt, kind }: Item): boolean {
+  if (!itemActionOf(action).publishes) return false;
+  return Boolean(hold) || sendAt !== undefined || action === 'unsend' || (action === 'always' && kind === 'tool_call');
+}
+
 export async function confirmOrDecide(
   context: ListenerContext,
   approver: Approver,
   decision: ItemDecision,
-  members: Several<Member>,
+  { members, reader }: Tapped,
   key: string,
 ): Promise<Answer> {
-  const { prompt, publishes } = itemActionOf(decision.action);
-  const goesBeyondCard = ({ kind }: Item) =>
-    decision.action === 'unsend' || (decision.action === 'always' && kind === 'tool_call');
-  const doubtful = members.filter(
-    ({ item }) => publishes && (item.hold || item.sendAt !== undefined || goesBeyondCard(item)),
-  );
-  const items = doubtful.map(({ item }) => item);
-  const reader = items.length > 0 && (await readerOf(context, items));
-  const prompts = items.flatMap((item) => (reader && prompt(withDisplayNames(item, reader), reader)) || []);
+  const { action } = decision;
+  const prompts = members
+    .filter(({ item }) => mayExceedCard(action, item))
+    .flatMap(({ item }) => itemActionOf(action).prompt({ ...item, hold: shownHold(item, reader) }, reader) ?? []);
   if (!prompts[0]) return decide(context, approver, decision, key);
   const late = prompts.some((one) => one.kind === 'confirmation' && one.late) || undefined;
-  const label =
-    decision.action === 'always' ? labelFor('always', members[0].item) : itemActionOf(decision.action).label;
-  const lines = [`${label} ${aboutLine(members)}?`, ...new Set(prompts.map(({ explanation }) => explanation))];
+  const question = `${labelFor(nameOf(action), members[0].item)}: ${aboutLine(members)}?`;
+  const lines = [question, ...new Set(prompts.map(({ explanation }) => explanation))];
   return ask(context, approver, { ...decision, late }, prompts[0].submit, lines);
 }
 

@@ -18,5 +18,7 @@ export interface Member extends Seen, MemberState {
 
 export interface CardContent extends Pick<UnsentCard, 'id' | 'cuts' | 'unfit'> {
   members: Several<Member>;
-  clock: Reader;
+  reader: Reader;
+  /** The id of the person in whose chat the card is, if it takes votes and they are linked to one. */
+  person: string | undefined;
 }

@@ -1,20 +1,21 @@
 // Turns what an approver did in a chat into a decision. The store checks the revision, hash and round again, atomically.
 import { readPerson } from '../../queues/access/identity.ts';
 import { apiFor } from '../../queues/api.ts';
-import { readCardItems } from '../../queues/cards/items.ts';
+import { addLabels, readCardItems } from '../../queues/cards/items.ts';
 import { type MessageRef, type Seen, saveUsername } from '../../queues/cards/records.ts';
 import type { OutboxApi } from '../../shared/api/schemas.ts';
 import { zoneOf } from '../../shared/config/config.ts';
 import { plural } from '../../shared/describe.ts';
 import { hasCode, OutboxError } from '../../shared/errors.ts';
-import { type ActionApi, doneLine } from '../../shared/model/actions.ts';
+import { doneLine } from '../../shared/model/actions.ts';
 import type { Item } from '../../shared/model/item.ts';
+import { callOnSeveral } from '../../shared/model/several.ts';
 import { formatTime } from '../../shared/time/format.ts';
 import type { Approver, ChatUser } from './approver.ts';
-import { BUTTONS, type CardAction, itemActionOf } from './buttons.ts';
+import { type CardAction, itemActionOf, nameOf } from './buttons.ts';
 import type { CardContext } from './messenger.ts';
 import { readerOf } from './read-content.ts';
-import { defaultRejection, statusOf, withDisplayNames } from './status.ts';
+import { defaultRejection, statusOf } from './status.ts';
 
 export interface Tap {
   user: ChatUser;
@@ -59,23 +60,12 @@ export async function tooLate(
   if (!item) return ITEM_GONE;
   if (item.revision !== seen.revision) return refused(`Superseded — revision ${item.revision} is the current draft.`);
   if (item.state === 'awaiting_approval') return OUT_OF_DATE;
-  return refused(`Nothing changed. ${statusOf(item, await readerOf(context, [item]))}`);
+  const [reader] = await Promise.all([readerOf(context), addLabels(context.store, [item])]);
+  return refused(`Nothing changed. ${statusOf(item, reader)}`);
 }
 
 function viewedIn({ id, revision, round, contentHash, others = [] }: ItemDecision): Viewed[] {
   return [{ id, revision, round, contentHash }, ...others];
-}
-
-/** Makes an action on the first of the items into one decision on all of them. */
-function onAll(api: OutboxApi, items: Viewed[]): ActionApi {
-  const termsOf = <Input extends Partial<Viewed>>({ id, revision, round, contentHash, ...terms }: Input) => terms;
-  const first = (answer: { items: Item[] }) => ({ item: answer.items[0] as Item });
-  return {
-    ...api,
-    decide: (input) => api.decideSeveral({ ...termsOf(input), items }).then(first),
-    edit: (input) => api.editSeveral({ ...termsOf(input), items }).then(first),
-    amend: (input) => api.amend({ ...input, also: items.slice(1).map(({ id }) => id) }),
-  };
 }
 
 /** `Ann Lee: check the claim` holds it for Ann Lee, if there is such a person. */
@@ -88,24 +78,21 @@ async function holdTerms({ store }: CardContext, words: string) {
 async function act(context: CardContext, api: OutboxApi, decision: ItemDecision, key: string, words?: string) {
   const { store, config, bot } = context;
   const { action, late } = decision;
-  const viewed = viewedIn(decision);
   const text = action === 'reject' ? defaultRejection(bot.platform) : words;
   const terms = action === 'hold' ? await holdTerms(context, words ?? '') : { text };
   const zone = zoneOf(config.current());
-  const answer = { ...terms, late, zone, now: words === undefined ? undefined : await store.now() };
-  const isTogether = viewed.length > 1 && BUTTONS[action].onSeveral === 'together';
-  const itemAction = itemActionOf(action);
-
-  let item: Item | undefined;
-  for (const [nth, one] of (isTogether ? viewed.slice(0, 1) : viewed).entries()) {
-    const idempotencyKey = nth === 0 ? key : `${key}:${nth}`;
-    ({ item } = await itemAction.call(isTogether ? onAll(api, viewed) : api, { ...one, idempotencyKey }, answer));
-  }
-  if (!item) return itemAction.done;
-  if (item.missingVotes) item = withDisplayNames(item, await readerOf(context, [item]));
-  else if (item.scheduled) return `Approved, for ${formatTime(item.sendAt ?? 0, zone)}.`;
-  else if (action === 'approve' && item.kind === 'message') return 'Approved — sending…';
-  return doneLine(itemAction, item);
+  const answer = {
+    ...terms,
+    late,
+    zone,
+    now: words === undefined ? undefined : await store.now(),
+    idempotencyKey: key,
+  };
+  const after = await callOnSeveral(api, nameOf(action), viewedIn(decision), answer);
+  const item = after.find(({ missingVotes }) => missingVotes) ?? (after[0] as Item);
+  if (item.scheduled) return `Approved, for ${formatTime(item.sendAt ?? 0, zone)}.`;
+  const isSending = action === 'approve' && item.kind === 'message' && !item.missingVotes;
+  return isSending ? 'Approved — sending…' : doneLine(itemActionOf(action), item);
 }
 
 /** The store's own words are kept when the items are as the person saw them, as when a hold waits for another. */

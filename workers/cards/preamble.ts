@@ -1,15 +1,14 @@
 // A card's preamble is the messages that must arrive before the one with its buttons: each image, then the start of a
 // draft that is too long for one message. They are sent once for each round, and never edited.
+import { isGroupId } from '../../queues/groups.ts';
 import type { Attachment } from '../../shared/model/part.ts';
 import { splitText } from '../../shared/text/split.ts';
-import { afterCuts, type Card, type CardFormat, type WholeCard } from './card.ts';
+import { afterCuts, type Card, type CardFormat, ROOM_FOR_STATUS, type WholeCard } from './card.ts';
 import type { CardContent } from './content.ts';
 import { sliceStyled } from './shown-text.ts';
 import { imagesOf, pieceLabel, revisionLabel } from './wording.ts';
 
 const MESSAGES_PER_PREVIEW = 3;
-/** Keeps room in the last message, so that it still holds its piece of the draft once it says who decided. */
-const ROOM_FOR_STATUS = 'x'.repeat(200);
 
 export type PreambleMessage = { card: Card } | { image: Attachment; caption: string };
 
@@ -42,8 +41,9 @@ function pageEnd(whole: WholeCard, from: number, format: CardFormat): number {
 
 /** Where each message but the first begins in the shown draft. Undefined if it needs too many. */
 export function cutsFor(whole: WholeCard, format: CardFormat): number[] | undefined {
-  if (format.fits(whole)) return [];
-  const withStatus = { ...whole, notes: [...whole.notes, ROOM_FOR_STATUS] };
+  const withStatus = { ...whole, notes: [...whole.notes, 'x'.repeat(ROOM_FOR_STATUS)] };
+  // A group's status grows while it is being decided, as destinations are left out.
+  if (format.fits(isGroupId(whole.id) ? withStatus : whole)) return [];
   const cuts: number[] = [];
   while (cuts.length + 1 < maxMessages(whole)) {
     const from = cuts.at(-1) ?? 0;

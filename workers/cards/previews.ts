@@ -2,7 +2,7 @@
 import { diffWordsWithSpace } from 'diff';
 import type { StyledText } from '../../shared/model/part.ts';
 import type { Member } from './content.ts';
-import { type Alters, type CardText, joinPreviews, shownDraft, spellOut } from './shown-text.ts';
+import { type Alters, joinPreviews, type ShownDraft, shownArguments, shownDraft, spellOut } from './shown-text.ts';
 import type { Several } from './subject.ts';
 import { numbersOf } from './wording.ts';
 
@@ -10,8 +10,6 @@ import { numbersOf } from './wording.ts';
 const CONTEXT_WORDS = 6;
 /** Texts that differ in more words than this are shown as one replacement. */
 const MAX_EDITS = 400;
-
-type Shown = { draft: CardText; isSpeltOut: boolean };
 
 function changesOf(before: string, after: string): string {
   const changes = diffWordsWithSpace(before, after, { maxEditLength: MAX_EDITS });
@@ -29,13 +27,13 @@ function shorten(unchanged: string): string {
   return `${pieces.slice(0, CONTEXT_WORDS).join('')}… ${pieces.slice(-CONTEXT_WORDS).join('')}`;
 }
 
-function amendmentOf({ item, stored }: Member, format: Alters): Shown {
+function amendmentOf({ item, stored }: Member, format: Alters): ShownDraft {
   const { replaces = '', source } = stored;
   const plain = (text: string): StyledText => ({ text: spellOut(text, format), spans: [] });
   if (item.amends?.kind === 'deletion') {
     return { draft: joinPreviews([{ caption: 'To be deleted:', draft: plain(replaces) }]), isSpeltOut: false };
   }
-  const { isSpeltOut, ...corrected } = shownDraft(stored, format);
+  const { isSpeltOut, draft: corrected } = shownDraft(stored, format);
   const draft = joinPreviews([
     { caption: 'What changes, as [-removed-] and {+added+}:', draft: plain(changesOf(replaces, source.text)) },
     { caption: 'It will then read:', draft: corrected },
@@ -43,14 +41,13 @@ function amendmentOf({ item, stored }: Member, format: Alters): Shown {
   return { draft, isSpeltOut };
 }
 
-function previewOf(member: Member, format: Alters): Shown {
+function previewOf(member: Member, format: Alters): ShownDraft {
   if (member.item.amends) return amendmentOf(member, format);
-  const { isSpeltOut, ...draft } = shownDraft(member.stored, format);
-  return { draft, isSpeltOut };
+  return (member.item.kind === 'tool_call' ? shownArguments : shownDraft)(member.stored, format);
 }
 
-export function previewsOf(members: Several<Member>, format: Alters): Shown {
-  const alike = new Map<string, Shown & { readers: Member[] }>();
+export function previewsOf(members: Several<Member>, format: Alters): ShownDraft {
+  const alike = new Map<string, ShownDraft & { readers: Member[] }>();
   for (const member of members) {
     const { isSpeltOut, draft } = previewOf(member, format);
     const key = JSON.stringify(draft);

@@ -1,5 +1,5 @@
 // Reads everything that a card shows. Sending, editing and checking a tap all start from this.
-import { readPerson } from '../../queues/access/identity.ts';
+import { personIdOfWay } from '../../queues/access/roster.ts';
 import { addLabels, type CardItem, readCardRevision } from '../../queues/cards/items.ts';
 import { membersOf, readLeftOut, readUsernames, type UnsentCard } from '../../queues/cards/records.ts';
 import { zoneOf } from '../../shared/config/config.ts';
@@ -9,17 +9,9 @@ import { memberStateOf } from './rounds.ts';
 import type { Reader } from './status.ts';
 import { isSeveral, seenOf } from './subject.ts';
 
-/** How the items' people and times are to be written. */
-export async function readerOf({ store, config }: CardContext, items: CardItem[]): Promise<Reader> {
-  const awaited = [...new Set(items.flatMap(({ missingVotes }) => missingVotes?.required ?? []))];
-  const [now, usernames, people] = await Promise.all([
-    store.now(),
-    readUsernames(store),
-    Promise.all(awaited.map((id) => readPerson(store, id))),
-  ]);
-  const names = new Map([...usernames].map(([way, username]) => [way, `@${username}`]));
-  for (const [index, id] of awaited.entries()) names.set(id, people[index]?.name ?? id);
-  return { now, names, zone: zoneOf(config.current()) };
+export async function readerOf({ store, config }: CardContext): Promise<Reader> {
+  const [now, usernames] = await Promise.all([store.now(), readUsernames(store)]);
+  return { now, usernames, zone: zoneOf(config.current()) };
 }
 
 /** `items` are all of the card's subject, and `cards` all that this approver has for it. Nothing if its items are pruned. */
@@ -34,9 +26,11 @@ export async function readContent(
     const item = items.find(({ id }) => id === seen.id);
     return item ? { ...seenOf(seen), item, place: items.indexOf(item) } : [];
   });
-  const [reader, leftOut, revised] = await Promise.all([
-    readerOf(context, items),
-    shown.length > 1 ? readLeftOut(store, card.id, `${bot.platform}:${card.user}`) : ([] as string[]),
+  const way = `${bot.platform}:${card.user}`;
+  const [reader, person, leftOut, revised] = await Promise.all([
+    readerOf(context),
+    items.some(({ missingVotes }) => missingVotes) ? personIdOfWay(store, way) : undefined,
+    shown.length > 1 ? readLeftOut(store, card.id, way) : ([] as string[]),
     Promise.all(shown.map(async (member) => ({ ...member, stored: await readCardRevision(store, member) }))),
     addLabels(store, items),
   ]);
@@ -46,5 +40,5 @@ export async function readContent(
     sender: (member.item.botKey === bot.key && card.sender) || member.item.botKey,
     isLeftOut: leftOut.includes(member.id),
   }));
-  return isSeveral(members) ? { id: card.id, members, clock: reader, cuts: card.cuts, unfit: card.unfit } : undefined;
+  return isSeveral(members) ? { id: card.id, members, reader, person, cuts: card.cuts, unfit: card.unfit } : undefined;
 }

@@ -2,6 +2,7 @@
 // of the cards of earlier rounds.
 import { membersOf, type Seen, type UnsentCard } from '../../queues/cards/records.ts';
 import type { Item } from '../../shared/model/item.ts';
+import { isInFlight } from '../../shared/model/life-cycle.ts';
 import { type Reader, replacedStatus, statusOf } from './status.ts';
 import { isSeveral, type Several } from './subject.ts';
 
@@ -11,19 +12,27 @@ export function needsPerson({ state, resend }: Item): boolean {
   return state === 'awaiting_approval' || state === 'failed';
 }
 
-const roundsWithCards = ({ id }: Item, cards: UnsentCard[]) =>
-  cards.flatMap(membersOf).flatMap((seen) => (seen.id === id ? seen.round : []));
+/** Each version of the item that the cards show. */
+const shownOn = (cards: UnsentCard[], { id }: Item) => cards.flatMap(membersOf).filter((seen) => seen.id === id);
 
-export const hasCard = (item: Item, cards: UnsentCard[]) => roundsWithCards(item, cards).includes(item.round);
+export const hasCard = (item: Item, cards: UnsentCard[]) =>
+  shownOn(cards, item).some(({ round }) => round === item.round);
+
+/** A new revision was approved before its card came, as with Send now. No card would then follow the post. */
+function hasOutrunCards(item: Item, cards: UnsentCard[]): boolean {
+  const shown = shownOn(cards, item);
+  const isGoingOut = isInFlight(item.state) || item.state === 'sent';
+  return isGoingOut && shown.length > 0 && shown.every(({ revision }) => revision < item.revision);
+}
 
 /**
- * The items of each new card. Each round gets a message of its own, because an edit would ring no phone. A group's drafts
- * share one, and an item that failed or is unconfirmed has its own.
+ * The items of each new card. Each round gets a message of its own, because an edit would ring no phone. A group's items
+ * share one, but an item that failed or is unconfirmed has its own.
  */
 export function dueCards<Due extends Item>(items: Due[], cards: UnsentCard[]): Several<Due>[] {
-  const due = items.filter((item) => needsPerson(item) && !hasCard(item, cards));
-  const drafts = due.filter(({ state }) => state === 'awaiting_approval');
-  return [drafts, ...due.filter((item) => !drafts.includes(item)).map((item) => [item])].filter(isSeveral);
+  const due = items.filter((item) => (needsPerson(item) ? !hasCard(item, cards) : hasOutrunCards(item, cards)));
+  const apart = due.filter(({ state }) => state === 'failed' || state === 'unconfirmed');
+  return [due.filter((item) => !apart.includes(item)), ...apart.map((item) => [item])].filter(isSeveral);
 }
 
 export interface MemberState {
@@ -40,7 +49,6 @@ export function memberStateOf(item: Item, seen: Seen, cards: UnsentCard[], reade
     return { status: `Superseded by revision ${item.revision}`, isCurrent: false, isClosed: true };
   }
   const isCurrent = seen.round === item.round;
-  const isClosed =
-    !isCurrent && (needsPerson(item) || roundsWithCards(item, cards).some((round) => round > seen.round));
+  const isClosed = !isCurrent && (needsPerson(item) || shownOn(cards, item).some(({ round }) => round > seen.round));
   return { status: isClosed ? replacedStatus(item, reader) : statusOf(item, reader), isCurrent, isClosed };
 }

@@ -1,6 +1,8 @@
 // Users' text as a card shows it: with nothing that the chat could hide, be it a character or a link's address.
 import type { Span, StyledText } from '../../shared/model/part.ts';
 import { previewOf, type StoredRevision } from '../../shared/model/revision.ts';
+import { argumentRows } from '../../shared/text/argument-rows.ts';
+import { parseJson } from '../../shared/text/exact-json.ts';
 import { reveal, revealLine, spellCharacter } from '../../shared/text/invisible.ts';
 import { replaceAll, revealStyled, stretchesOf, writeOutLinksAndQuotes } from '../../shared/text/styled-text.ts';
 
@@ -41,11 +43,28 @@ function joinParts(revision: StoredRevision): StyledText {
   return { text, spans };
 }
 
+export interface ShownDraft {
+  draft: CardText;
+  /** It holds a character that had to be spelt out. */
+  isSpeltOut: boolean;
+}
+
+function show(written: StyledText, { alters }: Alters): ShownDraft {
+  const draft = replaceAll(revealStyled(written), alters, spellCharacter);
+  return { draft, isSpeltOut: draft.text !== written.text.replaceAll('\r\n', '\n') };
+}
+
 /** The whole post. Its links and quotes are text, so that no address is hidden and the draft can be boxed as one quote. */
-export function shownDraft(revision: StoredRevision, { alters }: Alters): StyledText & { isSpeltOut: boolean } {
-  const written = writeOutLinksAndQuotes(joinParts(revision));
-  const shown = replaceAll(revealStyled(written), alters, spellCharacter);
-  return { ...shown, isSpeltOut: shown.text !== written.text.replaceAll('\r\n', '\n') };
+export function shownDraft(revision: StoredRevision, format: Alters): ShownDraft {
+  return show(writeOutLinksAndQuotes(joinParts(revision)), format);
+}
+
+/** A tool call's arguments, one to a line. Each line of a longer text is marked, so that it cannot pass for an argument. */
+export function shownArguments({ source }: StoredRevision, format: Alters): ShownDraft {
+  const lines = argumentRows(parseJson(source.text))?.map(({ path, value }) =>
+    value.includes('\n') ? `${path}:${`\n${value}`.replaceAll('\n', '\n▎')}` : `${path}: ${value}`,
+  );
+  return show({ text: lines?.join('\n') ?? source.text, spans: [] }, format);
 }
 
 export function joinPreviews(previews: { caption: string; draft: CardText }[]): CardText {

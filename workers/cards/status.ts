@@ -8,8 +8,8 @@ import { wallClockAt } from '../../shared/time/zone.ts';
 
 /** How a card writes people and times. */
 export interface Reader {
-  /** A person's name by their id, and an @username by a chat id that is linked to nobody. */
-  names: ReadonlyMap<string, string>;
+  /** By `<platform>:<user id>`, for those who are linked to no person. */
+  usernames: ReadonlyMap<string, string>;
   zone: string;
   now: number;
 }
@@ -19,19 +19,14 @@ function platformOf(principal = ''): Platform | undefined {
   return PLATFORMS.find((platform) => principal.startsWith(`${platform}:`));
 }
 
-function displayName(principal = 'someone', { names }: Reader): string {
-  return names.get(principal) ?? (platformOf(principal) ? principal.slice(principal.indexOf(':') + 1) : principal);
+function displayName(principal = 'someone', { usernames }: Reader): string {
+  if (usernames.has(principal)) return `@${usernames.get(principal)}`;
+  return platformOf(principal) ? principal.slice(principal.indexOf(':') + 1) : principal;
 }
 
-/** The item, with the people in its hold and its missing votes named as a card names them. */
-export function withDisplayNames(item: Item, reader: Reader): Item {
-  const { hold, missingVotes } = item;
-  const name = (principal: string) => displayName(principal, reader);
-  return {
-    ...item,
-    hold: hold && { ...hold, by: hold.by && name(hold.by), owner: name(hold.owner) },
-    missingVotes: missingVotes && { ...missingVotes, required: missingVotes.required.map(name) },
-  };
+/** The item's hold, with its people named as a card names them. */
+export function shownHold({ hold }: Item, reader: Reader): Item['hold'] {
+  return hold && { ...hold, by: hold.by && displayName(hold.by, reader), owner: displayName(hold.owner, reader) };
 }
 
 /** The reason that is recorded when a person taps Reject and writes none. */
@@ -91,10 +86,7 @@ function stateLine(item: Item, reader: Reader): string | undefined {
 /** Nothing, for an item that simply waits for one person's decision. */
 export function statusOf(item: Item, reader: Reader): string | undefined {
   const amended = !item.amends && amendmentLine(item);
-  return (
-    [stateLine(item, reader), amended, votesLine(withDisplayNames(item, reader))].filter(Boolean).join(' — ') ||
-    undefined
-  );
+  return [stateLine(item, reader), amended, votesLine(item)].filter(Boolean).join(' — ') || undefined;
 }
 
 /** For a card of an earlier round at the same revision. */

@@ -4,7 +4,7 @@ import { markCardsPending } from '../../queues/cards/lanes.ts';
 import { adoptCard, readCard, readPreamble, type Seen } from '../../queues/cards/records.ts';
 import { digestOf, type GroupData, type ItemData, pickByMask, readData } from './button-data.ts';
 import { type Card, composeCard } from './card.ts';
-import type { CardContent, Member } from './content.ts';
+import type { CardContent } from './content.ts';
 import { type Answer, OUT_OF_DATE, refused, type Tap, tooLate } from './decide.ts';
 import type { CardContext } from './messenger.ts';
 import { readContent } from './read-content.ts';
@@ -12,6 +12,9 @@ import { cardOf, isSeveral, type Several, subjectOf } from './subject.ts';
 import { imagesOf } from './wording.ts';
 
 type Shown = Several<Seen & Pick<CardItem, 'groupId'>>;
+
+/** The card's items that the button acts on. */
+export type Tapped = Pick<CardContent, 'members' | 'reader'>;
 
 /** A card from Ethos has no record, nor has one whose send got no answer. Its button then says what it shows. */
 async function adopt({ store, bot }: CardContext, { user, message }: Tap, shown: Shown) {
@@ -46,9 +49,7 @@ async function tappedItem(context: CardContext, tap: Tap, items: Several<CardIte
 
   const { content, card } = drawn;
   const offered = card.buttons.flat().map(({ data }) => readData(data));
-  if (offered.some((data) => data?.kind === 'item' && data.code === button.code && data.id === item.id)) {
-    return content.members;
-  }
+  if (offered.some((data) => data?.kind === 'item' && data.code === button.code && data.id === item.id)) return content;
   return item.state === 'awaiting_approval' ? notOffered(content, card) : tooLate(context, item, item);
 }
 
@@ -62,19 +63,20 @@ async function tappedGroup(context: CardContext, tap: Tap, items: Several<CardIt
   );
   const chosen = pickByMask(items, button.chosen);
   const members = drawn?.content.members.filter(({ item }) => chosen.includes(item)) ?? [];
-  if (isSeveral(members) && drawn?.card.buttons.flat().some(({ data }) => data === tap.data)) return members;
+  if (isSeveral(members) && drawn?.card.buttons.flat().some(({ data }) => data === tap.data))
+    return { members, reader: drawn.content.reader };
   const moved = members.find(({ item, isCurrent }) => !isCurrent || item.state !== 'awaiting_approval');
   return moved
     ? tooLate(context, moved.item, moved)
     : refused('Nothing changed: the card was being updated. Tap again.');
 }
 
-/** The items that the button acts on, or why it does nothing. `items` are all of the card's subject. */
-export function tappedMembers(
+/** What the button acts on, or why it does nothing. `items` are all of the card's subject. */
+export function findTapped(
   context: CardContext,
   tap: Tap,
   items: Several<CardItem>,
   button: ItemData | GroupData,
-): Promise<Several<Member> | Answer> {
+): Promise<Tapped | Answer> {
   return button.kind === 'item' ? tappedItem(context, tap, items, button) : tappedGroup(context, tap, items, button);
 }

@@ -4,7 +4,6 @@ import { readCardItem, readCardRevision } from '../../queues/cards/items.ts';
 import { markCardsPending } from '../../queues/cards/lanes.ts';
 import { answerPairing } from '../../queues/cards/pairing.ts';
 import { type Seen, setLeftOut } from '../../queues/cards/records.ts';
-import { zoneOf } from '../../shared/config/config.ts';
 import { hasCode } from '../../shared/errors.ts';
 import { maySee } from '../../shared/principal.ts';
 import { type Approver, approverOf } from './approver.ts';
@@ -14,9 +13,9 @@ import { answerConfirmation, confirmOrDecide, confirmRejectAll } from './confirm
 import type { Member } from './content.ts';
 import { type Answer, decide, ITEM_GONE, type ItemDecision, NOT_AN_APPROVER, refused, type Tap } from './decide.ts';
 import type { CardContext, ListenerContext } from './messenger.ts';
-import { spellOut } from './shown-text.ts';
+import { cardLine, spellOut } from './shown-text.ts';
 import { isSeveral, readSubject, type Several, seenOf, subjectOf } from './subject.ts';
-import { tappedMembers } from './tapped-card.ts';
+import { findTapped } from './tapped-card.ts';
 import { aboutLine } from './wording.ts';
 
 const NOT_A_BUTTON = refused('That is not a button of this outbox.');
@@ -36,8 +35,8 @@ export interface Ask {
   submit: string;
   /** For an edit: the draft's source, with its hidden characters spelt out. */
   draft?: string | undefined;
-  /** The source is Markdown, so it is not what the card shows. */
-  isFormatted?: boolean;
+  /** Set if the source is not what the card shows. */
+  readAs?: 'Markdown' | 'JSON' | undefined;
 }
 
 function findRevision({ store }: CardContext, seen: Seen) {
@@ -70,25 +69,35 @@ async function tapCard(
   tap: Tap,
   button: ItemData | GroupData,
 ): Promise<Answer | Ask> {
-  const { store, config, messenger } = context;
+  const { store, messenger } = context;
   const action = CARD_ACTIONS.find((known) => BUTTONS[known].code === button.code);
   if (!action && ![LEAVE_OUT, PUT_BACK].includes(button.code)) return NOT_A_BUTTON;
   const items = await readSubject(store, button.id);
   if (!isSeveral(items)) return ITEM_GONE;
   if (!maySee(approver.principal, items[0].personalityId)) return NOT_THEIRS;
-  const members = await tappedMembers(context, tap, items, button);
-  if (!Array.isArray(members)) return members;
+  const tapped = await findTapped(context, tap, items, button);
+  if ('message' in tapped) return tapped;
+  const { members, reader } = tapped;
   if (!action) return toggle(context, approver, members[0], button.code === LEAVE_OUT);
 
   const [{ item }] = members;
   const decision = decisionOn(members, action);
-  const prompt = wordsPrompt(action, item, { zone: zoneOf(config.current()) });
-  if (!prompt) return confirmOrDecide(context, approver, decision, members, tap.key);
+  const prompt = wordsPrompt(action, item, reader);
+  if (!prompt) return confirmOrDecide(context, approver, decision, tapped, tap.key);
   const { text, format } = await currentSource(context, members[0]);
-  const source = prompt.kind === 'text' && { draft: spellOut(text, messenger), isFormatted: format === 'markdown' };
+  const readAs = item.kind === 'tool_call' ? 'JSON' : format === 'markdown' ? 'Markdown' : undefined;
+  const source: Partial<Ask> = prompt.kind === 'text' ? { draft: spellOut(text, messenger), readAs } : {};
   const explanation = action === 'hold' ? `${prompt.explanation} ${NAME_A_PERSON}` : prompt.explanation;
   const title = itemActionOf(action).label;
-  return { ...prompt, ...source, kind: 'ask', explanation, decision, title, about: aboutLine(members) };
+  return {
+    ...prompt,
+    ...source,
+    kind: 'ask',
+    explanation,
+    decision,
+    title,
+    about: cardLine(aboutLine(members), messenger),
+  };
 }
 
 /** Throws if the store cannot be reached. */

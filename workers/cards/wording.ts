@@ -1,6 +1,14 @@
 // A card's own words about its items. Each string is one line.
 import type { Config } from '../../shared/config/config.ts';
-import { agentClaims, destinationLabel, reviewLine, utcTime } from '../../shared/describe.ts';
+import {
+  agentClaims,
+  clip,
+  destinationHeading,
+  destinationLabel,
+  destinationOf,
+  reviewLine,
+  utcTime,
+} from '../../shared/describe.ts';
 import { type Field, fileLine, LOOKS_LIKE_MARKDOWN, postFields } from '../../shared/describe-post.ts';
 import type { Item } from '../../shared/model/item.ts';
 import { formatTime } from '../../shared/time/format.ts';
@@ -9,6 +17,9 @@ import type { CardContent, Member } from './content.ts';
 export type Lines = (string | false | undefined)[];
 
 const SPELT_OUT = 'Each <U+…> stands for one character that this chat would hide or change.';
+
+const DESTINATIONS_LENGTH = 400;
+const SHORT_NAME_LENGTH = 30;
 
 const AMENDING = { correction: 'correct a post in', deletion: 'unsend a post from' };
 
@@ -35,9 +46,10 @@ function merged(members: Member[], linesOf: (member: Member) => Lines): Lines {
 }
 
 /** What a question or a confirmation is about. */
-export function aboutLine([{ id, revision, item }, ...others]: CardContent['members']): string {
-  if (others.length === 0) return `${id}, revision ${revision}, for ${destinationLabel(item)}`;
-  return `the draft for ${others.length + 1} destinations`;
+export function aboutLine(members: CardContent['members']): string {
+  const [{ id, revision, item }] = members;
+  const what = members.length === 1 ? `${id}, revision ${revision},` : item.state === 'sent' ? 'the post' : 'the draft';
+  return `${what} for ${clip(members.map((member) => destinationLabel(member.item)).join(', '), DESTINATIONS_LENGTH)}`;
 }
 
 function fieldLines({ item, stored }: Member, zone: string): Lines {
@@ -57,7 +69,7 @@ export const revisionLabel = ({ members }: CardContent) =>
 
 /** Who sends it, who gets it, and when. */
 export function headerLines(content: CardContent): Lines {
-  const { members, clock } = content;
+  const { members, reader } = content;
   const [{ item }] = members;
   if (item.kind === 'tool_call') {
     return [
@@ -71,7 +83,7 @@ export function headerLines(content: CardContent): Lines {
   return [
     `${item.personalityId} wants to ${item.amends ? AMENDING[item.amends.kind] : 'post to'} ${isSingle ? routes[0] : `${members.length} destinations`} — ${revisionLabel(content)}`,
     ...(isSingle ? [] : routes.map((route, index) => `${index + 1}. ${route}`)),
-    ...merged(members, (member) => fieldLines(member, clock.zone)),
+    ...merged(members, (member) => fieldLines(member, reader.zone)),
   ];
 }
 
@@ -109,6 +121,17 @@ export function remarks({ members }: CardContent, isSpeltOut: boolean): Lines[] 
   ];
 }
 
+/** A destination in few words, where the header has it in full. */
+export function shortName(members: Member[], member: Member): string {
+  const { item } = member;
+  return `${members.indexOf(member) + 1}. ${clip(destinationHeading(item) || destinationOf(item), SHORT_NAME_LENGTH)}`;
+}
+
+function statusWords({ item, status, isLeftOut, isCurrent }: Member): string {
+  const isWaiting = isCurrent && item.state === 'awaiting_approval';
+  return [isWaiting && isLeftOut && 'Left out, and still waiting', status].filter(Boolean).join('. ');
+}
+
 /** Where the items stand. Once a group's differ, or any has an outcome, each destination has a line of its own. */
 export function statusLines({ members }: CardContent): Lines {
   const [{ status: first }] = members;
@@ -116,11 +139,12 @@ export function statusLines({ members }: CardContent): Lines {
     ({ item, status, isLeftOut }) => status === first && !isLeftOut && item.state !== 'sent',
   );
   if (isAlike || members.length === 1) return [first];
-  return members.map(({ item, status, isLeftOut, isCurrent }, index) => {
-    const isWaiting = isCurrent && item.state === 'awaiting_approval';
-    const words = [isWaiting && isLeftOut && 'Left out, and still waiting', status].filter(Boolean).join('. ');
-    return `${index + 1}. ${destinationLabel(item)}: ${words || 'Waiting'}`;
-  });
+  return members.map((member) => `${shortName(members, member)}: ${statusWords(member) || 'Waiting'}`);
+}
+
+/** For a group's card that has no room for a line each. */
+export function briefStatusLines({ members }: CardContent): Lines {
+  return merged(members, (member) => [statusWords(member)]);
 }
 
 export function itemUrl({ id }: Item, { webUrl = '' }: Config): string {

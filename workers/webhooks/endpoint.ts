@@ -6,9 +6,11 @@ import { type EventRef, presentEvents, readEventRefs } from '../../queues/events
 import { KEEP_FEW, QUEUES, RETRIED } from '../../queues/jobs.ts';
 import { releaseLease, takeLease } from '../../queues/lease.ts';
 import { syncCursor } from '../../queues/notices.ts';
+import { oneRunEach } from '../../queues/one-run-each.ts';
 import type { Webhook } from '../../shared/config/config.ts';
 import { sha256 } from '../../shared/content-hash.ts';
 import { messageOf } from '../../shared/errors.ts';
+import { backgroundTasks } from '../background-tasks.ts';
 import { withDeadline } from '../deadline.ts';
 import { networkFetch } from '../network.ts';
 import { transportFailure } from '../platforms/failure.ts';
@@ -100,17 +102,10 @@ export async function pushTo({ store, host, log }: WorkerContext, webhook: Webho
   }
 
   // One pass runs at a time, and changes that come during it share the next.
-  let passes = enqueue().catch(reportTrouble);
-  let isQueued = false;
-  function wake(): void {
-    if (isQueued) return;
-    isQueued = true;
-    passes = passes.then(() => {
-      isQueued = false;
-      return enqueue().catch(reportTrouble);
-    });
-  }
-  await passes;
+  const pass = oneRunEach(() => enqueue().catch(reportTrouble));
+  const passes = backgroundTasks();
+  const wake = () => passes.add(pass(name));
+  await pass(name);
   const stopListening = store.changes.listen('*', ({ state }) => state === 'sending' || wake());
   const timer = setInterval(wake, store.windows.reconcileMs);
   const consumer = await store.jobs.consume(QUEUES.webhook(id), CALLS_AT_ONCE, deliver, reportTrouble);
@@ -119,7 +114,7 @@ export async function pushTo({ store, host, log }: WorkerContext, webhook: Webho
     async stop() {
       stopListening();
       clearInterval(timer);
-      await Promise.all([passes, consumer.close()]);
+      await Promise.all([passes.finish(), consumer.close()]);
       await releaseLease(store, lease).catch(reportTrouble);
       host.notice(name);
     },

@@ -7,7 +7,7 @@ import { SECOND } from '../../../../shared/limits.ts';
 import { escapeForSlack } from '../../../../shared/platforms/slack.ts';
 import { approverOf } from '../../../cards/approver.ts';
 import { CARD_ACTIONS } from '../../../cards/buttons.ts';
-import { answerCommand, readCommand } from '../../../cards/commands.ts';
+import { answerCommand, type Command, readCommand } from '../../../cards/commands.ts';
 import { type Answer, isStoreError, NOT_AN_APPROVER, refused } from '../../../cards/decide.ts';
 import type { ListenerContext } from '../../../cards/messenger.ts';
 import { reply } from '../../../cards/reply.ts';
@@ -118,13 +118,26 @@ async function handleSubmission(
 /** Slack writes a destination that looks like a link as `<address|what was typed>`. */
 const commandIn = (text: string) => readCommand(text.replace(/<[^<>|]*\|([^<>]*)>/g, '$1'));
 
+function commandAnswer(context: SlackContext, user: string, channel: string, command: Command) {
+  return answerCommand(context, { id: user }, channel, command).catch((error) => tryAgain(context, error).message);
+}
+
 /** The acknowledgement carries the answer, which only the sender sees. */
 async function handleSlashCommand(context: SlackContext, body: z.infer<typeof slashCommand>, ack: Envelope['ack']) {
   const command = commandIn(body.text) ?? { name: 'help' };
-  const answer = await answerCommand(context, { id: body.user_id }, body.channel_id, command).catch(
-    (error) => tryAgain(context, error).message,
-  );
+  const answer = await commandAnswer(context, body.user_id, body.channel_id, command);
   await ack({ text: escapeForSlack(answer ?? NOT_AN_APPROVER.message), mrkdwn: false });
+}
+
+async function handleMessage(context: SlackContext, body: z.infer<typeof directMessage>, ack: Envelope['ack']) {
+  const { channel, user, text } = body.event;
+  const paired = await answerPairingCode(context, user, text);
+  await ack();
+  const command = commandIn(text);
+  const answer = paired ?? (command && (await commandAnswer(context, user, channel, command)));
+  if (!answer) return;
+  const inert = { mrkdwn: false, parse: 'none', unfurl_links: false, unfurl_media: false } as const;
+  await call(context, (client) => client.chat.postMessage({ ...inert, channel, text: escapeForSlack(answer) }));
 }
 
 export async function handleEnvelope(context: SlackContext, envelope: Envelope): Promise<void> {
@@ -136,17 +149,5 @@ export async function handleEnvelope(context: SlackContext, envelope: Envelope):
   if (!body) return ack();
   if (body.type === 'block_actions') return handleClick(context, body, ack);
   if (body.type === 'view_submission') return handleSubmission(context, body, ack);
-  const { channel, user, text } = body.event;
-  const paired = await answerPairingCode(context, user, text);
-  await ack();
-  const command = commandIn(text);
-  const answer =
-    paired ??
-    (command &&
-      (await answerCommand(context, { id: user }, channel, command).catch(
-        (error) => tryAgain(context, error).message,
-      )));
-  if (!answer) return;
-  const inert = { mrkdwn: false, parse: 'none', unfurl_links: false, unfurl_media: false } as const;
-  await call(context, (client) => client.chat.postMessage({ ...inert, channel, text: escapeForSlack(answer) }));
+  return handleMessage(context, body, ack);
 }

@@ -47,12 +47,12 @@ function say(context: TelegramContext, chatId: string, text: string, options: Pa
 
 async function ask(context: TelegramContext, user: ChatUser, { decision, ...words }: Ask): Promise<string> {
   // A plain draft can be copied from its card.
-  const source = words.isFormatted ? words.draft : undefined;
+  const source = words.readAs && words.draft;
   const lines = [
     `${words.title}: ${words.about}`,
     `${words.question}\nReply to this message. ${words.explanation}`,
     takesDraft(decision) && KEEP_MARKS,
-    source && `Your text is read as Markdown. Now it is:\n${source}`,
+    source && `Your text is read as ${words.readAs}. Now it is:\n${source}`,
   ];
   const text = lines.filter(Boolean).join('\n\n');
   if (telegram.lengthOf(text) > telegram.maxLength) return TOO_LONG_TO_EDIT;
