@@ -6,6 +6,7 @@ import { DAY } from '../shared/limits.ts';
 import { pdf } from '../test/support/sample-files.ts';
 import { type Interfaces, QUEUED, withInterfaces } from './interfaces.ts';
 import { inParallel, inTurn, median, post, prose, type Row, type Section, timed } from './measure.ts';
+import { requireTwoVoters } from './people.ts';
 
 const AT_MOST = 12;
 const SECRET = `whsec_${Buffer.alloc(32, 1).toString('base64')}`;
@@ -24,6 +25,7 @@ const markdown = (times: number) => listOf(8 * times, section).join('\n');
 function jobsOn(rig: Interfaces, endpoint: { accepted: { data: { item: { id: string } } }[] }): Record<string, Job> {
   const { client } = rig;
   let serial = 0;
+  let voters: ReturnType<typeof requireTwoVoters> | undefined;
   const drafts = (count: number) => inParallel(count, 16, (chat) => rig.propose(post(chat)));
   const decide = (ids: string[], decision: string) =>
     rig.approver('/approvals/decide', { items: ids.map((id) => ({ id })), decision });
@@ -130,6 +132,16 @@ function jobsOn(rig: Interfaces, endpoint: { accepted: { data: { item: { id: str
         html: `<table>${listOf(20 * times, () => `<tr><td>${prose(100)}</td><td><b>3</b></td></tr>`).join('')}</table>`,
         attachments: [{ filename: 'report.pdf', content: pdf(200_000 * times, ++serial) }],
       }),
+    // Last, since it changes the policy.
+    'Two votes on each of 100 drafts': async (times) => {
+      voters ??= requireTwoVoters(rig);
+      const people = await voters;
+      const items = (await drafts(10 * times)).map((id) => ({ id }));
+      return async () => {
+        for (const person of people) await person('/approvals/decide', { items, decision: 'approve' });
+        for (const { id } of items) await client.waitFor(id);
+      };
+    },
   };
 }
 

@@ -7,11 +7,8 @@ import { type Rig, withTelegram } from './rig.ts';
 const ROUNDS = 300;
 const POLICY = 'outbound_policy.approve_before_send: true\noutbound_policy.approvals: 2\n';
 
-/** Only two of the people may decide for the personality, which is the worst case for finding out that enough can. */
-async function twoApprovals(rig: Rig, stored: number) {
-  await inParallel(stored - 2, 16, (index) =>
-    rig.operator.setPerson({ name: `person ${index}`, personalities: ['other'], ways: [`telegram:${index + 1}`] }),
-  );
+/** Makes each draft need the approval of two people, and gives a client for each. */
+export async function requireTwoVoters(rig: Rig) {
   const voters = await inParallel(2, 1, async (index) => {
     const { name } = await rig.operator.setPerson({ name: `voter-${index}` });
     return plainHttp(`${rig.url}/api/v1`, (await rig.operator.createKey({ name, role: 'approver', person: name })).key);
@@ -19,7 +16,15 @@ async function twoApprovals(rig: Rig, stored: number) {
   writeFileSync(join(rig.env.ETHOS_STATE_DIR, 'personalities', 'writer', 'config.yaml'), POLICY);
   const hasPolicy = async () => (await rig.operator.show({ id: await rig.propose(post()) })).item.missingVotes;
   while (!(await hasPolicy())) await new Promise((resolve) => setTimeout(resolve, 200));
+  return voters;
+}
 
+/** Only two of the people may decide for the personality, which is the worst case for finding out that enough can. */
+async function twoApprovals(rig: Rig, stored: number) {
+  await inParallel(stored - 2, 16, (index) =>
+    rig.operator.setPerson({ name: `person ${index}`, personalities: ['other'], ways: [`telegram:${index + 1}`] }),
+  );
+  const voters = await requireTwoVoters(rig);
   return async () => {
     const id = await rig.propose(post());
     return timed(async () => {

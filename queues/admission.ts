@@ -24,7 +24,7 @@ import { newGroupId } from './groups.ts';
 import type { Request } from './outbox.ts';
 import { policyInForce, quorumToMeet } from './policy.ts';
 import { type Draft, newItem, shorterDeadline } from './proposals.ts';
-import { checkSendAt, fieldsFor, revisionOf, sourceOf } from './sources.ts';
+import { checkSendAt, fieldsFor, type Render, revisionOf, sharedRender, sourceOf } from './sources.ts';
 
 /** What a draft that was converted from a webhook payload or a mail has beyond the API's fields. */
 export interface Conversion {
@@ -42,6 +42,7 @@ async function admit(
   personalityId: string,
   input: Input<'check'> & Addressed,
   conversion: Conversion,
+  render: Render,
 ): Promise<Draft> {
   const address = checkAddress(input, { subject: input.subject || undefined, cc: input.cc, bcc: input.bcc });
   if (input.body !== undefined) checkText({ text: input.body }, Boolean(input.attachments?.length));
@@ -70,7 +71,9 @@ async function admit(
   const sender = { personality: personalityId, action };
   const source = await sourceOf(request, sender, input, { text: '', replyTo: conversion.replyTo });
   const isOnlyRouteCheck = input.body === undefined;
-  const { revision, content } = isOnlyRouteCheck ? newRevision(sender, source, {}) : await revisionOf(sender, source);
+  const { revision, content } = isOnlyRouteCheck
+    ? newRevision(sender, source, {})
+    : await revisionOf(sender, source, render);
   if (conversion.warnings) content.warnings = [...conversion.warnings, ...(content.warnings ?? [])];
   const { note, uncertainty, dataClass, eventId, origin: originSessionKey } = input;
   const item = newItem(config, {
@@ -113,11 +116,12 @@ export async function admitDraft(
   // A named bot is the sender on its own platform.
   const botPlatform = config.bots.get(input.bot ?? '')?.platform;
   const groupId = Array.isArray(input.to) ? newGroupId() : undefined;
+  const render = sharedRender();
   const drafts: Draft[] = [];
   for (const [nth, destination] of destinations.entries()) {
     const isOthersBot = botPlatform && botPlatform !== destination.platform && platforms.includes(botPlatform);
     const fields = { ...fieldsFor(input, platforms, nth), ...destination, bot: isOthersBot ? undefined : input.bot };
-    const draft = await admit(request, personalityId, fields, conversion).catch((error) => {
+    const draft = await admit(request, personalityId, fields, conversion, render).catch((error) => {
       if (!groupId || !(error instanceof OutboxError)) throw error;
       const where = destination.name ?? `${destination.platform}:${destination.target}`;
       throw new OutboxError(

@@ -8,7 +8,7 @@ import type { Amends, Change } from '../shared/model/amendment.ts';
 import { envelopeOf } from '../shared/model/flat-item.ts';
 import type { Item } from '../shared/model/item.ts';
 import { FINISHED_STATES } from '../shared/model/life-cycle.ts';
-import { type NewRevision, newRevision, partsOf } from '../shared/model/revision.ts';
+import { type NewRevision, newRevision, partsOf, type StoredRevision } from '../shared/model/revision.ts';
 import type { Source } from '../shared/model/source.ts';
 import { type PostAction, type StoredItem, unlessEmpty } from '../shared/model/stored-item.ts';
 import { cannotAmend, planCorrection, planDeletion, postedParts, strayCopyWarnings } from '../shared/plan-amendment.ts';
@@ -59,8 +59,9 @@ async function readCurrent({ store }: Request, original: Original) {
   const finished = listed.filter((one) => one && FINISHED_STATES.includes(one.state)) as StoredItem[];
   const made: Change[] = [];
   let { source } = first;
-  for (const amendment of finished) {
-    const revision = await readRevision(store, amendment);
+  const revisions = await Promise.all(finished.map((amendment) => readRevision(store, amendment)));
+  for (const [index, amendment] of finished.entries()) {
+    const revision = revisions[index] as StoredRevision;
     made.push(...(revision.changes ?? []).slice(0, amendment.partsSent));
     if (amendment.state === 'sent') source = revision.source;
   }

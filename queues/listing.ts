@@ -72,8 +72,8 @@ export function searchedText(revision: StoredRevision | undefined): string {
   return [subject, text, ...attachments.map(({ name }) => name)].join('\n');
 }
 
-async function withWords(store: Store, listed: Listed[], words: string[] | undefined): Promise<Listed[]> {
-  if (!words?.length) return listed;
+async function withWords(store: Store, listed: Listed[], words: string[]): Promise<Listed[]> {
+  if (words.length === 0) return listed;
   const revisions = await findRevisions(
     store,
     listed.map(({ item }) => item),
@@ -102,19 +102,13 @@ export async function listItems(
   limit: number,
 ): Promise<{ listed: Listed[]; nextCursor: string | null }> {
   const { words = [], eventId, decidedBy, chat, groupId, idPrefix } = query;
-  const members = groupId
-    ? (await readGroup(store, groupId)).filter((item) => matches(item, query))
-    : idPrefix && (await itemsWithPrefix(store, idPrefix, query));
-  if (members) {
-    return {
-      listed: await withWords(
-        store,
-        members.map((item) => ({ item })),
-        words,
-      ),
-      nextCursor: null,
-    };
+  async function onePage(items: StoredItem[]) {
+    const listed = items.map((item) => ({ item }));
+    return { listed: await withWords(store, listed, words), nextCursor: null };
   }
+  if (groupId) return onePage((await readGroup(store, groupId)).filter((item) => matches(item, query)));
+  if (idPrefix) return onePage(await itemsWithPrefix(store, idPrefix, query));
+
   const fields = [eventId, decidedBy, chat?.replace(/^\+/, ''), isByTimeToSend(query) ? 'sendAt' : undefined].filter(
     (field) => field !== undefined,
   );

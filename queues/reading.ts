@@ -79,15 +79,11 @@ async function withinPageBytes(store: Store, items: StoredItem[], needsText: (it
 
 export const list: Handler<'list'> = async ({ store, config, principal }, input) => {
   const { state, personality, target, q, limit = DEFAULT_PAGE, text: _text, ...filters } = input;
+  const isSearch = q || input.decidedBy || input.eventId || input.groupId || input.idPrefix || input.scheduled;
   const query = {
     ...filters,
     ...(await targetFilter({ store, config }, target)),
-    states: parseStates(
-      state ??
-        (q || input.decidedBy || input.eventId || input.groupId || input.idPrefix || input.scheduled
-          ? 'all'
-          : undefined),
-    ),
+    states: parseStates(state ?? (isSearch ? 'all' : undefined)),
     personalities: visiblePersonalities(principal, personality),
     words: wordsOf(q ?? ''),
   };
@@ -96,20 +92,18 @@ export const list: Handler<'list'> = async ({ store, config, principal }, input)
   const found = listed.map(({ item }) => item);
   // These have no next page, and one cut short would make an ambiguous prefix look unique.
   const kept = input.groupId || input.idPrefix ? found : await withinPageBytes(store, found, needsText);
-  const revisions = await findRevisions(store, kept.filter(needsText));
-  const completing = kept.map(async (stored) => {
+  const withText = kept.filter(needsText);
+  const revisions = new Map((await findRevisions(store, withText)).map((one, index) => [withText[index], one]));
+  async function complete(stored: StoredItem): Promise<Item> {
     const item = present(stored, principal);
-    const revision = needsText(stored) && revisions.shift();
-    if (revision && input.text)
-      Object.assign(item, {
-        text: revision.source.text,
-        preview: previewUnlessPlain(revision),
-        context: revision.context,
-      });
-    if (revision) await addAmendedText(store, item, revision);
-    return revision ? addArguments(item, revision) : item;
-  });
-  const items = await Promise.all(completing);
+    const revision = revisions.get(stored);
+    if (!revision) return item;
+    const { source, context } = revision;
+    if (input.text) Object.assign(item, { text: source.text, preview: previewUnlessPlain(revision), context });
+    await addAmendedText(store, item, revision);
+    return addArguments(item, revision);
+  }
+  const items = await Promise.all(kept.map(complete));
   await Promise.all([addTitles(store, items), addPeople(store, items)]);
   return { items, nextCursor: kept.length < listed.length ? (listed[kept.length - 1]?.cursor ?? null) : nextCursor };
 };

@@ -11,7 +11,15 @@ import { sentenceFor } from '../shared/sentence.ts';
 import { editedCall } from './call-arguments.ts';
 import { present, readRevision, readVisibleItem, readVisibleItems } from './items.ts';
 import type { Handler, Request } from './outbox.ts';
-import { checkSendAt, fieldsFor, revisionOf, type SourceFields, sourceOf } from './sources.ts';
+import {
+  checkSendAt,
+  fieldsFor,
+  type Render,
+  revisionOf,
+  type SourceFields,
+  sharedRender,
+  sourceOf,
+} from './sources.ts';
 import { type Seen, seen, takeDecision } from './transition.ts';
 
 async function nextRevision(
@@ -19,6 +27,7 @@ async function nextRevision(
   verb: string,
   item: StoredItem,
   fields: SourceFields & { arguments?: unknown },
+  render: Render = sharedRender(),
 ) {
   const { personality, action } = item;
   const { source, context } = await readRevision(request.store, item);
@@ -36,7 +45,7 @@ async function nextRevision(
   const next = await sourceOf(request, poster, fields, source);
   const { revision, content } = action.amends
     ? await (await import('./amendments.ts')).revisedCorrection(request, poster, action.amends, next)
-    : await revisionOf(poster, next);
+    : await revisionOf(poster, next, render);
   // What an intake could not carry is missing from every later revision too.
   const lasting = item.content.warnings?.filter(({ code }) => code === NOT_CARRIED) ?? [];
   if (lasting.length > 0) content.warnings = [...lasting, ...(content.warnings ?? [])];
@@ -51,8 +60,9 @@ async function addRevisions(
 ) {
   const items = await readVisibleItems(request, viewed);
   const platforms = items.map((item) => envelopeOf(item).platform);
+  const render = sharedRender();
   const next = await Promise.all(
-    items.map((item, index) => nextRevision(request, verb, item, fieldsFor(input, platforms, index))),
+    items.map((item, index) => nextRevision(request, verb, item, fieldsFor(input, platforms, index), render)),
   );
   const decisions = viewed.map((one, index) => ({ ...seen(one), content: next[index]?.content }));
   const revisions = next.map(({ revision }) => revision);

@@ -59,10 +59,23 @@ export async function sourceOf(
   });
 }
 
-export async function revisionOf(poster: Poster, source: Source): Promise<NewRevision> {
+export type Render = typeof renderSource;
+
+/** For one request: the items of a group mostly share their source, which is then rendered once for each platform. */
+export function sharedRender(): Render {
+  const renderings = new Map<string, ReturnType<Render>>();
+  return (source, platform) => {
+    const key = platform + JSON.stringify(source);
+    const rendering = renderings.get(key) ?? renderSource(source, platform);
+    renderings.set(key, rendering);
+    return rendering;
+  };
+}
+
+export async function revisionOf(poster: Poster, source: Source, render: Render): Promise<NewRevision> {
   const { platform, chat, thread } = poster.action;
   checkAddress({ platform, target: chat, thread }, source);
-  return newRevision(poster, source, await renderSource(source, platform));
+  return newRevision(poster, source, await render(source, platform));
 }
 
 /** What the nth of several destinations takes. A subject and copies go to those that have them, if any does. */

@@ -1,4 +1,4 @@
-import type { OutboxApi } from '../../shared/api/schemas.ts';
+import type { OutboxApi, Output } from '../../shared/api/schemas.ts';
 import { noSuchItem, OutboxError } from '../../shared/errors.ts';
 import { isPerson, producerOf } from '../../shared/principal.ts';
 import { attachAll, type NamedFile } from './attach.ts';
@@ -22,8 +22,11 @@ export type AgentApi = Pick<
  * read only under `folders`.
  */
 export function agentApi(api: OutboxApi, stated: Stated, folders: string[] = []): AgentApi {
-  async function mine(): Promise<string> {
-    const principal = await api.whoami({});
+  let principal: Output<'whoami'> | undefined;
+
+  /** A key's role and personalities never change, so they are asked for once. */
+  async function ownPersonality(): Promise<string> {
+    principal ??= await api.whoami({});
     if (!isPerson(principal)) return producerOf(principal, stated);
     throw new OutboxError(
       'FORBIDDEN',
@@ -32,7 +35,7 @@ export function agentApi(api: OutboxApi, stated: Stated, folders: string[] = [])
   }
 
   const show: AgentApi['show'] = async (input, signal) => {
-    const personality = await mine();
+    const personality = await ownPersonality();
     const shown = await api.show(input, signal);
     if (shown.item.personalityId === personality) return shown;
     throw noSuchItem(input.id);
@@ -41,13 +44,13 @@ export function agentApi(api: OutboxApi, stated: Stated, folders: string[] = [])
   return {
     show,
     async attach(files) {
-      await mine();
+      await ownPersonality();
       return attachAll({ api, personality: stated.personality, folders }, files);
     },
     propose: (input) => api.propose({ ...input, ...stated }),
-    list: async (input) => api.list({ ...input, personality: await mine() }),
-    destinations: async () => api.destinations({ personality: await mine() }),
-    trust: async () => api.trust({ personality: await mine() }),
+    list: async (input) => api.list({ ...input, personality: await ownPersonality() }),
+    destinations: async () => api.destinations({ personality: await ownPersonality() }),
+    trust: async () => api.trust({ personality: await ownPersonality() }),
     async revise(input) {
       await show({ id: input.id });
       return api.revise(input);
@@ -60,9 +63,9 @@ export function agentApi(api: OutboxApi, stated: Stated, folders: string[] = [])
       await show({ id: input.id });
       return api.cancel(input);
     },
-    events: async (input, signal) => api.events({ ...input, personality: await mine() }, signal),
+    events: async (input, signal) => api.events({ ...input, personality: await ownPersonality() }, signal),
     async revokeTrust({ scope }) {
-      if (scope.startsWith(`${await mine()}|`)) return api.revokeTrust({ scope });
+      if (scope.startsWith(`${await ownPersonality()}|`)) return api.revokeTrust({ scope });
       throw new OutboxError(
         'NOT_FOUND',
         `"${scope}" is not one of your trusted scopes. List them, and pass one exactly.`,

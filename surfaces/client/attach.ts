@@ -1,7 +1,7 @@
 // Turns the files that a model names into the attachments of a draft, uploading those that are not stored yet.
 import { basename } from 'node:path';
 import type { OutboxApi } from '../../shared/api/schemas.ts';
-import { OutboxError } from '../../shared/errors.ts';
+import { notQueued } from './failures.ts';
 
 /** Has exactly one of `id`, `path`, `base64` and `text`. */
 export type NamedFile = Partial<Record<'id' | 'path' | 'base64' | 'text' | 'name' | 'alt', string>>;
@@ -14,25 +14,24 @@ export interface Uploader {
   folders: string[];
 }
 
-const invalid = (fault: string) => new OutboxError('INVALID_INPUT', `${fault}. Nothing was queued or sent.`);
-
 function decode(base64: string): Buffer {
   const digits = base64.replace(/^data:[^,]*;base64,/i, '').replace(/\s/g, '');
   // Node would skip whatever is not base64, and make some other file of the rest.
-  if (/[^\w+/=-]|=[^=]/.test(digits) || digits.length % 4 === 1) throw invalid('The contents of a file are not base64');
+  if (/[^\w+/=-]|=[^=]/.test(digits) || digits.length % 4 === 1)
+    throw notQueued('The contents of a file are not base64');
   return Buffer.from(digits, 'base64');
 }
 
 async function idOf({ api, personality, folders }: Uploader, { id, path, base64, text, name }: NamedFile) {
   if ([id, path, base64, text].filter((way) => way !== undefined).length !== 1)
-    throw invalid('Each attachment takes exactly one of "id", "path", "base64" and "text"');
+    throw notQueued('Each attachment takes exactly one of "id", "path", "base64" and "text"');
   if (id !== undefined) return id;
   if (path === undefined) {
     const content = base64 === undefined ? Buffer.from(text ?? '') : decode(base64);
     return (await api.upload({ name: name ?? (text ? 'file.txt' : 'file'), personality, content })).file.id;
   }
   if (/^(?!file:)\w+:\/\//i.test(path))
-    throw invalid('The outbox fetches no address. Download the file and attach that, or put the address in the text');
+    throw notQueued('The outbox fetches no address. Download the file and attach that, or put the address in the text');
   const handle = await (await import('./local-files.ts')).openUnder(folders, path);
   try {
     const content = handle.createReadStream({ autoClose: false });

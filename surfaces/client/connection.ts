@@ -1,4 +1,4 @@
-import { OutboxError } from '../../shared/errors.ts';
+import { notQueued } from './failures.ts';
 
 export const DEFAULT_PORT = 3000;
 
@@ -31,16 +31,16 @@ export function baseUrl(url: string): URL {
   return base;
 }
 
-function badUrl(fault: string): OutboxError {
-  const example = 'Give it like http://127.0.0.1:3000. Nothing was queued or sent.';
-  return new OutboxError('INVALID_INPUT', `The outbox's URL (ETHOS_URL) ${fault}. ${example}`);
-}
+const badUrl = (fault: string) =>
+  notQueued(`The outbox's URL (ETHOS_URL) ${fault}. Give it like http://127.0.0.1:3000`);
 
 /** A key read from a file comes with a line break. */
 export function bareKey(key: string): string {
   const bare = key.trim();
   if (/^[\w.-]+$/.test(bare)) return bare;
   const fault = bare === '' ? 'is not set' : 'holds spaces, quotes or other characters that no key has';
-  const fix = 'Give it as `ethos key create` printed it. Nothing was queued or sent.';
-  throw new OutboxError('UNAUTHENTICATED', `The outbox's key (ETHOS_KEY) ${fault}. ${fix}`);
+  throw notQueued(
+    `The outbox's key (ETHOS_KEY) ${fault}. Give it as \`ethos key create\` printed it`,
+    'UNAUTHENTICATED',
+  );
 }

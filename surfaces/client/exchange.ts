@@ -5,8 +5,9 @@ import { Agent, type IncomingMessage, type OutgoingHttpHeaders, request } from '
 import { Readable } from 'node:stream';
 import { urlToHttpOptions } from 'node:url';
 import { readFileHeaders } from '../../shared/api/file-headers.ts';
-import { messageOf, OutboxError } from '../../shared/errors.ts';
+import { messageOf } from '../../shared/errors.ts';
 import { proxyFor } from '../../shared/proxy.ts';
+import { notQueued } from './failures.ts';
 
 const CONNECT_MS = 1500;
 /** Under the 5 s after which many servers and proxies close an idle connection. */
@@ -38,7 +39,7 @@ function proxyOf(base: URL) {
   try {
     return proxyFor(base, process.env);
   } catch (error) {
-    throw new OutboxError('INVALID_INPUT', `${messageOf(error)}. Nothing was queued or sent.`);
+    throw notQueued(messageOf(error));
   }
 }
 

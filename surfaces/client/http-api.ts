@@ -10,6 +10,7 @@ import { KEY_SHAPE } from '../../shared/principal.ts';
 import { parseJson, stringifyJson } from '../../shared/text/exact-json.ts';
 import { bareKey, baseUrl, type Connection } from './connection.ts';
 import { type Exchange, exchangeWith, type Outgoing } from './exchange.ts';
+import { notQueued } from './failures.ts';
 import { readReply } from './reply.ts';
 
 type Fields = Record<string, unknown>;
@@ -22,16 +23,17 @@ type Keyed = {
 }[Operation];
 
 /** The writes that the outbox applies once per Idempotency-Key, however often they arrive. */
+// biome-ignore format: a table
 const KEYED: Record<Keyed, true> = {
-  ...{ propose: true, proposeToolCall: true, revise: true, claim: true, result: true },
-  ...{ cancel: true, compose: true, amend: true, decideSeveral: true, editSeveral: true },
-  ...{ decide: true, edit: true, revoke: true, retry: true, resolve: true },
+  propose: true, proposeToolCall: true, revise: true, claim: true, result: true, cancel: true, compose: true,
+  amend: true, decideSeveral: true, editSeveral: true, decide: true, edit: true, revoke: true, retry: true,
+  resolve: true,
 };
 
 const A_KEY = new RegExp(KEY_SHAPE, 'g');
 
 const changesNothing = (operation: Operation) =>
-  ROUTES[operation].method === 'GET' || ['check', 'preview', 'previewRule'].includes(operation);
+  ROUTES[operation].method === 'GET' || ['check', 'preview', 'previewDraft', 'previewRule'].includes(operation);
 
 /** The outbox's operations over HTTP. Every failure is an OutboxError that says whether the request may have applied. */
 export function httpApi(
@@ -105,7 +107,7 @@ function encode(operation: Operation, { id, ...fields }: Fields, root: string, k
   // The outbox would hang up in mid-upload, which reads as a lost reply.
   if (Buffer.byteLength(body) > LIMITS.requestBytes) {
     const limit = `${LIMITS.requestBytes} bytes (1 MiB), and its text ${LIMITS.textBytes}`;
-    throw new OutboxError('TOO_LARGE', `A request may be at most ${limit}. Nothing was queued or sent.`);
+    throw notQueued(`A request may be at most ${limit}`, 'TOO_LARGE');
   }
   return { method, path, headers: { ...headers, 'content-type': 'application/json' }, body };
 }

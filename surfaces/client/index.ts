@@ -5,16 +5,16 @@ import { parseJsonValues } from '../../shared/text/exact-json.ts';
 import { agentApi, type Stated } from './agent-api.ts';
 import type { AGENT_TOOLS, AgentTool } from './agent-tools.ts';
 import { type Connection, connectionOf } from './connection.ts';
+import { type GateOptions, gate } from './gated-function.ts';
 import { httpApi } from './http-api.ts';
 import { type Following, outcomes } from './outcomes.ts';
-import { type GateOptions, gate } from './tool-gate.ts';
 import { type Waiting, waitFor } from './wait-for.ts';
 
 export type { Input, OutboxApi, Output } from '../../shared/api/schemas.ts';
 export { type ErrorCode, OutboxError } from '../../shared/errors.ts';
 export type { OutboxEvent } from '../../shared/model/event.ts';
 export type { Item } from '../../shared/model/item.ts';
-export { type GateOptions, NotRunError } from './tool-gate.ts';
+export { type GateOptions, NotRunError } from './gated-function.ts';
 
 /** A tool as the AI SDK takes it. */
 export interface SdkTool extends Pick<AgentTool, 'description' | 'inputSchema'> {

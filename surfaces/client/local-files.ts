@@ -4,7 +4,7 @@ import { homedir } from 'node:os';
 import { resolve, sep } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { clip } from '../../shared/describe.ts';
-import { OutboxError } from '../../shared/errors.ts';
+import { notQueued } from './failures.ts';
 
 /** Settings in a JSON file have passed through no shell. */
 const withHome = (path: string) => path.replace(/^~(?=\/|$)/, homedir);
@@ -42,5 +42,5 @@ export async function openUnder(folders: string[], given: string): Promise<FileH
     folders.length > 0
       ? `"${clip(given, 200)}" is not a readable file under ${folders.join(' or ')}`
       : 'No path is read here, since the operator has named no folder for files. Give the contents instead';
-  throw new OutboxError('INVALID_INPUT', `${fault}. Nothing was queued or sent.`);
+  throw notQueued(fault);
 }

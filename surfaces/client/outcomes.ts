@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { OutboxApi } from '../../shared/api/schemas.ts';
-import { hasCode } from '../../shared/errors.ts';
 import { LIMITS, SECOND } from '../../shared/limits.ts';
 import type { OutboxEvent } from '../../shared/model/event.ts';
+import { isOutage } from './failures.ts';
 
 export interface Following {
   /** The id of the last event that was dealt with. Without it, from the start. */
@@ -21,7 +21,7 @@ export async function* outcomes(
     const page = await api
       .events({ after: cursor, personality, wait: follow ? LIMITS.waitSeconds : 0 }, signal)
       .catch((error) => {
-        if (!signal?.aborted && !(follow && hasCode(error, 'GATEWAY_NOT_ACTIVE', 'UNAVAILABLE'))) throw error;
+        if (!signal?.aborted && !(follow && isOutage(error))) throw error;
       });
     yield* page?.events ?? [];
     cursor = page?.nextCursor ?? cursor;

@@ -8,27 +8,18 @@ import type { ErrorCode } from '../../shared/errors.ts';
 import type { Exchanged } from './exchange.ts';
 
 /** A field that every answer to the operation has, so that some other server's 200 is not taken for one. */
+// biome-ignore format: a table
 const ANSWER_FIELDS: { [Name in Operation]: keyof Output<Name> } = {
-  ...{ propose: 'item', check: 'action', proposeToolCall: 'claimed', revise: 'item', claim: 'item', result: 'item' },
-  ...{
-    list: 'items',
-    show: 'item',
-    history: 'revisions',
-    deciders: 'names',
-    previewDraft: 'previews',
-    status: 'hosts',
-    activity: 'hours',
-  },
-  ...{ preview: 'parts', audit: 'rows', auditChain: 'records', upload: 'file', download: 'content' },
-  destinations: 'destinations',
-  ...{ compose: 'item', amend: 'item', decideSeveral: 'items', editSeveral: 'items' },
-  ...{ cancel: 'item', events: 'events', incident: 'record' },
-  ...{ rejectAll: 'rejected', decide: 'item', edit: 'item', revoke: 'item', retry: 'item', resolve: 'item' },
-  ...{ pause: 'pauses', resume: 'pauses', trust: 'scopes', revokeTrust: 'revoked', gates: 'gates', setGate: 'gated' },
-  ...{ registerTools: 'registered', rules: 'rules', addRule: 'rule', removeRule: 'removed', previewRule: 'calls' },
-  ...{ intakes: 'intakes', createIntake: 'path', revokeIntake: 'revoked' },
-  ...{ people: 'people', setPerson: 'name', removePerson: 'removed' },
-  ...{ keys: 'keys', createKey: 'key', revokeKey: 'revoked', whoami: 'role' },
+  propose: 'item', check: 'action', proposeToolCall: 'claimed', revise: 'item', claim: 'item', result: 'item',
+  list: 'items', show: 'item', history: 'revisions', deciders: 'names', previewDraft: 'previews', status: 'hosts',
+  activity: 'hours', preview: 'parts', audit: 'rows', auditChain: 'records', upload: 'file', download: 'content',
+  destinations: 'destinations', compose: 'item', amend: 'item', decideSeveral: 'items', editSeveral: 'items',
+  cancel: 'item', events: 'events', incident: 'record', rejectAll: 'rejected', decide: 'item', edit: 'item',
+  revoke: 'item', retry: 'item', resolve: 'item', pause: 'pauses', resume: 'pauses', trust: 'scopes',
+  revokeTrust: 'revoked', gates: 'gates', setGate: 'gated', registerTools: 'registered', rules: 'rules',
+  addRule: 'rule', removeRule: 'removed', previewRule: 'calls', intakes: 'intakes', createIntake: 'path',
+  revokeIntake: 'revoked', people: 'people', setPerson: 'name', removePerson: 'removed', keys: 'keys', createKey: 'key',
+  revokeKey: 'revoked', whoami: 'role',
 };
 
 export type Reading =

@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Input, OutboxApi, Output } from '../../shared/api/schemas.ts';
-import { hasCode } from '../../shared/errors.ts';
 import { LIMITS, SECOND } from '../../shared/limits.ts';
 import { endsWait, isUndecided } from '../../shared/model/life-cycle.ts';
+import { isOutage } from './failures.ts';
 
 /** MCP clients give a call up after 60 s, and the tool still has to run. */
 export const TOOL_WAIT_SECONDS = 45;
@@ -31,7 +31,7 @@ export async function waitFor(
       const isParked = throughHolds && isUndecided(shown.item.state);
       if (left() === 0 || (endsWait(shown.item, until) && !isParked)) return shown;
     } catch (error) {
-      if (!hasCode(error, 'GATEWAY_NOT_ACTIVE', 'UNAVAILABLE') || left() === 0) throw error;
+      if (!isOutage(error) || left() === 0) throw error;
     }
     // An outbox that is down or closing answers at once.
     await sleep(Math.min(left(), 250), undefined, { signal });

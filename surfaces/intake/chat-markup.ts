@@ -41,7 +41,7 @@ export const EMOJI: Atom = {
 export function bareAddress(decode: Syntax['unescape']): Atom {
   const pair = String.raw`\([^\s<>()]*\)`;
   const opensStyle = String.raw`(?<=(?:^|\s)[*~]{0,2}_[^\n]{0,500})`;
-  const end = String.raw`(?:[^\s<>()\`.,:;!?'"*_~|\]]|${pair}|_(?!${opensStyle}))`.replace('\\`', '`');
+  const end = String.raw`(?:[^\s<>()\x60.,:;!?'"*_~|\]]|${pair}|_(?!${opensStyle}))`;
   return {
     pattern: new RegExp(`(https?://(?:(?!&[lg]t;)[^\\s<>()\`]|${pair}){0,4000}(?!&[lg]t;)${end})`),
     read: ([url = '']) => linked(decode(url)),
@@ -95,22 +95,22 @@ export function readBlocks(text: string, syntax: Syntax, dropped: string[]): Blo
   const prose = (some: string) => paragraphs(readInline(blocks?.lines?.(some) ?? some, syntax, dropped));
   if (!blocks) return prose(text);
 
-  const [read, quotedRest]: [BlockContent[], BlockContent[]] = [[], []];
-  let isRestQuoted = false;
+  const quotedLines = new RegExp(`((?:^(?:${blocks.quote.source}).*\\n?)+)`, 'm');
+  const quoteMarks = new RegExp(`^(?:${blocks.quote.source})`, 'gm');
+  // A split by a pattern that captures puts its matches at the odd places.
+  const withQuotes = (some: string) =>
+    some.split(quotedLines).flatMap((run, nth) => (nth % 2 ? quote(prose(run.replace(quoteMarks, ''))) : prose(run)));
+
+  const read: BlockContent[] = [];
+  let quotedRest: BlockContent[] | undefined;
   for (const [nth, piece] of text.split(/```(.+?)```/s).entries()) {
-    if (nth % 2) (isRestQuoted ? quotedRest : read).push(...blocks.code(piece));
-    else if (isRestQuoted) quotedRest.push(...prose(piece));
+    if (nth % 2) (quotedRest ?? read).push(...blocks.code(piece));
+    else if (quotedRest) quotedRest.push(...prose(piece));
     else {
       const marker = blocks.quoteRest.exec(piece);
-      const quotedLines = new RegExp(`((?:^(?:${blocks.quote.source}).*\\n?)+)`, 'm');
-      for (const [at, run] of piece.slice(0, marker?.index).split(quotedLines).entries()) {
-        read.push(
-          ...(at % 2 ? quote(prose(run.replace(new RegExp(`^(?:${blocks.quote.source})`, 'gm'), ''))) : prose(run)),
-        );
-      }
-      isRestQuoted = marker !== null;
-      if (marker) quotedRest.push(...prose(piece.slice(marker.index + marker[0].length)));
+      read.push(...withQuotes(piece.slice(0, marker?.index)));
+      if (marker) quotedRest = prose(piece.slice(marker.index + marker[0].length));
     }
   }
-  return [...read, ...quote(quotedRest)];
+  return [...read, ...quote(quotedRest ?? [])];
 }

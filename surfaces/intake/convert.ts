@@ -4,7 +4,7 @@ import type { Service } from './answers.ts';
 import { DISCORD_CONTENT, fromDiscord } from './discord.ts';
 import type { Body } from './read-body.ts';
 import { fromSlack } from './slack.ts';
-import type { Submission } from './submit.ts';
+import type { Submission } from './submission.ts';
 import { writeDraft } from './write.ts';
 
 /** One address serves both services, so the payload's fields tell which it is meant for. */

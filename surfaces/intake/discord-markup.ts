@@ -1,7 +1,6 @@
 // Discord's Markdown. It has no tables, entities, indented code or underlined headings, and `__` underlines.
 import { bareAddress, EMOJI, readInline, type Syntax } from './chat-markup.ts';
-import { codeBlock, linked, timeText, words } from './nodes.ts';
-import { mention } from './slack-markup.ts';
+import { codeBlock, linked, mention, timeText, words } from './nodes.ts';
 
 const asWritten = (text: string) => text;
 

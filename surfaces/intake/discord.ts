@@ -2,10 +2,9 @@
 import type { RootContent } from 'mdast';
 import { readBlocks, readInline } from './chat-markup.ts';
 import { DISCORD } from './discord-markup.ts';
-import { heading, type Inline, joined, labelled, linked, paragraphs, timeText, words } from './nodes.ts';
+import { control, heading, type Inline, joined, labelled, linked, paragraphs, timeText, words } from './nodes.ts';
 import { type Converted, type Fields, senderNotes } from './payload.ts';
-import { control } from './slack-blocks.ts';
-import { quoted } from './submit.ts';
+import { quoted } from './submission.ts';
 
 /** Slack's payloads have none of these. */
 export const DISCORD_CONTENT = ['content', 'embeds', 'components', 'poll'];

@@ -1,5 +1,6 @@
 // Builders for the Markdown tree of a payload. Each gives a list, which is empty when there is nothing to show.
 import type { BlockContent, Paragraph, PhrasingContent, RootContent } from 'mdast';
+import { quoted } from './submission.ts';
 
 export type Inline = PhrasingContent[];
 export type Style = 'strong' | 'emphasis' | 'delete';
@@ -19,10 +20,13 @@ export function styled(type: Style, content: Inline): Inline {
   return [...words(before), ...(shown.length > 0 ? [{ type, children: shown }] : []), ...words(after)];
 }
 
+const hasLink = (content: Inline): boolean =>
+  content.some((node) => node.type === 'link' || ('children' in node && hasLink(node.children)));
+
 export function linked(url: string, label: Inline = []): Inline {
   if (!url) return label;
   // A link cannot hold another, so this address comes after a label that has one.
-  if (JSON.stringify(label).includes('"type":"link"')) return [...label, ...words(' ('), ...linked(url), ...words(')')];
+  if (hasLink(label)) return [...label, ...words(' ('), ...linked(url), ...words(')')];
   return [{ type: 'link', url, children: label.length > 0 ? label : words(url) }];
 }
 
@@ -73,6 +77,20 @@ export const quote = (children: BlockContent[]): BlockContent[] =>
 export function labelled(name: Inline, [first, ...rest]: RootContent[]): RootContent[] {
   if (first?.type !== 'paragraph') return [...heading(name), ...(first ? [first] : []), ...rest];
   return [...paragraphs(joined(': ', [styled('strong', name), first.children])), ...rest];
+}
+
+/** An id means nothing outside its workspace, so a mention stays as text and notifies nobody. */
+export function mention(sign: string, name: string, dropped: string[]): Inline {
+  const text = sign + name.replace(/^[@#]/, '');
+  dropped.push(`the mention ${quoted(text)}, which stays as text`);
+  return words(text);
+}
+
+/** Nothing here can answer a click. A button that only opens an address becomes a link. */
+export function control(kind: string, label: string, url: string, dropped: string[]): Inline {
+  const name = `the ${kind.replaceAll('_', ' ') || 'control'}${label && ` ${quoted(label)}`}`;
+  dropped.push(url ? `${name}, which is now a link` : name);
+  return url ? linked(url, words(label)) : [];
 }
 
 /** Seconds since the epoch, or a date, in UTC. Anything else stays as it was written. */

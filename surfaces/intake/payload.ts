@@ -2,7 +2,7 @@
 import type { RootContent } from 'mdast';
 import { OutboxError } from '../../shared/errors.ts';
 import { LIMITS } from '../../shared/limits.ts';
-import { quoted } from './submit.ts';
+import { quoted } from './submission.ts';
 
 const MAX_DEPTH = 24;
 

@@ -3,7 +3,8 @@ import type { IncomingMessage } from 'node:http';
 import { OutboxError } from '../../shared/errors.ts';
 import { LIMITS } from '../../shared/limits.ts';
 import { Fields } from './payload.ts';
-import { type IncomingFile, readAtMost } from './submit.ts';
+import { readAtMost } from './read-at-most.ts';
+import type { IncomingFile } from './submission.ts';
 
 /** Four times the longest text, which leaves room for its JSON. */
 const PAYLOAD_BYTES = 4 * LIMITS.textBytes;

@@ -5,10 +5,12 @@ import { parseMarkdown } from '../../shared/markdown/parse.ts';
 import { emojiOf, readBlocks, readInline } from './chat-markup.ts';
 import {
   codeBlock,
+  control,
   heading,
   type Inline,
   joined,
   linked,
+  mention,
   paragraphs,
   quote,
   styled,
@@ -16,8 +18,8 @@ import {
   words,
 } from './nodes.ts';
 import type { Fields } from './payload.ts';
-import { MRKDWN, mention, PLAIN_TEXT } from './slack-markup.ts';
-import { quoted } from './submit.ts';
+import { MRKDWN, PLAIN_TEXT } from './slack-markup.ts';
+import { quoted } from './submission.ts';
 import { plainTextOf } from './write.ts';
 
 const STYLES = { bold: 'strong', italic: 'emphasis', strike: 'delete' } as const;
@@ -28,13 +30,6 @@ const TABLE = { rows: 200, columns: 20 };
 const syntaxOf = (text: Fields) => (text.text('type') === 'mrkdwn' ? MRKDWN : PLAIN_TEXT);
 const textBlocks = (text: Fields, dropped: string[]) => readBlocks(text.text('text'), syntaxOf(text), dropped);
 const textLine = (text: Fields, dropped: string[]) => readInline(text.text('text'), syntaxOf(text), dropped);
-
-/** Nothing here can answer a click. A button that only opens an address becomes a link. */
-export function control(kind: string, label: string, url: string, dropped: string[]): Inline {
-  const name = `the ${kind.replaceAll('_', ' ') || 'control'}${label && ` ${quoted(label)}`}`;
-  dropped.push(url ? `${name}, which is now a link` : name);
-  return url ? linked(url, words(label)) : [];
-}
 
 function element(one: Fields, dropped: string[]): Inline {
   const type = one.text('type');

@@ -1,17 +1,9 @@
 // Slack's mrkdwn, and the two lesser forms that its fields take.
 import { type Atom, bareAddress, EMOJI, type Syntax } from './chat-markup.ts';
-import { codeBlock, type Inline, linked, type Style, timeText, words } from './nodes.ts';
-import { quoted } from './submit.ts';
+import { codeBlock, linked, mention, type Style, timeText, words } from './nodes.ts';
 
 const ENTITIES: Record<string, string> = { '&amp;': '&', '&lt;': '<', '&gt;': '>' };
 const decode = (text: string) => text.replace(/&(?:amp|lt|gt);/g, (entity) => ENTITIES[entity] ?? entity);
-
-/** An id means nothing outside its workspace, so a mention stays as text and notifies nobody. */
-export function mention(sign: string, name: string, dropped: string[]): Inline {
-  const text = sign + name.replace(/^[@#]/, '');
-  dropped.push(`the mention ${quoted(text)}, which stays as text`);
-  return words(text);
-}
 
 const LINK = /<((?:[a-zA-Z][\w+.-]*:\/\/|mailto:|tel:)[^<>|\n]+)(?:\|([^<>]*))?>/;
 

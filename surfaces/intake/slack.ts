@@ -1,11 +1,11 @@
 // The payload of a Slack incoming webhook.
 import type { RootContent } from 'mdast';
 import { readBlocks, readInline } from './chat-markup.ts';
-import { heading, joined, labelled, linked, paragraphs, timeText, words } from './nodes.ts';
+import { control, heading, joined, labelled, linked, paragraphs, timeText, words } from './nodes.ts';
 import { type Converted, type Fields, senderNotes } from './payload.ts';
-import { control, slackBlock } from './slack-blocks.ts';
+import { slackBlock } from './slack-blocks.ts';
 import { MRKDWN, UNFORMATTED } from './slack-markup.ts';
-import { quoted } from './submit.ts';
+import { quoted } from './submission.ts';
 import { plainTextOf } from './write.ts';
 
 const KNOWN = [

@@ -10,7 +10,7 @@ import { MIB } from '../../shared/file-size.ts';
 import { LIMITS, SECOND } from '../../shared/limits.ts';
 import { type Running, troubleReporter } from '../../workers/role.ts';
 import type { SmtpListen } from '../gateway/roles.ts';
-import { readAtMost } from '../intake/submit.ts';
+import { readAtMost } from '../intake/read-at-most.ts';
 import { readCertificate } from './certificate.ts';
 import { checkRecipient, type Login, signIn, takeMail } from './session.ts';
 

@@ -3,7 +3,7 @@ import { type ParsedMail, type StructuredHeader, simpleParser } from 'mailparser
 import { OutboxError } from '../../shared/errors.ts';
 import type { Parent } from '../../shared/model/source.ts';
 import { canonicalAddress, emailParent } from '../../shared/platforms/email.ts';
-import { quoted, type Submission } from '../intake/submit.ts';
+import { quoted, type Submission } from '../intake/submission.ts';
 import { textOfHtml } from './html-text.ts';
 import { addressesIn, recipientsOf } from './recipients.ts';
 
@@ -69,7 +69,10 @@ export async function readMail(raw: Buffer, envelope: string[]): Promise<Submiss
   const body = bodyOf(mail, dropped) || (files.length === 0 && subject) || '';
   return {
     fields: { ...recipientsOf(mail, envelope, { notes, dropped }), subject, body },
-    ...{ files, notes, dropped, replyTo: parentOf(mail, dropped) },
+    files,
+    notes,
+    dropped,
+    replyTo: parentOf(mail, dropped),
     // A relay may hand over one message several times, each for some of its recipients.
     id: mail.messageId && [mail.messageId, ...envelope.map(canonicalAddress).sort()].join(' '),
   };

@@ -3,7 +3,7 @@ import type { AddressObject, ParsedMail } from 'mailparser';
 import { OutboxError } from '../../shared/errors.ts';
 import { LIMITS } from '../../shared/limits.ts';
 import { canonicalAddress } from '../../shared/platforms/email.ts';
-import { quoted, type Submission } from '../intake/submit.ts';
+import { quoted, type Submission } from '../intake/submission.ts';
 
 export function addressesIn(header: AddressObject | AddressObject[] = []): string[] {
   const entries = [header].flat().flatMap(({ value }) => value.flatMap((entry) => entry.group ?? [entry]));

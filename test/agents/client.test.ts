@@ -39,6 +39,13 @@ describe('a lost reply', () => {
     expect(error.code).toBe('UNCERTAIN');
   });
 
+  test('to a preview is asked for again, since that changes nothing', async () => {
+    const world = await startAgentWorld();
+    const { url } = await lossyNetwork(world.url, (_, number) => number === 1);
+    const approver = createClient({ url, key: await world.key('approver') });
+    expect((await approver.previewDraft({ ...DRAFT, personality: 'writer' })).previews).toHaveLength(1);
+  });
+
   test('is not asked for again when the operation takes no idempotency key', async () => {
     const world = await startAgentWorld();
     const { url, paths } = await lossyNetwork(world.url, () => true);
@@ -165,4 +172,16 @@ test('with a URL and a key, the CLI sends and decides without Redis', async () =
   expect((await ethos(world.connection.key, ...approve)).json.error.code).toBe('FORBIDDEN');
   expect((await ethos(await world.key('approver'), ...approve)).code).toBe(0);
   expect(await world.until({ id }, 'sent')).toMatchObject({ approvedBy: 'key:approver-2' });
+});
+
+test("a model's tools ask once whose key they hold, and end a person's reason with one full stop", async () => {
+  const world = await startAgentWorld();
+  const { url, paths } = await lossyNetwork(world.url, () => false);
+  const { held_drafts } = await createClient({ ...world.connection, url }).tools();
+  for (const reason of ['Say when', 'Say when.']) {
+    const { id } = await world.draft(reason.replace('.', ' again'));
+    await world.person.decide({ id, decision: 'request-change', reason });
+    expect(await held_drafts.execute({ action: 'show', id })).toContain(': Say when. Revise');
+  }
+  expect(paths.filter((path) => path.includes('whoami'))).toHaveLength(1);
 });

@@ -1,5 +1,8 @@
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
+import { renderSource } from '../../shared/draft.ts';
 import { startIdleWorld } from '../support/by-hand.ts';
+
+vi.mock('../../shared/draft.ts', { spy: true });
 
 async function bytesRead({ store }, work) {
   const total = () => store.read(async (redis) => redis.stream.bytesRead);
@@ -23,4 +26,16 @@ test('following 100 edits reads about ten times the bytes of following 10', asyn
   }
   const few = await bytesRead(world, () => follow(10));
   expect((await bytesRead(world, () => follow(100))) / few).toBeLessThan(14);
+});
+
+test("a group's draft, and an edit of it, are rendered once for each platform", async () => {
+  const world = await startIdleWorld();
+  const platformsRendered = () => renderSource.mock.calls.splice(0).map(([, platform]) => platform);
+  platformsRendered();
+  const to = ['telegram:1', 'slack:C0123ABC', 'telegram:2', 'telegram:3'];
+  const { items } = await world.agent.propose({ to, body: '**Friday**', format: 'markdown' });
+  expect(platformsRendered()).toEqual(['telegram', 'slack']);
+  const edited = await world.person.editSeveral({ items: items.map(({ id }) => ({ id })), body: '**Monday**' });
+  expect(platformsRendered()).toEqual(['telegram', 'slack']);
+  expect(new Set(edited.items.map(({ contentHash }) => contentHash)).size).toBe(4);
 });
