@@ -32,7 +32,8 @@ export function watchChanges(options: RedisOptions, channel: string): Changes {
     listen(id, listener) {
       if (!subscriber) {
         subscriber = connectPatiently(options).on('message', (_channel, json) => {
-          if (listeners.size > 0) tell(JSON.parse(json));
+          if (listeners.size === 0) return;
+          for (const [id, personalityId, state] of JSON.parse(json)) tell({ id, personalityId, state });
         });
         subscriber.subscribe(channel).catch(() => {});
       }

@@ -1,5 +1,5 @@
 // What messages and tool calls share on their way into the store.
-import { randomBytes } from 'node:crypto';
+import { randomUUID } from 'node:crypto';
 import { CARD_PLATFORMS, cardBotFor, ownerOf } from '../shared/approvers.ts';
 import type { Config } from '../shared/config/config.ts';
 import { sha256 } from '../shared/content-hash.ts';
@@ -108,6 +108,12 @@ function itemsOf(answer: Answer, config: Config): Stored {
   }
 }
 
+/** Both ends of a UUID are random, and Node draws those from a buffer, which `randomBytes` does not. */
+function newItemId(): string {
+  const uuid = randomUUID();
+  return `obx_${uuid.slice(0, 8)}${uuid.slice(-8)}`;
+}
+
 /** Gives a draft its id, and says who is asked about it. */
 export function newItem(config: Config, draft: Omit<NewItem, 'id' | 'card'>): NewItem {
   const envelope = envelopeOf(draft);
@@ -115,7 +121,7 @@ export function newItem(config: Config, draft: Omit<NewItem, 'id' | 'card'>): Ne
   const forPeople = cardBot ? undefined : cardBotFor(config, envelope, CARD_PLATFORMS);
   return {
     ...draft,
-    id: `obx_${randomBytes(8).toString('hex')}`,
+    id: newItemId(),
     gate: { ...draft.gate, owner: ownerOf(config, envelope) },
     agent: draft.agent && unlessEmpty(draft.agent),
     card: cardBot ? { bot: cardBot } : forPeople ? { bot: forPeople, ifPeople: true } : undefined,

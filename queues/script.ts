@@ -49,6 +49,6 @@ export function buildScript(name: string, windows: Windows): string {
   };
   include('prelude');
   const body = read(name);
-  const code = [...parts.values(), `local function main()\n${body}\nend`].join('\n');
-  return [...constants(windows, code), code, 'return answer(main())'].join('\n');
+  const code = [...parts.values(), `local function main()\n${body}\nend`, read('parts/run-calls')].join('\n');
+  return [...constants(windows, code), code].join('\n');
 }

@@ -5,6 +5,7 @@ import { type Access, connectForRequests, explain, unavailable, uncertain, write
 import { type Jobs, openJobs } from './jobs.ts';
 import { replicationCheck } from './replication.ts';
 import { buildScript } from './script.ts';
+import { type Argument, argumentsOf, type CallReply, type Payload, sharedRuns } from './script-calls.ts';
 import type { StoreAddress } from './store-address.ts';
 
 export interface StoreOptions {
@@ -12,9 +13,6 @@ export interface StoreOptions {
   /** Moves the store's clock, so that tests can cross a deadline. */
   clockShiftMs?: () => number;
 }
-
-/** Revisions, or a piece of a file. */
-type Payload = object[] | Buffer;
 
 export interface Reply<Result> {
   result: Result;
@@ -49,7 +47,7 @@ export interface Store {
   close(): Promise<void>;
 }
 
-type ScriptCommand = (...args: (string | number | Buffer)[]) => Promise<[string, string[], string | null, string[]]>;
+type ScriptCommand = (...argv: Argument[]) => Promise<(CallReply | Error)[]>;
 
 /** Connects, whatever format the store is in. `openStore` also brings it to the current one. */
 export async function connectStore(address: StoreAddress, options: StoreOptions = {}): Promise<Store> {
@@ -74,33 +72,36 @@ export async function connectStore(address: StoreAddress, options: StoreOptions 
     }
   }
 
+  async function runScript(script: string, argv: Argument[], access: Access = 'write') {
+    const name = `ethos:${script}`;
+    if (!scripts[name]) redis.defineCommand(name, { numberOfKeys: 2, lua: buildScript(script, windows) });
+    const command = scripts[name] as ScriptCommand;
+    const socket = redis.stream;
+    const shift = options.clockShiftMs?.() ?? 0;
+    return { socket, replies: await send(access, () => command.call(redis, prefix, root, shift, ...argv)) };
+  }
+  const joinRun = sharedRuns(runScript);
+
   async function evaluate<Result>(
     script: string,
     args: object,
     payload?: Payload,
     access: Access = 'write',
   ): Promise<Reply<Result>> {
-    const name = `ethos:${script}`;
-    if (!scripts[name]) redis.defineCommand(name, { numberOfKeys: 2, lua: buildScript(script, windows) });
-    const command = scripts[name] as ScriptCommand;
-    const socket = redis.stream;
-    const [json, pending, attachment, encodedItems] = await send(access, () =>
-      command.call(
-        redis,
-        prefix,
-        root,
-        JSON.stringify(args),
-        options.clockShiftMs?.() ?? 0,
-        ...(Buffer.isBuffer(payload) ? [payload] : (payload ?? []).map((revision) => JSON.stringify(revision))),
-      ),
-    );
-    const items = encodedItems.map((item) => JSON.parse(item));
-    return {
-      result: Object.assign(JSON.parse(json), items.length > 0 && { item: items[0], items }),
-      pending,
-      attachment,
-      replicated: async () => !address.replicas || replicated(socket),
-    };
+    const call = argumentsOf(args, payload);
+    // A query may read a great deal, so it runs alone.
+    const goesAlone = access === 'read' || redis.commandQueue.length === 0;
+    const [run, place] = goesAlone ? [runScript(script, call, access), 0] : joinRun(script, call);
+    const { socket, replies } = await run;
+    const reply = replies[place];
+    if (!Array.isArray(reply)) throw explain(reply, access);
+    const [json, pending, attachment, ...encodedItems] = reply;
+    const result = JSON.parse(json);
+    if (encodedItems.length > 0) {
+      result.items = encodedItems.map((item) => JSON.parse(item));
+      result.item = result.items[0];
+    }
+    return { result, pending, attachment, replicated: async () => !address.replicas || replicated(socket) };
   }
 
   const store: Store = {

@@ -2,6 +2,7 @@ import { chmodSync, copyFileSync, cpSync, mkdirSync, readdirSync, readFileSync, 
 import { dirname, join, relative } from 'node:path';
 import { type BuildOptions, build, type Plugin } from 'rolldown';
 import { packagePath, VERSION } from '../shared/package-path.ts';
+import { fastSpreads } from './fast-spreads.ts';
 
 /** Nearly every command loads these, and one file loads several times faster than their hundred. */
 const BUILT_IN = ['commander', 'ioredis', 'lossless-json'];
@@ -78,7 +79,7 @@ export async function bundleCode(outdir: string): Promise<void> {
       {
         input: 'surfaces/cli/main.ts',
         external: installedExcept(BUILT_IN),
-        plugins: [quickCommandTable],
+        plugins: [quickCommandTable, fastSpreads],
         // A file in a shared chunk may also be imported on first use.
         checks: { ineffectiveDynamicImport: false },
       },

@@ -11,6 +11,7 @@ const REDIS_GLOBALS = ['redis', 'KEYS', 'ARGV', 'cjson', 'cmsgpack', 'struct', '
 
 const IGNORED = [
   '211', // An unused local: a script seldom uses all that its parts define.
+  '231/args', // A script that takes no arguments.
   '532', // `a, b = nil`, which clears both.
   '631', // A long line: each table of constants is one.
 ];

@@ -38,5 +38,5 @@ export async function principalOfWay(store: Store, way: string, issuedAt?: numbe
 
 /** Has every host check its open event streams now. They check at each heartbeat too, so this may fail. */
 export async function announceAccessChange(store: Store): Promise<void> {
-  await store.read((redis) => redis.publish(`${store.root}changes`, JSON.stringify({ id: ACCESS }))).catch(() => {});
+  await store.read((redis) => redis.publish(`${store.root}changes`, JSON.stringify([[ACCESS]]))).catch(() => {});
 }

@@ -4,7 +4,7 @@
 -- @include seen-gated
 -- Stores a draft as one item for each destination, or as none if any is refused. A repeat is answered with the item that
 -- it repeats.
--- args     drafts: { item, mayBeTrusted } each, whose first revisions follow in ARGV
+-- args     drafts: { item, mayBeTrusted } each, whose first revisions are the payloads
 --          actor, idempotency, expiresInMs, pendingLimit, gateSeen, and those of an admission
 --          claimToken, to claim an ungated tool call in the same write; ruling, for a tool call
 -- result   items, or a refusal: rules_changed, key_reused, pruned, too_many, no_file, rejected (with the rejection), no_host (with the bot),

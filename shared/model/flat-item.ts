@@ -64,6 +64,12 @@ function amendmentFields({ action, amendments = [] }: StoredItem) {
   };
 }
 
+function withoutUndefined<Fields extends object>(fields: Fields): Fields {
+  const defined = {} as Fields;
+  for (const name in fields) if (fields[name] !== undefined) defined[name] = fields[name];
+  return defined;
+}
+
 export function flatten(stored: StoredItem): Item {
   const { action, content, gate, waiting, approval } = stored;
   const item: Item = {
@@ -120,5 +126,5 @@ export function flatten(stored: StoredItem): Item {
     ...deliveryFields(stored),
     restored: stored.restored,
   };
-  return Object.fromEntries(Object.entries(item).filter(([, value]) => value !== undefined)) as Item;
+  return withoutUndefined(item);
 }

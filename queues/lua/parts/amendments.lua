@@ -11,7 +11,7 @@ local function list_amendment(original, amendment)
   local entry = { id = amendment.id, kind = amends_of(amendment).kind }
   if state == 'sent' or state == 'abandoned' then entry.at, entry.partly = amendment.updatedAt, state == 'abandoned' or nil end
   if is_finished(amendment) and not entry.at then entry = nil end
-  for _, other in ipairs(original.amendments or {}) do
+  for _, other in ipairs(original.amendments or NONE) do
     if entry and other.id == entry.id and other.at == entry.at and other.partly == entry.partly then return false end
     if other.id == amendment.id then other, listed = entry, true end
     entries[#entries + 1] = other

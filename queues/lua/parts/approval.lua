@@ -21,7 +21,7 @@ local function grant(item, by, route)
   local gate = item.gate
   gate.route = route or gate.route
   local routes = { gate.route }
-  for _, objected in pairs(gate.objectedRoutes or {}) do routes[#routes + 1] = objected end
+  for _, objected in pairs(gate.objectedRoutes or NONE) do routes[#routes + 1] = objected end
   item.approval = {
     hash = item.content.hash,
     by = by,

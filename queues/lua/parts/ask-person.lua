@@ -3,7 +3,7 @@
 local function ask_person(id)
   local json = call('HGET', P .. 'people', id)
   local last = call('XREVRANGE', P .. 'audit', '+', '-', 'COUNT', 1)[1]
-  for _, way in ipairs(json and cjson.decode(json).ways or {}) do
+  for _, way in ipairs(json and cjson.decode(json).ways or NONE) do
     if call('HSET', P .. 'asked', way, stamp()) == 1 then
       call('HSET', P .. 'notices:asked:' .. way, 'cursor', last and last[1] or '0-0', 'since', now)
     end

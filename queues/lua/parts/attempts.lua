@@ -1,7 +1,7 @@
 -- What the ledger says about an item. What has landed and what is in doubt is always worked out from its attempts.
 local function landed_parts(item)
   local landed, count = {}, 0
-  for _, attempt in ipairs(item.attempts or {}) do
+  for _, attempt in ipairs(item.attempts or NONE) do
     if attempt.revision == item.revision and attempt.outcome == 'sent' and not landed[attempt.part] then
       landed[attempt.part], count = attempt, count + 1
     end
@@ -18,7 +18,7 @@ end
 -- The attempts, oldest first, that may have posted a part which is not known to have landed.
 local function unresolved_attempts(item)
   local landed, unresolved = landed_parts(item), {}
-  for _, attempt in ipairs(item.attempts or {}) do
+  for _, attempt in ipairs(item.attempts or NONE) do
     local unsettled = attempt.outcome == 'unknown' or attempt.outcome == 'open'
     if unsettled and attempt.revision == item.revision and not landed[attempt.part] then
       unresolved[#unresolved + 1] = attempt
@@ -32,7 +32,7 @@ local function last_attempt(item)
 end
 
 local function find_attempt(item, number)
-  for _, attempt in ipairs(item.attempts or {}) do
+  for _, attempt in ipairs(item.attempts or NONE) do
     if attempt.number == number then return attempt end
   end
 end

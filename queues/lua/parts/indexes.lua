@@ -51,10 +51,13 @@ end
 
 local function count_items(states, filter)
   local count = 0
+  if not (filter.target and filter.personalities) then
+    for _, key in ipairs(indexes_for(states, filter)) do count = count + call('ZCARD', key) end
+    return count
+  end
   for _, state in ipairs(states) do
     for _, key in ipairs(indexes_for({ state }, filter)) do
-      local narrower = filter.target and filter.personalities and target_index(state, filter.target)
-      count = count + (narrower and call('ZINTERCARD', 2, key, narrower) or call('ZCARD', key))
+      count = count + call('ZINTERCARD', 2, key, target_index(state, filter.target))
     end
   end
   return count

@@ -12,7 +12,7 @@ end
 -- Records what has just happened to the item, with the terms in force, and lists the row in its timeline. The outcomes
 -- of attempts are left out of that list, since the item has its attempts.
 local function audit(item, code, cause, row)
-  local gate, agent, hold = item.gate, item.agent or {}, item.waiting and item.waiting.hold
+  local gate, agent, hold = item.gate, item.agent or NONE, item.waiting and item.waiting.hold
   row = about_item(item, row or {})
   row.contentHash, row.eventId, row.dataClass = item.content.hash, agent.eventId, agent.dataClass
   row.destinationClass, row.routeVersion, row.rule = gate.destinationClass or 'third-party', gate.route, gate.rule

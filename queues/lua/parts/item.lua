@@ -6,6 +6,7 @@
 -- @include attachments
 -- @include chats
 -- @include amendments
+-- @include announce
 -- Loads and saves an item, whose fields are typed in shared/model/stored-item.ts. A transition only changes those fields.
 -- `save` then updates everything that follows from them, so that no transition can forget a piece.
 
@@ -21,7 +22,7 @@ local function derived_state(item)
     state = state,
     round = item.round,
     outcome = outcome,
-    event = outcome and outcome .. instance,
+    outcomeInstance = instance,
     listed = listed_state(item),
     lanePosition = post and (in_flight or (doubt and resend)) and item.delivery.position or nil,
     claimed = post and state == 'sending' or nil,
@@ -31,7 +32,7 @@ local function derived_state(item)
     laterRevision = item.revision > 1 and item.revision or nil,
     revisionWithFiles = item.content.attachments and item.revision,
     needsReadBack = doubt and not resend and not item.restored and not amends_of(item) and READS_BACK[item.action.platform or ''] or nil,
-    onCard = on_card .. item.round .. (doubt and doubt.redeliveryAt or '') .. (item.ballot and '+' .. #item.ballot.votes or ''),
+    onCard = item.card and on_card .. item.round .. (doubt and doubt.redeliveryAt or '') .. (item.ballot and '+' .. #item.ballot.votes or ''),
   }
 end
 
@@ -117,6 +118,8 @@ local function update_derived_keys(item, before, after)
   if before.needsReadBack ~= after.needsReadBack then
     (after.needsReadBack and mark_pending or clear_pending)('readback:' .. bot_of(item) .. ':' .. item.id)
   end
+  -- A claim can only fall due later than it did, and the sweep then finds that out.
+  if before.claimed and after.claimed then return end
   local due = due_time(item)
   if due then call('ZADD', P .. 'due', due, item.id) elseif before.state then call('ZREM', P .. 'due', item.id) end
 end
@@ -153,7 +156,8 @@ local function save(item)
     audit(item, 'delivery.stopped', item.delivery.stopReason)
   end
   local before, after = write(item)
-  if was and after.event and after.event ~= before.event and latest_row[item] then add_event(item, after.outcome) end
+  local is_new_outcome = after.outcome and (after.outcome ~= before.outcome or after.outcomeInstance ~= before.outcomeInstance)
+  if was and is_new_outcome and latest_row[item] then add_event(item, after.outcome) end
   latest_row[item] = nil
   if card and card.due and before.onCard ~= after.onCard then mark_cards_pending(card.bot, item.id) end
   local has_begun_or_ended = not before.state or (after.finished and before.state ~= state)
@@ -166,16 +170,14 @@ local function save(item)
     if original.card and original.card.due then mark_cards_pending(original.card.bot, original.id) end
     save(original)
   end
-  if before.state == 'sending' and state == 'sending' then return end
-  -- Only a hint for those who watch, so an ACL that forbids the channel must not stop the transition.
-  redis.pcall('PUBLISH', ROOT .. 'changes', cjson.encode({ id = item.id, personalityId = item.personality, state = state }))
+  if before.state ~= 'sending' or state ~= 'sending' then announce(item) end
 end
 
 local function revision_key(id, number)
   return P .. 'text:' .. id .. ':' .. number
 end
 
--- Stores the script's nth revision as the item's current one.
+-- Stores the call's nth payload as the item's current one.
 local function save_revision(item, nth)
-  call('SET', revision_key(item.id, item.revision), '{"createdAt":' .. now .. ',' .. ARGV[2 + nth]:sub(2))
+  call('SET', revision_key(item.id, item.revision), '{"createdAt":' .. now .. ',' .. payload(nth):sub(2))
 end

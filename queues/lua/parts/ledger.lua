@@ -39,7 +39,7 @@ end
 local function audit_outcome(item, attempt)
   local cause = describe_attempt(item, attempt) .. (attempt.settledBy and ', by ' .. attempt.settledBy or '')
   if attempt.outcome ~= 'sent' then cause = cause .. ': ' .. attempt.cause end
-  for _, refused in ipairs(attempt.receipt and attempt.receipt.refused or {}) do
+  for _, refused in ipairs(attempt.receipt and attempt.receipt.refused or NONE) do
     cause = cause .. '; not delivered to ' .. refused.address
   end
   count_outcome(item, attempt.outcome)

@@ -1,5 +1,6 @@
 -- @include action
 local function is_paused(item)
+  if call('EXISTS', P .. 'pauses') == 0 then return false end
   local fields = { 'all', 'personality:' .. item.personality, 'bot:' .. bot_of(item), 'target:' .. target_of(item) }
   if item.action.platform == 'telegram' then
     for _, alias in ipairs(call('SMEMBERS', P .. 'aliases-of:' .. target_of(item))) do fields[#fields + 1] = 'target:' .. alias end

@@ -3,7 +3,7 @@ local function stricter_quorum(a, b)
   if not a or not b then return a or b end
   local required, listed = {}, {}
   for _, one in ipairs({ a, b }) do
-    for _, person in ipairs(one.required or {}) do
+    for _, person in ipairs(one.required or NONE) do
       if not listed[person] then required[#required + 1], listed[person] = person, true end
     end
   end

@@ -31,7 +31,7 @@ end
 
 local function meets_quorum(votes, quorum)
   if not quorum then return #votes > 0 end
-  for _, person in ipairs(quorum.required or {}) do
+  for _, person in ipairs(quorum.required or NONE) do
     if not has_voted(votes, person) then return false end
   end
   return #votes >= quorum.approvals
