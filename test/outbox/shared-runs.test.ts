@@ -12,8 +12,9 @@ test('calls that share a run each get their own answer, text, count and announce
   const world = await startWorld({ redisUrl: (await scratchServer()).url, roles: [] });
   const heard = new Set();
   world.store.changes.listen('*', ({ id }) => heard.add(id));
-  await eventually(async () => expect(heard).toContain((await world.draft(`warm-up ${Math.random()}`)).id));
-  const [runsBefore, listedBefore] = [await scriptRuns(world), (await world.person.list({})).items.length];
+  const subscribers = () => world.store.read((redis) => redis.pubsub('NUMSUB', `${world.store.root}changes`));
+  await eventually(async () => expect((await subscribers())[1]).toBe(1));
+  const runsBefore = await scriptRuns(world);
 
   const texts = Array.from({ length: 100 }, (_, index) => `text ${index % 90}`);
   const items = await Promise.all(texts.map((text) => world.draft(text)));
@@ -23,7 +24,7 @@ test('calls that share a run each get their own answer, text, count and announce
   expect(shown.map(({ revision }) => revision.text)).toEqual(texts);
   await eventually(() => expect(items.filter(({ id }) => !heard.has(id))).toEqual([]));
   const { hours } = await world.person.activity({});
-  expect(hours.reduce((sum, { proposed }) => sum + proposed, 0)).toBe(listedBefore + 90);
+  expect(hours.reduce((sum, { proposed }) => sum + proposed, 0)).toBe(90);
 });
 
 test('a call that fails does not stop the others in its run', async () => {
