@@ -90,6 +90,7 @@ test('finished items, their history and the chain come back as they were, howeve
   expect(again).toMatchObject({ imported: 0, existing: 2, audit: { added: 0, foreign: false } });
   expect(await everything(world)).toEqual(await everything(old));
   expect(await world.person.history({ id: item.id })).toEqual(await old.person.history({ id: item.id }));
+  expect((await world.person.list({ q: 'second' })).items).toMatchObject([{ id: item.id }]);
   expect((await world.person.show({ id: item.id })).attempts).toMatchObject([{ outcome: 'sent' }]);
   expect(await ok(world, ['audit', 'verify', '--head', head])).toMatchObject({ keptAt: 7 });
 });

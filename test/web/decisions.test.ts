@@ -248,3 +248,22 @@ test('the address and the filters narrow the inbox, and a long section is paged'
   await page.getByRole('combobox', { name: 'Destination' }).fill('telegram:-1005');
   await lists(['sale']);
 });
+
+test("an item's open page follows its edits without reading the earlier revisions again", async () => {
+  const { world, open } = await startPane();
+  const { id } = await world.draft('first');
+  await world.person.edit({ id, body: 'second' });
+  await world.person.edit({ id, revision: 2, body: 'third' });
+  const page = await open();
+  await page.goto(`/items/${id}`);
+  const changes = page.locator('.panel', { has: page.locator('ins') }).last();
+  await shows(changes.locator('ins'), 'third');
+
+  const asked = [];
+  page.on('request', (request) => request.url().includes('/history') && asked.push(new URL(request.url())));
+  await world.person.edit({ id, revision: 3, body: 'fourth' });
+  await shows(changes.locator('ins'), 'fourth');
+  expect(Math.min(...asked.map(({ searchParams }) => Number(searchParams.get('from'))))).toBe(3);
+  await page.getByLabel('Revisions to compare').selectOption('2');
+  await shows(changes.locator('del'), 'first');
+});
