@@ -24,8 +24,10 @@ export function contentHash({ botKey, chatId, personalityId, platform, subject, 
 function withSortedKeys(value: unknown): unknown {
   if (typeof value !== 'object' || value === null) return value;
   if (Array.isArray(value)) return value.map(withSortedKeys);
-  const entries = Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1));
-  return Object.fromEntries(entries.map(([key, inner]) => [key, withSortedKeys(inner)]));
+  // With no prototype, a key named `__proto__` is kept like any other.
+  const sorted: Record<string, unknown> = Object.create(null);
+  for (const key of Object.keys(value).sort()) sorted[key] = withSortedKeys((value as typeof sorted)[key]);
+  return sorted;
 }
 
 /** What is hashed of a record: the same however a tool has spaced, escaped or ordered its fields. */
