@@ -76,15 +76,20 @@ export interface SubjectChange {
   membership: Membership | undefined;
 }
 
-/** `audiences` holds the users for each personality. Returns the users whose lanes have work. */
-export async function dispatch(
-  store: Store,
-  bot: string,
-  changes: SubjectChange[],
-  users: { audiences: Record<string, string[]>; configured: string[] },
-): Promise<string[]> {
-  const args = { bot, changes, ...users, ...poolLimits(store) };
-  return (await store.run<{ users?: string[] }>('cards/dispatch', args)).users ?? [];
+interface DispatchTerms {
+  /** The users for each personality. */
+  audiences: Record<string, string[]>;
+  configured: string[];
+  /** Also takes the first task of each lane that nobody is working on, which saves its card a write. */
+  start: { holder: string; leaseMs: number } | undefined;
+}
+
+/** Returns the lanes that have work. */
+export async function dispatch(store: Store, bot: string, changes: SubjectChange[], terms: DispatchTerms) {
+  type Result = { users?: string[]; tasks: Record<string, NextTask> };
+  const args = { bot, changes, ...terms, ...poolLimits(store) };
+  const { users = [], tasks } = await store.run<Result>('cards/dispatch', args);
+  return users.map((user) => ({ user, task: tasks[user] }));
 }
 
 export function takeTask(store: Store, lane: HeldLane, next: TaskTerms): Promise<NextTask> {

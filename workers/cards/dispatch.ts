@@ -50,9 +50,9 @@ async function readSubjects({ store }: SenderContext, changed: { id: string; sco
   return [...subjects.values()];
 }
 
-/** Returns the users whose lanes have work. */
-export async function dispatchChanges(context: SenderContext): Promise<string[]> {
-  const { store, config, bot } = context;
+/** Returns the lanes that have work. */
+export async function dispatchChanges(context: SenderContext) {
+  const { store, config, bot, lease } = context;
   for (;;) {
     const { changed, more } = await readChanges(store, bot.key);
     const [subjects, roster] = await Promise.all([readSubjects(context, changed), context.roster.read()]);
@@ -67,10 +67,11 @@ export async function dispatchChanges(context: SenderContext): Promise<string[]>
       personality,
       approversFor(config.current(), roster, bot.platform, personality),
     ]);
-    const users = await dispatch(store, bot.key, changes, {
+    const lanes = await dispatch(store, bot.key, changes, {
       audiences: Object.fromEntries(audiences),
       configured: approversOn(config.current(), bot.platform),
+      start: more ? undefined : lease,
     });
-    if (!more) return users;
+    if (!more) return lanes;
   }
 }

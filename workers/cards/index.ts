@@ -1,4 +1,5 @@
 // Cards have their own queue, lanes and pace, and share nothing with the publisher: no failure here can delay a post.
+import { randomUUID } from 'node:crypto';
 import { wakeCards } from '../../queues/cards/lanes.ts';
 import { QUEUES } from '../../queues/jobs.ts';
 import { approversOn } from '../../shared/approvers.ts';
@@ -6,11 +7,12 @@ import { followBots } from '../follow-config.ts';
 import { type RosterContext, withRoster } from '../follow-roster.ts';
 import { openMessenger } from '../platforms/open-adapter.ts';
 import { type Running, type StartRole, troubleReporter } from '../role.ts';
+import { leaseMsFor } from './calls.ts';
 import { catchUpWithConfig } from './catch-up.ts';
 import { dispatchChanges } from './dispatch.ts';
 import { cachedHandle } from './handle.ts';
 import { type Lane, openLane } from './lane.ts';
-import type { CardBot, Listener } from './messenger.ts';
+import { type CardBot, cardCallMs, type Listener } from './messenger.ts';
 import { carriesCards, isCardBot } from './routing.ts';
 
 type Listeners = Map<string, Listener>;
@@ -21,15 +23,16 @@ const WAKE_UPS_AT_ONCE = 1024;
 async function sendCardsFor(context: RosterContext, bot: CardBot, listeners: Listeners): Promise<Running> {
   const { store } = context;
   const log = context.log.child({ bot: bot.key });
-  const botContext = { ...context, log, bot, messenger: await openMessenger(bot), handle: cachedHandle(bot) };
+  const lease = { holder: randomUUID(), leaseMs: leaseMsFor(cardCallMs(store.windows)) };
+  const botContext = { ...context, log, bot, lease, messenger: await openMessenger(bot), handle: cachedHandle(bot) };
   const lanes = new Map<string, Lane>();
 
   async function wake(): Promise<undefined> {
     listeners.get(bot.key)?.retryLease?.();
-    for (const user of await dispatchChanges(botContext)) {
+    for (const { user, task } of await dispatchChanges(botContext)) {
       const lane = lanes.get(user) ?? openLane({ ...botContext, lane: { bot: bot.key, user } });
       lanes.set(user, lane);
-      lane.wake();
+      lane.wake(task);
     }
   }
 

@@ -1,5 +1,4 @@
 // One approver's chat: one call at a time across the fleet, paced, with new cards and edits taking turns.
-import { randomUUID } from 'node:crypto';
 import {
   type CardTask,
   finishTask,
@@ -12,22 +11,22 @@ import { backOffMs } from '../../shared/back-off.ts';
 import { FACTS } from '../../shared/platforms/facts.ts';
 import { isApprover, type Roster } from '../../shared/roster.ts';
 import { type Running, troubleReporter, type WorkerContext } from '../role.ts';
-import { leaseMsFor, makeCall } from './calls.ts';
-import { type CardFailure, cardCallMs } from './messenger.ts';
+import { makeCall } from './calls.ts';
+import type { CardFailure } from './messenger.ts';
 import { type Call, type LaneContext, MAX_UNANSWERED, type Plan } from './plan.ts';
 import { planSubject } from './plan-subject.ts';
 import { planSummary, SUMMARY } from './plan-summary.ts';
 
 export interface Lane extends Running {
-  /** Works through what is due, in the background. */
-  wake(): void;
+  /** Works through what is due, in the background. A lane that is already at work ignores `first`, and takes it again later. */
+  wake(first?: NextTask): void;
 }
 
 export function openLane(context: LaneContext & WorkerContext): Lane {
   const { store, config, roster, bot, messenger, host, log } = context;
   const { user } = context.lane;
-  const lane = { ...context.lane, holder: randomUUID() };
-  const leaseMs = leaseMsFor(cardCallMs(store.windows));
+  const { holder, leaseMs } = context.lease;
+  const lane = { ...context.lane, holder };
   const topic = `cards:${bot.key}:${user}`;
   const reportError = troubleReporter(log, 'a card was not delivered');
   const failures = new Map<string, number>();
@@ -124,8 +123,9 @@ export function openLane(context: LaneContext & WorkerContext): Lane {
   }
 
   /** Returns how long to wait, unless the lane is empty. */
-  async function drain(): Promise<number | undefined> {
-    let next: NextTask = stopped ? {} : await takeTask(store, lane, await nextTerms());
+  async function drain(first: NextTask | undefined): Promise<number | undefined> {
+    woken = false;
+    let next: NextTask = stopped ? {} : (first ?? (await takeTask(store, lane, await nextTerms())));
     while ('id' in next) {
       const result = await perform(next);
       next = await finishTask(store, lane, next.id, result, stopped ? undefined : await nextTerms());
@@ -138,10 +138,10 @@ export function openLane(context: LaneContext & WorkerContext): Lane {
   }
 
   // The wait is a timer, not a delayed job: that would swallow the wake-ups of every new card until it was due.
-  function wake() {
+  function wake(first?: NextTask) {
     woken = true;
     clearTimeout(timer);
-    draining ??= drain()
+    draining ??= drain(first)
       .catch((error) => {
         reportError(error);
         return store.windows.firstBackoffMs;

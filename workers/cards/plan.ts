@@ -20,6 +20,8 @@ export const MAX_UNANSWERED = { send: 5, preamble: 3 };
 
 export interface SenderContext extends CardContext {
   roster: RosterSource;
+  /** How this process holds a lane while it calls that chat. */
+  lease: { holder: string; leaseMs: number };
   /** The bot's @name, or its key while that is unknown. */
   handle(): Promise<string>;
 }

@@ -1,8 +1,9 @@
 -- @include card-pools
 -- Moves changed items from the bot's list into the lanes of those who may decide on them.
 -- args     bot; changes: subject, personality, scores (by item, as they were read from the list), and membership if the
---          changed items settle it; audiences: the users, for each personality; configured: the config's approvers
--- result   users: those whose lanes have work (absent for none)
+--          changed items settle it; audiences: the users, for each personality; configured: the config's approvers;
+--          start (holder, leaseMs), to take a task from each of the audiences' lanes that nobody is working on
+-- result   users: those whose lanes have work (absent for none); tasks, by user
 even_when_full()
 
 -- An item that has changed again since it was read stays for the next batch. One that is gone was another host's.
@@ -30,6 +31,16 @@ end
 for _, user in ipairs(args.configured) do
   if call('EXISTS', card_lane(user).fresh, card_lane(user).later) > 0 then call('SADD', busy_key(), user) end
 end
+
+local tasks = {}
+for _, users in pairs(args.start and args.audiences or {}) do
+  for _, user in ipairs(users) do
+    local lane = card_lane(user)
+    if call('EXISTS', lease_key(lane.lease), lane.later) == 0 and call('EXISTS', lane.fresh) == 1 then
+      tasks[user] = take_task(lane, args.start.holder, { isApprover = true, leaseMs = args.start.leaseMs })
+    end
+  end
+end
 clear_if_idle()
 local users = call('SMEMBERS', busy_key())
-return { users = users[1] and users }
+return { users = users[1] and users, tasks = tasks }
