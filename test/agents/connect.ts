@@ -47,10 +47,10 @@ export async function run(command, args, env) {
   return (await running).stdout;
 }
 
-/** Runs a module against this run's build of `ethos-outbox/client`. */
+/** Runs a module against this run's build of the client. */
 export function runModule(code, env) {
   const file = join(dirname(inject('ethosBin')), `snippet-${crypto.randomUUID()}.js`);
-  writeFileSync(file, code.replace("'ethos-outbox/client'", "'./client.js'"));
+  writeFileSync(file, code.replace("'ethos-outbox-client'", "'./client.js'"));
   return run(process.execPath, [file], env);
 }
 
