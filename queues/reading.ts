@@ -127,10 +127,10 @@ export const show: Handler<'show'> = async (request, { id, wait, until }) => {
   };
 };
 
-export const history: Handler<'history'> = async (request, { id, from = 1, rows: withRows = true }) => {
+export const history: Handler<'history'> = async (request, { id, from = 1, to, rows: withRows = true }) => {
   const item = await readVisibleItem(request, id);
   const [revisions, rows] = await Promise.all([
-    findRevisions(request.store, revisionsOf(item).slice(from - 1)),
+    findRevisions(request.store, revisionsOf(item).slice(from - 1, to)),
     readAuditRows(request.store, (withRows && item.auditIds) || []),
   ]);
   return { revisions: revisions.flatMap((one, index) => (one ? presentRevision(id, from + index, one) : [])), rows };

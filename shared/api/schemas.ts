@@ -366,6 +366,12 @@ export const SCHEMAS = {
     input: z.strictObject({
       id: name,
       from: z.coerce.number<number>().int().positive().optional().describe('Leave out the revisions before this one'),
+      to: z.coerce
+        .number<number>()
+        .int()
+        .min(0)
+        .optional()
+        .describe('Leave out the revisions after this one. 0 leaves out all'),
       rows: flag.optional().describe('`false` leaves out the audit rows'),
     }),
     output: z.object({ revisions: z.array(revisionSchema), rows: z.array(auditRowSchema).describe('Oldest first') }),

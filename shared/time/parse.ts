@@ -1,17 +1,8 @@
 // Reads a time as people type it. chrono-node reads only the day: it computes in the host's zone, which may not be the
 // person's, and it guesses where the text has two meanings. The pane bundles this file.
-import { MINUTE } from '../limits.ts';
-import { formatDay, formatTime } from './format.ts';
-import {
-  DAY_MS,
-  instantsOf,
-  offsetMs,
-  offsetText,
-  startOfDay,
-  type WallClock,
-  wallClockAt,
-  zoneNamed,
-} from './zone.ts';
+import { DAY, MINUTE } from '../limits.ts';
+import { formatClock, formatDay, formatTime } from './format.ts';
+import { instantsOf, offsetMs, offsetText, startOfDay, type WallClock, wallClockAt, zoneNamed } from './zone.ts';
 
 export type ParsedTime = { at: number; problem?: undefined } | { at?: undefined; problem: string };
 
@@ -38,7 +29,7 @@ function timeOfDay([, noon, hours = '12', minutes = '0', seconds = '0', half]: R
 /** The day's midnight, or what is wrong. Where the words fit many days, the nearest that is `acceptable`. */
 async function readDay(words: string, today: WallClock, step: 1 | -1, acceptable: (day: WallClock) => boolean) {
   const nearestOf = (...days: WallClock[]) => days.find(acceptable) ?? days[0] ?? today;
-  if (words === '') return nearestOf(today, today + step * DAY_MS);
+  if (words === '') return nearestOf(today, today + step * DAY);
   if (/(^|\s)\d\d?[/.-]\d\d?\b/.test(words))
     return `"${words}" can be read day first or month first. Name the month, as in "5 mar", or write 2027-03-05.`;
   if (/\b(next|last) (mon|tue|wed|thu|fri|sat|sun)(?!th)/.test(words))
@@ -55,8 +46,8 @@ async function readDay(words: string, today: WallClock, step: 1 | -1, acceptable
   );
   if (!start.isCertain('day')) {
     if (weekday === undefined || !/^(on |this )?[a-z]+$/.test(words) || /week/.test(words)) return undefined;
-    const first = today + step * ((step * (weekday - date.getUTCDay()) + 7) % 7) * DAY_MS;
-    return nearestOf(first, first + step * 7 * DAY_MS);
+    const first = today + step * ((step * (weekday - date.getUTCDay()) + 7) % 7) * DAY;
+    return nearestOf(first, first + step * 7 * DAY);
   }
   const years = start.isCertain('year') ? [year] : [date.getUTCFullYear(), date.getUTCFullYear() + step];
   const meant = nearestOf(...years.map((one) => Date.UTC(one, month - 1, day)));
@@ -67,7 +58,7 @@ async function readDay(words: string, today: WallClock, step: 1 | -1, acceptable
 
 function onlyInstant(wall: WallClock, zone: string): ParsedTime {
   const [first, second] = instantsOf(wall, zone);
-  const clock = new Date(wall).toISOString().slice(11, 16);
+  const clock = formatClock(wall);
   const on = `on ${formatDay(wall)} in ${zone}`;
   if (first === undefined) return { problem: `There is no ${clock} ${on}: the clocks go forward. Pick another time.` };
   if (second === undefined) return { at: first };
@@ -91,16 +82,16 @@ async function read(typed: string, context: Required<TimeContext> & { now: numbe
   if (time === undefined) return undefined;
   const offset = clock?.[6] ? offsetMs(clock[6]) : undefined;
   const wallNow = offset === undefined ? wallClockAt(now, zone) : now + offset;
-  const today = wallNow - (wallNow % DAY_MS);
+  const today = wallNow - (wallNow % DAY);
   const dayWords = text.replace(CLOCK, ' ').replace(/^[ ,]+|[ ,]+$/g, '');
-  const latest = purpose === 'end' && !clock ? DAY_MS - 1 : time;
+  const latest = purpose === 'end' && !clock ? DAY - 1 : time;
   const day = await readDay(dayWords, today, step, (one) => step * (one + latest - wallNow) >= 0);
   if (typeof day !== 'number') return day === undefined ? undefined : { problem: day };
 
   if (offset !== undefined) return { at: day + time - offset };
   if (clock) return onlyInstant(day + time, zone);
   if (purpose === 'send') return { problem: `"${text}" has no time of day. Add one, as in "${text} 9:00".` };
-  return { at: purpose === 'since' ? startOfDay(day, zone) : startOfDay(day + DAY_MS, zone) - 1 };
+  return { at: purpose === 'since' ? startOfDay(day, zone) : startOfDay(day + DAY, zone) - 1 };
 }
 
 /** Text that could mean two times, or none, gives a `problem` to show the person, and never a guess. */

@@ -1,7 +1,5 @@
 // Converts between instants and what the clocks of an IANA zone show. The pane bundles this file.
-import { MINUTE } from '../limits.ts';
-
-export const DAY_MS = 24 * 60 * MINUTE;
+import { DAY, MINUTE } from '../limits.ts';
 
 /** A clock's reading, as the epoch milliseconds at which a clock in UTC would show it. */
 export type WallClock = number;
@@ -40,18 +38,20 @@ export function offsetMs(text: string): number {
   return sign ? Number(`${sign}1`) * (Number(hours) * 60 + Number(minutes)) * MINUTE : 0;
 }
 
+const offsetAt = (at: number, zone: string) => offsetMs(offsetText(at, zone));
+
 export function wallClockAt(at: number, zone: string): WallClock {
-  return at + offsetMs(offsetText(at, zone));
+  return at + offsetAt(at, zone);
 }
 
 /** When the zone's clocks show this: never if daylight saving skips it, and twice if it repeats it. */
 export function instantsOf(wall: WallClock, zone: string): number[] {
-  const offsets = new Set([wall - DAY_MS, wall + DAY_MS].map((at) => offsetMs(offsetText(at, zone))));
+  const offsets = new Set([wall - DAY, wall + DAY].map((at) => offsetAt(at, zone)));
   return [...offsets].map((offset) => wall - offset).filter((at) => wallClockAt(at, zone) === wall);
 }
 
 /** The first instant of the day. In a zone that skips midnight, that is when the clocks jump. */
 export function startOfDay(wall: WallClock, zone: string): number {
-  const midnight = wall - (wall % DAY_MS);
-  return instantsOf(midnight, zone)[0] ?? midnight - offsetMs(offsetText(midnight - DAY_MS, zone));
+  const midnight = wall - (wall % DAY);
+  return instantsOf(midnight, zone)[0] ?? midnight - offsetAt(midnight - DAY, zone);
 }

@@ -2,7 +2,7 @@ import type { AuditRow } from '../../../shared/audit/row.ts';
 import { destinationLabel } from '../../../shared/describe.ts';
 import { itemPath, Link } from '../frame/navigation.tsx';
 import { type Labelled, labelled } from '../parts/destination.tsx';
-import { Line } from '../parts/text.tsx';
+import { Facts, Line } from '../parts/text.tsx';
 import { fullTime, Moment } from '../parts/time.tsx';
 
 function fieldsOf(row: AuditRow, destination: string | undefined) {
@@ -49,7 +49,7 @@ export function Record({ row, destinations, linked }: Props) {
         <span className={`code ${row.severity}`}>{row.code}</span>
         <span>
           <Line text={row.cause} />
-          <span className="facts">{[...new Set(about)].map((fact) => fact && <Line key={fact} text={fact} />)}</span>
+          <Facts of={about} />
         </span>
       </summary>
       <dl className="fields">

@@ -1,4 +1,4 @@
-import { type SubmitEvent, useRef, useState } from 'react';
+import { useRef, useState } from 'react';
 import { plural } from '../../../shared/describe.ts';
 import { LIMITS } from '../../../shared/limits.ts';
 import { CardBody } from '../card/card-body.tsx';
@@ -7,6 +7,7 @@ import { asVoteIfSo, type Decision, promptOn } from '../card/decisions.ts';
 import { HoldOwner } from '../card/hold-owner.tsx';
 import { useSession } from '../frame/session.ts';
 import type { Entry } from '../inbox/entry.ts';
+import { Form } from '../parts/form.tsx';
 import { Line } from '../parts/text.tsx';
 import { useNow } from '../parts/time.tsx';
 import { useSteady } from '../parts/use-steady.ts';
@@ -24,7 +25,7 @@ export function ApproveAll({ entries, isBusy, onDecide }: Props) {
   const items = entries.flatMap((entry) => entry.items);
   const box = useRef<HTMLElement>(null);
   const { isRead, showNext } = useReadThrough(box);
-  const prompt = promptOn('approve', items, { now: useNow() });
+  const prompt = promptOn('approve', items, useNow());
   const late = prompt?.kind === 'confirmation' && prompt.late;
   const ready = useSteady(box, `${isRead}:${late}`) && isRead && !isBusy;
   return (
@@ -73,13 +74,8 @@ export function ReasonForAll({ action, entries, isBusy, onDecide }: Props & { ac
   const [owner, setOwner] = useState('');
   const isHold = action === 'hold';
 
-  function submit(event: SubmitEvent) {
-    event.preventDefault();
-    if (!isBusy) onDecide({ action, text, owner });
-  }
-
   return (
-    <form className="stack" onSubmit={submit}>
+    <Form onSubmit={() => isBusy || onDecide({ action, text, owner })}>
       <label className="field">
         {isHold ? 'What do they wait for?' : 'Reason (optional)'}
         <input
@@ -93,6 +89,6 @@ export function ReasonForAll({ action, entries, isBusy, onDecide }: Props & { ac
       <button type="submit" className={isHold ? 'primary' : 'danger'} aria-disabled={isBusy}>
         {isHold ? 'Hold' : 'Reject'} {plural(items.length, 'item')}
       </button>
-    </form>
+    </Form>
   );
 }

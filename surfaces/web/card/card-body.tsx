@@ -2,6 +2,7 @@ import type { ReactNode } from 'react';
 import { destinationLabel } from '../../../shared/describe.ts';
 import type { Item } from '../../../shared/model/item.ts';
 import { revealLine } from '../../../shared/text/invisible.ts';
+import { Change } from '../diff/change.tsx';
 import { itemPath, Link } from '../frame/navigation.tsx';
 import { decidedTogether, type Entry } from '../inbox/entry.ts';
 import type { Selection } from '../inbox/use-selection.ts';
@@ -12,7 +13,7 @@ import { StatusChip } from './card-head.tsx';
 import { irreversibleNote, type Note, Notes, notesOf } from './card-notes.tsx';
 import { Draft } from './draft.tsx';
 import { DraftContext } from './draft-context.tsx';
-import { hasLastChange, LastChange } from './last-change.tsx';
+import { hasLastChange } from './item-status.ts';
 
 /** One destination of a group, and where its item stands. `children` come first. */
 function MemberRow({ item, showsStatus, children }: { item: Item; showsStatus: boolean; children: ReactNode }) {
@@ -57,7 +58,7 @@ export function CardBody({ entry, brief = false, isEditing, showsChanges, select
   const isOneText = together.every(({ text, revision }) => text === lead.text && revision === lead.revision);
   const isAllWaiting = items.every(({ state, hold }) => state === 'awaiting_approval' && !hold);
   const isDraftShared = !isGroup || (brief && isOneText);
-  const changeOf = (item: Item) => showsChanges && hasLastChange(item) && <LastChange item={item} />;
+  const changeOf = (item: Item) => showsChanges && hasLastChange(item) && <Change of={item} brief />;
 
   function member(item: Item) {
     const isOpen = together.includes(item);

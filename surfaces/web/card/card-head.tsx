@@ -4,7 +4,7 @@ import { allows } from '../../../shared/model/life-cycle.ts';
 import type { Entry } from '../inbox/entry.ts';
 import { Destination } from '../parts/destination.tsx';
 import { Icon } from '../parts/icon.tsx';
-import { Line } from '../parts/text.tsx';
+import { Facts, Line } from '../parts/text.tsx';
 import { Ago, LocalTime, TimeLeft } from '../parts/time.tsx';
 import { statusOf } from './item-status.ts';
 
@@ -46,7 +46,7 @@ export function CardHead({ entry: { items, lead }, headingId, children }: Props)
       </span>
       <div className="route">
         <h3 id={headingId}>{isGroup ? <Line text={[...new Set(names)].join(', ')} /> : <Destination of={lead} />}</h3>
-        <p className="facts">{facts.map((fact) => fact && <Line key={fact} text={fact} />)}</p>
+        <Facts of={facts} />
       </div>
       <p className="when">
         {lead.amends && <span className="chip warn">{lead.amends.kind === 'deletion' ? 'Unsend' : 'Correction'}</span>}

@@ -77,7 +77,7 @@ export function Card({ entry, arrangement, selection, ladders, inList }: Props) 
   const change = write.isPending ? undefined : whatChanged(together, arrangement.latest(id)?.items ?? []);
   const offered = [...offeredOn(items, principal, ladders, now), ...(revokesOthers ? (['revoke'] as const) : [])];
   const voted = votedOn(items, principal, now);
-  const promptOf = (action: ActionName) => promptOn(action, itemsOf(action), { now });
+  const promptOf = (action: ActionName) => promptOn(action, itemsOf(action), now);
   const brief = inList && isFinished(lead);
   const hasForm = form !== undefined;
   const available = change || hasForm || write.isPending ? [] : offered;

@@ -6,7 +6,7 @@ import type { Item } from '../../../shared/model/item.ts';
 import { UPLOADS } from '../editor/attachment-editor.tsx';
 import { DraftEditor } from '../editor/draft-editor.tsx';
 import { changedFields, hasHeaders } from '../editor/edited-draft.ts';
-import { LivePreview, Previews } from '../editor/live-preview.tsx';
+import { LivePreviews } from '../editor/live-preview.tsx';
 import { TimeField, useReading } from '../editor/time-field.tsx';
 import { useSession } from '../frame/session.ts';
 import { isCharacter, isSubmitKey } from '../parts/keys.ts';
@@ -134,20 +134,7 @@ export function DecisionForm(props: Props) {
           ) : (
             textField
           )}
-          <Previews>
-            {items.map(
-              (one) =>
-                one.platform !== 'tool' && (
-                  <LivePreview
-                    key={one.id}
-                    item={one}
-                    platform={one.platform}
-                    {...{ body, fields, changes }}
-                    isNamed={Boolean(one.groupId)}
-                  />
-                ),
-            )}
-          </Previews>
+          <LivePreviews {...{ items, body, fields, changes }} />
         </div>
       ) : (
         textField

@@ -1,10 +1,10 @@
 // Applies the table of actions to several items at once: a group's, or a selection's. One item is the simplest case.
+
 import {
   ACTIONS,
   type ActionApi,
   type ActionName,
   type Answer,
-  type Clock,
   isAmending,
   offeredActions,
   offeredAmendments,
@@ -14,6 +14,7 @@ import {
 import type { Item } from '../../../shared/model/item.ts';
 import type { Principal } from '../../../shared/principal.ts';
 import { actionApi, call } from '../api.ts';
+import { ZONE } from '../parts/time.tsx';
 import { isDecidingVote, missingLine } from './votes.ts';
 
 /** The store takes these on all the items or on none. Any other action is taken on one item after another. */
@@ -67,8 +68,8 @@ export function subjectsOf(action: ActionName, items: Item[], now: number): Item
 const castsVote = (action: ActionName) => ACTIONS[action].publishes && !isAmending(action);
 
 /** Asks if any of the items would, and says all that they would. */
-export function promptOn(action: ActionName, items: Item[], clock: Clock): Prompt | undefined {
-  const prompts = items.flatMap((item) => ACTIONS[action].prompt(item, clock) ?? []);
+export function promptOn(action: ActionName, items: Item[], now: number): Prompt | undefined {
+  const prompts = items.flatMap((item) => ACTIONS[action].prompt(item, { now, zone: ZONE }) ?? []);
   const explanation = [...new Set(prompts.map((prompt) => prompt.explanation))].join(' ');
   const prompt = prompts.find((one) => 'late' in one && one.late) ?? prompts[0];
   return prompt && { ...prompt, explanation };

@@ -1,4 +1,4 @@
-import { useState } from 'react';
+import { memo, useState } from 'react';
 import { clip, plural } from '../../../shared/describe.ts';
 import type { Item } from '../../../shared/model/item.ts';
 import type { Platform } from '../../../shared/platforms/platform.ts';
@@ -51,7 +51,7 @@ function Post({ item, platform }: { item: Item; platform: Platform }) {
 }
 
 /** Wherever a decision can be made the text is whole. Only a finished item's is cut, and only in a list. */
-export function Draft({ item, brief }: { item: Item; brief: boolean }) {
+export const Draft = memo(({ item, brief }: { item: Item; brief: boolean }) => {
   const { platform, amends, text = '' } = item;
   if (amends && platform !== 'tool') {
     return (
@@ -70,4 +70,4 @@ export function Draft({ item, brief }: { item: Item; brief: boolean }) {
       {!brief && platform === 'tool' && <CallArguments args={item.arguments} />}
     </div>
   );
-}
+});

@@ -20,6 +20,8 @@ const STATUSES: Record<State, { label: string; forTool?: string; tone: Tone }> =
 
 export const isFinished = ({ state }: Item) => FINISHED_STATES.includes(state);
 
+export const hasLastChange = (item: Item) => item.revision > 1 && !isFinished(item);
+
 export const stateLabel = (state: string) => STATUSES[state as State]?.label ?? state;
 
 export function statusOf({ state, kind, hold, scheduled, amended, amends }: Item): { label: string; tone: Tone } {

@@ -10,7 +10,7 @@ const PLAIN_WORD = /^[a-z0-9]*$/i;
 export type Unit = 'word' | 'line';
 
 /** A replacement, and the unchanged text that follows it. */
-export interface Passage {
+interface Passage {
   removed: string;
   added: string;
   kept: string;

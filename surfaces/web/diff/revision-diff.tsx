@@ -21,7 +21,7 @@ const FIELDS: Record<string, (revision: Revision) => string | undefined> = {
 };
 
 /** Who made a revision, and every field in which it differs from the one before. */
-export function RevisionDiff({ from, to, brief }: { from: Revision; to: Revision; brief?: boolean }) {
+export function RevisionDiff({ from, to, brief }: { from: Revision; to: Revision; brief?: boolean | undefined }) {
   const changed = Object.entries(FIELDS)
     .map(([label, read]) => ({ label, before: read(from) ?? '', after: read(to) ?? '' }))
     .filter(({ before, after }) => before !== after);

@@ -1,5 +1,5 @@
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
-import type { ReactNode } from 'react';
+import { memo, type ReactNode } from 'react';
 import type { Item } from '../../../shared/model/item.ts';
 import type { PartPreview } from '../../../shared/model/part.ts';
 import { FACTS } from '../../../shared/platforms/facts.ts';
@@ -50,18 +50,15 @@ export function Previews({ children }: { children: ReactNode }) {
   );
 }
 
-interface Props {
-  item: Item;
-  platform: Platform;
+interface Edit {
   body: string;
   fields: DraftFields | undefined;
   changes: ReturnType<typeof changedFields> | undefined;
-  isNamed: boolean;
 }
 
-/** The edit as the server would render it, asked for whenever the typing pauses. */
-export function LivePreview({ item, platform, body, fields, changes, isNamed }: Props) {
-  const [input] = usePaused({ id: item.id, body, ...changes, ...(!FACTS[platform].hasHeaders && NO_HEADERS) });
+function LivePreview({ item, platform, edit }: { item: Item; platform: Platform; edit: Edit }) {
+  const { body, fields, changes } = edit;
+  const input = { id: item.id, body, ...changes, ...(!FACTS[platform].hasHeaders && NO_HEADERS) };
   const { data, error } = useQuery({
     queryKey: ['preview', item.revision, input],
     queryFn: () => call('preview', input),
@@ -71,5 +68,28 @@ export function LivePreview({ item, platform, body, fields, changes, isNamed }: 
   if (error) return <Problem error={error} />;
   // The draft as it stands fills the room until the first answer, so that the buttons below do not jump.
   const parts = data?.parts ?? partsOf(item);
-  return <Rendered post={{ ...item, platform }} warnings={data?.warnings} {...{ fields, parts, isNamed }} />;
+  return (
+    <Rendered
+      post={{ ...item, platform }}
+      warnings={data?.warnings}
+      {...{ fields, parts }}
+      isNamed={Boolean(item.groupId)}
+    />
+  );
+}
+
+/** A key that is typed redraws no preview: `edit` stays the same object until the typing pauses. */
+const PausedPreview = memo(LivePreview);
+
+/** The edit as the server would render it for each destination, asked for whenever the typing pauses. */
+export function LivePreviews({ items, ...typed }: Edit & { items: Item[] }) {
+  const [edit] = usePaused(typed);
+  return (
+    <Previews>
+      {items.map(
+        (item) =>
+          item.platform !== 'tool' && <PausedPreview key={item.id} item={item} platform={item.platform} edit={edit} />,
+      )}
+    </Previews>
+  );
 }

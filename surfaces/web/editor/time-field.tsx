@@ -1,17 +1,15 @@
 import { useQuery } from '@tanstack/react-query';
 import { useId } from 'react';
-import { formatTime } from '../../../shared/time/format.ts';
 import { type ParsedTime, parseTime } from '../../../shared/time/parse.ts';
-import { localZone } from '../../../shared/time/zone.ts';
 import { Line } from '../parts/text.tsx';
-import { duration, useNow } from '../parts/time.tsx';
+import { duration, localTime, useNow, ZONE } from '../parts/time.tsx';
 
 /** How the typed time is read. Words such as "in 2 hours" are read once, so what was echoed is what is saved. */
 export function useReading(typed: string): ParsedTime | undefined {
   const now = useNow();
   return useQuery({
     queryKey: ['time', typed],
-    queryFn: () => parseTime(typed, { zone: localZone(), now }),
+    queryFn: () => parseTime(typed, { zone: ZONE, now }),
     enabled: typed.trim() !== '',
     refetchInterval: false,
   }).data;
@@ -27,11 +25,10 @@ interface Props {
 export function TimeField({ label, typed, reading, onChange }: Props) {
   const echo = useId();
   const now = useNow();
-  const zone = localZone();
   const line =
     reading?.at === undefined
-      ? (reading?.problem ?? `Such as “tue 9:00” or “tomorrow 14:30”, in ${zone}.`)
-      : `${formatTime(reading.at, zone)}, in ${duration(reading.at - now)}`;
+      ? (reading?.problem ?? `Such as “tue 9:00” or “tomorrow 14:30”, in ${ZONE}.`)
+      : `${localTime(reading.at)}, in ${duration(reading.at - now)}`;
   return (
     <div className="field">
       <label className="field">

@@ -1,9 +1,10 @@
 import type { HostReport, Status } from '../../../shared/fleet.ts';
 import { storageLine } from '../../../shared/storage-health.ts';
 import { useSession } from '../frame/session.ts';
+import { Row, Rows } from '../parts/rows.tsx';
 import { Section } from '../parts/section.tsx';
-import { Empty, Loaded } from '../parts/states.tsx';
-import { Line, Sentence } from '../parts/text.tsx';
+import { Loaded } from '../parts/states.tsx';
+import { Sentence } from '../parts/text.tsx';
 import { Ago, duration } from '../parts/time.tsx';
 import { useRead, useStatus } from '../queries.ts';
 import { concernsOf } from './concerns.ts';
@@ -45,50 +46,32 @@ function Figures(status: Status) {
 }
 
 function Bot({ bot: { key, platform, hosts, backlog } }: { bot: Status['bots'][number] }) {
-  return (
-    <li className="spread">
-      <p>
-        <strong>
-          <Line text={key} />
-        </strong>
-        <span className="facts">
-          {platform && <span>{platform}</span>}
-          <Line text={hosts.length > 0 ? `held by ${hosts.join(', ')}` : 'start a gateway that has its token'} />
-        </span>
-      </p>
-      <p className="when">
-        {hosts.length === 0 && <span className={backlog > 0 ? 'chip bad' : 'chip warn'}>No live host</span>}
-        {backlog.toLocaleString()} in backlog
-      </p>
-    </li>
+  const holders = hosts.length > 0 ? `held by ${hosts.join(', ')}` : 'start a gateway that has its token';
+  const aside = (
+    <p className="when">
+      {hosts.length === 0 && <span className={backlog > 0 ? 'chip bad' : 'chip warn'}>No live host</span>}
+      {backlog.toLocaleString()} in backlog
+    </p>
   );
+  return <Row name={key} facts={[platform, holders]} aside={aside} />;
 }
 
 function Host({ host: { id, roles, bots, live, seenAt, policyDigest, notices } }: { host: HostReport }) {
+  const facts = [roles.join(', '), `holds ${bots.join(', ') || 'no bot'}`, `policy ${policyDigest.slice(0, 8)}`];
+  const aside = (
+    <p className="when">
+      <span className={live ? 'chip good' : 'chip bad'}>{live ? 'Live' : 'Silent'}</span>
+      {!live && <Ago at={seenAt} />}
+    </p>
+  );
   return (
-    <li className="stack">
-      <div className="spread">
-        <p>
-          <strong>
-            <Line text={id} />
-          </strong>
-          <span className="facts">
-            <Line text={roles.join(', ')} />
-            <Line text={bots.length > 0 ? `holds ${bots.join(', ')}` : 'holds no bot'} />
-            <Line text={`policy ${policyDigest.slice(0, 8)}`} />
-          </span>
-        </p>
-        <p className="when">
-          <span className={live ? 'chip good' : 'chip bad'}>{live ? 'Live' : 'Silent'}</span>
-          {!live && <Ago at={seenAt} />}
-        </p>
-      </div>
+    <Row name={id} facts={facts} aside={aside}>
       {notices.map(({ botKey, message }) => (
         <p key={`${botKey}${message}`} className="note warn">
           <Sentence text={botKey ? `${botKey}: ${message}` : message} />
         </p>
       ))}
-    </li>
+    </Row>
   );
 }
 
@@ -118,17 +101,11 @@ export function FleetPage() {
               <Loaded read={activity}>{({ hours }) => <DayChart hours={hours} />}</Loaded>
             </Section>
             <Section title="Bots">
-              {fleet.bots.length === 0 ? (
-                <Empty>
-                  No bot is set up. Add one to <code>config.yaml</code>, then run <code>ethos doctor</code>.
-                </Empty>
-              ) : (
-                <ul className="panel rows">
-                  {fleet.bots.map((bot) => (
-                    <Bot key={bot.key} bot={bot} />
-                  ))}
-                </ul>
-              )}
+              <Rows empty={<Sentence text="No bot is set up. Add one to `config.yaml`, then run `ethos doctor`." />}>
+                {fleet.bots.map((bot) => (
+                  <Bot key={bot.key} bot={bot} />
+                ))}
+              </Rows>
             </Section>
             <Section title="Hosts">
               {fleet.policyDrift && (

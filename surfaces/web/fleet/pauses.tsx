@@ -1,11 +1,12 @@
-import { type SubmitEvent, useState } from 'react';
+import { useState } from 'react';
 import { describeScope } from '../../../shared/describe.ts';
 import type { Pause } from '../../../shared/fleet.ts';
 import { LIMITS } from '../../../shared/limits.ts';
 import { maySee } from '../../../shared/principal.ts';
 import { call } from '../api.ts';
 import { useSession } from '../frame/session.ts';
-import { Dialog } from '../parts/dialog.tsx';
+import { DialogButton } from '../parts/dialog.tsx';
+import { Form } from '../parts/form.tsx';
 import { Problem } from '../parts/states.tsx';
 import { Line } from '../parts/text.tsx';
 import { Ago } from '../parts/time.tsx';
@@ -23,11 +24,11 @@ function PauseForm({ onDone }: { onDone(): void }) {
   const { isAdmin, personalities } = useSession();
   const [scope, setScope] = useState(isAdmin ? '' : 'personality');
   const toast = useToast();
-  const pause = useWrite(async (fields: FormData) => {
+  const pause = useWrite(async ({ name, reason, revoke }: Record<string, string>) => {
     const { open, revoked, note } = await call('pause', {
-      ...(scope && { [scope]: String(fields.get('name')).trim() }),
-      reason: String(fields.get('reason')),
-      revoke: fields.has('revoke'),
+      ...(scope && { [scope]: name?.trim() }),
+      reason,
+      revoke: revoke !== undefined,
     });
     const sentences = [
       'Paused.',
@@ -38,13 +39,8 @@ function PauseForm({ onDone }: { onDone(): void }) {
     toast(sentences.filter(Boolean).join(' '));
   });
 
-  function submit(event: SubmitEvent<HTMLFormElement>) {
-    event.preventDefault();
-    pause.mutate(new FormData(event.currentTarget), { onSuccess: onDone });
-  }
-
   return (
-    <form className="stack" onSubmit={submit}>
+    <Form onSubmit={(fields) => pause.mutate(fields, { onSuccess: onDone })}>
       <p className="quiet">No host starts a matching send until you resume. Items keep their place.</p>
       {isAdmin && (
         <label className="field">
@@ -85,23 +81,15 @@ function PauseForm({ onDone }: { onDone(): void }) {
       <button type="submit" className="danger" disabled={pause.isPending}>
         Pause now
       </button>
-    </form>
+    </Form>
   );
 }
 
 export function PauseButton() {
-  const [open, setOpen] = useState(false);
   return (
-    <>
-      <button type="button" onClick={() => setOpen(true)}>
-        Pause…
-      </button>
-      {open && (
-        <Dialog title="Pause publishing" onClose={() => setOpen(false)}>
-          <PauseForm onDone={() => setOpen(false)} />
-        </Dialog>
-      )}
-    </>
+    <DialogButton label="Pause…" title="Pause publishing">
+      {(close) => <PauseForm onDone={close} />}
+    </DialogButton>
   );
 }
 
@@ -126,47 +114,33 @@ function Reasons({ pause }: { pause: Pause }) {
   );
 }
 
-/** Names the pause that it shows, so the store refuses if someone has paused the same scope again since. */
-function ResumeDialog({ pause, onClose }: { pause: Pause; onClose(): void }) {
+/** Keeps the pause as it was when asked, and names that one, so the store refuses if the scope was paused again since. */
+function ResumeForm({ latest, onDone }: { latest: Pause; onDone(): void }) {
+  const [pause] = useState(latest);
   const { personality, bot, target, again } = pause;
   const resume = useWrite(() => call('resume', { personality, bot, target, at: (again ?? pause).at }));
   return (
-    <Dialog title="Resume publishing" onClose={onClose}>
-      <div className="stack">
-        <p className="note warn">
-          <Reasons pause={pause} />
-        </p>
-        <p>
-          This lifts the pause on <Line text={describeScope(pause)} />. Approved items go out at once.
-        </p>
-        <Problem error={resume.error} />
-        <button
-          type="button"
-          className="primary"
-          disabled={resume.isPending}
-          onClick={() => resume.mutate(undefined, { onSuccess: onClose })}
-        >
-          Resume now
-        </button>
-      </div>
-    </Dialog>
-  );
-}
-
-/** The banner can appear under a click, and resuming lets posts out, so it asks first. */
-function ResumeButton({ pause }: { pause: Pause }) {
-  const [shown, setShown] = useState<Pause>();
-  return (
-    <>
-      <button type="button" onClick={() => setShown(pause)}>
-        Resume…
+    <div className="stack">
+      <p className="note warn">
+        <Reasons pause={pause} />
+      </p>
+      <p>
+        This lifts the pause on <Line text={describeScope(pause)} />. Approved items go out at once.
+      </p>
+      <Problem error={resume.error} />
+      <button
+        type="button"
+        className="primary"
+        disabled={resume.isPending}
+        onClick={() => resume.mutate(undefined, { onSuccess: onDone })}
+      >
+        Resume now
       </button>
-      {shown && <ResumeDialog pause={shown} onClose={() => setShown(undefined)} />}
-    </>
+    </div>
   );
 }
 
-/** At the foot of the window, where its arrival moves no card. */
+/** At the foot of the window, where its arrival moves no card. It can appear under a click, so resuming asks first. */
 export function PauseBanner({ pauses }: { pauses: Pause[] }) {
   const { isAdmin, principal } = useSession();
   const mayResume = ({ personality, byApprover }: Pause) =>
@@ -181,7 +155,11 @@ export function PauseBanner({ pauses }: { pauses: Pause[] }) {
             </strong>{' '}
             — <Reasons pause={pause} />
           </p>
-          {mayResume(pause) && <ResumeButton pause={pause} />}
+          {mayResume(pause) && (
+            <DialogButton label="Resume…" title="Resume publishing">
+              {(close) => <ResumeForm latest={pause} onDone={close} />}
+            </DialogButton>
+          )}
         </div>
       ))}
     </aside>

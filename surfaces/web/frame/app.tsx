@@ -31,7 +31,7 @@ function takeLoginCode(): string {
   return code;
 }
 
-const isOutage = (error: unknown) => hasCode(error, 'UNAVAILABLE') || hasCode(error, 'UNCERTAIN');
+const isOutage = (error: unknown) => hasCode(error, 'UNAVAILABLE', 'UNCERTAIN');
 
 async function readSignIn(code = ''): Promise<SignInState> {
   const refusal = code

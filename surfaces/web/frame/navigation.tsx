@@ -1,9 +1,11 @@
 import { type ComponentProps, type MouseEvent, useLayoutEffect, useReducer, useSyncExternalStore } from 'react';
 
+const PLAIN_PAGES = ['week', 'write', 'audit', 'fleet', 'rules', 'people'] as const;
+
 export type Place =
   | { page: 'inbox'; team?: string | undefined; personality?: string | undefined }
   | { page: 'item'; id: string }
-  | { page: 'week' | 'write' | 'audit' | 'fleet' | 'rules' | 'people' };
+  | { page: (typeof PLAIN_PAGES)[number] };
 
 export const itemPath = (id: string) => `/items/${encodeURIComponent(id)}`;
 
@@ -14,8 +16,8 @@ export function inboxPath(personality: string | undefined, team?: string): strin
 
 function placeOf(path: string): Place {
   const [first, second, , fourth] = path.split('/').slice(1).map(decodeURIComponent);
-  if (first === 'week' || first === 'write') return { page: first };
-  if (first === 'audit' || first === 'fleet' || first === 'rules' || first === 'people') return { page: first };
+  const page = PLAIN_PAGES.find((name) => name === first);
+  if (page) return { page };
   if (first === 'items' && second) return { page: 'item', id: second };
   if (first === 't') return { page: 'inbox', team: second, personality: fourth };
   return { page: 'inbox', personality: first === 'p' ? second : undefined };

@@ -1,7 +1,8 @@
-import { type SubmitEvent, useEffect, useState } from 'react';
+import { useEffect, useState } from 'react';
 import { messageOf } from '../../../shared/errors.ts';
 import { queryString, send } from '../api.ts';
 import icon from '../icon.svg';
+import { Form } from '../parts/form.tsx';
 import { Problem } from '../parts/states.tsx';
 import { Line } from '../parts/text.tsx';
 import {
@@ -26,7 +27,6 @@ function oidcFailure(): string | undefined {
 export function SignIn({ why, onKey, onContinue }: Props) {
   const [problem, setProblem] = useState(why ?? oidcFailure());
   const [{ oidcUrl }, setMethods] = useState<SignInMethods>({});
-  const [key, setKey] = useState('');
   const [otherTab, setOtherTab] = useState<Session>();
   useEffect(() => void send<Session>('GET', SESSION_PATH).then(setOtherTab, () => {}), []);
   useEffect(() => {
@@ -36,11 +36,6 @@ export function SignIn({ why, onKey, onContinue }: Props) {
 
   function signOn() {
     location.assign(oidcUrl + queryString({ next: location.pathname + location.search }));
-  }
-
-  function submit(event: SubmitEvent) {
-    event.preventDefault();
-    onKey(key).catch((error) => setProblem(messageOf(error)));
   }
 
   return (
@@ -64,23 +59,19 @@ export function SignIn({ why, onKey, onContinue }: Props) {
           </button>
         </div>
       )}
-      <form className="panel stack" onSubmit={submit}>
+      <Form
+        className="panel stack"
+        onSubmit={({ key = '' }) => onKey(key).catch((error) => setProblem(messageOf(error)))}
+      >
         <label className="field">
           Approver or admin key
-          <input
-            type="password"
-            autoComplete="current-password"
-            placeholder="ethos_…"
-            required
-            value={key}
-            onChange={(event) => setKey(event.target.value)}
-          />
+          <input type="password" name="key" autoComplete="current-password" placeholder="ethos_…" required />
         </label>
         <Problem error={problem} />
         <button type="submit" className={oidcUrl ? undefined : 'primary'}>
           Sign in
         </button>
-      </form>
+      </Form>
       <p className="quiet">
         No key? Run <code>ethos login</code> and open the link that it prints.
       </p>

@@ -11,7 +11,7 @@ export interface Slot {
   section: number;
 }
 
-export interface CardUse {
+interface CardUse {
   /** Under the pointer, focused or being typed in. */
   inUse: string[];
   /** Being typed in: it stays in its section, wherever its item goes. */

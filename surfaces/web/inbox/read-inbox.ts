@@ -3,7 +3,8 @@ import { readUpTo } from '../../../shared/api/pages.ts';
 import type { Input } from '../../../shared/api/schemas.ts';
 import type { Item } from '../../../shared/model/item.ts';
 import { call } from '../api.ts';
-import { hasLastChange, lastChangeQuery } from '../card/last-change.tsx';
+import { hasLastChange } from '../card/item-status.ts';
+import { changeQuery } from '../diff/change.tsx';
 import { type Entry, entryOf } from './entry.ts';
 import { type InboxSection, SECTIONS } from './sections.ts';
 
@@ -67,6 +68,6 @@ export async function readInbox(
   const entries = await entriesOf(items);
   // Read before the cards are drawn, so that no button moves when a card's last change arrives.
   const changed = entries.flatMap((entry) => entry.items).filter(hasLastChange);
-  await Promise.all(changed.map((item) => client.prefetchQuery(lastChangeQuery(item))));
+  await Promise.all(changed.map((item) => client.prefetchQuery(changeQuery(item))));
   return { entries, more: pages.map(({ more }) => more), ladders };
 }

@@ -1,5 +1,5 @@
 import { useQuery } from '@tanstack/react-query';
-import { type SubmitEvent, useState } from 'react';
+import { useState } from 'react';
 import { readUpTo } from '../../../shared/api/pages.ts';
 import { plural } from '../../../shared/describe.ts';
 import { LIMITS } from '../../../shared/limits.ts';
@@ -7,6 +7,7 @@ import type { Item } from '../../../shared/model/item.ts';
 import { call } from '../api.ts';
 import { Chooser } from '../parts/chooser.tsx';
 import { Dialog } from '../parts/dialog.tsx';
+import { Form } from '../parts/form.tsx';
 import { Loaded, Problem } from '../parts/states.tsx';
 import { useToast } from '../parts/toast.tsx';
 import { useWrite } from '../queries.ts';
@@ -26,21 +27,16 @@ function RejectAllForm({ personality, onDone }: { personality: string; onDone():
     queryFn: () => countWaiting(personality),
     refetchInterval: false,
   });
-  const reject = useWrite(async (input: { reason: string; before: number }) => {
+  const reject = useWrite(async (input: { reason: string | undefined; before: number }) => {
     const { rejected } = await call('rejectAll', { personality, ...input });
     toast(`Rejected ${plural(rejected, 'item')}.`);
     onDone();
   });
 
-  function submit(event: SubmitEvent<HTMLFormElement>, before: number) {
-    event.preventDefault();
-    reject.mutate({ reason: String(new FormData(event.currentTarget).get('reason')), before });
-  }
-
   return (
     <Loaded read={waiting}>
       {({ count, before }) => (
-        <form className="stack" onSubmit={(event) => submit(event, before)}>
+        <Form onSubmit={({ reason }) => reject.mutate({ reason, before })}>
           <label className="field">
             Reason (optional)
             <input name="reason" maxLength={LIMITS.noteLength} />
@@ -50,7 +46,7 @@ function RejectAllForm({ personality, onDone }: { personality: string; onDone():
           <button type="submit" className="danger" disabled={count === 0 || reject.isPending}>
             Reject {plural(count, 'item')}
           </button>
-        </form>
+        </Form>
       )}
     </Loaded>
   );

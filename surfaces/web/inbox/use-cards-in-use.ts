@@ -2,7 +2,7 @@ import { useCallback, useEffect, useRef, useState } from 'react';
 
 export type Use = 'pointer' | 'keyboard' | 'form';
 
-export interface Engagement {
+interface CardInUse {
   id: string;
   use: Use;
 }
@@ -11,16 +11,16 @@ const cardAt = (target: EventTarget | null) => (target instanceof Element ? targ
 
 /** Which cards the person is pointing at, is working on by keyboard, or has a form open in. */
 export function useCardsInUse() {
-  const [uses, setUses] = useState<Engagement[]>([]);
+  const [uses, setUses] = useState<CardInUse[]>([]);
   /** The card just decided. If it slides under a pointer that has not moved since, nobody is pointing at it. */
   const decided = useRef<string>(undefined);
 
   const engage = useCallback((id: string, use: Use) => {
-    const isSame = (one: Engagement) => one.id === id && one.use === use;
+    const isSame = (one: CardInUse) => one.id === id && one.use === use;
     setUses((now) => (now.some(isSame) ? now : [...now, { id, use }]));
   }, []);
   const release = useCallback((id: string, ...ended: Use[]) => {
-    const ends = (one: Engagement) => one.id === id && ended.includes(one.use);
+    const ends = (one: CardInUse) => one.id === id && ended.includes(one.use);
     setUses((now) => (now.some(ends) ? now.filter((one) => !ends(one)) : now));
   }, []);
 

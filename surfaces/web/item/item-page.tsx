@@ -1,6 +1,6 @@
 import { useQuery } from '@tanstack/react-query';
 import { useMemo } from 'react';
-import type { Item, Revision } from '../../../shared/model/item.ts';
+import type { Item } from '../../../shared/model/item.ts';
 import { call } from '../api.ts';
 import { Card } from '../card/card.tsx';
 import { itemPath, Link } from '../frame/navigation.tsx';
@@ -17,22 +17,20 @@ import { LIVE } from '../queries.ts';
 import { Revisions } from './revisions.tsx';
 import { Timeline } from './timeline.tsx';
 
-/** An earlier revision never changes, so the page reads only from the last one that it has. */
-async function readHistory(id: string, known: Revision[]) {
-  const { revisions, rows } = await call('history', { id, from: known.at(-1)?.revision });
-  return { revisions: [...known.slice(0, -1), ...revisions], rows };
-}
-
 /** `id` is an item's or a group's. A group has no history of its own: each of its items has one. */
-async function readItemPage(id: string, known: Revision[] = []) {
+async function readItemPage(id: string) {
   const trust = call('trust', {});
   if (id.startsWith('grp_')) {
     const [items, { ladders }] = await Promise.all([readGroup(id), trust]);
     if (items.length === 0) throw new Error(`There is no draft ${id}.`);
     return { items, ladders };
   }
-  const [{ item, attempts }, history, { ladders }] = await Promise.all([readItem(id), readHistory(id, known), trust]);
-  return { items: [item], ladders, one: { item, attempts, ...history } };
+  const [{ item, attempts }, { rows }, { ladders }] = await Promise.all([
+    readItem(id),
+    call('history', { id, to: 0 }),
+    trust,
+  ]);
+  return { items: [item], ladders, one: { item, attempts, rows } };
 }
 
 function OneCard({ items, ladders }: { items: Item[]; ladders: string[] }) {
@@ -44,11 +42,7 @@ function OneCard({ items, ladders }: { items: Item[]; ladders: string[] }) {
 }
 
 export function ItemPage({ id }: { id: string }) {
-  const read = useQuery({
-    queryKey: [LIVE, 'item', id],
-    queryFn: ({ client, queryKey }) =>
-      readItemPage(id, client.getQueryData<Awaited<ReturnType<typeof readItemPage>>>(queryKey)?.one?.revisions),
-  });
+  const read = useQuery({ queryKey: [LIVE, 'item', id], queryFn: () => readItemPage(id) });
   const item = read.data?.one?.item;
   const groupTitle = read.data && `${read.data.items.length} destinations`;
   return (
@@ -73,7 +67,7 @@ export function ItemPage({ id }: { id: string }) {
             >
               <OneCard items={items} ladders={ladders} />
             </Section>
-            {one && one.revisions.length > 1 && <Revisions revisions={one.revisions} />}
+            {one && one.item.revision > 1 && <Revisions item={one.item} />}
             {one && <Timeline {...one} />}
           </>
         )}

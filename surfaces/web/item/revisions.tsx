@@ -1,15 +1,14 @@
 import { useState } from 'react';
-import type { Revision } from '../../../shared/model/item.ts';
-import { RevisionDiff } from '../diff/revision-diff.tsx';
+import type { Item } from '../../../shared/model/item.ts';
+import { Change } from '../diff/change.tsx';
 import { Section } from '../parts/section.tsx';
 
-export function Revisions({ revisions }: { revisions: Revision[] }) {
+export function Revisions({ item: { id, revision: latest } }: { item: Item }) {
   const [chosen, setChosen] = useState<number>();
-  const number = chosen ?? revisions.length;
-  const [from, to] = revisions.slice(number - 2, number) as [Revision, Revision];
+  const number = chosen ?? latest;
   const chooser = (
     <select aria-label="Revisions to compare" value={number} onChange={({ target }) => setChosen(Number(target.value))}>
-      {revisions.slice(1).map(({ revision }) => (
+      {Array.from({ length: latest - 1 }, (_, nth) => nth + 2).map((revision) => (
         <option key={revision} value={revision}>
           Revision {revision - 1} → {revision}
         </option>
@@ -19,7 +18,7 @@ export function Revisions({ revisions }: { revisions: Revision[] }) {
   return (
     <Section title="Changes" aside={chooser}>
       <div className="panel">
-        <RevisionDiff from={from} to={to} />
+        <Change of={{ id, revision: number }} />
       </div>
     </Section>
   );

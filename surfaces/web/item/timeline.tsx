@@ -2,7 +2,7 @@ import type { AuditRow } from '../../../shared/audit/row.ts';
 import type { Attempt, Item } from '../../../shared/model/item.ts';
 import { Record } from '../audit/record.tsx';
 import { Section } from '../parts/section.tsx';
-import { Line, PostLink } from '../parts/text.tsx';
+import { Facts, Line, PostLink } from '../parts/text.tsx';
 import { Moment } from '../parts/time.tsx';
 
 const OUTCOMES: { [Outcome in Attempt['outcome']]: string } = {
@@ -29,7 +29,7 @@ function LedgerEntry({ attempt, parts }: { attempt: Attempt; parts: number }) {
       <span className={outcome === 'sent' || outcome === 'open' ? 'code' : 'code warn'}>attempt {attempt.number}</span>
       <span>
         <Line text={OUTCOMES[outcome] + (cause ? `: ${cause}` : '')} /> <PostLink url={receipt?.url} />
-        <span className="facts">{facts.map((fact) => fact && <Line key={fact} text={fact} />)}</span>
+        <Facts of={facts} />
       </span>
     </div>
   );

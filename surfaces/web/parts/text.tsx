@@ -7,6 +7,18 @@ export function Line({ text }: { text: string }) {
   return <bdi>{revealLine(text)}</bdi>;
 }
 
+export type Fact = string | false | undefined;
+
+/** Small print, with a dot between two facts. `children` are further ones. */
+export function Facts({ of, children }: { of: Fact[]; children?: ReactNode }) {
+  return (
+    <span className="facts">
+      {[...new Set(of)].map((fact) => fact && <Line key={fact} text={fact} />)}
+      {children}
+    </span>
+  );
+}
+
 /** Draws runs, with a row of hidden characters as one mark. `offset` is where they start, and keeps keys apart. */
 export function markRuns(runs: Run[], offset = 0): ReactNode[] {
   const pieces: (string | string[])[] = [];

@@ -3,6 +3,9 @@ import { formatTime } from '../../../shared/time/format.ts';
 import { localZone } from '../../../shared/time/zone.ts';
 import { useStatus } from '../queries.ts';
 
+/** Read once, since finding it makes a formatter, and every card asks on every render. */
+export const ZONE = localZone();
+
 /** Deadlines are on the store's clock, which this device's may not match. */
 export function useNow(): number {
   return useStatus().data?.now ?? Date.now();
@@ -25,7 +28,9 @@ function Time({ at, className, children }: { at: number; className?: string | un
   );
 }
 
-export const localTime = (at: number) => formatTime(at, localZone());
+export const localTime = (at: number) => formatTime(at, ZONE);
+
+export const untilLine = (at: number | undefined) => at !== undefined && `until ${localTime(at)}`;
 
 export function LocalTime({ at }: { at: number }) {
   return <Time at={at}>{localTime(at)}</Time>;

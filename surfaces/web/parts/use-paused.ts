@@ -1,4 +1,4 @@
-import { useEffect, useState } from 'react';
+import { useEffect, useMemo, useState } from 'react';
 
 const TYPING_PAUSE_MS = 250;
 
@@ -10,5 +10,5 @@ export function usePaused<Value>(value: Value): [Value, boolean] {
     const timer = setTimeout(() => setPaused(json), TYPING_PAUSE_MS);
     return () => clearTimeout(timer);
   }, [json]);
-  return [JSON.parse(paused), paused === json];
+  return [useMemo(() => JSON.parse(paused), [paused]), paused === json];
 }

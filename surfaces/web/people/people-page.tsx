@@ -1,13 +1,15 @@
 import { type ReactNode, useState } from 'react';
 import type { Output } from '../../../shared/api/schemas.ts';
 import { personId } from '../../../shared/model/person.ts';
+import { isPerson } from '../../../shared/principal.ts';
 import { revealLine } from '../../../shared/text/invisible.ts';
 import { call } from '../api.ts';
 import { useSession } from '../frame/session.ts';
 import { Dialog } from '../parts/dialog.tsx';
+import { Row, Rows } from '../parts/rows.tsx';
 import { Section } from '../parts/section.tsx';
 import { Empty, Loaded, Problem } from '../parts/states.tsx';
-import { Line } from '../parts/text.tsx';
+import { type Fact, Sentence } from '../parts/text.tsx';
 import { Ago, fullTime, useNow } from '../parts/time.tsx';
 import { useRead, useStatus, useWrite } from '../queries.ts';
 import { type Outcome, OutcomeNote } from './outcome.tsx';
@@ -35,40 +37,31 @@ function Removal({ kind, name, onDone }: Exclude<Task, { kind: 'edit' }> & { onD
   );
 }
 
-interface RowProps {
+interface AccessProps {
   name: string;
   role: string;
   personalities?: string[] | undefined;
   until?: number | undefined;
-  children: ReactNode;
+  facts: Fact[];
+  moreFacts?: ReactNode;
   actions?: Record<string, () => void>;
 }
 
-function Row({ name, role, personalities, until, children, actions = {} }: RowProps) {
+/** A person, a key or a chat id, and what it may do. */
+function Access({ name, role, personalities, until, facts, moreFacts, actions = {} }: AccessProps) {
   const now = useNow();
-  return (
-    <li>
-      <div className="spread">
-        <p>
-          <strong>
-            <Line text={name} />
-          </strong>
-          <span className="facts">
-            <Line text={personalities ? `${role} for ${personalities.join(', ')}` : role} />
-            {until !== undefined && <span>{`${until > now ? 'until' : 'ended'} ${fullTime(until)}`}</span>}
-            {children}
-          </span>
-        </p>
-        <div className="spread" style={{ flex: 'none' }}>
-          {Object.entries(actions).map(([label, act]) => (
-            <button key={label} type="button" aria-label={revealLine(`${label} ${name}`)} onClick={act}>
-              {label}
-            </button>
-          ))}
-        </div>
-      </div>
-    </li>
+  const rights = personalities ? `${role} for ${personalities.join(', ')}` : role;
+  const end = until !== undefined && `${until > now ? 'until' : 'ended'} ${fullTime(until)}`;
+  const aside = (
+    <div className="spread" style={{ flex: 'none' }}>
+      {Object.entries(actions).map(([label, act]) => (
+        <button key={label} type="button" aria-label={revealLine(`${label} ${name}`)} onClick={act}>
+          {label}
+        </button>
+      ))}
+    </div>
   );
+  return <Row {...{ name, moreFacts, aside }} facts={[rights, end, ...facts]} />;
 }
 
 function People({ people, unlinked, open }: Output<'people'> & Open) {
@@ -76,36 +69,27 @@ function People({ people, unlinked, open }: Output<'people'> & Open) {
   return (
     <>
       <Section title="People" aside="Each counts once">
-        {people.length === 0 ? (
-          <Empty>Nobody yet. Add people to ask for several approvals, or to use single sign-on.</Empty>
-        ) : (
-          <ul className="panel rows">
-            {people.map((person) => (
-              <Row
-                key={person.name}
-                {...person}
-                actions={{
-                  Edit: () => open({ kind: 'edit', person }),
-                  Remove: () => open({ kind: 'remove', name: person.name }),
-                }}
-              >
-                {(person.ways.length > 0 ? person.ways : ['no way in yet']).map((way) => (
-                  <Line key={way} text={way} />
-                ))}
-              </Row>
-            ))}
-          </ul>
-        )}
+        <Rows empty="Nobody yet. Add people to ask for several approvals, or to use single sign-on.">
+          {people.map((person) => (
+            <Access
+              key={person.name}
+              {...person}
+              facts={person.ways.length > 0 ? person.ways : ['no way in yet']}
+              actions={{
+                Edit: () => open({ kind: 'edit', person }),
+                Remove: () => open({ kind: 'remove', name: person.name }),
+              }}
+            />
+          ))}
+        </Rows>
       </Section>
       {configured.length > 0 && (
         <Section title="Ids in config.yaml" aside="These decide on cards">
-          <ul className="panel rows">
+          <Rows>
             {configured.map(({ way, ...rights }) => (
-              <Row key={way} name={way} {...rights}>
-                <span>linked to nobody</span>
-              </Row>
+              <Access key={way} name={way} {...rights} facts={['linked to nobody']} />
             ))}
-          </ul>
+          </Rows>
         </Section>
       )}
     </>
@@ -113,32 +97,26 @@ function People({ people, unlinked, open }: Output<'people'> & Open) {
 }
 
 function Keys({ keys, people, open }: Output<'keys'> & { people: Listed[] } & Open) {
-  const nameOf = (id: string) => people.find(({ name }) => personId(name) === id)?.name ?? id;
-  if (keys.length === 0) return <Empty>There are no keys.</Empty>;
+  const nameOf = (id = 'nobody') => people.find(({ name }) => personId(name) === id)?.name ?? id;
   return (
-    <ul className="panel rows">
+    <Rows empty="There are no keys.">
       {keys.map(({ name, person, expiresAt, usedAt, role, personalities }) => (
-        <Row
+        <Access
           key={name}
           {...{ name, role, personalities }}
           until={expiresAt}
-          actions={{ Revoke: () => open({ kind: 'revoke', name }) }}
-        >
-          {(role === 'approver' || role === 'admin') && (
-            <Line text={`linked to ${person ? nameOf(person) : 'nobody'}`} />
-          )}
-          <span>
-            {usedAt ? (
-              <>
+          facts={[isPerson({ name, role }) && `linked to ${nameOf(person)}`, !usedAt && 'no use recorded']}
+          moreFacts={
+            usedAt && (
+              <span>
                 used <Ago at={usedAt} />
-              </>
-            ) : (
-              'no use recorded'
-            )}
-          </span>
-        </Row>
+              </span>
+            )
+          }
+          actions={{ Revoke: () => open({ kind: 'revoke', name }) }}
+        />
       ))}
-    </ul>
+    </Rows>
   );
 }
 
@@ -176,14 +154,7 @@ function AdminPage() {
         ))}
       </div>
       <Loaded read={everyone}>{(data) => <People {...data} open={setTask} />}</Loaded>
-      <Section
-        title="Keys"
-        aside={
-          <>
-            Made with <code>ethos key create</code>
-          </>
-        }
-      >
+      <Section title="Keys" aside={<Sentence text="Made with `ethos key create`" />}>
         <Loaded read={keys}>{(data) => <Keys {...data} people={people} open={setTask} />}</Loaded>
       </Section>
       {task && (

@@ -1,12 +1,11 @@
-import type { SubmitEvent } from 'react';
 import type { Input, Output } from '../../../shared/api/schemas.ts';
 import { OutboxError } from '../../../shared/errors.ts';
 import { personId } from '../../../shared/model/person.ts';
 import { parseAccessEnd } from '../../../shared/time/access-end.ts';
-import { formatTime } from '../../../shared/time/format.ts';
-import { localZone } from '../../../shared/time/zone.ts';
 import { call } from '../api.ts';
+import { Form } from '../parts/form.tsx';
 import { Problem } from '../parts/states.tsx';
+import { localTime } from '../parts/time.tsx';
 import { useWrite } from '../queries.ts';
 import type { Outcome } from './outcome.tsx';
 
@@ -22,7 +21,7 @@ function fieldsOf(person: Listed | undefined): Record<string, string> {
   return {
     role: person?.role ?? 'approver',
     personalities: person?.personalities?.join(', ') ?? '',
-    until: person?.until === undefined ? '' : formatTime(person.until, localZone()),
+    until: person?.until === undefined ? '' : localTime(person.until),
     ...Object.fromEntries(Object.keys(WAYS).map((platform) => [platform, idsOn(platform).join(', ')])),
   };
 }
@@ -62,11 +61,6 @@ export function PersonForm({ person, everyone, onDone }: Props) {
     onDone({ done: `Saved ${saved.name}.`, ...saved });
   });
 
-  function submit(event: SubmitEvent<HTMLFormElement>) {
-    event.preventDefault();
-    save.mutate(Object.fromEntries(new FormData(event.currentTarget)) as Record<string, string>);
-  }
-
   const field = (name: string, label: string, placeholder?: string) => (
     <label key={name} className="field">
       {label}
@@ -80,7 +74,7 @@ export function PersonForm({ person, everyone, onDone }: Props) {
     </label>
   );
   return (
-    <form className="stack" onSubmit={submit}>
+    <Form onSubmit={save.mutate}>
       {!person && field('name', 'Name')}
       <label className="field">
         Role
@@ -96,6 +90,6 @@ export function PersonForm({ person, everyone, onDone }: Props) {
       <button type="submit" className="primary" disabled={save.isPending}>
         Save
       </button>
-    </form>
+    </Form>
   );
 }

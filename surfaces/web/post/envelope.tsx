@@ -5,7 +5,7 @@ import { clip } from '../../../shared/describe.ts';
 import type { Item } from '../../../shared/model/item.ts';
 import { call } from '../api.ts';
 import { itemPath, Link } from '../frame/navigation.tsx';
-import { ExactText, Line } from '../parts/text.tsx';
+import { ExactText, Facts, Line } from '../parts/text.tsx';
 
 export type Addressing = Pick<Item, 'chatId' | 'subject' | 'cc' | 'bcc' | 'replyAddress' | 'inReplyTo'>;
 
@@ -22,14 +22,7 @@ function OurPost({ id }: { id: string }) {
   );
 }
 
-const addresses = (list: string[] | undefined) =>
-  list?.length ? (
-    <span className="facts">
-      {[...new Set(list)].map((one) => (
-        <Line key={one} text={one} />
-      ))}
-    </span>
-  ) : undefined;
+const addresses = (list: string[] | undefined) => (list?.length ? <Facts of={list} /> : undefined);
 
 export function Envelope({ post, isLetter }: { post: Addressing; isLetter: boolean }) {
   const { chatId, subject, cc, bcc, replyAddress, inReplyTo } = post;

@@ -4,7 +4,7 @@ import { fileSize } from '../../../shared/describe.ts';
 import type { Attachment } from '../../../shared/model/part.ts';
 import { fileUrl } from '../api.ts';
 import { Icon } from '../parts/icon.tsx';
-import { Line } from '../parts/text.tsx';
+import { Facts, Line } from '../parts/text.tsx';
 
 export const isImage = ({ type }: Attachment) => SHOWN_INLINE.test(type);
 
@@ -15,10 +15,7 @@ export function FileLink({ file }: { file: Attachment }) {
       <a href={fileUrl(file.id)} download={file.name}>
         <Line text={file.name} />
       </a>
-      <span className="facts">
-        <span>{file.type}</span>
-        <span>{fileSize(file.bytes)}</span>
-      </span>
+      <Facts of={[file.type, fileSize(file.bytes)]} />
     </span>
   );
 }

@@ -1,9 +1,10 @@
 import { useMutation } from '@tanstack/react-query';
-import { type SubmitEvent, useId, useState } from 'react';
+import { useId, useState } from 'react';
 import type { Output } from '../../../shared/api/schemas.ts';
 import { DAY, HOUR, LIMITS, SECOND } from '../../../shared/limits.ts';
 import { previewLabel, previewSummary } from '../../../shared/rule-preview.ts';
 import { call } from '../api.ts';
+import { Form } from '../parts/form.tsx';
 import { Problem } from '../parts/states.tsx';
 import { Line } from '../parts/text.tsx';
 import { Ago } from '../parts/time.tsx';
@@ -42,11 +43,11 @@ export function RuleForm({ onDone }: { onDone(): void }) {
   const gates = useRead('gates', {}).data?.gates ?? [];
   const [subject, setSubject] = useState({ personality: '', tool: '', when: '' });
   const preview = useMutation({ mutationFn: () => call('previewRule', subject) });
-  const save = useWrite((fields: FormData) =>
+  const save = useWrite(({ effect, life }: Record<string, string>) =>
     call('addRule', {
       ...subject,
-      effect: fields.get('effect') === 'allow' ? 'allow' : 'deny',
-      expiresInSeconds: Number(fields.get('life')) / SECOND || undefined,
+      effect: effect === 'allow' ? 'allow' : 'deny',
+      expiresInSeconds: Number(life) / SECOND || undefined,
     }),
   );
 
@@ -61,14 +62,8 @@ export function RuleForm({ onDone }: { onDone(): void }) {
     },
   });
 
-  function submit(event: SubmitEvent<HTMLFormElement>) {
-    event.preventDefault();
-    if (preview.data) save.mutate(new FormData(event.currentTarget), { onSuccess: onDone });
-    else preview.mutate();
-  }
-
   return (
-    <form className="stack" onSubmit={submit}>
+    <Form onSubmit={(fields) => (preview.data ? save.mutate(fields, { onSuccess: onDone }) : preview.mutate())}>
       {(['personality', 'tool'] as const).map((name) => (
         <label key={name} className="field">
           {name === 'tool' ? 'Tool' : 'Personality'}
@@ -113,6 +108,6 @@ export function RuleForm({ onDone }: { onDone(): void }) {
           Save the rule
         </button>
       )}
-    </form>
+    </Form>
   );
 }

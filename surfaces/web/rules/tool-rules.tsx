@@ -1,54 +1,36 @@
-import { useRef, useState } from 'react';
+import { useState } from 'react';
 import type { ToolRule } from '../../../shared/model/tool-rule.ts';
 import { revealLine } from '../../../shared/text/invisible.ts';
 import { call } from '../api.ts';
 import { useSession } from '../frame/session.ts';
 import { Dialog } from '../parts/dialog.tsx';
+import { ActionRow, Rows } from '../parts/rows.tsx';
 import { Section } from '../parts/section.tsx';
-import { Empty, Loaded, Problem } from '../parts/states.tsx';
+import { Loaded } from '../parts/states.tsx';
 import { Line } from '../parts/text.tsx';
-import { useSteady } from '../parts/use-steady.ts';
-import { useRead, useWrite } from '../queries.ts';
+import { untilLine } from '../parts/time.tsx';
+import { useRead } from '../queries.ts';
 import { RuleForm } from './rule-form.tsx';
-import { Until } from './until.tsx';
 
 function Rule({ id, personality, tool, effect, when, by, expiresAt }: ToolRule) {
   const { isAdmin } = useSession();
-  const row = useRef<HTMLLIElement>(null);
-  const remove = useWrite(() => call('removeRule', { rule: id }));
-  // Removing one rule moves the next under the pointer.
-  const ready = useSteady(row, id) && !remove.isPending;
+  const button = { 'aria-label': revealLine(`Remove: ${effect} ${tool} when ${when}`), children: 'Remove' };
   return (
-    <li ref={row}>
-      <div className="spread">
-        <p>
-          <strong>
-            <Line text={`${effect === 'allow' ? 'Allow' : 'Deny'} ${tool}`} />
-          </strong>{' '}
-          when{' '}
+    <ActionRow
+      name={`${effect === 'allow' ? 'Allow' : 'Deny'} ${tool}`}
+      detail={
+        <>
+          {' when '}
           <code>
             <Line text={when} />
           </code>
-          <span className="facts">
-            <Line text={personality} />
-            <Line text={`by ${by}`} />
-            <Until at={expiresAt} />
-            <span>{id}</span>
-          </span>
-        </p>
-        {isAdmin && (
-          <button
-            type="button"
-            aria-label={revealLine(`Remove: ${effect} ${tool} when ${when}`)}
-            aria-disabled={!ready}
-            onClick={() => ready && remove.mutate()}
-          >
-            Remove
-          </button>
-        )}
-      </div>
-      <Problem error={remove.error} />
-    </li>
+        </>
+      }
+      facts={[personality, `by ${by}`, untilLine(expiresAt), id]}
+      version={id}
+      button={isAdmin ? button : undefined}
+      act={() => call('removeRule', { rule: id })}
+    />
   );
 }
 
@@ -64,17 +46,13 @@ export function ToolRules() {
   return (
     <Section title="Rules on arguments" aside={add}>
       <Loaded read={read}>
-        {({ rules }) =>
-          rules.length === 0 ? (
-            <Empty>No rules. A rule allows or denies a tool's calls by their arguments, and a denial wins.</Empty>
-          ) : (
-            <ul className="panel rows">
-              {rules.map((rule) => (
-                <Rule key={rule.id} {...rule} />
-              ))}
-            </ul>
-          )
-        }
+        {({ rules }) => (
+          <Rows empty="No rules. A rule allows or denies a tool's calls by their arguments, and a denial wins.">
+            {rules.map((rule) => (
+              <Rule key={rule.id} {...rule} />
+            ))}
+          </Rows>
+        )}
       </Loaded>
       {isAdding && (
         <Dialog title="Add a rule" onClose={() => setIsAdding(false)}>

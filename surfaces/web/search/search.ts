@@ -1,6 +1,7 @@
 // The filters that the inbox and the audit page share. They live in the address, so Back and bookmarks keep them.
+
 import { parseTime } from '../../../shared/time/parse.ts';
-import { localZone } from '../../../shared/time/zone.ts';
+import { ZONE } from '../parts/time.tsx';
 
 const FILTERS = ['q', 'target', 'decidedBy', 'state', 'since', 'until'] as const;
 
@@ -13,7 +14,7 @@ export function searchIn(params: URLSearchParams): Search {
 
 async function boundOf(day: string | undefined, purpose: 'since' | 'until') {
   if (!day) return undefined;
-  const { at, problem } = await parseTime(day, { zone: localZone(), purpose });
+  const { at, problem } = await parseTime(day, { zone: ZONE, purpose });
   if (problem !== undefined) throw new Error(problem);
   // The API refuses a number this small, which it would take for seconds.
   return at < 1e11 ? 0 : at;

@@ -1,18 +1,11 @@
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import { readUpTo } from '../../../shared/api/pages.ts';
 import { clip } from '../../../shared/describe.ts';
+import { DAY } from '../../../shared/limits.ts';
 import type { Item } from '../../../shared/model/item.ts';
 import { WAITING_STATES } from '../../../shared/model/life-cycle.ts';
-import { formatDay } from '../../../shared/time/format.ts';
-import {
-  DAY_MS,
-  instantsOf,
-  localZone,
-  offsetText,
-  startOfDay,
-  type WallClock,
-  wallClockAt,
-} from '../../../shared/time/zone.ts';
+import { formatClock, formatDay } from '../../../shared/time/format.ts';
+import { instantsOf, offsetText, startOfDay, type WallClock, wallClockAt } from '../../../shared/time/zone.ts';
 import { call } from '../api.ts';
 import { statusOf } from '../card/item-status.ts';
 import { itemPath, Link, useRestoredScroll, useVisitState } from '../frame/navigation.tsx';
@@ -21,7 +14,7 @@ import { Destination } from '../parts/destination.tsx';
 import { Icon } from '../parts/icon.tsx';
 import { Loaded } from '../parts/states.tsx';
 import { Line } from '../parts/text.tsx';
-import { useNow } from '../parts/time.tsx';
+import { useNow, ZONE } from '../parts/time.tsx';
 import { firstText } from '../post/post-preview.tsx';
 import { LIVE } from '../queries.ts';
 
@@ -32,8 +25,8 @@ const FIRST_WORDS = 140;
 const isoDay = (day: WallClock) => new Date(day).toISOString().slice(0, 10);
 
 /** Each day is read between its own midnights, which daylight saving can put 23 or 25 hours apart. */
-async function readWeek(first: WallClock, sizes: number[], zone: string) {
-  const midnight = (nth: number) => startOfDay(first + nth * DAY_MS, zone);
+async function readWeek(first: WallClock, sizes: number[]) {
+  const midnight = (nth: number) => startOfDay(first + nth * DAY, ZONE);
   // No index orders the undecided by their time, so one scan finds the days that have any.
   const undecided = { state: WAITING_STATES.join(), order: 'oldest' } as const;
   const read = (place: object) =>
@@ -49,7 +42,7 @@ async function readWeek(first: WallClock, sizes: number[], zone: string) {
           : []),
       ]);
       const items = lists.flatMap((list) => list.items).sort((a, b) => (a.sendAt ?? 0) - (b.sendAt ?? 0));
-      return { day: first + nth * DAY_MS, items, more: lists.some(({ more }) => more) };
+      return { day: first + nth * DAY, items, more: lists.some(({ more }) => more) };
     }),
   );
 }
@@ -57,16 +50,16 @@ async function readWeek(first: WallClock, sizes: number[], zone: string) {
 const draftAtStep = (item: Item) => `${item.groupId ?? item.id} ${item.sendAt} ${statusOf(item).label}`;
 
 /** One draft's items that go at one time, and stand at one step. */
-function Post({ items, zone }: { items: Item[]; zone: string }) {
+function Post({ items }: { items: Item[] }) {
   const lead = items[0] as Item;
   const { id, groupId, sendAt = 0, scheduled, subject, attachments } = lead;
-  const wall = wallClockAt(sendAt, zone);
+  const wall = wallClockAt(sendAt, ZONE);
   const words = subject ?? (firstText(lead) || attachments?.[0]?.name) ?? id;
   return (
     <li className={scheduled ? undefined : 'undecided'}>
       <time dateTime={new Date(sendAt).toISOString()}>
-        {new Date(wall).toISOString().slice(11, 16)}
-        {instantsOf(wall, zone).length > 1 && <small> {offsetText(sendAt, zone)}</small>}
+        {formatClock(wall)}
+        {instantsOf(wall, ZONE).length > 1 && <small> {offsetText(sendAt, ZONE)}</small>}
       </time>
       <div>
         {items.map((item) => (
@@ -93,11 +86,10 @@ function Post({ items, zone }: { items: Item[]; zone: string }) {
 interface DaysProps {
   days: Awaited<ReturnType<typeof readWeek>>;
   today: WallClock;
-  zone: string;
   onMore(nth: number): void;
 }
 
-function Days({ days, today, zone, onMore }: DaysProps) {
+function Days({ days, today, onMore }: DaysProps) {
   useRestoredScroll();
   return (
     <div className="panel rows week">
@@ -110,7 +102,7 @@ function Days({ days, today, zone, onMore }: DaysProps) {
             {items.length === 0 && <p className="quiet">Nothing scheduled</p>}
             <ul>
               {[...Map.groupBy(items, draftAtStep)].map(([key, same]) => (
-                <Post key={key} items={same} zone={zone} />
+                <Post key={key} items={same} />
               ))}
             </ul>
             {more && (
@@ -127,17 +119,16 @@ function Days({ days, today, zone, onMore }: DaysProps) {
 
 /** Seven days from `?from=`, or from today: a scheduled post is never in the past. */
 export function WeekPage({ params }: { params: URLSearchParams }) {
-  const zone = localZone();
-  const today = Date.parse(isoDay(wallClockAt(useNow(), zone)));
+  const today = Math.floor(wallClockAt(useNow(), ZONE) / DAY) * DAY;
   const asked = Date.parse(/^2\d{3}-\d\d-\d\d$/.exec(params.get('from') ?? '')?.[0] ?? '');
   const first = asked || today;
   const [sizes, setSizes] = useVisitState('sizes', FIRST_SIZES);
   const week = useQuery({
     queryKey: [LIVE, 'week', first, sizes],
-    queryFn: () => readWeek(first, sizes, zone),
+    queryFn: () => readWeek(first, sizes),
     placeholderData: keepPreviousData,
   });
-  const weekFrom = (days: number) => `/week?from=${isoDay(first + days * DAY_MS)}`;
+  const weekFrom = (days: number) => `/week?from=${isoDay(first + days * DAY)}`;
   const showMore = (nth: number) => setSizes(sizes.with(nth, (sizes[nth] ?? 0) + MORE));
 
   return (
@@ -157,9 +148,9 @@ export function WeekPage({ params }: { params: URLSearchParams }) {
         </div>
       </div>
       <p className="lead">
-        Posts that have a time, approved or still to decide, from {formatDay(first)}. Times are in {zone}.
+        Posts that have a time, approved or still to decide, from {formatDay(first)}. Times are in {ZONE}.
       </p>
-      <Loaded read={week}>{(days) => <Days {...{ days, today, zone }} onMore={showMore} />}</Loaded>
+      <Loaded read={week}>{(days) => <Days {...{ days, today }} onMore={showMore} />}</Loaded>
     </>
   );
 }
