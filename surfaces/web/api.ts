@@ -2,8 +2,8 @@ import { readErrorBody } from '../../shared/api/error-body.ts';
 import { API_PREFIX, type Operation, ROUTES } from '../../shared/api/routes.ts';
 import type { Input, Output } from '../../shared/api/schemas.ts';
 import { OutboxError } from '../../shared/errors.ts';
-import type { ActionApi } from '../../shared/model/actions.ts';
 import type { Attachment } from '../../shared/model/part.ts';
+import type { SeveralApi } from '../../shared/model/several.ts';
 import type { Principal } from '../../shared/principal.ts';
 import { parseJson, stringifyJson } from '../../shared/text/exact-json.ts';
 import { IDENTITY_HEADER, identityOf, SESSION_PATH } from './server-paths.ts';
@@ -66,7 +66,9 @@ export async function uploadFile(file: File, personality: string): Promise<Attac
   return (await send<{ file: Attachment }>('POST', path, file)).file;
 }
 
-export const actionApi: ActionApi = {
+export const actionApi: SeveralApi = {
+  decideSeveral: (input) => call('decideSeveral', input),
+  editSeveral: (input) => call('editSeveral', input),
   decide: (input) => call('decide', input),
   edit: (input) => call('edit', input),
   revoke: (input) => call('revoke', input),

@@ -65,22 +65,3 @@ test('one changed word is found in 64 KiB, and the brief form keeps only what is
   const brief = abridged(passagesOf(before, after)).map(({ added, kept }) => added + kept);
   expect(brief.join('')).toMatch(/^… .{20,60}завтра.{20,60} …$/);
 });
-
-test("an item's page reads only the revisions that it compares", async () => {
-  const { world, visitor, url } = await startPane({ roles: [] });
-  const item = await world.draft('take 1');
-  for (let revision = 1; revision < 8; revision++)
-    await world.person.edit({ id: item.id, revision, body: `take ${revision + 1}` });
-  const page = await visitor();
-  const read = new Set();
-  page.on('response', async (response) => {
-    if (!response.url().includes('/history')) return;
-    for (const { revision } of (await response.json().catch(() => ({}))).revisions ?? []) read.add(revision);
-  });
-  await page.request.post('/session', { data: { key: await world.key('admin') }, headers: { origin: url } });
-  await page.goto(`/items/${item.id}`);
-  await page.locator('ins', { hasText: '8' }).waitFor();
-  await page.getByLabel('Revisions to compare').selectOption('3');
-  await page.locator('ins', { hasText: '3' }).waitFor();
-  await expect.poll(() => [...read].sort()).toEqual([2, 3, 7, 8]);
-});

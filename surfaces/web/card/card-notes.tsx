@@ -5,8 +5,7 @@ import { FACTS } from '../../../shared/platforms/facts.ts';
 import { itemPath, Link } from '../frame/navigation.tsx';
 import { Line } from '../parts/text.tsx';
 import { fullTime, localTime } from '../parts/time.tsx';
-import { isFinished, type Tone } from './item-status.ts';
-import { missingLine } from './votes.ts';
+import { isFinished, missingLine, type Tone } from './item-status.ts';
 
 export type Note = [label: string, text: string | false | undefined, tone: Tone, itemId?: string | undefined];
 

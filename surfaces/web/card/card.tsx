@@ -3,6 +3,7 @@ import { hasCode, messageOf } from '../../../shared/errors.ts';
 import { ACTIONS, type ActionName, labelFor } from '../../../shared/model/actions.ts';
 import type { Item } from '../../../shared/model/item.ts';
 import { allows } from '../../../shared/model/life-cycle.ts';
+import { voteLabel } from '../../../shared/model/votes.ts';
 import { stringifyJson } from '../../../shared/text/exact-json.ts';
 import { call } from '../api.ts';
 import { BULK_ACTIONS } from '../bulk/selection-bar.tsx';
@@ -31,7 +32,6 @@ import {
   subjectsOf,
   takeDecision,
   votedOn,
-  voteLabel,
 } from './decisions.ts';
 import { isFinished, versionOf, whatChanged } from './item-status.ts';
 import { asTyped } from './line-endings.ts';

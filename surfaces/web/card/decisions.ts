@@ -2,7 +2,6 @@
 
 import {
   ACTIONS,
-  type ActionApi,
   type ActionName,
   type Answer,
   isAmending,
@@ -12,17 +11,12 @@ import {
   viewedOf,
 } from '../../../shared/model/actions.ts';
 import type { Item } from '../../../shared/model/item.ts';
+import { callOnSeveral } from '../../../shared/model/several.ts';
+import { castsVote, hasVoted, isDecidingVote, voteLabel } from '../../../shared/model/votes.ts';
 import type { Principal } from '../../../shared/principal.ts';
 import { actionApi, call } from '../api.ts';
 import { ZONE } from '../parts/time.tsx';
-import { isDecidingVote, missingLine } from './votes.ts';
-
-/** The store takes these on all the items or on none. Any other action is taken on one item after another. */
-const AT_ONCE: ActionName[] = [
-  ...(['approve', 'reject', 'hold', 'request-change'] as const),
-  ...(['edit', 'format', 'schedule', 'move', 'send-now'] as const),
-  ...(['correct', 'unsend'] as const),
-];
+import { missingLine } from './item-status.ts';
 
 export interface Decision extends Answer {
   action: ActionName;
@@ -30,12 +24,9 @@ export interface Decision extends Answer {
   clearsTime?: boolean;
 }
 
-const hasVoted = ({ missingVotes, votes }: Item, { person }: Principal) =>
-  Boolean(missingVotes && person && votes?.some((vote) => vote.person === person));
-
 /** The action that this person has voted for, while the items wait for others to agree. */
 export function votedOn(items: Item[], principal: Principal, now: number): ActionName | undefined {
-  const item = items.find((one) => hasVoted(one, principal));
+  const item = items.find((one) => hasVoted(one, principal.person));
   return item && offeredActions(item, [], now).find(castsVote);
 }
 
@@ -43,7 +34,7 @@ export function votedOn(items: Item[], principal: Principal, now: number): Actio
 function mayApprove(item: Item, principal: Principal): boolean {
   const { hold } = item;
   if (hold) return !hold.person || hold.person === principal.person || principal.role === 'admin';
-  return !hasVoted(item, principal);
+  return !hasVoted(item, principal.person);
 }
 
 export function offeredOn(items: Item[], principal: Principal, ladders: string[], now: number): ActionName[] {
@@ -65,8 +56,6 @@ export function subjectsOf(action: ActionName, items: Item[], now: number): Item
   return isAmending(action) ? items.filter((item) => offeredAmendments(item, now).includes(action)) : items;
 }
 
-const castsVote = (action: ActionName) => ACTIONS[action].publishes && !isAmending(action);
-
 /** Asks if any of the items would, and says all that they would. */
 export function promptOn(action: ActionName, items: Item[], now: number): Prompt | undefined {
   const prompts = items.flatMap((item) => ACTIONS[action].prompt(item, { now, zone: ZONE }) ?? []);
@@ -75,11 +64,9 @@ export function promptOn(action: ActionName, items: Item[], now: number): Prompt
   return prompt && { ...prompt, explanation };
 }
 
-export const voteLabel = (label: string) => `Vote to ${label.toLowerCase()}`;
-
 /** `label` names an action that publishes. While others must still agree, taking it is only a vote. */
 export function asVoteIfSo(label: string, action: ActionName, items: Item[], principal: Principal): string {
-  const isVote = castsVote(action) && items.every((item) => !isDecidingVote(item, principal));
+  const isVote = castsVote(action) && items.every((item) => !isDecidingVote(item, principal.person));
   return isVote && items.length > 0 ? voteLabel(label) : label;
 }
 
@@ -92,31 +79,7 @@ export function outcomeLine({ action, clearsTime }: Decision, after: Item[]): st
 
 /** Resolves to the items as the decision left them. */
 export async function takeDecision(items: Item[], { action, clearsTime, ...answer }: Decision): Promise<Item[]> {
-  const take = (api: ActionApi, item: Item) =>
-    clearsTime ? api.edit({ ...viewedOf(item), sendAt: null }) : ACTIONS[action].call(api, viewedOf(item), answer);
-
-  if (items.length === 1 || !AT_ONCE.includes(action)) {
-    const after: Item[] = [];
-    for (const item of items) after.push((await take(actionApi, item)).item);
-    return after;
-  }
-
-  // The action runs as for the first item, against an API that names them all. An action of two steps goes on with the
-  // revisions that its first step wrote.
-  let current = items;
-  const onAll =
-    (operation: 'decideSeveral' | 'editSeveral') =>
-    async ({
-      id: _id,
-      round: _round,
-      revision: _revision,
-      contentHash: _hash,
-      ...fields
-    }: ReturnType<typeof viewedOf>) => {
-      current = (await call(operation, { ...fields, items: current.map(viewedOf) })).items;
-      return { item: current[0] as Item };
-    };
-  const amend: ActionApi['amend'] = (input) => call('amend', { ...input, also: items.slice(1).map(({ id }) => id) });
-  await take({ ...actionApi, amend, decide: onAll('decideSeveral'), edit: onAll('editSeveral') }, items[0] as Item);
-  return current;
+  const viewed = items.map(viewedOf);
+  if (clearsTime) return (await call('editSeveral', { items: viewed, sendAt: null })).items;
+  return callOnSeveral(actionApi, action, viewed, answer);
 }

@@ -33,6 +33,15 @@ export function statusOf({ state, kind, hold, scheduled, amended, amends }: Item
   return { label: (kind === 'tool_call' && forTool) || label, tone };
 }
 
+/** `Bob`, `Bob and 1 other person` or `2 more people`. */
+export function missingLine({ missingVotes }: Item): string | undefined {
+  if (!missingVotes) return undefined;
+  const { count, names: required = missingVotes.required } = missingVotes;
+  const anyone = count - required.length;
+  const rest = `${anyone} ${required.length > 0 ? 'other' : 'more'} ${anyone === 1 ? 'person' : 'people'}`;
+  return new Intl.ListFormat('en').format(anyone > 0 ? [...required, rest] : required);
+}
+
 /** Changes whenever a decision made on the earlier item would no longer be the same decision. */
 export function versionOf(items: Item[]): string {
   return items
