@@ -13,6 +13,7 @@ import { offersTrust } from '../shared/trust.ts';
 import { holdTerms } from './access/holds.ts';
 import { readPerson } from './access/identity.ts';
 import { addPeople } from './access/named-people.ts';
+import { unknownPersonalities } from './access/unknown-personalities.ts';
 import { present, readVisibleItem, readVisibleItems } from './items.ts';
 import { allItems } from './listing.ts';
 import type { Handler, Request } from './outbox.ts';
@@ -106,6 +107,8 @@ export const rejectAll: Handler<'rejectAll'> = async (request, { personality, re
     const seen = items.map(flatten).filter(({ createdAt }) => createdAt <= (before ?? createdAt));
     rejected += await decideEach(request, 'reject', seen, terms);
   }
+  const [unknown] = rejected === 0 ? unknownPersonalities(request.config.current(), [personality]) : [];
+  if (unknown) throw new OutboxError('NOT_FOUND', `Nothing was rejected. ${unknown}`);
   return { rejected };
 };
 

@@ -140,7 +140,7 @@ function canUnsend(item: Item, _: string[], now = Date.now()): boolean {
 /** A call that names no recipient has no scope narrower than its tool, so it is trusted only briefly. */
 const isTrustedBriefly = ({ kind, recipient }: Item) => kind === 'tool_call' && !recipient;
 
-function trustLine(item: Item): string {
+export function trustLine(item: Item): string {
   const { kind, personalityId, tool, recipient } = item;
   if (kind === 'message')
     return `From now on ${personalityId} posts to ${destinationOf(item)} with no approval, unless a draft has a warning.`;

@@ -15,10 +15,16 @@ export function ask(input: Readable, output: Writable, question: string): Promis
   });
 }
 
-export function confirmationQuestion({ label }: ItemAction, { explanation }: Prompt): string {
-  return `${revealLine(explanation)} ${label}? [y/N] `;
+/** Only `y` or `yes`, and then Enter, is a yes. */
+export async function confirm(input: Readable, output: Writable, question: string): Promise<boolean> {
+  return /^y(es)?$/i.test((await ask(input, output, `${revealLine(question)} [y/N] `)) ?? '');
 }
 
-export function isYes(answer: string | undefined): boolean {
-  return /^y(es)?$/i.test(answer ?? '');
+export function confirmationQuestion({ label }: ItemAction, { explanation }: Prompt): string {
+  return `${explanation} ${label}?`;
+}
+
+/** Where a question reaches the person who typed the command, even with one output redirected. Undefined in a script. */
+export function personsScreen(): Writable | undefined {
+  return process.stdin.isTTY ? [process.stderr, process.stdout].find(({ isTTY }) => isTTY) : undefined;
 }

@@ -4,9 +4,8 @@ import type { Input, OutboxApi } from '../../shared/api/schemas.ts';
 import { OutboxError } from '../../shared/errors.ts';
 import { ACTIONS } from '../../shared/model/actions.ts';
 import type { Item } from '../../shared/model/item.ts';
-import { readText } from './arguments.ts';
 import { uploadAttached } from './attach.ts';
-import { editInEditor } from './editor.ts';
+import { withNewText } from './editor.ts';
 import { actOnAll, itemsNamed } from './several.ts';
 
 interface FileChanges {
@@ -44,9 +43,6 @@ export async function edit(api: OutboxApi, id: string, given: string | undefined
   const save = (body?: string) =>
     actOnAll(api, { ...ACTIONS.edit, call: (to, one) => to.edit({ ...one, body, ...changes }) }, all, {});
   // Reading standard input unasked would take the rest of a loop's input, such as more ids, for the text.
-  if (Object.values(changes).some((value) => value !== undefined)) {
-    return save(given === '-' ? await readText(process.stdin) : given);
-  }
-  if (given === undefined && process.stdin.isTTY) return editInEditor(revision.text, save);
-  return save(given ?? (await readText(process.stdin)));
+  if (given === undefined && Object.values(changes).some((value) => value !== undefined)) return save();
+  return withNewText(given, () => revision.text, save);
 }

@@ -5,6 +5,16 @@ import { join } from 'node:path';
 import { messageOf, OutboxError } from '../../shared/errors.ts';
 import { readText } from './arguments.ts';
 
+/** Gives `save` the argument, or standard input if that is `-`. With none, a person at a terminal gets an editor. */
+export async function withNewText<Saved>(
+  given: string | undefined,
+  current: () => Promise<string> | string,
+  save: (text: string) => Promise<Saved>,
+): Promise<Saved> {
+  if (given === undefined && process.stdin.isTTY) return editInEditor(await current(), save);
+  return save(given === undefined || given === '-' ? await readText(process.stdin) : given);
+}
+
 /** Opens the text in the user's editor and gives the result to `save`. If that fails, the file is kept and named. */
 export async function editInEditor<Saved>(text: string, save: (edited: string) => Promise<Saved>): Promise<Saved> {
   const folder = mkdtempSync(join(tmpdir(), 'ethos-edit-'));

@@ -4,21 +4,25 @@ import type { Command } from 'commander';
 import type { OutboxApi } from '../../shared/api/schemas.ts';
 import { destinationLabel } from '../../shared/describe.ts';
 import { OutboxError } from '../../shared/errors.ts';
+import type { Item } from '../../shared/model/item.ts';
 import { revealLine } from '../../shared/text/invisible.ts';
 import { withApi } from './reach.ts';
 
-/** With its `obx_` or `grp_`, so that a stray word or number is never taken for an id. A revision may follow. */
-const SHORT_ID = /^((?:obx|grp)_[0-9a-f]{1,15})(:\d+)?$/;
+/** Without `obx_` or `grp_` it needs six digits, so that a stray word is not taken for an id. A revision may follow. */
+const SHORT_ID = /^((?:obx|grp)_[0-9a-f]{1,15}|[0-9a-f]{6,16})(:\d+)?$/;
 
 async function wholeId(api: OutboxApi, given: string): Promise<string> {
-  const [, idPrefix, revision = ''] = SHORT_ID.exec(given) ?? [];
-  if (!idPrefix) return given;
-  const { items } = await api.list({ idPrefix });
-  const matches = new Map(items.map((item) => [idPrefix.startsWith('grp_') ? item.groupId : item.id, item]));
-  if (matches.has(idPrefix)) return given;
-  if (matches.size <= 1) return ([...matches.keys()][0] ?? idPrefix) + revision;
+  const [, start, revision = ''] = SHORT_ID.exec(given) ?? [];
+  if (!start) return given;
+  const matches = new Map<string | undefined, Item>();
+  for (const idPrefix of start.includes('_') ? [start] : [`obx_${start}`, `grp_${start}`]) {
+    const { items } = await api.list({ idPrefix });
+    for (const item of items) matches.set(idPrefix.startsWith('grp_') ? item.groupId : item.id, item);
+  }
+  if (matches.has(start)) return given;
+  if (matches.size <= 1) return ([...matches.keys()][0] ?? start) + revision;
   const lines = [...matches].map(([id, item]) => revealLine(`  ${id}  ${item.state}  ${destinationLabel(item)}`));
-  const cause = `${idPrefix} is the start of several ids, so nothing was done. Type more of the one that you mean:`;
+  const cause = `${start} is the start of several ids, so nothing was done. Type more of the one that you mean:`;
   throw new OutboxError('INVALID_INPUT', [cause, ...lines].join('\n'));
 }
 

@@ -105,7 +105,10 @@ function fieldsOf({ item, revision, attempts }: Shown, terminal: boolean): Field
     ['tool', item.tool],
     ['run', item.runId],
     ['state', item.state + (item.scheduled ? ' (scheduled)' : '') + (partly ? ` (${partly})` : '')],
-    ['revision', `${item.revision}${revision.author === 'agent' ? '' : ` (edited by ${revision.author})`}`],
+    [
+      'revision',
+      `${item.revision}${revision.author === 'agent' ? '' : ` (${item.revision > 1 ? 'edited' : 'written'} by ${revision.author})`}`,
+    ],
     ['content hash', terminal ? shortHash(item.contentHash) : item.contentHash],
     ['drafted', time(item.createdAt)],
     ['expires', item.expiresAt !== undefined && !unsure && time(item.expiresAt)],

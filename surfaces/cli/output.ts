@@ -41,8 +41,9 @@ export function printFailure(error: unknown, json: boolean): void {
   else process.stderr.write(`${reveal(messageOf(error))}\n`);
 }
 
-/** Padded columns, two spaces apart. */
-export function table(header: string[], rows: (string | number)[][]): string {
+/** Padded columns, two spaces apart, or `ifEmpty` in place of a header alone. */
+export function table(header: string[], rows: (string | number)[][], ifEmpty?: string): string {
+  if (rows.length === 0 && ifEmpty) return ifEmpty;
   const lines = [header, ...rows].map((row) => row.map((cell) => revealLine(String(cell))));
   const widths = header.map((_, column) =>
     lines.reduce((widest, line) => Math.max(widest, line[column]?.length ?? 0), 0),

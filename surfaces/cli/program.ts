@@ -25,18 +25,17 @@ function rootCommand(json: boolean): Command {
 export async function runProgram(argv: string[]): Promise<void> {
   const words = argv.slice(0, argv.includes('--') ? argv.indexOf('--') : undefined);
   const json = words.includes('--json');
-  const everyCommand = () => addCommands(rootCommand(json));
   const fail = async (error: unknown) => (await import('./output.ts')).printFailure(error, json);
   try {
     const root = await addCommands(rootCommand(json), words);
     root.command('__complete [words...]', { hidden: true }).action(async (typed: string[]) => {
-      (await import('./commands/completion.ts')).complete(await everyCommand(), typed);
+      (await import('./commands/completion.ts')).complete(await addCommands(rootCommand(json), typed), typed);
     });
     await root.parseAsync(argv, { from: 'user' });
   } catch (error) {
     if (!(error instanceof CommanderError)) return fail(error);
     if (error.code === 'commander.version' && json) console.log(JSON.stringify({ ok: true, version: error.message }));
     else if (json || !/^commander\.(help|version)/.test(error.code))
-      await fail((await import('./usage-error.ts')).usageError(error, await everyCommand()));
+      await fail((await import('./usage-error.ts')).usageError(error, await addCommands(rootCommand(json))));
   }
 }

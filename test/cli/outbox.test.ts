@@ -195,6 +195,7 @@ test("reject-all rejects what one personality has waiting, and nobody else's", a
     { state: 'awaiting_review' },
   ]);
   expect((await rejectAll()).stdout).toContain('Nothing of "writer" is waiting.');
+  await expect(world.person.rejectAll({ personality: 'Writer' })).rejects.toThrow('Did you mean "writer"?');
 });
 
 test('show says when an unconfirmed post goes again, and what an approved tool call waits for', async () => {

@@ -1,7 +1,8 @@
 import { execFileSync } from 'node:child_process';
 import { expect, inject, test } from 'vitest';
 import { runEthos } from '../support/run-ethos.ts';
-import { startWorld } from '../support/world.ts';
+import { atTerminal } from '../support/terminal.ts';
+import { CHAT, GATED, startWorld } from '../support/world.ts';
 
 test('a unique prefix names its item, and one that a decided item shares decides nothing', async () => {
   const world = await startWorld({ roles: [] });
@@ -19,10 +20,10 @@ test('a unique prefix names its item, and one that a decided item shares decides
   expect(ambiguous.code).toBe(1);
   expect(ambiguous.stderr).toContain(`${rejected}  rejected`);
   expect(ambiguous.stderr).toContain(`${waiting}  awaiting_approval`);
-  expect((await world.ethos(['outbox', 'reject', waiting.slice(4, -1)])).stderr).toContain('No outbox item');
+  expect((await world.ethos(['outbox', 'reject', waiting.slice(4, 9)])).stderr).toContain('No outbox item');
   expect(await world.item({ id: waiting })).toMatchObject({ state: 'awaiting_approval' });
 
-  const approved = await world.ethos(['outbox', 'approve', `${waiting.slice(0, -1)}:1`, '--json']);
+  const approved = await world.ethos(['outbox', 'approve', `${waiting.slice(4, 12)}:1`, '--json']);
   expect(approved.json).toMatchObject({ id: waiting, approved: true });
 });
 
@@ -76,3 +77,25 @@ test.runIf(process.platform === 'linux')('only a terminal gets local times and s
   const { stdout } = await runEthos(['outbox', 'show', id], env);
   expect(stdout).toContain(`${contentHash}\n  drafted:       ${new Date(createdAt).toISOString()}\n`);
 });
+
+test.runIf(process.platform === 'linux')(
+  'trust and the audit log name the destination, and a rule is confirmed',
+  async () => {
+    const files = { 'personalities/writer/config.yaml': `${GATED}outbound_policy.trust_ladder: true\n` };
+    const world = await startWorld({ roles: [], files, settings: { 'destinations.news.to': `telegram:${CHAT}` } });
+    const { id } = await world.draft();
+    await world.ethos(['outbox', 'edit', id, '-'], { input: 'piped' });
+    expect((await world.person.show({ id })).revision.text).toBe('piped');
+    expect((await world.ethos(['outbox', 'approve', `${id}:2`, '--always'])).stdout).toContain(
+      'From now on writer posts',
+    );
+    await atTerminal(['trust', 'list'], world.env).shows(/^DESTINATION +SCOPE.*\s+news +writer\|/);
+    expect((await world.ethos(['audit', 'decisions'])).stdout).toContain(`news (telegram:${CHAT})`);
+
+    const adding = atTerminal(['gate', 'rule', 'add', 'writer', 'pay', '--allow', 'true'], world.env);
+    await adding.shows(/Save this allow rule\? \[y\/N\]/);
+    adding.press('\r');
+    expect(await adding.exited).toBe(1);
+    expect((await world.person.rules({})).rules).toEqual([]);
+  },
+);

@@ -1,12 +1,15 @@
 // The service managers' programs are stand-ins that record their arguments, and are all that PATH holds.
 import { spawnSync } from 'node:child_process';
 import { existsSync, readFileSync, statSync } from 'node:fs';
+import { createServer } from 'node:http';
 import { join } from 'node:path';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
 import { install, uninstall } from '../../surfaces/cli/service/install.ts';
 import { serviceManager } from '../../surfaces/cli/service/managers.ts';
+import { freePort } from '../support/redis-server.ts';
 import { runEthos } from '../support/run-ethos.ts';
 import { scratchFolder } from '../support/scratch-folder.ts';
+import { eventually } from '../support/world.ts';
 
 const STATE = 'my "100%" $HOME & co';
 
@@ -24,11 +27,24 @@ function machine({ config = '', ...scripts }: Record<string, string> = {}) {
   };
 }
 
+/** Stands in for the gateway, which the stand-in manager does not start. It listens once `isStarted` holds. */
+async function gatewayAfter(isStarted: () => boolean) {
+  const port = await freePort();
+  const server = createServer((_, reply) => reply.end('{"ok":true}'));
+  onTestFinished(() => void server.close());
+  const listening = eventually(() => expect(isStarted()).toBe(true), 20_000).then(() =>
+    server.listen(port, '127.0.0.1'),
+  );
+  return { port, flags: ['--port', String(port)], listening };
+}
+
 test('the unit passes systemd-analyze, is enabled with lingering, and is removed again', async () => {
   const { home, env, unit, calls } = machine();
-  expect((await runEthos(['service', 'install', '--port', '3100'], env)).stdout).toContain('starts at boot');
+  const { port, flags } = await gatewayAfter(() => calls().includes('restart'));
+  const { stdout } = await runEthos(['service', 'install', ...flags], env);
+  expect(stdout).toMatch(new RegExp(`answers at http://127.0.0.1:${port}.*starts at boot`, 's'));
   const text = readFileSync(unit, 'utf8');
-  expect(text).toMatch(/^ExecStart=.*ethos\.cjs" "gateway" "start" .*"--port" "3100"$/m);
+  expect(text).toMatch(new RegExp(`^ExecStart=.*ethos\\.cjs" "gateway" "start" .*"--port" "${port}"$`, 'm'));
   expect(text).toContain(`Environment="ETHOS_STATE_DIR=${home}/my \\"100%%\\" $HOME & co"`);
   expect(text).not.toContain('not-carried');
   expect(statSync(unit).mode & 0o777).toBe(0o600);
@@ -47,8 +63,11 @@ test('the unit passes systemd-analyze, is enabled with lingering, and is removed
 });
 
 test('it says so when lingering is refused', async () => {
-  const { env } = machine({ loginctl: 'echo Access denied >&2; exit 1' });
-  expect((await runEthos(['service', 'install'], env)).stdout).toMatch(/Access denied\n.*stops when you log out/);
+  const { env, calls } = machine({ loginctl: 'echo Access denied >&2; exit 1' });
+  const { flags } = await gatewayAfter(() => calls().includes('restart'));
+  expect((await runEthos(['service', 'install', ...flags], env)).stdout).toMatch(
+    /Access denied\n.*stops when you log out/,
+  );
 });
 
 test('nothing is installed with no user manager, or with a token that only the shell has', async () => {
@@ -60,6 +79,20 @@ test('nothing is installed with no user manager, or with a token that only the s
   expect([noBus.unit, exported.unit].filter(existsSync)).toEqual([]);
 });
 
+test('it fails when the gateway never answers, and installs nothing on a port that is in use', async () => {
+  const listen = { host: '127.0.0.1', port: await freePort() };
+  const { env } = machine();
+  await expect(install(serviceManager('linux', env), { command: ['/bin/node'], listen }, env, 300)).rejects.toThrow(
+    /did not answer.*journalctl/s,
+  );
+
+  const other = machine();
+  const { flags, listening } = await gatewayAfter(() => true);
+  await listening;
+  expect((await runEthos(['service', 'install', ...flags], other.env)).stderr).toContain('is in use');
+  expect(existsSync(other.unit)).toBe(false);
+});
+
 test('on macOS it loads a launchd agent, and unloads the old one first', async () => {
   const launchctl = `case "$1 $2" in
     bootstrap*) echo 1 > "$HOME/loaded";;
@@ -68,7 +101,9 @@ test('on macOS it loads a launchd agent, and unloads the old one first', async (
   esac`;
   const { env, calls } = machine({ launchctl });
   const manager = serviceManager('darwin', env);
-  for (const port of ['1', '2']) await install(manager, ['/bin/node', 'ethos', '--port', port], env);
+  const listen = { host: '127.0.0.1', port: (await gatewayAfter(() => calls().includes('bootstrap'))).port };
+  for (const port of ['1', '2'])
+    await install(manager, { command: ['/bin/node', 'ethos', '--port', port], listen }, env);
   expect(readFileSync(manager.file, 'utf8')).toMatch(/<string>2<\/string>.*\$HOME &#38; co<\/string>/s);
   await uninstall(manager);
   expect(calls().match(/boot\w+/g)).toEqual(['bootstrap', 'bootout', 'bootstrap', 'bootout']);

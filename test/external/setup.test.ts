@@ -1,4 +1,6 @@
+import { once } from 'node:events';
 import { readdirSync, readFileSync, statSync } from 'node:fs';
+import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { startDiscord } from '../../infra/stand-ins/discord.ts';
@@ -6,6 +8,7 @@ import { startSlack } from '../../infra/stand-ins/slack.ts';
 import { addSocketMode } from '../../infra/stand-ins/slack-socket.ts';
 import { startTelegram } from '../../infra/stand-ins/telegram.ts';
 import { loadConfig } from '../../shared/config/load-config.ts';
+import { freePort } from '../support/redis-server.ts';
 import { runEthos } from '../support/run-ethos.ts';
 import { scratchFolder } from '../support/scratch-folder.ts';
 import { atTerminal, CTRL_C, DOWN } from '../support/terminal.ts';
@@ -169,4 +172,38 @@ test("Slack's app-level token is tried, and asked for again if it is refused", a
   await terminal.answer('Paste an app-level', 'xapp-test-token');
   await terminal.shows(CODE);
   expect(terminal.screen()).not.toContain('test-token');
+});
+
+test('a token that is pasted too early is neither shown nor kept', async () => {
+  const token = `7654321:AA${'x'.repeat(33)}`;
+  const world = await startWorld({ roles: [] });
+  const terminal = atTerminal(['setup', '--platform', 'telegram', '--token-file', '/dev/null'], world.env);
+  await terminal.answer('writer has a bot there already', token);
+  await terminal.shows(/looks like a Telegram bot token/);
+  await terminal.shows(/◆ +writer has a bot there already/);
+  expect(terminal.screen()).not.toContain('7654321');
+
+  // While no question is open.
+  const telegram = await startTelegram();
+  const waiting = startSetup(telegram).terminal;
+  await waiting.answer('Where should');
+  await waiting.answer('Paste the bot', TELEGRAM_TOKEN);
+  await waiting.shows(CODE);
+  waiting.press(token + CTRL_C);
+  expect(await waiting.exited).toBe(130);
+  expect(waiting.screen()).not.toContain('7654321');
+});
+
+test('when the port is in use, it asks for another', async () => {
+  const other = createServer().listen(0, '127.0.0.1');
+  onTestFinished(() => void other.close());
+  await once(other, 'listening');
+  const [taken, free] = [other.address().port, await freePort()];
+  const world = await startWorld({ roles: [], files: { 'personalities/writer/config.yaml': UNGATED } });
+  const flags = ['--platform', 'telegram', '--owner', '1001', '--chat', CHAT, '--name', 'news', '--port', taken];
+  const terminal = atTerminal(['setup', ...flags], world.env);
+  await terminal.answer('Anything else');
+  await terminal.answer(`Another program uses port ${taken}`, free);
+  await terminal.shows(new RegExp(`ethos service install --port ${free}`));
+  expect(terminal.screen()).not.toContain('EADDRINUSE');
 });

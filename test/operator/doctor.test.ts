@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { startDiscord } from '../../infra/stand-ins/discord.ts';
+import { startSmtp } from '../../infra/stand-ins/smtp.ts';
 import { telegramResult } from '../../infra/stand-ins/telegram.ts';
 import { examine } from '../../surfaces/cli/doctor/doctor.ts';
 import { reportOf } from '../../surfaces/cli/doctor/report.ts';
@@ -194,4 +195,12 @@ test('a second pause on one scope is shown beside the first', async () => {
   await world.person.pause({ reason: 'incident' });
   await world.as({ name: 'legal', role: 'admin' }).pause({ reason: 'embargo' });
   expect(await report(world.env)).toContain('by ops — incident; again by legal — embargo');
+});
+
+test('a mail account with no login is not said to sign in', async () => {
+  const smtp = await startSmtp();
+  onTestFinished(() => smtp.close());
+  const account = { url: smtp.url, from: 'news@example.com' };
+  const world = await startWorld({ roles: [], settings: bot('email.accounts.0', 'mail', 'writer', account) });
+  expect(await report(world.env)).toContain('ok: mail reaches its server, with no login.');
 });

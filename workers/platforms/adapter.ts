@@ -78,7 +78,7 @@ export interface Adapter {
   /** The channels that this bot is in, where the platform lists them. Throws an Error whose message is safe to show. */
   listChats?(signal: AbortSignal): Promise<{ id: string; title: string }[]>;
   /** Proves the credentials without posting. Throws an Error whose message is safe to show. */
-  identify(signal: AbortSignal): Promise<{ handle: string }>;
+  identify(signal: AbortSignal): Promise<{ handle: string; withoutLogin?: boolean }>;
   close(): void;
 }
 

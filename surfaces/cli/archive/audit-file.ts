@@ -1,7 +1,7 @@
 import type { ChainRecord, End } from '../../../shared/audit/chain.ts';
 import { endRecordSchema, sealRecordSchema } from '../../../shared/audit/records.ts';
 import { OutboxError } from '../../../shared/errors.ts';
-import { isBackup, isBesideTheLog } from './backup-file.ts';
+import { isBackup, isOutsideAuditLog } from './backup-file.ts';
 import { openingOf, readLines } from './files.ts';
 
 const CSV =
@@ -24,7 +24,7 @@ export async function* logIn(file: string): AsyncGenerator<ChainRecord | { end: 
   }
   const backup = isBackup(opening);
   for await (const { line, record = {} } of readLines(file)) {
-    if (backup && isBesideTheLog(record)) continue;
+    if (backup && isOutsideAuditLog(record)) continue;
     const schema = ('seal' in record && sealRecordSchema) || ('end' in record && endRecordSchema);
     const known = schema ? schema.safeParse(record).data : 'id' in record && (record as ChainRecord);
     if (known && 'end' in known && known.end.partial) throw new OutboxError('INVALID_INPUT', `${file} ${PARTIAL}`);

@@ -18,11 +18,14 @@ export function isBackup(opening: string): boolean {
 }
 
 /** True of a backup's lines that are not the audit log's. */
-export function isBesideTheLog(record: object): boolean {
+export function isOutsideAuditLog(record: object): boolean {
   return ['backup', 'entry', 'guard', 'item', 'file', 'piece', 'checksum'].some((key) => key in record);
 }
 
-export async function* framed(at: number, ...sections: AsyncIterable<BackupRecord>[]): AsyncGenerator<BackupRecord> {
+export async function* withHeaderAndChecksum(
+  at: number,
+  ...sections: AsyncIterable<BackupRecord>[]
+): AsyncGenerator<BackupRecord> {
   const hash = createHash('sha256');
   for (const section of [[{ backup: { format: STORE_FORMAT, at } }], ...sections]) {
     for await (const record of section) {
@@ -48,7 +51,7 @@ export async function checkBackup(file: string, step: () => void) {
     if ('checksum' in record) checksum = record.checksum;
     else hash.update(sortedJson(record));
     if ('item' in record) found.items++;
-    if (!isBesideTheLog(record)) found.logRecords++;
+    if (!isOutsideAuditLog(record)) found.logRecords++;
     if (!('backup' in record)) continue;
     [found.at, found.format] = [record.backup?.at, record.backup?.format];
     if (record.backup?.format > STORE_FORMAT) throw refusal('was written by a newer build. Upgrade ethos-outbox.');

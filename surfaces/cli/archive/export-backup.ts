@@ -8,7 +8,7 @@ import { wholeChain, withEnd } from '../../../shared/audit/chain.ts';
 import { messageOf } from '../../../shared/errors.ts';
 import { revealLine } from '../../../shared/text/invisible.ts';
 import type { Progress } from '../progress.ts';
-import { type BackupRecord, framed } from './backup-file.ts';
+import { type BackupRecord, withHeaderAndChecksum } from './backup-file.ts';
 import { jsonLines, writeLines } from './files.ts';
 
 export async function exportBackup(request: Request, file: string | undefined, progress: Progress) {
@@ -29,7 +29,7 @@ export async function exportBackup(request: Request, file: string | undefined, p
   const log = withEnd(wholeChain((input) => auditChain(request, input)));
   const records = storeRecords(store, (damaged) => written.damagedFiles.push(damaged));
   const startedAt = await store.now();
-  await writeLines(file, jsonLines(tallied(framed(startedAt, records, log))));
+  await writeLines(file, jsonLines(tallied(withHeaderAndChecksum(startedAt, records, log))));
   await recordBackup(store, startedAt).catch((error) =>
     process.stderr.write(`The backup is complete, but \`ethos status\` will not know of it: ${messageOf(error)}\n`),
   );

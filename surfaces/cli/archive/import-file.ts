@@ -7,7 +7,7 @@ import type { Request } from '../../../queues/outbox.ts';
 import { hasCode, OutboxError } from '../../../shared/errors.ts';
 import { type Result, shownTime } from '../output.ts';
 import { counted, type Progress } from '../progress.ts';
-import { type BackupRecord, checkBackup, isBackup, isBesideTheLog, sectionOf } from './backup-file.ts';
+import { type BackupRecord, checkBackup, isBackup, isOutsideAuditLog, sectionOf } from './backup-file.ts';
 import { openingOf } from './files.ts';
 import { backupReport, ethosReport } from './import-report.ts';
 
@@ -26,7 +26,7 @@ async function importEthos(request: Request, file: string, progress: Progress): 
 async function restoreBackup(request: Request, file: string, withAccess: boolean, progress: Progress): Promise<Result> {
   const found = await checkBackup(file, progress('Checking the file, line'));
   const isOld = found.format === 1;
-  const isInLog = (record: BackupRecord) => !isBesideTheLog(record);
+  const isInLog = (record: BackupRecord) => !isOutsideAuditLog(record);
   const isPastItems = (record: BackupRecord) => 'file' in record || isInLog(record);
   const isPastGuards = (record: BackupRecord) => 'item' in record || isPastItems(record);
 

@@ -4,8 +4,8 @@ import { destinationLabel } from '../../../shared/describe.ts';
 import { OutboxError } from '../../../shared/errors.ts';
 import { ACTIONS, type ItemAction } from '../../../shared/model/actions.ts';
 import { revealLine } from '../../../shared/text/invisible.ts';
-import { readText } from '../arguments.ts';
 import type { Declare } from '../declare.ts';
+import { withNewText } from '../editor.ts';
 import { printing } from '../output.ts';
 import { withApi } from '../reach.ts';
 import { itemsNamed, membersOf } from '../several.ts';
@@ -47,14 +47,11 @@ async function amendAll(api: OutboxApi, id: string, posts: Awaited<ReturnType<ty
 
 async function correct(api: OutboxApi, id: string, given: string | undefined, options: Options) {
   const posts = await postsNamed(api, id, ACTIONS.correct);
-  const propose = (body: string) => amendAll(api, id, posts, { body, ...options });
-  if (given !== undefined && given !== '-') return propose(given);
-  if (given === '-' || !process.stdin.isTTY) return propose(await readText(process.stdin));
-  const [{ item, revision }, { editInEditor }] = await Promise.all([
-    api.show({ id: posts.ids[0] as string }),
-    import('../editor.ts'),
-  ]);
-  return editInEditor(item.amended?.text ?? revision.text, propose);
+  async function current() {
+    const { item, revision } = await api.show({ id: posts.ids[0] as string });
+    return item.amended?.text ?? revision.text;
+  }
+  return withNewText(given, current, (body) => amendAll(api, id, posts, { body, ...options }));
 }
 
 async function unsend(api: OutboxApi, id: string, options: Options) {

@@ -55,7 +55,7 @@ export const completionCommand: Declare = (command) => {
     );
 };
 
-/** Answers the script. `root` must have every command. */
+/** Answers the script. `root` must have the commands that `words` names. */
 export function complete(root: Command, words: string[]): void {
   const current = words.at(-1) ?? '';
   const offered = wordsAfter(root, words.slice(0, -1), current.startsWith('-')).filter((word) =>

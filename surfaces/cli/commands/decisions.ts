@@ -2,10 +2,11 @@ import { Argument, Option } from 'commander';
 import type { Input, OutboxApi } from '../../../shared/api/schemas.ts';
 import { holdLine, lifterLine, plural, votesLine } from '../../../shared/describe.ts';
 import { hasCode, OutboxError } from '../../../shared/errors.ts';
-import { ACTIONS, type ActionName, type ItemAction, isLate } from '../../../shared/model/actions.ts';
+import { ACTIONS, type ActionName, type ItemAction, isLate, trustLine } from '../../../shared/model/actions.ts';
 import type { Item } from '../../../shared/model/item.ts';
 import { revealLine } from '../../../shared/text/invisible.ts';
 import { names, positiveInteger, repeated } from '../arguments.ts';
+import { confirm, confirmationQuestion, personsScreen } from '../ask.ts';
 import type { Declare } from '../declare.ts';
 import type { EditOptions } from '../edit.ts';
 import { printing } from '../output.ts';
@@ -59,17 +60,16 @@ function decideOnCurrent(name: ActionName, ids: string[], options: Options, acti
  * of a hold on standard error, and the store refuses it a late approval. Returns whether going late was agreed to.
  */
 async function confirmApproval(action: ItemAction, items: Item[], { late }: Options): Promise<boolean | undefined> {
-  const { stdin, stderr } = process;
+  const screen = personsScreen();
   let agreed = late;
   for (const item of items) {
     const prompt = action.prompt(item);
     if (!prompt || !(item.hold || (isLate(item) && !agreed))) continue;
-    if (!stdin.isTTY || !stderr.isTTY) {
-      if (item.hold) stderr.write(`${revealLine(`${holdLine(item)} Approving ${item.id} lifts the hold.`)}\n`);
+    if (!screen) {
+      if (item.hold) process.stderr.write(`${revealLine(`${holdLine(item)} Approving ${item.id} lifts the hold.`)}\n`);
       continue;
     }
-    const { ask, confirmationQuestion, isYes } = await import('../ask.ts');
-    if (!isYes(await ask(stdin, stderr, confirmationQuestion(action, prompt)))) {
+    if (!(await confirm(process.stdin, screen, confirmationQuestion(action, prompt)))) {
       throw new OutboxError('CONFLICT', `${item.id} ${item.hold ? 'stays on hold' : 'still waits'}.`);
     }
     agreed ||= isLate(item);
@@ -108,11 +108,11 @@ function voteLine(item: Item): string | undefined {
 function publishingLine(done: string, item: Item): string {
   const { id, revision, kind, botKey, scheduled, sendAt = 0 } = item;
   const when = scheduled ? ` on ${localTime(sendAt)}` : '';
-  const who =
+  const next =
     kind === 'tool_call'
-      ? 'the agent that asked may now run the call, once'
-      : `a gateway holding the bot ${botKey} publishes it${when}`;
-  return voteLine(item) ?? `${done} ${id} revision ${revision}. Nothing was sent from here: ${who}.`;
+      ? 'The agent that asked may now run the call, once.'
+      : `Nothing was sent from here: a gateway holding the bot ${botKey} publishes it${when}.`;
+  return voteLine(item) ?? `${done} ${id} revision ${revision}. ${next}`;
 }
 
 const itemFields = (item: Item) => ({ id: item.id, revision: item.revision, item });
@@ -154,7 +154,9 @@ export const decisionCommands: Declare = (outbox) => {
         return report(
           ids,
           items,
-          (item) => publishingLine('approved', item),
+          (item) =>
+            publishingLine('approved', item) +
+            (options.always && !item.missingVotes ? `\n${revealLine(trustLine(item))}` : ''),
           ({ id, revision, botKey, votes, missingVotes }) => ({
             id,
             revision,

@@ -48,10 +48,12 @@ function statusPage(status: Status): string {
   ]);
   const items = Object.entries(counts).flatMap(([state, count]) => (count > 0 ? [`${count} ${state}`] : []));
   const blocks = [
-    hosts.length > 0
-      ? table(['HOST', 'HEARTBEAT', 'ROLES', 'BOTS', 'POLICY'], hostRows)
-      : 'No host is running. Start one with `ethos gateway start`.',
-    bots.length > 0 ? table(['BOT', 'PLATFORM', 'BACKLOG', 'HELD BY'], botRows) : 'No bot is configured.',
+    table(
+      ['HOST', 'HEARTBEAT', 'ROLES', 'BOTS', 'POLICY'],
+      hostRows,
+      'No host is running. Start one with `ethos gateway start`.',
+    ),
+    table(['BOT', 'PLATFORM', 'BACKLOG', 'HELD BY'], botRows, 'No bot is configured.'),
     `Items: ${items.join(', ') || 'none'}${oldestWaitingAt ? `\nWaiting since: ${shownTime(oldestWaitingAt)}` : ''}`,
     storage && `Store: ${storageLine(storage, now)}`,
     concernsOf(status).join('\n'),

@@ -5,6 +5,7 @@ import { SECOND } from '../../../shared/limits.ts';
 import { previewLabel, previewSummary } from '../../../shared/rule-preview.ts';
 import { revealLine } from '../../../shared/text/invisible.ts';
 import { duration } from '../arguments.ts';
+import { confirm, personsScreen } from '../ask.ts';
 import type { Declare } from '../declare.ts';
 import { printing, shownTime, table } from '../output.ts';
 import { withApi } from '../reach.ts';
@@ -29,17 +30,13 @@ async function addRule(api: OutboxApi, terms: Input<'addRule'>, { dryRun, yes }:
   const { personality, tool, when, effect } = terms;
   const preview = await api.previewRule({ personality, tool, when });
   if (dryRun) return { json: preview, text: `${previewText(preview)}\nNothing was saved.` };
-  const { stdin, stderr } = process;
-  const asks = stdin.isTTY && stderr.isTTY && !yes;
-  if (asks) {
-    const { ask, isYes } = await import('../ask.ts');
-    stderr.write(`${previewText(preview)}\n`);
-    if (!isYes(await ask(stdin, stderr, `Save this ${effect} rule? [y/N] `)))
-      throw new OutboxError('CONFLICT', 'Nothing was saved.');
-  }
+  const screen = yes ? undefined : personsScreen();
+  screen?.write(`${previewText(preview)}\n`);
+  if (screen && !(await confirm(process.stdin, screen, `Save this ${effect} rule?`)))
+    throw new OutboxError('CONFLICT', 'Nothing was saved.');
   const { rule } = await api.addRule(terms);
   const saved = revealLine(`Added ${rule.id}: ${effect} ${tool} for ${personality} when ${when}`);
-  return { json: { rule, ...preview }, text: asks ? saved : `${previewText(preview)}\n${saved}` };
+  return { json: { rule, ...preview }, text: screen ? saved : `${previewText(preview)}\n${saved}` };
 }
 
 function addRuleCommands(gate: Command): void {
@@ -78,7 +75,7 @@ function addRuleCommands(gate: Command): void {
           ...[expiresAt ? shownTime(expiresAt) : 'never', when],
         ]);
         const header = ['RULE', 'PERSONALITY', 'TOOL', 'EFFECT', 'EXPIRES', 'WHEN'];
-        return { json: { rules }, text: rows.length > 0 ? table(header, rows) : 'There are no rules.' };
+        return { json: { rules }, text: table(header, rows, 'There are no rules.') };
       }),
     );
   rule
@@ -103,10 +100,7 @@ export const gateCommands: Declare = (gate) => {
         const rows = gates.map(({ personality, tool, gated }) => [personality, tool, gated ? 'gated' : 'open']);
         return {
           json: { gates },
-          text:
-            rows.length > 0
-              ? table(['PERSONALITY', 'TOOL', 'GATE'], rows)
-              : 'No tool call has been seen. Every tool starts gated.',
+          text: table(['PERSONALITY', 'TOOL', 'GATE'], rows, 'No tool call has been seen. Every tool starts gated.'),
         };
       }),
     );

@@ -29,7 +29,7 @@ export const intakeCommands: Declare = (intake) => {
         const { intakes } = await withApi((api) => api.intakes({}));
         const rows = intakes.map((one) => [one.name, one.personality, one.to.join(', '), shownTime(one.createdAt)]);
         const headings = ['NAME', 'PERSONALITY', 'TO', 'CREATED'];
-        return { json: { intakes }, text: rows.length > 0 ? table(headings, rows) : 'There are no intake addresses.' };
+        return { json: { intakes }, text: table(headings, rows, 'There are no intake addresses.') };
       }),
     );
   intake

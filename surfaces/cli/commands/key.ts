@@ -37,7 +37,11 @@ function keyTable(keys: Output<'keys'>['keys']): string {
     expiresAt ? shownTime(expiresAt) + (expiresAt <= Date.now() ? ' (expired)' : '') : '-',
     usedAt ? shownTime(usedAt) : '-',
   ]);
-  return table(['NAME', 'ROLE', 'PERSONALITIES', 'CREATED', 'PERSON', 'EXPIRES', 'LAST USED'], rows);
+  return table(
+    ['NAME', 'ROLE', 'PERSONALITIES', 'CREATED', 'PERSON', 'EXPIRES', 'LAST USED'],
+    rows,
+    'There are no keys.',
+  );
 }
 
 export const keyCommands: Declare = (key) => {
@@ -55,7 +59,7 @@ export const keyCommands: Declare = (key) => {
     .action(
       printing(async () => {
         const { keys } = await withApi((api) => api.keys({}));
-        return { json: { keys }, text: keys.length > 0 ? keyTable(keys) : 'There are no keys.' };
+        return { json: { keys }, text: keyTable(keys) };
       }),
     );
   key

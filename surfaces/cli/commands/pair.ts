@@ -4,15 +4,11 @@ import { CARD_PLATFORMS, type CardPlatform } from '../../../shared/approvers.ts'
 import type { Config } from '../../../shared/config/config.ts';
 import { OutboxError } from '../../../shared/errors.ts';
 import { revealLine } from '../../../shared/text/invisible.ts';
+import { positiveInteger } from '../arguments.ts';
 import type { Declare } from '../declare.ts';
 import { printing } from '../output.ts';
 import { operator, withOutbox } from '../reach.ts';
 import { stopRequested } from '../shutdown.ts';
-
-function parseSeconds(value: string): number {
-  if (/^[1-9]\d{0,3}$/.test(value)) return Number(value);
-  throw new OutboxError('INVALID_INPUT', `--timeout takes whole seconds from 1 to 9999, got "${value}".`);
-}
 
 /** Standard output holds the config line alone, so that it can be appended to the file. */
 function tell(line: string): void {
@@ -52,7 +48,7 @@ export const pairCommand: Declare = (command) => {
     .addArgument(new Argument('<platform>').choices(CARD_PLATFORMS))
     .option('--person <name>', 'link the id to this person, with no change to the config')
     .option('--bot <id>', 'which bot, when there are several')
-    .option('--timeout <seconds>', 'how long to wait for the code', parseSeconds, 300)
+    .option('--timeout <seconds>', 'how long to wait for the code', positiveInteger('--timeout', 9999), 300)
     .action(
       printing(async (platform: CardPlatform, { bot, person, timeout }: Options) => {
         const cancel = new AbortController();

@@ -24,9 +24,11 @@ function peoplePage({ people, unlinked }: Output<'people'>): string {
   ]);
   const unlinkedRows = unlinked.map(({ way, role, personalities }) => [way, role, personalities?.join(',') ?? 'all']);
   return [
-    people.length > 0
-      ? table(['NAME', 'ROLE', 'PERSONALITIES', 'UNTIL', 'WAYS IN'], peopleRows)
-      : 'There are no people. Add one with `ethos people add <name>`.',
+    table(
+      ['NAME', 'ROLE', 'PERSONALITIES', 'UNTIL', 'WAYS IN'],
+      peopleRows,
+      'There are no people. Add one with `ethos people add <name>`.',
+    ),
     unlinked.length > 0 &&
       `These can decide too. They are linked to nobody, so they do not count where a policy asks for people:\n${table(['WAY IN', 'ROLE', 'PERSONALITIES'], unlinkedRows)}`,
   ]

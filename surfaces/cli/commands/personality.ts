@@ -42,10 +42,7 @@ export const personalityCommands: Declare = (personality) => {
         ]);
         return {
           json: { personalities },
-          text:
-            rows.length > 0
-              ? table(['ID', 'PUBLISHING'], rows)
-              : 'There are no personalities. `ethos init` writes two.',
+          text: table(['ID', 'PUBLISHING'], rows, 'There are no personalities. `ethos init` writes two.'),
         };
       }),
     );

@@ -132,7 +132,7 @@ export const writingCommands: Declare = (outbox) => {
           ...json.patterns.map((pattern) => ['-', '-', pattern, 'any that fits']),
         ];
         const none = 'There are none. Allow a target in messaging.json, and bind a bot of its platform.';
-        return { json, text: rows.length > 0 ? table(['NAME', 'TITLE', 'TO', 'DESCRIPTION'], rows) : none };
+        return { json, text: table(['NAME', 'TITLE', 'TO', 'DESCRIPTION'], rows, none) };
       }),
     );
 };

@@ -26,7 +26,7 @@ export const serviceCommands: Declare = (service) => {
     printing(async (flags: Flags) => {
       const { manager, install } = await load();
       const args = [resolve(process.argv[1] ?? ''), 'gateway', 'start', ...gatewayArguments(flags)];
-      return install(manager, [process.execPath, ...args], process.env);
+      return install(manager, { command: [process.execPath, ...args], listen: flags }, process.env);
     }),
   );
   service

@@ -1,7 +1,18 @@
+import type { Output } from '../../../shared/api/schemas.ts';
+import { destinationHeading } from '../../../shared/describe.ts';
 import { revealLine } from '../../../shared/text/invisible.ts';
 import type { Declare } from '../declare.ts';
 import { printing, shownTime, table } from '../output.ts';
 import { withApi } from '../reach.ts';
+
+/** A person reads the destination's name first. A script finds the scope there, and the name last. */
+function scopeTable(scopes: Output<'trust'>['scopes']): string {
+  const arrange = (name: string, rest: string[]) => (process.stdout.isTTY ? [name, ...rest] : [...rest, name]);
+  const rows = scopes.map(({ scope, by, at, expiresAt, ...label }) =>
+    arrange(destinationHeading(label) || '-', [scope, by, shownTime(at), expiresAt ? shownTime(expiresAt) : '-']),
+  );
+  return table(arrange('DESTINATION', ['SCOPE', 'PROMOTED BY', 'SINCE', 'UNTIL']), rows, 'No scope is trusted.');
+}
 
 export const trustCommands: Declare = (trust) => {
   trust
@@ -11,16 +22,7 @@ export const trustCommands: Declare = (trust) => {
     .action(
       printing(async (filter: { personality?: string }) => {
         const { scopes } = await withApi((api) => api.trust(filter));
-        const rows = scopes.map(({ scope, by, at, expiresAt }) => [
-          scope,
-          by,
-          shownTime(at),
-          expiresAt ? shownTime(expiresAt) : '',
-        ]);
-        return {
-          json: { scopes },
-          text: rows.length > 0 ? table(['SCOPE', 'PROMOTED BY', 'SINCE', 'UNTIL'], rows) : 'No scope is trusted.',
-        };
+        return { json: { scopes }, text: scopeTable(scopes) };
       }),
     );
   trust

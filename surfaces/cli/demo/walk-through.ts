@@ -2,13 +2,13 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { hasCode } from '../../../shared/errors.ts';
 import { revealLine } from '../../../shared/text/invisible.ts';
 import { itemPage } from '../item-view.ts';
-import { CHANNEL, type Stage } from './stage.ts';
+import { CHANNEL, type Sandbox } from './sandbox.ts';
 
 const DRAFT = 'Version 0.9 ships tomorrow, and we are now SOC2 certified!';
 const EDITED = 'Version 0.9 ships tomorrow.';
 
 /** Everything printed here is read back from the running system. */
-export async function walkThrough({ agent, person, telegram }: Stage, say: (text: string) => void) {
+export async function walkThrough({ agent, person, telegram }: Sandbox, say: (text: string) => void) {
   const step = (heading: string, body: string) => say(`\n${heading}\n${body.replace(/^/gm, '   ')}`);
   const arrived = () => `Posts in the channel: ${telegram.posts.length}`;
 

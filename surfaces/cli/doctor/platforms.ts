@@ -60,7 +60,11 @@ async function probe(config: Config, bot: HeldBot, timeoutMs: number): Promise<P
   const adapter = await openAdapter(bot);
   await withDeadline(timeoutMs, async (signal) => {
     try {
-      result.findings.push(ok(`${bot.key} signs in to ${bot.platform} as ${(await adapter.identify(signal)).handle}.`));
+      const { handle, withoutLogin } = await adapter.identify(signal);
+      const reached = withoutLogin
+        ? `reaches its server, with no login. Only a send will show whether that takes mail from ${handle}`
+        : `signs in to ${bot.platform} as ${handle}`;
+      result.findings.push(ok(`${bot.key} ${reached}.`));
     } catch (cause) {
       const fix = 'Check its credentials and address in config.yaml, and that this host can reach the platform.';
       return void result.findings.push(error(`${bot.key} cannot sign in: ${messageOf(cause)}`, fix));

@@ -1,8 +1,9 @@
 // Reads single keys from a terminal, and says of each whether it was pressed on its own for what is on screen.
-// Type-ahead, a held key, a paste and the letters of a word are not.
+// Type-ahead, a held key, a paste and the letters of a word are not. That is judged partly by timing, which can be
+// wrong, so a key alone never publishes: see `promptsFor`.
 import type { Readable, Writable } from 'node:stream';
 import { TypingGuard } from '../../../shared/typing-guard.ts';
-import { ask } from '../ask.ts';
+import { ask, confirm } from '../ask.ts';
 
 const PASTE = { on: '\x1b[?2004h', off: '\x1b[?2004l', start: '\x1b[200~', end: '\x1b[201~' };
 const INTERRUPTS = ['\x03', '\x04'];
@@ -46,6 +47,10 @@ export class Keyboard {
 
   ask(question: string): Promise<string | undefined> {
     return this.suspend(() => ask(this.terminal.input, this.terminal.output, question));
+  }
+
+  confirm(question: string): Promise<boolean> {
+    return this.suspend(() => confirm(this.terminal.input, this.terminal.output, question));
   }
 
   /** Stops reading keys while something else, such as an editor, uses the terminal. */

@@ -1,7 +1,8 @@
 import type { OutboxApi, Output } from '../../../shared/api/schemas.ts';
+import { destinationsLabel } from '../../../shared/describe.ts';
 import { type Answer, type ItemAction, type Prompt, viewedOf } from '../../../shared/model/actions.ts';
 import type { Item } from '../../../shared/model/item.ts';
-import { confirmationQuestion, isYes } from '../ask.ts';
+import { confirmationQuestion } from '../ask.ts';
 import { editInEditor } from '../editor.ts';
 import { actOnAll } from '../several.ts';
 import type { Keyboard } from './keyboard.ts';
@@ -9,9 +10,16 @@ import type { Keyboard } from './keyboard.ts';
 /** One item, or the items of a group, as they are on screen. */
 export type Entry = Output<'show'>[];
 
-/** What the action asks about any of the items, each question once. */
+/**
+ * What the action asks about any of the items, each question once. One that publishes always asks, since `a` for
+ * approve lies beside `s` for skip.
+ */
 export function promptsFor(action: ItemAction, entry: Entry): Prompt[] {
   const prompts = entry.flatMap(({ item }) => action.prompt(item) ?? []);
+  if (prompts.length === 0 && action.publishes) {
+    const explanation = `For ${destinationsLabel(entry.map(({ item }) => item))}.`;
+    return [{ kind: 'confirmation', submit: action.label, explanation }];
+  }
   return [...new Map(prompts.map((prompt) => [prompt.explanation, prompt])).values()];
 }
 
@@ -41,7 +49,7 @@ export async function takeAction(
       return text === undefined ? undefined : call({ text });
     }
     case 'confirmation':
-      for (const one of prompts) if (!isYes(await keyboard.ask(confirmationQuestion(action, one)))) return undefined;
+      for (const one of prompts) if (!(await keyboard.confirm(confirmationQuestion(action, one)))) return undefined;
       return call({ late: prompts.some((one) => one.kind === 'confirmation' && one.late) || undefined });
   }
 }

@@ -10,11 +10,13 @@ const UNIT = 'ethos-outbox.service';
 
 export interface ServiceManager {
   file: string;
+  /** Tells the user where the gateway's log is. */
+  logLine: string;
   definition(service: Service): string;
   /** Throws if this login has no such manager. */
   check(): void;
-  /** Starts the service, or restarts it, and returns what the user should know. */
-  start(): Promise<string[]>;
+  /** Starts the service, or restarts it, and says for how long it stays up. */
+  start(): Promise<string>;
   stop(): Promise<void>;
 }
 
@@ -41,6 +43,7 @@ function systemd(env: Env): ServiceManager {
   const { attempt, run } = programs(env);
   return {
     file: join(pathFrom(env.XDG_CONFIG_HOME || '~/.config', env), 'systemd/user', UNIT),
+    logLine: `Its log: journalctl --user -u ${UNIT} -f`,
     definition: systemdUnit,
     check() {
       const failure = attempt('systemctl', '--user', 'daemon-reload');
@@ -52,10 +55,9 @@ function systemd(env: Env): ServiceManager {
       run('systemctl', '--user', 'enable', UNIT);
       run('systemctl', '--user', 'restart', UNIT);
       const failure = attempt('loginctl', 'enable-linger');
-      const lasting = failure
+      return failure
         ? `${failure}\nThe gateway stops when you log out, until you run: sudo loginctl enable-linger "$USER"`
         : 'It stays up when you log out, and starts at boot.';
-      return [lasting, `Its log: journalctl --user -u ${UNIT} -f`];
     },
     stop: async () => run('systemctl', '--user', 'disable', '--now', UNIT),
   };
@@ -80,6 +82,7 @@ function launchd(env: Env): ServiceManager {
 
   return {
     file,
+    logLine: `Its log: ${logFile}`,
     definition: (service) => launchdAgent(service, logFile),
     check() {
       const failure = attempt('launchctl', 'print', domain);
@@ -89,7 +92,7 @@ function launchd(env: Env): ServiceManager {
       await stop();
       mkdirSync(dirname(logFile), { recursive: true });
       run('launchctl', 'bootstrap', domain, file);
-      return ['It runs whenever you are logged in to this Mac.', `Its log: ${logFile}`];
+      return 'It runs whenever you are logged in to this Mac.';
     },
     stop,
   };

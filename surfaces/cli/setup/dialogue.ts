@@ -1,6 +1,7 @@
 // The steps of setup are written once, against this interface. At a terminal it asks; without one it names the flag.
 import { readFileSync } from 'node:fs';
 import { OutboxError } from '../../../shared/errors.ts';
+import { credentialKind } from '../../../shared/text/credentials.ts';
 
 export interface Question {
   flag: string;
@@ -47,9 +48,14 @@ function readSecret(flag: string, file: string): string {
 
 /** The flag's value, checked as a typed answer would be, or else the answer. A secret's flag names a file. */
 export async function answer(dialogue: Dialogue, given: string | undefined, question: Question): Promise<string> {
-  if (given === undefined) return dialogue.ask(question);
+  // A model's key would pass for a model's name, and be written to config.yaml.
+  function problemWith(text: string) {
+    const kind = !question.isSecret && credentialKind(text);
+    return kind ? `That looks like ${kind}, which does not belong here.` : question.problem(text);
+  }
+  if (given === undefined) return dialogue.ask({ ...question, problem: problemWith });
   const value = (question.isSecret ? readSecret(question.flag, given) : given).trim();
-  const problem = await question.problem(value);
+  const problem = await problemWith(value);
   if (problem) throw new OutboxError('INVALID_INPUT', `${question.flag}: ${problem}`);
   return value;
 }

@@ -4,10 +4,12 @@ import { apiFor } from '../../../queues/api.ts';
 import type { Outbox } from '../../../queues/outbox.ts';
 import { cardBotFor } from '../../../shared/approvers.ts';
 import { messageOf, OutboxError } from '../../../shared/errors.ts';
+import { DEFAULT_PORT } from '../../client/connection.ts';
 import { type Gateway, startGateway } from '../../gateway/gateway.ts';
 import { ALL_ROLES } from '../../gateway/roles.ts';
 import { LOOPBACK } from '../commands/gateway.ts';
 import { gatewayOnThisMachine, loginLink, operatorCode } from '../login-link.ts';
+import { isPortInUse } from '../ports.ts';
 import { operator } from '../reach.ts';
 import { agentKey } from './agent-key.ts';
 import type { Dialogue } from './dialogue.ts';
@@ -23,14 +25,28 @@ interface Run {
   stopped: Promise<void>;
 }
 
-async function startHere(outbox: Outbox, { dialogue, port }: Run): Promise<Gateway> {
+async function choosePort({ dialogue, port }: Run): Promise<number> {
+  if (!(await isPortInUse(LOOPBACK, port))) return port;
+  const chosen = await dialogue.ask({
+    flag: '--port',
+    message: `Another program uses port ${port}. Which port should the gateway use?`,
+    suggestion: String(port + 1),
+    async problem(typed) {
+      if (!/^[1-9]\d*$/.test(typed) || Number(typed) > 65_535) return 'Give a number from 1 to 65535.';
+      return (await isPortInUse(LOOPBACK, Number(typed))) ? 'That one is in use too.' : undefined;
+    },
+  });
+  return Number(chosen);
+}
+
+async function startHere(outbox: Outbox, dialogue: Dialogue, port: number): Promise<Gateway> {
   function write(line: string): void {
     const { msg, cause } = JSON.parse(line);
     dialogue.warn(cause ? `${msg}: ${cause}` : msg);
   }
   return startGateway(outbox, pino({ level: 'warn' }, { write }), ALL_ROLES, { host: LOOPBACK, port }).catch(
     (cause) => {
-      const fix = 'The config is saved. To go on, run ethos setup again, with --port if this one is taken.';
+      const fix = 'The config is saved. To go on, run ethos setup again.';
       throw new OutboxError('UNAVAILABLE', `The gateway did not start: ${messageOf(cause)}\n${fix}`, { cause });
     },
   );
@@ -62,16 +78,16 @@ async function tryDraft(outbox: Outbox, { personality, bot, name }: Destination,
 export async function runFirstPost(outbox: Outbox, destination: Destination, run: Run): Promise<void> {
   const { dialogue, stopped } = run;
   const running = await gatewayOnThisMachine(outbox);
-  const gateway = running ? undefined : await startHere(outbox, run);
+  const gateway = running ? undefined : await startHere(outbox, dialogue, await choosePort(run));
   try {
     const url = running ?? (gateway?.url as string);
     // Printed outside the prompts' frame, so that the block can be copied whole.
     process.stdout.write(`\n${(await agentKey(outbox, destination.personality, url)).text}\n\n`);
     await tryDraft(outbox, destination, url, dialogue);
     if (!gateway) return;
-    dialogue.say(
-      `The gateway runs at ${url} until you press Ctrl-C.\nTo keep it running after that: ethos service install`,
-    );
+    const { port } = new URL(url);
+    const install = `ethos service install${Number(port) === DEFAULT_PORT ? '' : ` --port ${port}`}`;
+    dialogue.say(`The gateway runs at ${url} until you press Ctrl-C.\nTo keep it running after that: ${install}`);
     await stopped;
   } finally {
     await gateway?.stop();

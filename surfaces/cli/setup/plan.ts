@@ -36,7 +36,7 @@ export interface Destination extends Sender {
   chatId: string;
 }
 
-function readSound() {
+function readValidConfig() {
   const { config, files } = readStateDir(stateDirOf(process.env), process.env);
   const [problem] = config.problems;
   if (problem) throw new OutboxError('CONFIG_BROKEN', `${problem.message}\nFix that first. Nothing was written.`);
@@ -44,7 +44,7 @@ function readSound() {
 }
 
 export function openPlan(dialogue: Dialogue, flags: SetupFlags): Plan {
-  return { dialogue, flags, ...readSound(), settings: {}, secrets: new Map() };
+  return { dialogue, flags, ...readValidConfig(), settings: {}, secrets: new Map() };
 }
 
 /** Keeps a secret in a new file, and sets the key to its reference. */
@@ -56,7 +56,7 @@ export function setSecret({ config, secrets, settings }: Plan, key: string, name
 
 /** The allowlist comes last, so that nothing can be posted until the rest is in place. */
 export function writePlan({ main, settings, secrets }: Plan, { personality, bot, chatId }: Destination): void {
-  const { config, main: now } = readSound();
+  const { config, main: now } = readValidConfig();
   const path = (file: string) => join(config.stateDir, file);
   // A repeated key would silently replace the one that somebody else has just written.
   const changed = Object.keys(settings).find((key) => now.word(key) !== main.word(key));

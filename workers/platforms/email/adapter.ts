@@ -62,7 +62,7 @@ export function openEmail({ url, from, heloName, oauth, bcc: accountBcc = [] }: 
 
     async identify(signal) {
       await sessions.use(signal, (connection, done) => connection.reset(done));
-      return { handle: from };
+      return { handle: from, ...(!oauth && !server.username && { withoutLogin: true }) };
     },
     close: sessions.close,
   });

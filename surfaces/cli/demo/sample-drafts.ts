@@ -1,7 +1,7 @@
 import { reveal } from '../../../shared/text/invisible.ts';
 import { loginLink, operatorCode } from '../login-link.ts';
 import { chartPng } from './chart-image.ts';
-import { CHANNEL, type Stage } from './stage.ts';
+import { CHANNEL, type Sandbox } from './sandbox.ts';
 
 /** The pane lists the newest first. */
 const DRAFTS = [
@@ -28,7 +28,10 @@ Thank you for our **busiest month yet**. What's new:
 Read the [release notes](https://example.com/releases/0.9).`;
 
 /** Leaves drafts to decide on in the pane, and from then on prints whatever reaches the stand-in channel. */
-export async function openHouse({ agent, outbox, telegram, url }: Stage, say: (text: string) => void): Promise<void> {
+export async function leaveSampleDrafts(
+  { agent, outbox, telegram, url }: Sandbox,
+  say: (text: string) => void,
+): Promise<void> {
   await agent.proposeToolCall({
     tool: 'issue_refund',
     runId: 'support-1182',

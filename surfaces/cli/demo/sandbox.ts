@@ -15,7 +15,7 @@ import { operator } from '../reach.ts';
 
 export const CHANNEL = '-1001234567890';
 
-export type Stage = Awaited<ReturnType<typeof setUp>>;
+export type Sandbox = Awaited<ReturnType<typeof setUp>>;
 
 async function setUp(cleanUps: (() => unknown)[]) {
   const stateDir = mkdtempSync(join(tmpdir(), 'ethos-demo-'));
@@ -41,7 +41,7 @@ async function setUp(cleanUps: (() => unknown)[]) {
 
   // Of the user's own set-up the demo takes only the model: never their Redis, and never their bots.
   const { modelFor } = loadConfig(stateDirOf(process.env), process.env);
-  const opened = await openOutbox({ ETHOS_STATE_DIR: stateDir, REDIS_PREFIX: 'demo', PATH: process.env.PATH });
+  const opened = await openOutbox({ ETHOS_STATE_DIR: stateDir, PATH: process.env.PATH });
   cleanUps.push(() => opened.close());
   const config = { ...opened.config.current(), modelFor };
   const outbox = { store: opened.store, config: { ...opened.config, current: () => config } };
@@ -55,10 +55,10 @@ async function setUp(cleanUps: (() => unknown)[]) {
 }
 
 /** The real gateway in a throw-away state directory, with a stand-in for Telegram. */
-export async function onStage(play: (stage: Stage) => Promise<void>): Promise<void> {
+export async function withSandbox(use: (sandbox: Sandbox) => Promise<void>): Promise<void> {
   const cleanUps: (() => unknown)[] = [];
   try {
-    await play(await setUp(cleanUps));
+    await use(await setUp(cleanUps));
   } finally {
     for (const cleanUp of cleanUps.reverse()) await cleanUp();
   }
