@@ -248,7 +248,9 @@ test('removing a person ends the trust that they gave, and leaves what others ga
 
 test("trust ends with its giver's key, personalities or end date, and does not come back with them", async () => {
   const world = await team(LADDER);
-  const givers = [world.ann, world.bob, world.cy, world.unlinked, world.annByPhone];
+  const { key } = await world.person.createKey({ name: 'temp', role: 'approver', expiresInSeconds: 3600 });
+  const expiring = world.as(await principalOf(world.store, proofOf(key)));
+  const givers = [world.ann, world.bob, world.cy, world.unlinked, world.annByPhone, expiring];
   // A post for later needs no live host.
   const sendAt = new Date(Date.now() + DAY).toISOString();
   const draft = (text, nth) => world.draft(text, { target: `-100${nth}`, sendAt });
@@ -268,7 +270,7 @@ test("trust ends with its giver's key, personalities or end date, and does not c
 
   await world.person.setPerson({ name: 'Cy Dee', until: 'never' });
   await world.person.setPerson({ name: 'Bob', personalities: [] });
-  expect(await rules('third')).toEqual(['gated', 'gated', 'gated', 'gated', 'trusted']);
+  expect(await rules('third')).toEqual(['gated', 'gated', 'gated', 'gated', 'trusted', 'gated']);
 });
 
 test('any approver can lift a hold once its person is removed or past their end date', async () => {

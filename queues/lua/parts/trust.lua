@@ -13,11 +13,18 @@ local function scope_of(item)
   return scope_for(item.personality, target_of(item))
 end
 
--- Trust lasts only as long as the right to decide of whoever gave it.
+-- Trust lasts only as long as the right to decide of whoever gave it. For a key that is nobody's, that ends when it expires.
+local function giver_may_decide(given)
+  local key = given.by:match('^key:(.+)')
+  local json = key and call('HGET', P .. 'keys', key)
+  if json and now >= (cjson.decode(json).expiresAt or math.huge) then return false end
+  return still_counts(given.personalityId, given)
+end
+
 local function is_trusted(item)
   local json = call('HGET', P .. 'trust', scope_of(item))
   local given = json and cjson.decode(json)
-  return given and now < (given.expiresAt or math.huge) and still_counts(item.personality, given)
+  return given and now < (given.expiresAt or math.huge) and giver_may_decide(given)
 end
 
 local function break_streak(item)
