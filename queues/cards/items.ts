@@ -1,10 +1,9 @@
 import { flatten } from '../../shared/model/flat-item.ts';
 import type { Item } from '../../shared/model/item.ts';
-import type { StoredRevision } from '../../shared/model/revision.ts';
 import type { StoredItem } from '../../shared/model/stored-item.ts';
 import { addPeople } from '../access/named-people.ts';
 import { addTitles } from '../chats.ts';
-import { readItems, readRevision } from '../items.ts';
+import { readItems } from '../items.ts';
 import type { Store } from '../store.ts';
 
 /** An item as an approver sees it, and the bot that carries its card. */
@@ -25,11 +24,4 @@ export async function addLabels(store: Store, items: (Item | undefined)[]): Prom
 
 export async function readCardItem(store: Store, id: string): Promise<CardItem | undefined> {
   return (await readCardItems(store, [id]))[0];
-}
-
-/** A revision, with the item's `context`, which only the first revision stores. */
-export async function readCardRevision(store: Store, ref: Pick<Item, 'id' | 'revision'>): Promise<StoredRevision> {
-  const readFirst = ref.revision > 1 ? readRevision(store, { id: ref.id, revision: 1 }) : undefined;
-  const [own, first = own] = await Promise.all([readRevision(store, ref), readFirst]);
-  return { ...own, context: first.context };
 }

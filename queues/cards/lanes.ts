@@ -67,7 +67,7 @@ export async function readChanges(store: Store, bot: string) {
   return { changed, more: changed.length === CHANGES_PER_BATCH };
 }
 
-export interface SubjectChange {
+interface SubjectChange {
   subject: string;
   personality: string;
   /** Of each of its changed items, by id. */

@@ -30,7 +30,7 @@ export function pairedUser(store: Store, platform: string, code: string): Promis
 }
 
 /** Where a bot waits for one user to show it a chat. The value is empty until they do. */
-export interface ChatSearch {
+interface ChatSearch {
   bot: string;
   user: string;
 }

@@ -115,6 +115,14 @@ test('the host that stores a draft sends its card with no job, and another host 
   expect(chat.draftOn(await chat.card(3))).toBe('from elsewhere');
 });
 
+test('a summary comes after the ten cards, however slowly those go', async () => {
+  const { world, chat } = await startChats('telegram', { roles: [] });
+  await flood(chat, 11);
+  world.telegram.failNext({ kind: 'rate-limit', retryAfterMs: 1000 });
+  await world.start(['cards']);
+  expect(chat.text(await chat.card(11))).toMatch(/^writer has 1 more/);
+});
+
 test('a failed and an unconfirmed post get their cards while drafts wait behind a summary', async () => {
   const { world, chat } = await startChats('telegram');
   const items = await flood(chat, 14);

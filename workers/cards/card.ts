@@ -1,5 +1,5 @@
-// The message that holds the buttons for one or more items, on any platform. It is always made from the store, never from the message
-// that was tapped.
+// The message that holds the buttons for one or more items, on any platform. It is always made from the store, never
+// from the message that was tapped.
 import type { Config } from '../../shared/config/config.ts';
 import { clip } from '../../shared/describe.ts';
 import { offeredActions } from '../../shared/model/actions.ts';

@@ -11,11 +11,15 @@ import { carriesCards, currentCardBot } from './routing.ts';
 
 async function markWaitingItems({ store, config, roster }: RosterContext, stopping: AbortSignal): Promise<void> {
   for await (const items of allItems(store, { states: ['awaiting_approval', 'failed', 'unconfirmed'] })) {
-    for (const item of items.map(toCardItem).toReversed()) {
-      if (stopping.aborted) return;
-      const bot = config.current().bots.get(currentCardBot(config.current(), roster.current(), item) ?? '');
-      if (bot && isHeld(bot)) await markCardsPending(store, bot.key, item.id, item.cardBot);
-    }
+    if (stopping.aborted) return;
+    const marking = items
+      .toReversed()
+      .map(toCardItem)
+      .map((item) => {
+        const bot = config.current().bots.get(currentCardBot(config.current(), roster.current(), item) ?? '');
+        return bot && isHeld(bot) && markCardsPending(store, bot.key, item.id, item.cardBot);
+      });
+    await Promise.all(marking);
   }
 }
 

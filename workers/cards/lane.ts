@@ -18,7 +18,7 @@ import { planSubject } from './plan-subject.ts';
 import { planSummary, SUMMARY } from './plan-summary.ts';
 
 export interface Lane extends Running {
-  /** Works through what is due, in the background. A lane that is already at work ignores `first`, and takes it again later. */
+  /** Works through what is due, in the background. If it is already at work it ignores `first`, and takes that later. */
   wake(first?: NextTask): void;
 }
 
@@ -105,7 +105,7 @@ export function openLane(context: LaneContext & WorkerContext): Lane {
     const { id } = task;
     try {
       const plan = await (id.startsWith(SUMMARY)
-        ? planSummary(context, id)
+        ? planSummary(context, task)
         : planSubject(context, task, unfit.has(id)));
       return { ...(await carryOut(plan, task)), membership: plan.membership };
     } catch (error) {

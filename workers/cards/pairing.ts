@@ -19,7 +19,7 @@ export interface Wait {
   onError(message: string): void;
 }
 
-export interface Pairing extends Wait {
+interface Pairing extends Wait {
   platform: CardBot['platform'];
   botKey: string | undefined;
   onCode(code: string, handle: string): void;

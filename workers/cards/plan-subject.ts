@@ -60,7 +60,7 @@ export async function planSubject(context: LaneContext, { id, placeIn }: CardTas
   const calls: Call[] = [];
 
   const carried = items.filter((item) => hasRoom && isCarriedBy(context, item));
-  for (const members of dueCards(carried, cards)) {
+  for (const members of dueCards(carried, cards, roster.current().now)) {
     calls.push(
       ...(await nextMessage(context, items, { ...cardOf(members), ...lane, sender: await senderOf(), unfit })),
     );

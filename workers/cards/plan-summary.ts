@@ -1,6 +1,6 @@
 // The one card that stands for a pool's subjects that have no card of their own yet.
 
-import { markCardsPending, readPool, summaryDelayMs } from '../../queues/cards/lanes.ts';
+import { type CardTask, markCardsPending, readPool, summaryDelayMs } from '../../queues/cards/lanes.ts';
 import { countUnanswered, deleteCard, readCards, setUnanswered } from '../../queues/cards/records.ts';
 import type { Config } from '../../shared/config/config.ts';
 import { plural } from '../../shared/describe.ts';
@@ -30,14 +30,18 @@ function summaryCard(example: Item, count: number, { webUrl }: Config): Card {
   };
 }
 
-export async function planSummary(context: LaneContext, id: string): Promise<Plan> {
+async function allHaveCards({ store, lane }: LaneContext, subjects: string[]): Promise<boolean> {
+  const cards = await Promise.all(subjects.map((subject) => readCards(store, subject)));
+  return cards.every((some) => some.some((card) => isInLane(lane, card)));
+}
+
+export async function planSummary(context: LaneContext, { id, othersFresh }: CardTask): Promise<Plan> {
   const { store, config, roster, lane } = context;
   const pool = id.slice(SUMMARY.length);
   const personality = pool.slice(pool.indexOf(':') + 1);
-  const [{ withCard, countWithout: count }, allCards, now] = await Promise.all([
+  const [{ withCard, countWithout: count }, allCards, { now }] = await Promise.all([
     readPool(store, lane, pool),
     readCards(store, id),
-    store.now(),
     roster.read(),
   ]);
   if (!mayDecideFor(context, personality)) return { calls: [] };
@@ -46,7 +50,8 @@ export async function planSummary(context: LaneContext, id: string): Promise<Pla
   // The lane misses a change while its approver is off the list, and the item would then keep its place for ever.
   const departed = withCard.filter((_, index) => poolOf(context, subjects[index] ?? []) !== pool);
   for (const stale of departed) await markCardsPending(store, lane.bot, stale);
-  if (departed.length > 0) return { calls: [], againInMs: summaryDelayMs(store.windows) };
+  const again = { calls: [], againInMs: summaryDelayMs(store.windows) };
+  if (departed.length > 0) return again;
 
   const cards = allCards.filter((card) => isInLane(lane, card));
   for (const card of cards.filter(({ closed }) => closed)) await deleteCard(store, card);
@@ -63,6 +68,8 @@ export async function planSummary(context: LaneContext, id: string): Promise<Pla
   const [latest, ...older] = open.toSorted((a, b) => (b.summary?.sentAt ?? 0) - (a.summary?.sentAt ?? 0));
   const shown = latest?.summary;
   const needsNew = !shown || (count > shown.count && now - shown.sentAt > RESEND_AFTER_MS);
+  // It speaks of "more", so it comes after the cards that are on their way.
+  if (needsNew && othersFresh && !(await allHaveCards(context, withCard))) return again;
   const calls = [
     ...(needsNew ? sendCall(card, unsent, await countUnanswered(store, unsent)) : []),
     ...(latest && shown ? editCall(card, { ...latest, summary: { ...shown, count } }) : []),

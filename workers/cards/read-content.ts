@@ -1,7 +1,8 @@
 // Reads everything that a card shows. Sending, editing and checking a tap all start from this.
 import { personIdOfWay } from '../../queues/access/roster.ts';
-import { addLabels, type CardItem, readCardRevision } from '../../queues/cards/items.ts';
+import { addLabels, type CardItem } from '../../queues/cards/items.ts';
 import { membersOf, readLeftOut, readUsernames, type UnsentCard } from '../../queues/cards/records.ts';
+import { readRevision } from '../../queues/items.ts';
 import { zoneOf } from '../../shared/config/config.ts';
 import type { CardContent } from './content.ts';
 import type { CardContext } from './messenger.ts';
@@ -31,7 +32,7 @@ export async function readContent(
     readerOf(context),
     items.some(({ missingVotes }) => missingVotes) ? personIdOfWay(store, way) : undefined,
     shown.length > 1 ? readLeftOut(store, card.id, way) : ([] as string[]),
-    Promise.all(shown.map(async (member) => ({ ...member, stored: await readCardRevision(store, member) }))),
+    Promise.all(shown.map(async (member) => ({ ...member, stored: await readRevision(store, member) }))),
     addLabels(store, items),
   ]);
   const members = revised.map((member) => ({

@@ -1,6 +1,7 @@
 // An item's round goes up each time it needs a person anew. These rules say which rounds get a card, and what becomes
 // of the cards of earlier rounds.
 import { membersOf, type Seen, type UnsentCard } from '../../queues/cards/records.ts';
+import { DAY } from '../../shared/limits.ts';
 import type { Item } from '../../shared/model/item.ts';
 import { isInFlight } from '../../shared/model/life-cycle.ts';
 import { type Reader, replacedStatus, statusOf } from './status.ts';
@@ -18,10 +19,13 @@ const shownOn = (cards: UnsentCard[], { id }: Item) => cards.flatMap(membersOf).
 export const hasCard = (item: Item, cards: UnsentCard[]) =>
   shownOn(cards, item).some(({ round }) => round === item.round);
 
-/** A new revision was approved before its card came, as with Send now. No card would then follow the post. */
-function hasOutrunCards(item: Item, cards: UnsentCard[]): boolean {
+/**
+ * A new revision was approved before its card came, as with Send now. No card would then follow the post.
+ * Nobody waits for this card, so a chat that refuses it is not tried for more than a day.
+ */
+function hasOutrunCards(item: Item, cards: UnsentCard[], now: number): boolean {
   const shown = shownOn(cards, item);
-  const isGoingOut = isInFlight(item.state) || item.state === 'sent';
+  const isGoingOut = isInFlight(item.state) || (item.state === 'sent' && now - item.updatedAt < DAY);
   return isGoingOut && shown.length > 0 && shown.every(({ revision }) => revision < item.revision);
 }
 
@@ -29,8 +33,8 @@ function hasOutrunCards(item: Item, cards: UnsentCard[]): boolean {
  * The items of each new card. Each round gets a message of its own, because an edit would ring no phone. A group's items
  * share one, but an item that failed or is unconfirmed has its own.
  */
-export function dueCards<Due extends Item>(items: Due[], cards: UnsentCard[]): Several<Due>[] {
-  const due = items.filter((item) => (needsPerson(item) ? !hasCard(item, cards) : hasOutrunCards(item, cards)));
+export function dueCards<Due extends Item>(items: Due[], cards: UnsentCard[], now: number): Several<Due>[] {
+  const due = items.filter((item) => (needsPerson(item) ? !hasCard(item, cards) : hasOutrunCards(item, cards, now)));
   const apart = due.filter(({ state }) => state === 'failed' || state === 'unconfirmed');
   return [due.filter((item) => !apart.includes(item)), ...apart.map((item) => [item])].filter(isSeveral);
 }

@@ -97,7 +97,7 @@ export function boxesOf({ text, captions = [] }: CardText): (Range & { caption: 
   }));
 }
 
-export type CardStyle = 'bold' | 'italic' | 'strike' | 'code' | 'pre';
+type CardStyle = 'bold' | 'italic' | 'strike' | 'code' | 'pre';
 
 /** The draft in stretches that do not overlap. A heading or a mention is bold. Telegram allows code no other style. */
 export function styledRuns(draft: StyledText): { start: number; text: string; styles: CardStyle[] }[] {

@@ -1,10 +1,10 @@
 // What a platform's listener calls when a person taps a button or writes to the bot.
 
-import { readCardItem, readCardRevision } from '../../queues/cards/items.ts';
+import { readCardItem } from '../../queues/cards/items.ts';
 import { markCardsPending } from '../../queues/cards/lanes.ts';
 import { answerPairing } from '../../queues/cards/pairing.ts';
-import { type Seen, setLeftOut } from '../../queues/cards/records.ts';
-import { hasCode } from '../../shared/errors.ts';
+import { setLeftOut } from '../../queues/cards/records.ts';
+import { findRevisions, readRevision } from '../../queues/items.ts';
 import { maySee } from '../../shared/principal.ts';
 import { type Approver, approverOf } from './approver.ts';
 import { type GroupData, type ItemData, readData } from './button-data.ts';
@@ -39,13 +39,6 @@ export interface Ask {
   readAs?: 'Markdown' | 'JSON' | undefined;
 }
 
-function findRevision({ store }: CardContext, seen: Seen) {
-  return readCardRevision(store, seen).catch((error) => {
-    if (hasCode(error, 'NOT_FOUND')) return undefined;
-    throw error;
-  });
-}
-
 async function toggle({ store, bot }: CardContext, { id }: Approver, { item }: Member, isLeftOut: boolean) {
   await setLeftOut(store, subjectOf(item), `${bot.platform}:${id}`, item.id, isLeftOut);
   await markCardsPending(store, bot.key, item.id);
@@ -55,7 +48,7 @@ async function toggle({ store, bot }: CardContext, { id }: Approver, { item }: M
 /** A post that has been corrected reads as its correction does. */
 async function currentSource({ store }: CardContext, { item: { amended }, stored }: Member) {
   const correction = amended?.kind === 'correction' && (await readCardItem(store, amended.id));
-  return (correction ? await readCardRevision(store, correction) : stored).source;
+  return (correction ? await readRevision(store, correction) : stored).source;
 }
 
 function decisionOn([first, ...others]: Several<Member>, action: CardAction): ItemDecision {
@@ -137,7 +130,7 @@ export async function answerQuestion(
 ): Promise<Answer> {
   if (takesDraft(decision)) {
     // Copied from the card, the spelling of a hidden character would be posted as it stands.
-    const before = (await findRevision(context, decision))?.source.text ?? '';
+    const before = (await findRevisions(context.store, [decision]))[0]?.source.text ?? '';
     const spelt = new Set(spellOut(before.replace(SPELT, ''), context.messenger).match(SPELT));
     const copied = words.match(SPELT)?.find((label) => spelt.has(label));
     if (copied) {

@@ -19,14 +19,14 @@ export class Backlog {
   cursor: string;
   private readTo: string;
   private readonly since: number;
-  private readonly outbox: RosterContext;
+  private readonly context: RosterContext;
   /** One for each item, the latest. */
   private readonly entries = new Map<string, Entry>();
   /** Added since `gather` last returned. It is a field so that a read which fails halfway loses none. */
   private readonly unreported: Notice[] = [];
 
-  constructor(outbox: RosterContext, { cursor, since }: NoticeCursor) {
-    this.outbox = outbox;
+  constructor(context: RosterContext, { cursor, since }: NoticeCursor) {
+    this.context = context;
     this.cursor = cursor;
     this.readTo = cursor;
     this.since = since;
@@ -42,11 +42,11 @@ export class Backlog {
 
   /** Reads on in the log, and returns the notices that this added. `more` is true if it stopped short of the end. */
   async gather(recipient: Recipient): Promise<{ added: Notice[]; more: boolean }> {
-    const subscription = subscriptionOf(this.outbox.config.current(), recipient);
+    const subscription = subscriptionOf(this.context.config.current(), recipient);
     const kinds = subscription.map(([code, state]) => [code, state] as const);
     let more = true;
     for (let pages = 0; more && pages < MAX_PAGES && !this.isFull; pages++) {
-      const page = await readRowsAfter(this.outbox.store, this.readTo, kinds);
+      const page = await readRowsAfter(this.context.store, this.readTo, kinds);
       const entries = page.rows.flatMap((row) => {
         const topic = subscription.find(([code, state]) => code === row.code && state === (row.state ?? ''))?.[2];
         return topic && row.at >= this.since ? [{ topic, row }] : [];
@@ -79,16 +79,16 @@ export class Backlog {
 
   private async stillRelevant(entries: Entry[], recipient: Recipient): Promise<Notice[]> {
     if (entries.length === 0) return [];
-    const roster = await this.outbox.roster.read();
+    const { store, config } = this.context;
     const ids = entries.flatMap(({ row }) => row.itemId ?? []);
-    const found = await readCardItems(this.outbox.store, ids);
-    await addLabels(this.outbox.store, found);
+    const [found, roster] = await Promise.all([readCardItems(store, ids), this.context.roster.read()]);
+    await addLabels(store, found);
     const items = new Map(found.map((item) => [item?.id, item]));
     const notices = entries.flatMap(({ topic, row }): Notice[] => {
       if (topic === 'pause') return [{ topic, row }];
       const item = items.get(row.itemId);
       return item ? [{ topic, row, item }] : [];
     });
-    return notices.filter((notice) => isRelevant(this.outbox.config.current(), roster, recipient, notice));
+    return notices.filter((notice) => isRelevant(config.current(), roster, recipient, notice));
   }
 }

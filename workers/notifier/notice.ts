@@ -28,7 +28,7 @@ export type Notice =
 
 export const personalityOf = (notice: Notice) => (notice.topic === 'pause' ? undefined : notice.item.personalityId);
 
-export type Subscription = readonly (readonly [...RowKind, Topic])[];
+type Subscription = readonly (readonly [...RowKind, Topic])[];
 
 const FOR_THE_OWNER: Subscription = [
   ['outbox.pause', '', 'pause'],

@@ -19,7 +19,7 @@ const CLOSERS = [
 
 const MARKS = new RegExp(`(?<opener>${OPENERS.join('|')})|${CLOSERS.join('|')}`, 'gi');
 
-export interface Separated {
+interface Separated {
   /** What follows the last thought. Empty if the model never stopped thinking. */
   answer: string;
   /** The text before a first mark that closes. A chat template may have put the opening mark in the prompt. */
