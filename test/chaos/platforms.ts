@@ -15,6 +15,8 @@ interface Kit {
   token(n: number): string;
   fields(token: string, url: string, n: number): object;
   chat(n: number): string;
+  /** The posts that one bot may make to one chat, restated without the product's code. */
+  rates: [count: number, seconds: number][];
 }
 
 export interface Bot extends Pick<Kit, 'chat'> {
@@ -27,7 +29,7 @@ export interface Bot extends Pick<Kit, 'chat'> {
   credentials: object;
 }
 
-const PLATFORMS: Record<Platform, Kit> = {
+export const KITS: Record<Platform, Kit> = {
   telegram: {
     start: startTelegram,
     list: 'telegram.bots',
@@ -35,6 +37,10 @@ const PLATFORMS: Record<Platform, Kit> = {
     fields: (token, url) => ({ token, apiRoot: url }),
     // Half are channels, which can be read back, and half are groups.
     chat: (n) => (n % 2 ? `-100900${n}` : `@chaos_channel_${n}`),
+    rates: [
+      [1, 1],
+      [20, 60],
+    ],
   },
   slack: {
     start: startSlack,
@@ -42,6 +48,7 @@ const PLATFORMS: Record<Platform, Kit> = {
     token: (n) => `xoxb-chaos-${n}`,
     fields: (botToken, apiUrl) => ({ botToken, apiUrl }),
     chat: (n) => `C0CHAOS${n}`,
+    rates: [[1, 1]],
   },
   discord: {
     start: startDiscord,
@@ -49,6 +56,7 @@ const PLATFORMS: Record<Platform, Kit> = {
     token: (n) => `discord-chaos-${n}`,
     fields: (token, apiUrl) => ({ token, apiUrl }),
     chat: (n) => `90000${n}`,
+    rates: [[5, 5]],
   },
   whatsapp: {
     start: startWhatsApp,
@@ -56,6 +64,7 @@ const PLATFORMS: Record<Platform, Kit> = {
     token: (n) => `whatsapp-chaos-${n}`,
     fields: (token, apiUrl, n) => ({ token, apiUrl, phoneNumberId: `1055${n}`, appSecret: APP_SECRET }),
     chat: (n) => `+1555010010${n}`,
+    rates: [[1, 6]],
   },
   email: {
     start: startSmtp,
@@ -63,6 +72,7 @@ const PLATFORMS: Record<Platform, Kit> = {
     token: (n) => `bot${n}@example.com`,
     fields: (from, url) => ({ from, url }),
     chat: (n) => `reader${n}@example.com`,
+    rates: [],
   },
 };
 
@@ -70,7 +80,7 @@ const PLATFORMS: Record<Platform, Kit> = {
 export async function startPlatforms(botsEach: number) {
   const standIns = {} as Record<Platform, StandIn>;
   const bots: Bot[] = [];
-  for (const [platform, { start, list, token, fields, chat }] of Object.entries(PLATFORMS)) {
+  for (const [platform, { start, list, token, fields, chat }] of Object.entries(KITS)) {
     const standIn = await start({ rateLimits: false });
     standIns[platform as Platform] = standIn;
     for (let n = 0; n < botsEach; n++) {

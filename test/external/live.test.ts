@@ -3,22 +3,15 @@ import { execFile } from 'node:child_process';
 import { expect, onTestFinished, test } from 'vitest';
 import { startModel } from '../../infra/stand-ins/model.ts';
 import { packagePath } from '../../shared/package-path.ts';
+import { FACTS } from '../../shared/platforms/facts.ts';
 import { PLATFORMS } from '../../shared/platforms/platform.ts';
 import { standInFor } from '../platforms/rig.ts';
 import { scratchFolder } from '../support/scratch-folder.ts';
 import { bot } from '../support/world.ts';
 
-const ENTRIES = {
-  telegram: 'telegram.bots.0',
-  slack: 'slack.apps.0',
-  discord: 'discord.bots.0',
-  whatsapp: 'whatsapp.0',
-  email: 'email.accounts.0',
-};
-
 async function services(more = {}) {
   const rigs = await Promise.all(PLATFORMS.map(async (key) => ({ key, ...(await standInFor(key)) })));
-  const bots = rigs.map(({ key, credentials }) => bot(ENTRIES[key], key, 'writer', credentials));
+  const bots = rigs.map(({ key, credentials }) => bot(`${FACTS[key].roster.list}.0`, key, 'writer', credentials));
   const settings = Object.entries(Object.assign({ 'delivery.pacing': false }, ...bots, more));
   const stateDir = scratchFolder({
     'config.yaml': settings.map(([key, value]) => `${key}: ${value}\n`).join(''),

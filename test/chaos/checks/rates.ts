@@ -1,16 +1,6 @@
+import { KITS } from '../platforms.ts';
 import { PACE_FACTOR } from '../windows.ts';
 
-/** The posts that one bot may make to one chat, as [count, seconds], restated without the product's code. */
-const RATES = {
-  telegram: [
-    [1, 1],
-    [20, 60],
-  ],
-  slack: [[1, 1]],
-  discord: [[5, 5]],
-  whatsapp: [[1, 6]],
-  email: [],
-};
 /** Redis and the stand-ins round the same clock separately. */
 const ROUNDING_MS = 2;
 
@@ -23,7 +13,7 @@ export function checkRates(lane, report) {
     .filter(({ doubts }) => doubts.length === 0)
     .flatMap((draft) => draft.posts.map(({ time }) => ({ time, draft })))
     .sort((a, b) => a.time - b.time);
-  for (const [count, seconds] of RATES[lane[0].platform]) {
+  for (const [count, seconds] of KITS[lane[0].platform].rates) {
     const leastMs = (seconds * 1000) / PACE_FACTOR;
     for (const [index, { time, draft }] of posts.slice(count).entries()) {
       const tookMs = time - posts[index].time;
