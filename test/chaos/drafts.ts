@@ -104,7 +104,7 @@ export async function liveOneDraft(fleet, random) {
     const { chat, inChannel } = draftTo(bot, CHATS + draft.number);
     if (decide === holdUntilOverdue) Object.assign(draft, { chat, inChannel });
   }
-  await propose(fleet, draft);
+  if (!(await propose(fleet, draft))) return;
   if (draft.files && !direct && random.chance(0.4)) await damageFile(fleet, draft);
   if (!direct) await decide(fleet, draft, random);
   if (has('repeats', 0.05)) {

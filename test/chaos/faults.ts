@@ -29,10 +29,10 @@ export function gatewayFaults({ gateways, history }, random) {
     return true;
   };
   const kill = (step) => async (gateway) => {
-    const struck = await gateway.trip(step, 'SIGKILL');
+    if (!(await gateway.trip(step, 'SIGKILL'))) return false;
     gateway.kill();
     await waitFor('a gateway to start again', () => gateway.url);
-    return struck;
+    return true;
   };
   return [
     ...STEPS.map((step) => [`freeze: ${step}`, onOne(freeze(step))]),
@@ -106,7 +106,7 @@ export function platformFaults({ standIns }, random) {
 const MISSES = 30;
 
 /** Strikes with every fault in a seeded order, round after round. `covered` says that each has struck once. */
-export function injectFaults(faults, random, { atOnce = 1, restMs }, { calm, count }) {
+export function injectFaults(faults, random, { atOnce = 1, restMs }, { calm, count, rest }) {
   const unstruck = new Set(faults);
   const queue = [];
   const misses = new Map();
@@ -122,7 +122,7 @@ export function injectFaults(faults, random, { atOnce = 1, restMs }, { calm, cou
       if (unstruck.has(fault)) misses.set(fault, (misses.get(fault) ?? 0) + 1);
       if (misses.get(fault) === MISSES)
         throw new Error(`The fault "${name}" never struck. Does tripwire.ts still match the ledger?`);
-      await sleep(restMs(unstruck.size === 0), undefined, { signal: calm }).catch(() => {});
+      await rest(restMs(unstruck.size === 0));
     }
   }
   return { covered: () => unstruck.size === 0, ended: Promise.all(Array.from({ length: atOnce }, strikeOn)) };

@@ -7,7 +7,6 @@ import { OWNERS } from './inbox.ts';
 import { configLines } from './platforms.ts';
 
 export const GATEWAYS = 3;
-const TRIP_PATIENCE_MS = 15_000;
 
 const GATED = 'outbound_policy.approve_before_send: true\n';
 /** `publicist` writes to several platforms at once, `clerk` only calls tools, and `idle` does nothing. */
@@ -97,15 +96,12 @@ export function superviseGateway(entry, env, complain) {
     frozen: false,
     /** Arms the tripwire. Once it has gone off, returns the items caught in a call; nothing if no post came by. */
     async trip(step, signal) {
-      const armed = child;
-      armed.send({ step, signal });
-      try {
-        const [{ calling }] = await once(armed, 'message', { signal: AbortSignal.timeout(TRIP_PATIENCE_MS) });
-        return calling;
-      } catch {
-        // It could go off while being disarmed, and stay frozen.
-        gateway.kill();
-      }
+      const heard = new AbortController();
+      const next = (event) => once(child, event, { signal: heard.signal });
+      child.send({ step, signal });
+      const [message] = await Promise.race([next('message'), next('close')]).catch(() => []);
+      heard.abort();
+      return message?.calling;
     },
     async freezeFor(ms) {
       gateway.frozen = true;

@@ -68,7 +68,8 @@ async function runWithoutEach(names) {
 async function runInFull() {
   const startedAt = Date.now();
   console.log(`Seed ${seed}`);
-  const { findings, evidence, ...seen } = await runChaos({ seed, drafts });
+  const onProgress = (begun) => console.log(`${begun} drafts begun after ${secondsSince(startedAt)} s`);
+  const { findings, evidence, ...seen } = await runChaos({ seed, drafts, onProgress });
   console.log(
     `${evidence.drafts.length} drafts in ${secondsSince(startedAt)} s; ${evidence.pauses.length} pauses checked`,
   );

@@ -23,9 +23,16 @@ export function proposalOf(draft) {
   };
 }
 
+/** Returns false if the fleet was so slow that the draft's time had passed before it was taken. */
 export async function propose({ agent, history }, draft) {
   history.drafts.push(draft);
-  const { answer, start, end } = await agent.ask('propose', proposalOf(draft));
+  const { answer, start, end } = await agent.ask('propose', proposalOf(draft)).catch((error) => {
+    draft.missedItsTime = /^sendAt: .* has passed/.test(error.message);
+    if (!draft.missedItsTime) throw error;
+    return {};
+  });
+  if (draft.missedItsTime) return false;
   if (!answer) throw new Error(`Draft ${draft.number} was refused.`);
   Object.assign(draft, { id: answer.item.id, proposed: { start, end } });
+  return true;
 }

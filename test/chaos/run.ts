@@ -27,6 +27,8 @@ import { drain, waitFor } from './waits.ts';
 import { awaitEvents, failSomeCalls, startEndpoint } from './webhooks.ts';
 
 const CLIENTS = 128;
+const DRAFTS_PER_SECOND_OF_REST = 20;
+const DRAFTS_PER_REPORT = 1000;
 
 async function createKeys(outbox) {
   const { createKey } = apiFor(outbox, { name: 'ops', role: 'admin' });
@@ -120,7 +122,7 @@ function keepPosts(standIns) {
 }
 
 /** Lasts until there have been enough drafts and every fault has struck. */
-async function storm(fleet, drafts, random, count) {
+async function storm(fleet, { drafts, onProgress }, random, count) {
   const { plan } = fleet;
   const calming = new AbortController();
   const calm = calming.signal;
@@ -129,9 +131,16 @@ async function storm(fleet, drafts, random, count) {
     for (const [platform, standIn] of Object.entries(fleet.standIns)) misbehave(standIn, random(platform), count);
   if (plan.hasFault('webhook calls')) failSomeCalls(fleet.endpoint, random('endpoint'));
   sendStatuses(fleet, random('statuses'));
+  let next = 0;
+  /** A rest between faults also lasts for some drafts, so that a slow fleet gets no more faults for each draft. */
+  async function rest(ms) {
+    const enough = next + (ms / 1000) * DRAFTS_PER_SECOND_OF_REST;
+    await sleep(ms, undefined, { signal: calm }).catch(() => {});
+    await waitFor('more drafts', () => calm.aborted || next >= enough);
+  }
   const track = (faultsOf, pace) => {
     const faults = faultsOf(fleet, random(faultsOf.name)).filter(([name]) => plan.hasFault(name));
-    return injectFaults(faults, random(`order of ${faultsOf.name}`), pace, { calm, count });
+    return injectFaults(faults, random(`order of ${faultsOf.name}`), pace, { calm, count, rest });
   };
   const tracks = [
     track(gatewayFaults, { atOnce: 2, restMs: (covered) => (covered ? 2500 : 100) }),
@@ -140,13 +149,13 @@ async function storm(fleet, drafts, random, count) {
     track(pauseFaults, { restMs: (covered) => (covered ? 3000 : 1000) }),
   ];
 
-  let next = 0;
   async function client(_, index) {
     const restMs = (CLIENTS * plan.shortestMs) / drafts;
     await sleep((index / CLIENTS) * restMs);
     while (!calm.aborted) {
       const rested = sleep(restMs, undefined, { signal: calm }).catch(() => {});
       const number = next++;
+      if (next % DRAFTS_PER_REPORT === 0) onProgress?.(next);
       if (next >= drafts && tracks.every(({ covered }) => covered())) calming.abort();
       await liveOneDraft(fleet, random(`draft ${number}`));
       const choices = random(`tool call ${number}`);
@@ -186,7 +195,7 @@ function recover(fleet, random) {
   });
 }
 
-export async function runChaos({ seed, drafts, guard }) {
+export async function runChaos({ seed, drafts, guard, onProgress }) {
   const random = (name) => randomFor(seed, name);
   const faults = [];
   const count = (name) => faults.push({ name, endedAt: Date.now() });
@@ -203,7 +212,7 @@ export async function runChaos({ seed, drafts, guard }) {
   try {
     const fleet = await startFleet(guard, random, cleanUps);
     const platformLogs = keepPosts(fleet.standIns);
-    await storm(fleet, drafts, random, count);
+    await storm(fleet, { drafts, onProgress }, random, count);
     const stuck = await recover(fleet, random('recovery'));
     const events = await awaitEvents(fleet);
     const items = await fleet.person.all('list', 'items', { state: 'all', text: true });

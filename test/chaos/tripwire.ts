@@ -1,11 +1,19 @@
 // Runs inside a gateway. The run arms it with a step of delivery, and the next post to reach that step sets it off.
 import { openAdapter as openRealAdapter } from '../../workers/platforms/open-adapter.ts';
 
+const ARMED_MS = 15_000;
+
 /** The posts that have passed their last check, and whose call has not ended. */
 const calling = new Set();
 let armed;
 process.on('message', (message) => {
+  function disarm() {
+    if (armed !== message) return;
+    armed = undefined;
+    process.send({});
+  }
   armed = message;
+  setTimeout(disarm, ARMED_MS);
 });
 
 function tripped(step) {

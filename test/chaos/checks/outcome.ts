@@ -3,6 +3,7 @@ import { textOf, withoutMarks } from '../texts.ts';
 /** An acknowledged draft is there, once, and "sent" is true of all of it. */
 export function checkOutcome(draft, report) {
   const { item, items, parts, actions } = draft;
+  if (draft.missedItsTime) return;
   if (!item) return report('lost', draft, 'was acknowledged and is not in the outbox');
   if (items.length > 1 && !draft.refusedGroup) report('duplicate', draft, `became ${items.length} items`);
 
