@@ -3,7 +3,6 @@ import { loginLink, operatorCode } from '../login-link.ts';
 import { chartPng } from './chart-image.ts';
 import { CHANNEL, type Sandbox } from './sandbox.ts';
 
-/** The pane lists the newest first. */
 const DRAFTS = [
   {
     body: 'Our docs have moved to https://exam\u200bple.com/docs. Please update your bookmarks.',
@@ -32,12 +31,7 @@ export async function leaveSampleDrafts(
   { agent, outbox, telegram, url }: Sandbox,
   say: (text: string) => void,
 ): Promise<void> {
-  await agent.proposeToolCall({
-    tool: 'issue_refund',
-    runId: 'support-1182',
-    arguments: { order: 'A-20417', amount: 49, currency: 'EUR' },
-  });
-  for (const draft of DRAFTS) await agent.propose({ platform: 'telegram', target: CHANNEL, ...draft });
+  // The pane lists the oldest first, so this one is at its top.
   const { file } = await agent.upload({ name: 'downloads.png', content: chartPng() });
   await agent.propose({
     platform: 'telegram',
@@ -45,6 +39,12 @@ export async function leaveSampleDrafts(
     format: 'markdown',
     body: ANNOUNCEMENT,
     attachments: [{ id: file.id, alt: 'Downloads have risen for six months in a row.' }],
+  });
+  for (const draft of DRAFTS) await agent.propose({ platform: 'telegram', target: CHANNEL, ...draft });
+  await agent.proposeToolCall({
+    tool: 'issue_refund',
+    runId: 'support-1182',
+    arguments: { order: 'A-20417', amount: 49, currency: 'EUR' },
   });
 
   say(`\nYour turn: ${DRAFTS.length + 1} drafts and a tool call are waiting. This link signs you in, once:`);
