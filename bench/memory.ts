@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { WINDOWS } from '../shared/limits.ts';
 import { inParallel, post, type Row, type Section } from './measure.ts';
 import { type Rig, withTelegram } from './rig.ts';
 import { CHATS, CLIENTS } from './throughput.ts';
@@ -16,6 +17,8 @@ export function residentMb(pid: number, field: 'VmRSS' | 'VmHWM'): number {
 
 async function redisUsage(rig: Rig) {
   while ((await rig.operator.list({ state: 'approved,sending', limit: 1 })).items.length > 0) await sleep(100);
+  // The reconciler is at most a pass behind in sealing and packing the audit log.
+  await sleep(WINDOWS.reconcileMs + 1000);
   const info = await rig.outbox.store.read((redis) => redis.info());
   const field = (name: string) => Number(new RegExp(`^${name}:([\\d.]+)`, 'm').exec(info)?.[1]);
   return {

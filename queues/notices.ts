@@ -2,9 +2,9 @@
 // notice, and a contact that cannot be reached holds up only itself.
 import type { AuditCode } from '../shared/audit/codes.ts';
 import type { AuditRow } from '../shared/audit/row.ts';
-import type { State } from '../shared/model/life-cycle.ts';
-import type { AuditEntry } from './audit/entry.ts';
+import { compareIds } from './audit/entry.ts';
 import { decodeRow } from './audit/log.ts';
+import { entriesAfter } from './audit/read.ts';
 import type { Store } from './store.ts';
 
 /** Small enough that a page never keeps Redis from a post for long. */
@@ -35,19 +35,22 @@ export async function clearAsked(store: Store, way: string, stamp: string): Prom
   await store.run('notice-asked', { way, stamp });
 }
 
-/** A row's code, and the state that it left its item in. A row about no item has the empty state. */
-export type RowKind = readonly [code: AuditCode, state: State | ''];
-
+/** The rows with these codes, in one page of the log. Those that a restore put back are history, and are passed over. */
 export async function readRowsAfter(
   store: Store,
   after: string,
-  kinds: readonly RowKind[],
+  codes: readonly AuditCode[],
 ): Promise<{ rows: AuditRow[]; last: string; more: boolean }> {
-  const wanted: Record<string, Record<string, true>> = {};
-  for (const [code, state] of kinds) wanted[code] = { ...wanted[code], [state]: true };
-  const { entries = [], ...page } = await store.query<{ entries?: AuditEntry[]; last: string; more: boolean }>(
-    'notice-rows',
-    { after, count: PAGE_ROWS, wanted },
+  const entries = await entriesAfter(store, after, PAGE_ROWS);
+  const last = entries.at(-1)?.[0];
+  if (!last) return { rows: [], last: after, more: false };
+  const restoredTo = (await store.read((redis) => redis.get(store.key('audit-restored-to')))) ?? '0-0';
+  const wanted = entries.filter(
+    ([id, [, code]]) => codes.includes(code as AuditCode) && compareIds(id, restoredTo) > 0,
   );
-  return { ...page, rows: entries.map(decodeRow) };
+  return {
+    rows: wanted.map(decodeRow),
+    last: compareIds(restoredTo, last) > 0 ? restoredTo : last,
+    more: entries.length === PAGE_ROWS,
+  };
 }

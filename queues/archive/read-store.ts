@@ -45,7 +45,3 @@ export async function* storeRecords(store: Store, onDamagedFile: (file: Problem)
   for await (const ids of scanKeys(store, store.key('item:'))) yield* itemRecords(store, ids);
   yield* fileRecords(store, onDamagedFile);
 }
-
-export function countAuditRows(store: Store): Promise<number> {
-  return store.read((redis) => redis.xlen(store.key('audit')));
-}

@@ -1,5 +1,6 @@
-import { type ChainRecord, ROWS_PER_SEAL } from '../../shared/audit/chain.ts';
+import { type ChainRecord, ROWS_PER_SEAL, type Seal } from '../../shared/audit/chain.ts';
 import { encodeEntry } from '../audit/entry.ts';
+import { entriesAt } from '../audit/read.ts';
 import type { Store } from '../store.ts';
 
 export interface AuditRestored {
@@ -8,9 +9,12 @@ export interface AuditRestored {
   foreign: boolean;
 }
 
+/** A row or a seal, with the one that it follows. */
+type Linked = { id: string; after: string | undefined; fields: string[] } | { seal: Seal; onto: string | undefined };
+
 /** A batch ends at a seal where it can, so that rows are not parted from theirs. */
-async function* linkedBatches(records: AsyncIterable<ChainRecord>): AsyncGenerator<object[]> {
-  let batch: object[] = [];
+async function* linkedBatches(records: AsyncIterable<ChainRecord>): AsyncGenerator<Linked[]> {
+  let batch: Linked[] = [];
   let after: string | undefined;
   let onto: string | undefined;
   for await (const record of records) {
@@ -28,10 +32,18 @@ async function* linkedBatches(records: AsyncIterable<ChainRecord>): AsyncGenerat
   if (batch.length > 0) yield batch;
 }
 
+async function withoutStoredRows(store: Store, batch: Linked[]): Promise<Linked[]> {
+  const ids = batch.flatMap((record) => ('id' in record ? record.id : []));
+  const stored = new Set((await entriesAt(store, ids)).map(([id]) => id));
+  return batch.filter((record) => !('id' in record && stored.has(record.id)));
+}
+
 /** Seals are copied and not made anew, so a log that was tampered with before the backup still fails to verify. */
 export async function restoreAudit(store: Store, chain: AsyncIterable<ChainRecord>): Promise<AuditRestored> {
   let added = 0;
-  for await (const records of linkedBatches(chain)) {
+  for await (const batch of linkedBatches(chain)) {
+    // Once a row has been added, all that follow it are new.
+    const records = added > 0 ? batch : await withoutStoredRows(store, batch);
     const result = await store.commit<{ added: number; foreign?: true }>('archive/restore-audit', { records });
     added += result.added;
     if (result.foreign) return { added, foreign: true };

@@ -6,7 +6,8 @@ import type { ChainRecord } from '../../shared/audit/chain.ts';
 import { maySeeRow } from '../../shared/principal.ts';
 import type { Request } from '../outbox.ts';
 import type { Store } from '../store.ts';
-import { type AuditEntry, compareIds, decodeEntry } from './entry.ts';
+import { compareIds, decodeEntry } from './entry.ts';
+import { entriesAfter } from './read.ts';
 import { decodeSeal, lastEntry } from './seal.ts';
 
 const PAGE = 500;
@@ -26,10 +27,12 @@ export async function auditChain(
   { store, principal }: Request,
   { cursor }: { cursor?: string | undefined },
 ): Promise<{ records: ChainRecord[]; nextCursor: string | null }> {
-  const [after, lastRow = START, lastSeal = START] = await boundsOf(store, cursor);
-  const range = (stream: string, last: string): Promise<AuditEntry[]> =>
-    store.read((redis) => redis.xrange(store.key(stream), `(${after}`, last, 'COUNT', PAGE));
-  const [rows, seals] = await Promise.all([range('audit', lastRow), range('audit-seals', lastSeal)]);
+  const [after = START, lastRow = START, lastSeal = START] = await boundsOf(store, cursor);
+  const [read, seals] = await Promise.all([
+    entriesAfter(store, after, PAGE),
+    store.read((redis) => redis.xrange(store.key('audit-seals'), `(${after}`, lastSeal, 'COUNT', PAGE)),
+  ]);
+  const rows = read.filter(([id]) => compareIds(id, lastRow) <= 0);
   const [until] = [rows, seals].flatMap((entries) => entries[PAGE - 1]?.[0] ?? []).sort(compareIds);
 
   const visibleRows = rows.map(decodeEntry).filter((row) => maySeeRow(principal, row));

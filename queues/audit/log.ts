@@ -14,9 +14,9 @@ import { isNamed, searchedText, TEXTS_PER_READ } from '../listing.ts';
 import type { Handler } from '../outbox.ts';
 import type { Store } from '../store.ts';
 import { type AuditEntry, decodeEntry } from './entry.ts';
+import { entriesAt, entriesBefore } from './read.ts';
 
 const DEFAULT_PAGE = 50;
-const BATCH = 250;
 /** A filtered page stops after this many rows and hands back a cursor. */
 const MAX_SCANNED = 5000;
 
@@ -41,8 +41,7 @@ async function withReceipts(store: Store, rows: AuditRow[]): Promise<AuditRow[]>
 }
 
 export async function readAuditRows(store: Store, ids: string[]): Promise<AuditRow[]> {
-  const entries = await store.read((redis) => Promise.all(ids.map((id) => redis.xrange(store.key('audit'), id, id))));
-  return withReceipts(store, entries.flat().map(decodeRow));
+  return withReceipts(store, (await entriesAt(store, ids)).map(decodeRow));
 }
 
 function matches(
@@ -81,22 +80,20 @@ const page: Handler<'audit'> = async ({ store, config, principal }, input) => {
   const spellings = await spellingsOf({ store, config }, input.target);
   const rows: AuditRow[] = [];
   // An entry's id begins with the time at which it was written, which is just after the row's own.
-  const newest = input.until === undefined ? '+' : String(input.until + MINUTE);
-  let last = cursor;
-  for (let scanned = 0, count = limit + 1; scanned < MAX_SCANNED; scanned += count, count = BATCH) {
-    const entries = await store.read((redis) =>
-      redis.xrevrange(store.key('audit'), last ?? newest, '-', 'COUNT', count + 1),
-    );
-    const read = entries.filter(([id]) => id !== last).map(decodeRow);
+  const newest = `${input.until === undefined ? Number.MAX_SAFE_INTEGER : input.until + MINUTE}-0`;
+  let scanned = 0;
+  for await (const entries of entriesBefore(store, cursor || newest, limit + 1)) {
+    const read = entries.map(decodeRow);
     const candidates = read.filter(
       (row) => row.at >= since && maySeeRow(principal, row) && matches(row, input, spellings),
     );
     rows.push(...(await withWords(store, candidates, words)));
     if (rows.length > limit) return { rows: rows.slice(0, limit), nextCursor: rows[limit - 1]?.id ?? null };
-    if (entries.length <= count || read.some(({ at }) => at < since)) return { rows, nextCursor: null };
-    last = read.at(-1)?.id;
+    if (read.some(({ at }) => at < since)) break;
+    scanned += read.length;
+    if (scanned >= MAX_SCANNED) return { rows, nextCursor: read.at(-1)?.id ?? null };
   }
-  return { rows, nextCursor: last ?? null };
+  return { rows, nextCursor: null };
 };
 
 export const audit: Handler<'audit'> = async (request, input) => {

@@ -1,6 +1,7 @@
 // Redis's Lua has no SHA-256, so transitions append plain rows and the reconciler seals them afterwards.
 import { EMPTY_HEAD, ROWS_PER_SEAL, type Seal, sealOf } from '../../shared/audit/chain.ts';
 import type { Store } from '../store.ts';
+import { packRows } from './blocks.ts';
 import { type AuditEntry, decodeEntry } from './entry.ts';
 
 /** After a long backlog, expiry and the ledger get their turn between rounds of this many seals. */
@@ -21,13 +22,15 @@ export async function sealAudit(store: Store): Promise<void> {
   for (let count = 0; count < MAX_SEALS; count++) {
     const from = `(${last.id}`;
     const entries = await store.read((redis) => redis.xrange(store.key('audit'), from, '+', 'COUNT', ROWS_PER_SEAL));
-    if (entries.length === 0) return;
+    if (entries.length === 0) break;
     const seal = sealOf(last, entries.map(decodeEntry));
     const { added } = await store.run<{ added: boolean }>('seal', {
       seal,
       onto: last.rows > 0 ? last.head : undefined,
     });
-    if (!added || entries.length < ROWS_PER_SEAL) return;
+    if (!added) return;
     last = seal;
+    if (entries.length < ROWS_PER_SEAL) break;
   }
+  await packRows(store, last.id);
 }

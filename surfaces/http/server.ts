@@ -38,6 +38,11 @@ const ROUTE_GROUPS: Routes[] = [
   paneFiles,
 ];
 
+/** zod checks all input. Without this, Fastify would load Ajv and its own serializer, which cost megabytes. */
+function noJsonSchemas(): never {
+  throw new Error('Routes take no JSON Schema.');
+}
+
 export async function startServer(worker: WorkerContext, listen: Listen): Promise<Running & { url: string }> {
   const closing = new AbortController();
   setMaxListeners(0, closing.signal);
@@ -50,6 +55,7 @@ export async function startServer(worker: WorkerContext, listen: Listen): Promis
     routerOptions: { maxParamLength: LIMITS.nameLength, ignoreTrailingSlash: true },
     // Fastify's own answer while closing is not in our error format; such a request is simply served.
     return503OnClosing: false,
+    schemaController: { compilersFactory: { buildValidator: noJsonSchemas, buildSerializer: noJsonSchemas } },
     frameworkErrors: (_error, _request, reply) => refusePath(reply),
   });
   answerErrors(app, worker.log);

@@ -1,13 +1,21 @@
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
+import { Readable } from 'node:stream';
 import { expect, test } from 'vitest';
+import { restoreAudit } from '../../queues/archive/restore-audit.ts';
+import { ROWS_PER_BLOCK } from '../../queues/audit/blocks.ts';
+import { countAuditRows } from '../../queues/audit/read.ts';
 import { sealAudit } from '../../queues/audit/seal.ts';
+import { readRowsAfter } from '../../queues/notices.ts';
+import { pagesOf } from '../../shared/api/pages.ts';
 import { wholeChain, withEnd } from '../../shared/audit/chain.ts';
 import { checkChain } from '../../shared/audit/check.ts';
 import { eventually, startWorld } from '../support/world.ts';
 import { fileOf, linesOf, ok, refusal } from './files.ts';
 
 const verdictOf = (world) => checkChain(withEnd(wholeChain(world.person.auditChain)));
+
+const collect = (values) => Readable.from(values).toArray();
 
 async function addRows(world, count) {
   const gate = (n) => world.person.setGate({ personality: 'writer', tool: `tool-${Math.random()}-${n}`, gated: true });
@@ -93,4 +101,41 @@ test('over HTTP a key for all personalities verifies, and a limited one gets onl
   expect(await refusal(world, ['audit', 'verify'], limited)).toContain('a key for all');
   expect((await world.ethos(['audit', 'export'], agent)).stdout).toBe('');
   expect(await refusal(world, ['outbox', 'prune', '--older-than', '1d'], all)).toContain('not over HTTP');
+});
+
+test('rows that are packed into blocks read the same in every way, and a damaged block is named', async () => {
+  const world = await startWorld({ roles: [] });
+  const item = await world.draft('before the crowd');
+  await addRows(world, 400);
+  await world.approve(item);
+  await addRows(world, 400);
+  const { store, person } = world;
+  const everyWay = async () => ({
+    chain: (await collect(wholeChain(person.auditChain))).filter(({ seal }) => !seal),
+    pages: await collect(pagesOf((cursor) => person.audit({ limit: 97, cursor }))),
+    filtered: await person.audit({ category: 'outbox.' }),
+    timeline: await person.history({ id: item.id }),
+    notices: await readRowsAfter(store, '0-0', ['outbox.propose']),
+    count: await countAuditRows(store),
+  });
+  const before = await everyWay();
+  expect(before.count).toBe(802);
+  expect(before.pages.flatMap(({ rows }) => rows)).toHaveLength(802);
+  expect(before.filtered.rows).toHaveLength(2);
+
+  await Promise.all([sealAudit(store), sealAudit(store)]);
+  await Promise.all([sealAudit(store), sealAudit(store)]);
+  expect(await store.read((redis) => redis.xlen(store.key('audit')))).toBe(802 - 3 * ROWS_PER_BLOCK);
+  expect(await everyWay()).toEqual(before);
+  expect(await verdictOf(world)).toMatchObject({ sealed: 802, fault: undefined });
+  expect(await restoreAudit(store, wholeChain(person.auditChain))).toEqual({ added: 0, foreign: false });
+
+  const blocks = store.key('audit-blocks');
+  const [first, [damaged], last] = await store.read((redis) => redis.xrangeBuffer(blocks, '-', '+'));
+  await store.read(async (redis) => {
+    await redis.del(blocks);
+    for (const [id, fields] of [first, [damaged, ['rows', 'noise']], last]) await redis.xadd(blocks, id, ...fields);
+  });
+  expect(await refusal(world, ['audit', 'verify'])).toContain(`Row 257 (after ${first[0]}) is missing`);
+  expect((await everyWay()).pages.flatMap(({ rows }) => rows)).toHaveLength(802 - ROWS_PER_BLOCK);
 });

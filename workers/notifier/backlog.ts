@@ -43,10 +43,10 @@ export class Backlog {
   /** Reads on in the log, and returns the notices that this added. `more` is true if it stopped short of the end. */
   async gather(recipient: Recipient): Promise<{ added: Notice[]; more: boolean }> {
     const subscription = subscriptionOf(this.context.config.current(), recipient);
-    const kinds = subscription.map(([code, state]) => [code, state] as const);
+    const codes = subscription.map(([code]) => code);
     let more = true;
     for (let pages = 0; more && pages < MAX_PAGES && !this.isFull; pages++) {
-      const page = await readRowsAfter(this.context.store, this.readTo, kinds);
+      const page = await readRowsAfter(this.context.store, this.readTo, codes);
       const entries = page.rows.flatMap((row) => {
         const topic = subscription.find(([code, state]) => code === row.code && state === (row.state ?? ''))?.[2];
         return topic && row.at >= this.since ? [{ topic, row }] : [];

@@ -1,8 +1,9 @@
 // Which audit rows become notices, for whom, and when a notice is out of date.
 import type { CardItem } from '../../queues/cards/items.ts';
-import type { RowKind } from '../../queues/notices.ts';
+import type { AuditCode } from '../../shared/audit/codes.ts';
 import type { AuditRow } from '../../shared/audit/row.ts';
 import type { Config, Contact } from '../../shared/config/config.ts';
+import type { State } from '../../shared/model/life-cycle.ts';
 import { canonicalTarget } from '../../shared/model/target.ts';
 import { isApprover, isCleared, type Roster } from '../../shared/roster.ts';
 import { type Recipient, wayOf } from './recipients.ts';
@@ -28,7 +29,8 @@ export type Notice =
 
 export const personalityOf = (notice: Notice) => (notice.topic === 'pause' ? undefined : notice.item.personalityId);
 
-type Subscription = readonly (readonly [...RowKind, Topic])[];
+/** The rows that a contact is told of: each by its code, and the state that it left its item in, if it has one. */
+type Subscription = readonly (readonly [code: AuditCode, state: State | '', Topic])[];
 
 const FOR_THE_OWNER: Subscription = [
   ['outbox.pause', '', 'pause'],

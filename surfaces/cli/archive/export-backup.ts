@@ -1,6 +1,7 @@
-import { countAuditRows, storeRecords } from '../../../queues/archive/read-store.ts';
+import { storeRecords } from '../../../queues/archive/read-store.ts';
 import type { Problem } from '../../../queues/archive/restore-items.ts';
 import { auditChain } from '../../../queues/audit/chain.ts';
+import { countAuditRows } from '../../../queues/audit/read.ts';
 import { recordBackup } from '../../../queues/fleet/storage.ts';
 import { countItems } from '../../../queues/listing.ts';
 import type { Request } from '../../../queues/outbox.ts';
