@@ -1,6 +1,5 @@
 // A BullMQ job is only a wake-up. It names work that the store says is pending and carries no text, so a job that is
-// lost, stalled, doubled or retried from a dashboard can publish nothing by itself. A process that wakes a lane or the
-// cards of its own bot skips the job and starts at once.
+// lost, stalled, doubled or retried from a dashboard can publish nothing by itself.
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Queue } from 'bullmq';
 import type { Redis, RedisOptions } from 'ioredis';
@@ -19,11 +18,16 @@ export const QUEUES = {
   webhook: (endpoint: string) => `webhook-${endpoint}`,
 };
 
+/** A person is waiting for the kinds that are `urgent`, so a process that can do one itself starts at once. */
 const KINDS = {
-  lane: { queue: QUEUES.publish, name: (chat: string) => `publish to ${chat}` },
-  readback: { queue: QUEUES.publish, name: (id: string) => `read back ${id}` },
-  review: { queue: () => QUEUES.review, name: (personality: string) => `review drafts of ${personality}` },
-  cards: { queue: QUEUES.cards, name: () => 'update cards' },
+  lane: { queue: QUEUES.publish, name: (chat: string) => `publish to ${chat}`, urgent: true },
+  cards: { queue: QUEUES.cards, name: () => 'update cards', urgent: true },
+  readback: { queue: QUEUES.publish, name: (id: string) => `read back ${id}`, urgent: false },
+  review: {
+    queue: () => QUEUES.review,
+    name: (personality: string) => `review drafts of ${personality}`,
+    urgent: false,
+  },
 };
 
 /** What a marker `<kind>:<bot>:<subject>` stands for. The subject is a lane's chat, a personality or an item's id. */
@@ -103,8 +107,8 @@ export function openJobs(redis: Redis, options: RedisOptions, prefix: string, wi
     wake(markers) {
       for (const marker of new Set(markers)) {
         const { kind, bot } = workOf(marker);
-        const mayStartHere = kind === 'lane' || kind === 'cards';
-        if (!mayStartHere || !startHere.get(KINDS[kind].queue(bot))?.(marker)) add(marker);
+        const { queue: queueOf, urgent } = KINDS[kind];
+        if (!urgent || !startHere.get(queueOf(bot))?.(marker)) add(marker);
       }
     },
     async consume<Data>(name: string, concurrency: number, handler: Handler<Data>, onError: (error: Error) => void) {

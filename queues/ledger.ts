@@ -13,7 +13,7 @@ import { canonicalTarget } from '../shared/model/target.ts';
 import type { Rate } from '../shared/platforms/platform-facts.ts';
 import type { RecheckFailure } from '../shared/recheck.ts';
 import { uncertain } from './connection.ts';
-import { parseStored } from './items.ts';
+import { parseStored, revisionKey } from './items.ts';
 import { markerOf, type Work } from './jobs.ts';
 import type { Reply, Store } from './store.ts';
 
@@ -96,12 +96,16 @@ export async function recentMessageIds(store: Store, target: string): Promise<{ 
   return entries.map((entry) => entry.split(':').map(Number)).map(([id = 0, attemptedAt = 0]) => ({ id, attemptedAt }));
 }
 
-function turnOf({ result, attachment }: Reply<TurnResult>, token: string): Turn {
-  const { item, trusted, mayHaveAlias, waitMs } = result;
-  if (!item?.delivery?.claim) return waitMs === undefined ? undefined : { waitMs };
+/** A revision as this host read it, and the hash that this host worked out from it. */
+interface HeldRevision {
+  key: string;
+  revision: StoredRevision;
+  hash: string;
+}
+
+function revisionIn(attachment: string | null, item: StoredItem): HeldRevision | undefined {
   const revision = parseStored<StoredRevision>(attachment, 'source');
-  const post = revision && postOf(item, revision, item.delivery.claim.part);
-  return { token, item, trusted, mayHaveAlias, content: post && { post, hash: hashOf(item, revision) } };
+  return revision && { key: revisionKey(item), revision, hash: hashOf(item, revision) };
 }
 
 const newToken = () => randomUUID().slice(-12);
@@ -135,10 +139,30 @@ export function openLedger(store: Store, host: string, stopping: AbortSignal, gi
     });
   }
 
+  /** By chat, the revision whose later parts are still to go, so that a long post is read and hashed once. */
+  const unfinished = new Map<string, HeldRevision>();
+
+  /** What a script needs in order to claim the lane's next part, and the turn that its reply amounts to. */
+  function askForNext(lane: Lane, botGapMs: number) {
+    const [token, held] = [newToken(), unfinished.get(lane.chat)];
+    function turnOf({ result, attachment }: Reply<TurnResult>): Turn {
+      const { item, trusted, mayHaveAlias, waitMs } = result;
+      if (waitMs !== undefined) return { waitMs };
+      unfinished.delete(lane.chat);
+      const part = item?.delivery?.claim?.part;
+      if (!item || !part) return undefined;
+      const read = held?.key === revisionKey(item) ? held : revisionIn(attachment, item);
+      if (read && part < item.content.parts) unfinished.set(lane.chat, read);
+      const post = read && postOf(item, read.revision, part);
+      return { token, item, trusted, mayHaveAlias, content: post && { post, hash: read.hash } };
+    }
+    return { next: { ...lane, token, host, botGapMs, held: held?.key }, turnOf };
+  }
+
   return {
     async claimNext(lane: Lane, botGapMs: number): Promise<Turn> {
-      const next = { ...lane, token: newToken(), host, botGapMs };
-      return turnOf(await persist(() => inLane<TurnResult>('claim', { next }), stopping), next.token);
+      const { next, turnOf } = askForNext(lane, botGapMs);
+      return turnOf(await persist(() => inLane<TurnResult>('claim', { next }), stopping));
     },
 
     async refuse({ item, token }: Claim, failure: RecheckFailure): Promise<void> {
@@ -171,16 +195,16 @@ export function openLedger(store: Store, host: string, stopping: AbortSignal, gi
       lane?: Lane,
       botGapMs = 0,
     ): Promise<Turn> {
-      const nextToken = newToken();
+      const asked = lane && askForNext(lane, botGapMs);
       const reply = await endClaim<TurnResult>('settle', () => ({
         id: itemId,
         token,
         attempt: number,
         outcome: storable(outcome),
         backOffMs: backOffMs(failures, store.windows),
-        next: lane && !stopping.aborted ? { ...lane, token: nextToken, host, botGapMs } : undefined,
+        next: stopping.aborted ? undefined : asked?.next,
       }));
-      return turnOf(reply, nextToken);
+      return asked?.turnOf(reply);
     },
 
     found: (bot: string, ref: PartRef, receipt: Receipt) =>

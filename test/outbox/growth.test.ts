@@ -1,6 +1,7 @@
 import { expect, test, vi } from 'vitest';
 import { renderSource } from '../../shared/draft.ts';
 import { startIdleWorld } from '../support/by-hand.ts';
+import { startWorld } from '../support/world.ts';
 
 vi.mock('../../shared/draft.ts', { spy: true });
 
@@ -38,4 +39,13 @@ test("a group's draft, and an edit of it, are rendered once for each platform", 
   const edited = await world.person.editSeveral({ items: items.map(({ id }) => ({ id })), body: '**Monday**' });
   expect(platformsRendered()).toEqual(['telegram', 'slack']);
   expect(new Set(edited.items.map(({ contentHash }) => contentHash)).size).toBe(4);
+});
+
+test("a long post's text is read once, and not again for each of its parts", async () => {
+  const world = await startWorld({ roles: ['publisher'] });
+  const text = 'Twelve bytes'.repeat(5000);
+  const item = await world.draft(text);
+  const bytes = await bytesRead(world, () => Promise.all([world.approve(item), world.telegram.waitForPosts(15)]));
+  expect(world.telegram.posts.map(({ request }) => request.body.text).join('') === text).toBe(true);
+  expect(bytes).toBeLessThan(3 * text.length);
 });

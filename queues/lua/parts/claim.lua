@@ -4,14 +4,15 @@
 -- @include trust
 -- @include votes
 -- Hands the head of a lane to one publisher. The token fences the claim, and makes a second run of a script harmless.
--- args     next: bot, chat, token, host, botGapMs
--- result   item (its revision is attached), trusted and mayHaveAlias; or waitMs; or nothing, when the lane is empty, busy or paused
+-- args     next: bot, chat, token, host, botGapMs, and held (the key of a revision that the host has already)
+-- result   item (its revision is attached, unless held), trusted and mayHaveAlias; or waitMs; or nothing, when the lane is empty, busy or paused
 local function is_ours(item)
   return claim_of(item) and claim_of(item).token == args.next.token
 end
 
 local function hand_out(item)
-  attachment = call('GET', revision_key(item.id, item.revision))
+  local key = revision_key(item.id, item.revision)
+  attachment = not (args.next.held and key == P .. args.next.held) and call('GET', key)
   return { item = item, trusted = item.gate.rule == 'trusted' and is_trusted(item), mayHaveAlias = may_have_unlinked_alias(item) }
 end
 
