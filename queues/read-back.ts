@@ -1,6 +1,6 @@
 // What a read-back needs from the store, on a platform whose messages carry no mark of the item that posted them.
 import { setTimeout as sleep } from 'node:timers/promises';
-import { DAY } from '../shared/limits.ts';
+import { DAY, RECENT_MESSAGE_IDS } from '../shared/limits.ts';
 import type { PartRef } from '../shared/model/outcome.ts';
 import { canonicalTarget } from '../shared/model/target.ts';
 import type { Platform } from '../shared/platforms/platform.ts';
@@ -10,8 +10,6 @@ import type { Store } from './store.ts';
 
 const KEEP_MS = 30 * DAY;
 const POLL_MS = 100;
-/** How many of a chat's message ids the ledger keeps. */
-const RECENT_MESSAGE_IDS = 64;
 
 export type ReadBackRecords = ReturnType<typeof openReadBackRecords>;
 

@@ -20,8 +20,11 @@ export function argumentsOf(args: object, payload: Payload = []): Argument[] {
   return [JSON.stringify(args), payloads.length, ...payloads];
 }
 
-/** Returns a function that adds a call to the script's next run, which `send` makes at the end of this turn. */
-export function sharedRuns<Replies>(send: (script: string, argv: Argument[]) => Promise<Replies>) {
+/** Returns a function that sends a call at once, or adds it to the script's run at the end of this turn. */
+export function sharedRuns<Replies>(
+  send: (script: string, argv: Argument[]) => Promise<Replies>,
+  isBusy: () => boolean,
+) {
   const open = new Map<string, { argv: Argument[]; calls: number; bytes: number; replies: Promise<Replies> }>();
 
   function openRun(script: string) {
@@ -34,6 +37,8 @@ export function sharedRuns<Replies>(send: (script: string, argv: Argument[]) => 
   }
 
   return (script: string, call: Argument[]): [replies: Promise<Replies>, place: number] => {
+    // A call must not overtake one that is waiting for its run.
+    if (open.size === 0 && !isBusy()) return [send(script, call), 0];
     const last = open.get(script);
     const run = last && last.calls < CALLS_PER_RUN && last.bytes < BYTES_PER_RUN ? last : openRun(script);
     open.set(script, run);

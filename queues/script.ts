@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import { MAX_INTERRUPTIONS, type Windows } from '../shared/limits.ts';
+import { MAX_INTERRUPTIONS, RECENT_MESSAGE_IDS, type Windows } from '../shared/limits.ts';
 import { MESSAGE_ONLY_ACTIONS, MOVES } from '../shared/model/life-cycle.ts';
 import { packagePath } from '../shared/package-path.ts';
 import { FACTS } from '../shared/platforms/facts.ts';
@@ -31,6 +31,7 @@ function constants(windows: Windows, code: string): string[] {
     AUDIT_FIELDS: `{ ${AUDIT_FIELDS.map((field) => `'${field}'`).join(', ')} }`,
     FORMAT: `'${OWN_FORMAT.exec(code)?.[1] ?? STORE_FORMAT}'`,
     MAX_INTERRUPTIONS,
+    RECENT_MESSAGE_IDS,
   };
   return Object.entries(values).flatMap(([name, value]) => (code.includes(name) ? [`local ${name} = ${value}`] : []));
 }

@@ -80,7 +80,7 @@ export async function connectStore(address: StoreAddress, options: StoreOptions 
     const shift = options.clockShiftMs?.() ?? 0;
     return { socket, replies: await send(access, () => command.call(redis, prefix, root, shift, ...argv)) };
   }
-  const joinRun = sharedRuns(runScript);
+  const joinRun = sharedRuns(runScript, () => redis.commandQueue.length > 0);
 
   async function evaluate<Result>(
     script: string,
@@ -90,8 +90,7 @@ export async function connectStore(address: StoreAddress, options: StoreOptions 
   ): Promise<Reply<Result>> {
     const call = argumentsOf(args, payload);
     // A query may read a great deal, so it runs alone.
-    const goesAlone = access === 'read' || redis.commandQueue.length === 0;
-    const [run, place] = goesAlone ? [runScript(script, call, access), 0] : joinRun(script, call);
+    const [run, place] = access === 'read' ? [runScript(script, call, access), 0] : joinRun(script, call);
     const { socket, replies } = await run;
     const reply = replies[place];
     if (!Array.isArray(reply)) throw explain(reply, access);

@@ -93,3 +93,6 @@ export type Windows = Record<keyof typeof WINDOWS, number>;
 
 /** An item fails once this many hosts in a row have died between claiming it and calling the platform. */
 export const MAX_INTERRUPTIONS = 3;
+
+/** How many of a chat's latest message ids the ledger keeps, to tell a read-back where to look. */
+export const RECENT_MESSAGE_IDS = 64;

@@ -1,8 +1,6 @@
 -- @include delivery
 -- @include pace
 -- Opens attempts and records what came of them.
-local RECENT_MESSAGE_IDS = 64
-
 local function describe_attempt(item, attempt)
   local parts = item.content.parts
   return 'attempt ' .. attempt.number .. (parts > 1 and ', part ' .. attempt.part .. ' of ' .. parts or '')
