@@ -88,6 +88,8 @@ export async function bundleCode(outdir: string): Promise<void> {
         entryFileNames: 'chunks/[name].cjs',
         chunkFileNames: 'chunks/[name].cjs',
         dynamicImportInCjs: false,
+        // One character beyond ASCII makes Node decode the whole file slowly, and keep it at twice the size.
+        minify: { compress: false, mangle: false, codegen: { removeWhitespace: false, asciiOnly: true } },
         codeSplitting: { groups: SHARED_CHUNKS },
       },
     ),

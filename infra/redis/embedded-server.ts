@@ -22,6 +22,12 @@ export const POLL_MS = 10;
 /** How long a server may take to open its socket, or to exit, on a busy machine. */
 export const TURNOVER_DEADLINE_MS = 10_000;
 
+/** Returns whether `ms` have passed since. The clock is monotonic, and unlike `performance` costs nothing to load. */
+export function deadlineIn(ms: number): () => boolean {
+  const end = process.uptime() + ms / 1000;
+  return () => process.uptime() >= end;
+}
+
 /** The first start may only discover a torn tail, which the second trims. */
 const START_TRIES = 2;
 
@@ -51,11 +57,11 @@ export interface EmbeddedServer {
 export async function connectOrStart(server: EmbeddedServer): Promise<Socket> {
   const { folder, socket } = server;
   const ours: ChildProcess[] = [];
-  let deadline = performance.now() + REACH_DEADLINE_MS;
+  let isOverdue = deadlineIn(REACH_DEADLINE_MS);
   for (let first = true; ; first = false) {
     const answer = await askServer(socket, 'PING');
     if (typeof answer !== 'string') return answer;
-    if (answer === 'loading') deadline = performance.now() + TURNOVER_DEADLINE_MS;
+    if (answer === 'loading') isOverdue = deadlineIn(TURNOVER_DEADLINE_MS);
     if (answer === 'absent' && ours.every((child) => (child.exitCode ?? child.signalCode) !== null)) {
       if (ours.length === START_TRIES) {
         throw new Error(`its server stopped while starting (${readLog(folder).split('\n').at(-1)})`);
@@ -64,7 +70,7 @@ export async function connectOrStart(server: EmbeddedServer): Promise<Socket> {
       if (child) ours.push(child);
     }
     const stuck = answer === 'silent' && first;
-    if (stuck || (performance.now() > deadline && !loggedWithin(folder, TURNOVER_DEADLINE_MS))) {
+    if (stuck || (isOverdue() && !loggedWithin(folder, TURNOVER_DEADLINE_MS))) {
       throw new Error(`its server (the process in ${PID_FILE}) is running but does not answer`);
     }
     await sleep(POLL_MS);
@@ -73,8 +79,8 @@ export async function connectOrStart(server: EmbeddedServer): Promise<Socket> {
 
 /** Resolves once no server has the folder's files open. Only the last user may call it. */
 export async function stopServer({ folder, socket }: EmbeddedServer): Promise<void> {
-  const deadline = performance.now() + TURNOVER_DEADLINE_MS;
-  while (performance.now() < deadline) {
+  const isOverdue = deadlineIn(TURNOVER_DEADLINE_MS);
+  while (!isOverdue()) {
     const lock = lockFiles(folder);
     if (lock !== undefined) return closeSync(lock);
     // Asked through the socket, never by a signal: a recorded pid may be another process's by now.

@@ -7,6 +7,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { hasCode, messageOf, type OutboxError } from '../../shared/errors.ts';
 import {
   connectOrStart,
+  deadlineIn,
   type EmbeddedServer,
   POLL_MS,
   SOCKET_FILE,
@@ -53,8 +54,8 @@ function startFailure(folder: string, error: unknown): OutboxError {
 }
 
 async function joinUsers(folder: string): Promise<number> {
-  const deadline = performance.now() + TURNOVER_DEADLINE_MS;
-  while (performance.now() < deadline) {
+  const isOverdue = deadlineIn(TURNOVER_DEADLINE_MS);
+  while (!isOverdue()) {
     const lock = tryLock(join(folder, USERS_LOCK), 'shared');
     if (lock !== undefined) return lock;
     await sleep(POLL_MS);

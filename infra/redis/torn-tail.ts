@@ -4,7 +4,6 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync, readFileSync } from 'node:fs';
-import { copyFile } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 
 export function reportsTornTail(serverLog: string): boolean {
@@ -14,6 +13,7 @@ export function reportsTornTail(serverLog: string): boolean {
 /** Cuts the file back to its last whole transaction. `lock` must hold the folder's files. */
 export async function trimTornTail(folder: string, program: string, lock: number): Promise<void> {
   const file = lastAppendOnlyFile(folder);
+  const { copyFile } = await import('node:fs/promises');
   await copyFile(file, join(folder, 'before-trim.bak'));
   // The server's program is also the repair tool, when it is called by that name.
   const argv0 = basename(program).replace('server', 'check-aof');

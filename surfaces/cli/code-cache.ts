@@ -6,9 +6,6 @@
 import { readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { Script } from 'node:vm';
 
-/** A process that runs for longer saves nothing: it would hold the scripts in memory, and may change V8's flags. */
-const SAVE_WITHIN_MS = 2000;
-
 const cacheOf = (file: string) => `${file}.${process.version}-${process.platform}-${process.arch}.cache`;
 
 /** V8 checks its own version and flags, but of the source only the length. So a cache starts with a copy of the source. */
@@ -36,20 +33,15 @@ function writeCache(file: string, source: Buffer, script: Script): void {
 /** A `require` for the CommonJS files of one folder, which name each other as `./name`. The rest go to `requireOther`. */
 export function cachingRequire(folder: string, requireOther: (id: string) => unknown): (id: string) => unknown {
   const modules = new Map<string, { exports: unknown }>();
-  let unsaved: Parameters<typeof writeCache>[] | undefined = [];
-
-  function saveAtExit(...compiled: Parameters<typeof writeCache>): void {
-    if (unsaved?.push(compiled) !== 1) return;
-    setTimeout(() => (unsaved = undefined), SAVE_WITHIN_MS).unref();
-    // By then a script also holds the functions that were compiled when they were first called.
-    process.once('exit', () => {
-      try {
-        for (const chunk of unsaved ?? []) writeCache(...chunk);
-      } catch {
-        // A read-only folder or a full disk only makes the next run slower.
-      }
-    });
-  }
+  const unsaved: Parameters<typeof writeCache>[] = [];
+  // By then a script also holds the functions that were compiled when they were first called.
+  process.once('exit', () => {
+    try {
+      for (const chunk of unsaved) writeCache(...chunk);
+    } catch {
+      // A read-only folder or a full disk only makes the next run slower.
+    }
+  });
 
   return function load(id: string): unknown {
     if (!id.startsWith('./')) return requireOther(id);
@@ -60,7 +52,7 @@ export function cachingRequire(folder: string, requireOther: (id: string) => unk
     const cachedData = readCache(filename, source);
     const wrapped = `(function (exports, require, module, __filename, __dirname) {${source}\n})`;
     const script = new Script(wrapped, { filename, cachedData });
-    if (!cachedData || script.cachedDataRejected) saveAtExit(filename, source, script);
+    if (!cachedData || script.cachedDataRejected) unsaved.push([filename, source, script]);
     const module = { exports: {} };
     modules.set(id, module);
     try {

@@ -1,4 +1,8 @@
 // The built `ethos.cjs`. The command itself, main.ts, is in `chunks/` beside it.
 import { cachingRequire } from './code-cache.ts';
 
-cachingRequire(`${import.meta.dirname}/chunks`, require)('./main.cjs');
+const chunks = `${import.meta.dirname}/chunks`;
+
+// A gateway starts once and runs for long, so it is better off without the megabyte that the cache takes.
+if (process.argv.some((word) => ['gateway', 'boot', 'serve'].includes(word))) require(`${chunks}/main.cjs`);
+else cachingRequire(chunks, require)('./main.cjs');
