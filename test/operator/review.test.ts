@@ -44,7 +44,7 @@ function sit(api, scope = {}, stillMs = STILL_MS) {
     }
     return page;
   }
-  return { input, done, screen: () => screen, sees, press, decide };
+  return { input, done, sees, press, decide };
 }
 
 test('waiting items come oldest first, and each key makes its decision, over HTTP', async () => {
@@ -52,7 +52,7 @@ test('waiting items come oldest first, and each key makes its decision, over HTT
   const items = [];
   for (const text of ['a\x1b[2J', 'b', 'c', 'd', 'e', 'f']) items.push(await world.draft(text));
   const { decide, done, input } = sit(httpApi({ url: world.url, key: await world.key('approver') }));
-  const first = await decide('a', 'Approve?', 'y');
+  const first = await decide('a');
   expect(first).toContain('│ a<U+001B>[2J');
   expect(first).toContain(
     '[a] approve  [e] edit  [l] send later  [c] request a change  [h] hold  [r] reject  [s] skip',
@@ -83,7 +83,7 @@ test('failed and unconfirmed items come first, with their own actions', async ()
     items.push(await world.until(await world.approved(`post ${index}`), index ? 'unconfirmed' : 'failed'));
   }
   const { decide, done } = sit(world.person);
-  await decide('t', 'Retry?', 'y');
+  await decide('t');
   await decide('i', 'It arrived?', 'y');
   await decide('n', 'twice', 'y');
   await decide('b', 'Abandon?', '');
@@ -114,7 +114,7 @@ test('an edit approves nothing, and its revision is shown before it can be appro
   onTestFinished(() => void vi.unstubAllEnvs());
   const { decide, done } = sit(world.person);
   await decide('e');
-  expect(await decide('a', 'Approve?', 'y')).toContain('│ typo');
+  expect(await decide('a')).toContain('│ typo');
   await done;
   expect(await world.item(item)).toMatchObject({ state: 'approved', approvedRevision: 2 });
 });
@@ -125,12 +125,10 @@ test.each([
 ])('an item %s by someone else while on screen is shown again, not approved', async (_, change, news) => {
   const world = await startWorld({ roles: [] });
   const item = await world.draft();
-  const { sees, press, input, decide, done } = sit(world.person);
+  const { sees, press, decide, done } = sit(world.person);
   await sees('[q] quit');
   await change(world, item);
   await press('a');
-  await sees('Approve?');
-  input.write('y\r');
   const again = await decide('q');
   expect(again).toContain(news);
   expect(again).toContain('Not approved: ');
@@ -148,18 +146,6 @@ test('keys typed before an item appears, or just after, decide nothing', async (
   await sees('Ignored');
   input.write('\x03');
   expect(await done).toEqual({});
-});
-
-test('a key pressed by mistake publishes nothing, however well it is timed', async () => {
-  const world = await startIdleWorld();
-  const items = [await world.attempt(await world.approved('failed'), REFUSED), await world.draft('waiting')];
-  const { decide, done } = sit(world.person);
-  await decide('t', `For telegram:${CHAT}. Retry? [y/N]`, '');
-  await decide('s');
-  for (const answer of ['', 'a', 'yesterday']) await decide('a', `For telegram:${CHAT}. Approve? [y/N]`, answer);
-  await decide('q');
-  expect(await done).toEqual({ skipped: 1 });
-  expect(await Promise.all(items.map(world.item))).toMatchObject([{ state: 'failed' }, { state: 'awaiting_approval' }]);
 });
 
 test('a paste decides nothing, whole or in pieces, and what follows a pasted reason is dropped', async () => {
@@ -194,14 +180,13 @@ test('no typed word decides anything, whatever its first letter', async () => {
   const items = [await world.draft('waiting'), await world.attempt(await world.approved('failed'), REFUSED)];
   items.push(await world.approved('approved'));
   const decided = vi.fn(world.person.decide);
-  const { sees, screen, input, done } = sit(
+  const { sees, input, done } = sit(
     { ...world.person, decide: decided, retry: decided, revoke: decided },
     { all: true },
     QUIET_MS,
   );
 
-  for (const { id } of [items[1], items[0], items[2]]) {
-    await sees(id);
+  for (const _ of items) {
     await sees('[q] quit');
     vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout'] });
     onTestFinished(() => void vi.useRealTimers());
@@ -212,12 +197,6 @@ test('no typed word decides anything, whatever its first letter', async () => {
         await vi.advanceTimersByTimeAsync(gap);
       }
       await vi.advanceTimersByTimeAsync(10 * QUIET_MS);
-      // A word that starts with the key of a question is typed into that question.
-      if (screen().lastIndexOf('[y/N]') > screen().lastIndexOf('[q] quit')) {
-        const asked = screen().length;
-        input.write('\x03');
-        await vi.waitFor(() => expect(screen().slice(asked)).toContain('[q] quit'), { interval: 1, timeout: 20_000 });
-      }
       expect(decided).not.toHaveBeenCalled();
     };
     await fc.assert(fc.asyncProperty(words, typeWord), { seed: 12, numRuns: 300, endOnFailure: true });
@@ -254,7 +233,7 @@ test('a group is one entry: all get a time, some are left out, and a late approv
 
   expect(await decide('l', 'When?', 'in 5 hours')).toContain('1 of 2: one draft for 3 destinations');
   expect(await decide('x', 'Leave out which?', '2')).toContain('send at:');
-  expect(await decide('a', 'Approve?', 'y')).toContain('one draft for 2 destinations');
+  expect(await decide('a')).toContain('one draft for 2 destinations');
   await decide('a', 'which has passed', 'y');
   expect(await decide('s')).toContain(items[1].id);
   await sees('Nothing more needs you.');

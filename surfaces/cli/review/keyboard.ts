@@ -1,6 +1,5 @@
 // Reads single keys from a terminal, and says of each whether it was pressed on its own for what is on screen.
-// Type-ahead, a held key, a paste and the letters of a word are not. That is judged partly by timing, which can be
-// wrong, so a key alone never publishes: see `promptsFor`.
+// Type-ahead, a held key, a paste and the letters of a word are not.
 import type { Readable, Writable } from 'node:stream';
 import { TypingGuard } from '../../../shared/typing-guard.ts';
 import { ask, confirm } from '../ask.ts';

@@ -1,5 +1,4 @@
 import type { OutboxApi, Output } from '../../../shared/api/schemas.ts';
-import { destinationsLabel } from '../../../shared/describe.ts';
 import { type Answer, type ItemAction, type Prompt, viewedOf } from '../../../shared/model/actions.ts';
 import type { Item } from '../../../shared/model/item.ts';
 import { confirmationQuestion } from '../ask.ts';
@@ -10,16 +9,9 @@ import type { Keyboard } from './keyboard.ts';
 /** One item, or the items of a group, as they are on screen. */
 export type Entry = Output<'show'>[];
 
-/**
- * What the action asks about any of the items, each question once. One that publishes always asks, since `a` for
- * approve lies beside `s` for skip.
- */
+/** What the action asks about any of the items, each question once. */
 export function promptsFor(action: ItemAction, entry: Entry): Prompt[] {
   const prompts = entry.flatMap(({ item }) => action.prompt(item) ?? []);
-  if (prompts.length === 0 && action.publishes) {
-    const explanation = `For ${destinationsLabel(entry.map(({ item }) => item))}.`;
-    return [{ kind: 'confirmation', submit: action.label, explanation }];
-  }
   return [...new Map(prompts.map((prompt) => [prompt.explanation, prompt])).values()];
 }
 
