@@ -27,7 +27,9 @@ function sectionsOf(notice) {
 
 /** The buttons for several destinations that the message has now. `shown` has a bit for each place in the group. */
 export function groupButtonsOf({ message }) {
-  return [...JSON.stringify(message).matchAll(GROUP_BUTTON)].map(([data, code, groupId, shown, digest]) => ({
+  // A Slack button holds its data twice.
+  const buttons = new Map([...JSON.stringify(message).matchAll(GROUP_BUTTON)].map((match) => [match[0], match]));
+  return [...buttons.values()].map(([data, code, groupId, shown, digest]) => ({
     data,
     code,
     groupId,
