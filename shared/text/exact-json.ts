@@ -38,10 +38,22 @@ function withDigits(value: unknown, quoted: unknown): unknown {
   return fields;
 }
 
+/** JSON.stringify's text, unless a number in it needs the library's writer, which is several times slower. */
+function plainJson(value: unknown, indent: number | undefined): string | undefined {
+  try {
+    const json = JSON.stringify(value, undefined, indent) ?? 'null';
+    // A LosslessNumber has been written as an object with this key.
+    return json.includes('"isLosslessNumber"') ? undefined : json;
+  } catch {
+    // A BigInt. Anything else that cannot be written fails in the library too.
+    return undefined;
+  }
+}
+
 export function stringifyJson(
   value: unknown,
   indent?: number,
   replacer?: (key: string, value: unknown) => unknown,
 ): string {
-  return stringify(value, replacer, indent) ?? 'null';
+  return (replacer ? undefined : plainJson(value, indent)) ?? stringify(value, replacer, indent) ?? 'null';
 }

@@ -21,3 +21,11 @@ test('ordinary numbers stay plain, so their canonical text and its hash are what
   expect(parseJson(json)).toStrictEqual(JSON.parse(json));
   expect(canonicalJson(parseJson(json))).toBe(json);
 });
+
+test('a BigInt and an indented number keep their digits, and anything else is written as JSON.stringify writes it', () => {
+  expect(stringifyJson({ id: 2n ** 64n })).toBe('{"id":18446744073709551616}');
+  expect(stringifyJson(parseJson('[2.50]'), 2)).toBe('[\n  2.50\n]');
+  expect(stringifyJson(undefined)).toBe('null');
+  const plain = { text: '"isLosslessNumber":true', gone: undefined, list: [1.5, null, {}] };
+  expect(stringifyJson(plain, 2)).toBe(JSON.stringify(plain, null, 2));
+});
