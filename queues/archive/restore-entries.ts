@@ -1,6 +1,6 @@
 // A backup cannot know what was revoked after it was made. So what closes the gate always comes back, and what opens
-// it (a key, a person, a trusted scope, an ungated tool, an allow rule) only when asked for. A person whom this store knows to have
-// been removed never does.
+// it (a key, a person, a trusted scope, an ungated tool, an allow rule) only when asked for. A person whom this
+// store knows to have been removed never does.
 import type { AuditCode } from '../../shared/audit/codes.ts';
 import { actorOf } from '../../shared/principal.ts';
 import { readPerson } from '../access/identity.ts';

@@ -8,14 +8,14 @@ export class DamagedFileError extends Error {
   override readonly name = 'DamagedFileError';
 }
 
-const isGone = ({ name }: FileFacts) => `the file "${name}" is no longer in the store`;
+const goneMessage = ({ name }: FileFacts) => `the file "${name}" is no longer in the store`;
 
 export async function* checkedPieces(store: Store, file: FileFacts): AsyncGenerator<Buffer> {
   const key = store.key(`file-pieces:${file.id}`);
   const hash = createHash('sha256');
   for (let index = 0, read = 0; read < file.bytes; index++) {
     const piece = await store.read((redis) => redis.lindexBuffer(key, index));
-    if (!piece) throw new DamagedFileError(isGone(file));
+    if (!piece) throw new DamagedFileError(goneMessage(file));
     read += piece.length;
     hash.update(piece);
     if (read >= file.bytes && hash.digest('hex') !== file.sha256)
@@ -41,5 +41,5 @@ export async function missingFileProblem(store: Store, files: FileFacts[]): Prom
     store.read((redis) => Promise.all(ids.map((id) => redis.llen(store.key(`file-pieces:${id}`))))),
   ]);
   const missing = files.find(({ sha256 }, at) => records[at]?.sha256 !== sha256 || records[at].pieces !== counts[at]);
-  return missing && isGone(missing);
+  return missing && goneMessage(missing);
 }

@@ -1,4 +1,5 @@
 import { Queue } from 'bullmq';
+import { endpointId } from '../../shared/config/webhooks.ts';
 import { QUEUES } from '../jobs.ts';
 import type { Outbox } from '../outbox.ts';
 import { readHosts } from './hosts.ts';
@@ -18,7 +19,14 @@ export function viewQueues({ store, config }: Outbox) {
     const exist = await store.read((redis) =>
       Promise.all(cards.map((name) => redis.exists(store.key(`jobs:${name}:meta`)))),
     );
-    return [QUEUES.review, QUEUES.reconcile, ...bots.map(QUEUES.publish), ...cards.filter((_, index) => exist[index])];
+    const webhooks = config.current().webhooks.map(endpointId).map(QUEUES.webhook);
+    return [
+      QUEUES.review,
+      QUEUES.reconcile,
+      ...bots.map(QUEUES.publish),
+      ...cards.filter((_, index) => exist[index]),
+      ...webhooks,
+    ];
   }
 
   return {

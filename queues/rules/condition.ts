@@ -108,7 +108,12 @@ export function matcherFor(argumentsJson: string): (conditions: Condition[]) => 
   const args = celValue(parseJson(argumentsJson));
   return (conditions) => {
     const matches: Match[] = [];
-    const work = () => void conditions.some((one) => matches[matches.push(matchOne(one, args)) - 1] === true);
+    const work = () => {
+      for (const condition of conditions) {
+        matches.push(matchOne(condition, args));
+        if (matches.at(-1) === true) return;
+      }
+    };
     const length = conditions.reduce((sum, { source }) => sum + source.length, 0);
     if (length * argumentsJson.length < UNTIMED_WORK && conditions.every((one) => one.isLinear)) work();
     else withTimeLimit(work);

@@ -11,15 +11,9 @@ import { parseSettings } from './parse-settings.ts';
 import { configSchema } from './schema.ts';
 import type { Secrets } from './secrets.ts';
 import { Settings } from './settings.ts';
-import type { StateFiles } from './state-files.ts';
+import type { Sources } from './sources.ts';
 import { membersOf } from './teams.ts';
 import { isId } from './values.ts';
-
-interface Sources {
-  files: StateFiles;
-  secrets: Secrets;
-  findings: Findings;
-}
 
 /** The bots whose entries are sound. A fault in an entry is a problem for that bot alone. */
 export function readBots(main: Settings, slips: readonly BotSlip[], sources: Sources): Map<string, Bot> {

@@ -3,7 +3,7 @@ import type { Config } from './config.ts';
 import { readConfigFile } from './config-file.ts';
 import { Findings } from './findings.ts';
 import { checkMainKeys } from './main-keys.ts';
-import { readOptions, readWebhooks } from './main-options.ts';
+import { readOptions } from './main-options.ts';
 import { readAllowlist } from './messaging-file.ts';
 import { readModels } from './models.ts';
 import { readDestinations } from './named-destinations.ts';
@@ -15,6 +15,7 @@ import { readOidc } from './single-sign-on.ts';
 import type { Env } from './state-dir.ts';
 import { StateFiles } from './state-files.ts';
 import { readTeams } from './teams.ts';
+import { readWebhooks } from './webhooks.ts';
 
 export interface Reading {
   config: Config;
@@ -45,8 +46,14 @@ export function readStateDir(stateDir: string, env: Env): Reading {
 
   const allowlist = readAllowlist(files, findings);
   const read = readPersonalities(files, findings);
-  const broken = new Set(findings.problems.map((problem) => problem.personality));
+  const broken = new Set(findings.problems.flatMap((problem) => problem.personality ?? []));
   const sound = read.map(({ personality }) => personality).filter(({ id }) => !broken.has(id));
+  const named = [
+    ...read.map(({ personality }) => personality.id),
+    ...broken,
+    ...allowlist.keys(),
+    ...[...bots.values()].flatMap((bot) => bot.speaksFor),
+  ];
   const config: Config = {
     stateDir: files.stateDir,
     bots,
@@ -56,7 +63,7 @@ export function readStateDir(stateDir: string, env: Env): Reading {
     teams: readTeams(files, findings),
     modelFor: readModels(main, read, sources),
     ...options,
-    webhooks: readWebhooks(main, sources),
+    webhooks: readWebhooks(main, named, sources),
     unusable: [...unusableEntries(main), ...slips.unusable],
     problems: findings.problems,
   };

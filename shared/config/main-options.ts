@@ -2,14 +2,12 @@
 import { isCardPlatform } from '../approvers.ts';
 import { FACTS } from '../platforms/facts.ts';
 import { PLATFORMS, type Platform } from '../platforms/platform.ts';
-import type { Config, Webhook } from './config.ts';
+import type { Config } from './config.ts';
 import { type Findings, fail, located } from './findings.ts';
 import type { KeyLine } from './key-lines.ts';
 import { parseSettings } from './parse-settings.ts';
 import { configSchema } from './schema.ts';
-import type { Secrets } from './secrets.ts';
 import type { Settings } from './settings.ts';
-import { folded } from './spelling.ts';
 import { listOf, wordOf } from './values.ts';
 
 export function readOptions(main: Settings, bots: Config['bots'], findings: Findings) {
@@ -27,30 +25,6 @@ export function readOptions(main: Settings, bots: Config['bots'], findings: Find
     if (botsLoaded && filter.cardBot) guard(() => check('cardBot', (line) => checkCardBot(line, bots)));
   }
   return { ...options, channelFilter, webUrl: web.url };
-}
-
-/** A faulty entry stops no post, so it is left out with a warning. */
-export function readWebhooks(
-  main: Settings,
-  { secrets, findings }: { secrets: Secrets; findings: Findings },
-): Webhook[] {
-  const read = (entry: Settings) => {
-    const webhook = parseSettings(configSchema().webhook, entry, { textOf: (line) => secrets.resolve(line) });
-    if (!webhook.personality) refuseUnreadLine(main, entry);
-    return webhook;
-  };
-  return main.numbered('webhooks').flatMap((entry) => findings.orWarning(() => read(entry)) ?? []);
-}
-
-/** An entry with no personality gets everyone's drafts, so a line that may have been meant to name one is not skipped. */
-function refuseUnreadLine(main: Settings, { name }: Settings): void {
-  const read = ['url', 'secret'].map((key) => `${name}.${key}`);
-  // A line with no colon has no key, and all of its text is in `value`.
-  const keys = main.lines.map((line) => ({ line, key: folded(line.key || line.value) }));
-  const unread = keys.find(({ key }) => key.startsWith(`${name}.`) && !read.includes(key));
-  if (!unread) return;
-  const fix = `Write "${name}.personality: <id>", or remove the line to send it every personality's outcomes.`;
-  fail(unread.line, `this line names no personality, so ${name} gets nothing. ${fix}`);
 }
 
 /** A group's id here would exempt that chat from the gate, or show it every draft, so it is left out. */

@@ -1,21 +1,19 @@
 // A reviewer only advises, so nothing here is a problem: without a usable model its verdict is UNAVAILABLE.
+
+import { withoutUndefined } from '../without-undefined.ts';
 import type { Config, ModelConfig } from './config.ts';
-import { type Findings, fail } from './findings.ts';
+import { fail } from './findings.ts';
 import { parseLine } from './parse-settings.ts';
 import type { PersonalityFile } from './personalities.ts';
 import { configSchema } from './schema.ts';
 import type { Secrets } from './secrets.ts';
 import type { Settings } from './settings.ts';
-import { present, wordOf } from './values.ts';
+import type { Sources } from './sources.ts';
+import { wordOf } from './values.ts';
 
 const DEFAULT_PROVIDER = 'anthropic';
 const DEFAULT_MODEL = 'claude-opus-4-7';
 const ROUTING = /^model[_-]?routing\./i;
-
-interface Sources {
-  secrets: Secrets;
-  findings: Findings;
-}
 
 export function readModels(main: Settings, personalities: PersonalityFile[], sources: Sources): Config['modelFor'] {
   const chain = main.numbered('providers');
@@ -62,5 +60,5 @@ function modelOf(
   if (!apiKey && !baseUrl && provider !== 'ollama') {
     fail(place, 'this provider has no key, so it reviews nothing. Set "apiKey" in the main config.yaml.');
   }
-  return present({ provider, model, apiKey, baseUrl });
+  return withoutUndefined({ provider, model, apiKey, baseUrl });
 }

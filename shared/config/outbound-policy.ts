@@ -2,13 +2,14 @@
 // like part of it is either understood or fails the load, because skipping it would leave the gate off.
 import { isDeepStrictEqual } from 'node:util';
 import type { z } from 'zod';
+import { withoutUndefined } from '../without-undefined.ts';
 import type { OutboundPolicy } from './config.ts';
 import { type Findings, fail, located, quoted } from './findings.ts';
 import { type KeyLine, rowsOf } from './key-lines.ts';
 import { parseLine } from './parse-settings.ts';
 import { configSchema, type Parsed } from './schema.ts';
 import { didYouMean, folded, isNear, nearest } from './spelling.ts';
-import { present, wordOf } from './values.ts';
+import { wordOf } from './values.ts';
 
 const SECTION = 'outbound_policy';
 const SWITCH = 'approve_before_send';
@@ -35,7 +36,7 @@ export function readOutboundPolicy(lines: readonly KeyLine[], findings: Findings
   const approvals = Math.max(read('approvals') ?? 1, required.length);
   const quorum =
     approvals > 1 || required.length > 0
-      ? present({ approvals, required: required[0] ? required : undefined })
+      ? withoutUndefined({ approvals, required: required[0] ? required : undefined })
       : undefined;
   const [ladder] = linesOf('trust_ladder');
   if (ladder && quorum && read('trust_ladder')) {
@@ -54,7 +55,7 @@ export function readOutboundPolicy(lines: readonly KeyLine[], findings: Findings
   if (promotion && autoPromoteAfter && trustLadder === undefined) {
     findings.warnings.add(located(promotion, `${promotion.key} does nothing without "${SECTION}.trust_ladder: true".`));
   }
-  return present<OutboundPolicy>({
+  return withoutUndefined<OutboundPolicy>({
     approval: gated === undefined ? 'unset' : gated ? 'on' : 'off',
     channels,
     reviewer,

@@ -1,11 +1,12 @@
 import { join } from 'node:path';
+import { withoutUndefined } from '../without-undefined.ts';
 import type { Personality } from './config.ts';
 import { readConfigFile } from './config-file.ts';
 import type { Findings } from './findings.ts';
 import { readOutboundPolicy } from './outbound-policy.ts';
 import { Settings } from './settings.ts';
 import type { StateFiles } from './state-files.ts';
-import { present, textOf } from './values.ts';
+import { textOf } from './values.ts';
 
 export interface PersonalityFile {
   personality: Personality;
@@ -24,7 +25,7 @@ function readPersonality(files: StateFiles, id: string, findings: Findings): Per
   const settings = readConfigFile(files, folder) ?? (names.includes('SOUL.md') ? new Settings([]) : undefined);
   if (!settings) return undefined;
   const prose = (key: string) => textOf(settings.lines.findLast((line) => line.key.toLowerCase() === key));
-  const personality = present({
+  const personality = withoutUndefined({
     id,
     folder: join(files.stateDir, folder),
     name: prose('name'),

@@ -5,6 +5,7 @@ import type { z as Zod } from 'zod';
 import { personId } from '../model/person.ts';
 import { FACTS } from '../platforms/facts.ts';
 import { isPlatform, PLATFORMS, type Platform } from '../platforms/platform.ts';
+import { isLoopback } from '../proxy.ts';
 import { zoneNamed } from '../time/zone.ts';
 import { fieldKinds } from './field-kinds.ts';
 import { quoted } from './findings.ts';
@@ -62,7 +63,7 @@ function buildSchema(z: typeof Zod) {
 
   // Over plain HTTP anyone on the way could answer as the provider, and so sign in as anybody.
   const issuer = httpUrl.refine(
-    (url) => /^https:/i.test(url) || /^(localhost|127(\.\d+){3}|\[::1\])$/.test(new URL(url).hostname),
+    (url) => /^https:/i.test(url) || isLoopback(new URL(url).hostname),
     'must start with https://, unless the provider is on this machine.',
   );
 

@@ -1,16 +1,13 @@
 // Sends do not depend on these keys, and a host that serves no pane may lack the secret. So a fault in them is only a
 // warning, and turns single sign-on off.
 import type { Config } from './config.ts';
-import { type Findings, fail } from './findings.ts';
+import { fail } from './findings.ts';
 import { parseLine } from './parse-settings.ts';
 import { configSchema } from './schema.ts';
-import type { Secrets } from './secrets.ts';
 import type { Settings } from './settings.ts';
+import type { Sources } from './sources.ts';
 
-export function readOidc(
-  main: Settings,
-  { findings, secrets }: { findings: Findings; secrets: Secrets },
-): Config['oidc'] {
+export function readOidc(main: Settings, { findings, secrets }: Sources): Config['oidc'] {
   const { shape } = configSchema().oidc;
   const [issuer, clientId, secret] = ['issuer', 'clientId', 'clientSecret'].map((key) => main.get(`auth.oidc.${key}`));
   const first = issuer ?? clientId ?? secret;

@@ -49,8 +49,3 @@ export function listOf(text = ''): string[] {
   const items = text.split(/[\s,;[\]"“”„]+/).map((item) => item.replace(/^['‘’]|['‘’]$/g, ''));
   return [...new Set(items.filter(Boolean))];
 }
-
-/** Leaves out the fields that have no value, so that an absent setting is an absent field. */
-export function present<T extends object>(fields: T): T {
-  return Object.fromEntries(Object.entries(fields).filter(([, value]) => value !== undefined)) as T;
-}

@@ -1,5 +1,6 @@
 // The flat item of the API, made from the stored one. Only what is named here is ever shown.
 import { HELD_FOR_PERSON, refusedLine, repeatWarning } from '../describe.ts';
+import { withoutUndefined } from '../without-undefined.ts';
 import type { Item } from './item.ts';
 import { FINISHED_STATES } from './life-cycle.ts';
 import type { StoredItem } from './stored-item.ts';
@@ -62,12 +63,6 @@ function amendmentFields({ action, amendments = [] }: StoredItem) {
     amended: amendments.findLast(({ at }) => at) as Item['amended'],
     openAmendment: last?.at ? undefined : last,
   };
-}
-
-function withoutUndefined<Fields extends object>(fields: Fields): Fields {
-  const defined = {} as Fields;
-  for (const name in fields) if (fields[name] !== undefined) defined[name] = fields[name];
-  return defined;
 }
 
 export function flatten(stored: StoredItem): Item {

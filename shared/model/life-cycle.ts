@@ -81,7 +81,7 @@ export const MOVES = {
   release: [{ from: ['sending', 'sending+partly'], to: ['sent', 'approved', 'failed', 'unconfirmed'] }],
   /** The approval no longer covers this route or this time, so a person decides again. */
   void: [{ from: ['approved', 'sending'], to: ['awaiting_approval'] }],
-  /** Word of an attempt arrives after its claim has ended: a late reply, a read-back or a status webhook. */
+  /** The outcome of an attempt arrives after its claim has ended: a late reply, a read-back or a status webhook. */
   evidence: [
     { from: ['unconfirmed'], to: ['sent', 'approved', 'failed', 'unconfirmed'] },
     { from: ['abandoned'], to: ['sent'] },
@@ -117,23 +117,23 @@ export const PERSON_ACTIONS = [
 
 export type PersonAction = (typeof PERSON_ACTIONS)[number];
 
-interface Standing {
+interface ItemProgress {
   kind: 'message' | 'tool_call';
   state: State;
   partsSent: number;
   amends?: { kind: string } | undefined;
 }
 
-export function isPartlySent({ state, partsSent }: Standing): boolean {
+export function isPartlySent({ state, partsSent }: ItemProgress): boolean {
   return partsSent > 0 && state !== 'sent';
 }
 
-function situationOf({ state, partsSent }: Standing): Situation {
+function situationOf({ state, partsSent }: ItemProgress): Situation {
   const marked = partsSent > 0 && (state === 'approved' || state === 'sending' || state === 'failed');
   return marked ? `${state}+partly` : state;
 }
 
-export function allows(item: Standing, action: Action): boolean {
+export function allows(item: ItemProgress, action: Action): boolean {
   if (item.kind === 'tool_call' && MESSAGE_ONLY_ACTIONS.includes(action)) return false;
   if (item.amends?.kind === 'deletion' && REWRITING_ACTIONS.includes(action)) return false;
   const moves: readonly Move[] = MOVES[action];

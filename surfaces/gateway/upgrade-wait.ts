@@ -3,6 +3,7 @@ import { createServer, type Server } from 'node:http';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Logger } from 'pino';
 import type { OpenOptions } from '../../queues/open-store.ts';
+import { errorBody } from '../../shared/api/error-body.ts';
 import { OutboxError } from '../../shared/errors.ts';
 import { SECOND } from '../../shared/limits.ts';
 import type { Listen } from './roles.ts';
@@ -18,7 +19,7 @@ export function upgradeWait(log: Logger, listen: Listen | undefined, stop: Promi
     server = createServer((request, response) => {
       const isAlive = request.url === '/healthz';
       response.writeHead(isAlive ? 200 : 503, { 'content-type': 'application/json', connection: 'close' });
-      response.end(JSON.stringify(isAlive ? { ok: true } : { error: { code: 'UNAVAILABLE', message } }));
+      response.end(JSON.stringify(isAlive ? { ok: true } : errorBody(new OutboxError('UNAVAILABLE', message))));
     });
     // The host that it waits for may have the port. The log still says why.
     server.on('error', () => (server = undefined)).listen(listen.port, listen.host);

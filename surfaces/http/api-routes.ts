@@ -6,8 +6,8 @@ import { parseInput, SCHEMAS } from '../../shared/api/schemas.ts';
 import { OutboxError } from '../../shared/errors.ts';
 import { isPerson } from '../../shared/principal.ts';
 import { authorize } from './authenticate.ts';
+import { authenticated } from './body-limits.ts';
 import type { Routes } from './context.ts';
-import { authenticated } from './uploads.ts';
 
 function inputOf(request: FastifyRequest, operation: Operation): object {
   const query = Object.entries(request.query as object).filter(([, value]) => value !== '');
@@ -24,7 +24,7 @@ function inputOf(request: FastifyRequest, operation: Operation): object {
   const isClearable = (name: string) =>
     Object.hasOwn(shape, name) && (shape[name] as ZodOptional).def.innerType?._zod.def.type === 'nullable';
   const fields = Object.entries(body).filter(([name, value]) => value !== null || isClearable(name));
-  const key = 'idempotencyKey' in SCHEMAS[operation].input.shape && request.headers['idempotency-key'];
+  const key = 'idempotencyKey' in shape && request.headers['idempotency-key'];
   return { ...Object.fromEntries(fields), ...(request.params as object), ...(key && { idempotencyKey: key }) };
 }
 

@@ -8,7 +8,7 @@ import { LIMITS, type Windows } from '../../shared/limits.ts';
 const extenders = new WeakMap<IncomingMessage, () => void>();
 
 /** Closes the connection of a caller who has not sent the whole body in time. */
-export function limitUploads(app: FastifyInstance, { anonymousUploadMs, uploadSilenceMs }: Windows): void {
+export function limitBodies(app: FastifyInstance, { anonymousUploadMs, uploadSilenceMs }: Windows): void {
   app.server.prependListener('request', (request: IncomingMessage) => {
     if (!request.headers['content-length'] && !request.headers['transfer-encoding']) return;
     const cutOffIn = (ms: number) => setTimeout(() => request.complete || request.socket?.destroy(), ms).unref();

@@ -9,8 +9,8 @@ import { parseInput } from '../../shared/api/schemas.ts';
 import { OutboxError } from '../../shared/errors.ts';
 import { checkFileSize } from '../../shared/file-size.ts';
 import { authorize } from './authenticate.ts';
+import { extendDeadline } from './body-limits.ts';
 import type { HttpContext, Routes } from './context.ts';
-import { extendDeadline } from './uploads.ts';
 
 const INERT = {
   'cache-control': 'no-store',

@@ -8,8 +8,8 @@ import { type AgentApi, agentApi } from '../client/agent-api.ts';
 import { answerTo, idKey, isObject, type Message, revisionOf } from '../mcp/json-rpc.ts';
 import { callTool } from '../mcp/tool-calls.ts';
 import { authorize, bearerKey, missingKey } from './authenticate.ts';
+import { authenticated } from './body-limits.ts';
 import type { HttpContext, Routes } from './context.ts';
-import { authenticated } from './uploads.ts';
 
 /** The revisions whose `tools/call` is known here: those before each request named its own, and the first that does. */
 const EARLY_REVISIONS: unknown[] = [undefined, '2025-03-26', '2025-06-18', '2025-11-25'];

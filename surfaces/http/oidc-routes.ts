@@ -2,7 +2,7 @@
 // not signed in stores nothing in Redis.
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import { z } from 'zod';
-import { endSession, openSession } from '../../queues/access/sessions.ts';
+import { openSession } from '../../queues/access/sessions.ts';
 import type { Config } from '../../shared/config/config.ts';
 import { hasCode, messageOf, OutboxError } from '../../shared/errors.ts';
 import { MINUTE } from '../../shared/limits.ts';
@@ -17,7 +17,7 @@ import {
 import type { Routes } from './context.ts';
 import type { Provider } from './oidc-client.ts';
 import { requireSameOrigin } from './same-origin.ts';
-import { readCookie, setCookie } from './session-cookie.ts';
+import { endCurrentSession, readCookie, setCookie } from './session-cookie.ts';
 
 /** The page to come back to. Browsers read `//host` and `/\host` as another site. */
 const panePath = z
@@ -114,8 +114,7 @@ export const oidcRoutes: Routes = (app, { store, config, log }) => {
       if (!hasCode(error, 'UNAUTHENTICATED')) throw error;
       return fail(reply, flow.next, 'unknown', `${email}: ${messageOf(error)}`);
     }
-    const earlier = readCookie(store, request, 'session');
-    if (earlier) await endSession(store, earlier);
+    await endCurrentSession(store, request);
     return reply.redirect(flow.next, 303);
   });
 };

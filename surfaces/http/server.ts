@@ -6,6 +6,7 @@ import type { Running, WorkerContext } from '../../workers/role.ts';
 import type { Listen } from '../gateway/roles.ts';
 import { intakeRoutes } from '../intake/routes.ts';
 import { apiRoutes } from './api-routes.ts';
+import { limitBodies } from './body-limits.ts';
 import { bullBoardRoutes } from './bull-board.ts';
 import type { Routes } from './context.ts';
 import { answerErrors, refusePath } from './errors.ts';
@@ -18,9 +19,8 @@ import { metricsRoute } from './metrics.ts';
 import { oidcRoutes } from './oidc-routes.ts';
 import { openApiRoute } from './openapi.ts';
 import { paneFiles } from './pane-files.ts';
+import { platformWebhooks } from './platform-webhooks.ts';
 import { sessionRoutes } from './session-routes.ts';
-import { limitUploads } from './uploads.ts';
-import { platformWebhooks } from './webhooks.ts';
 
 const ROUTE_GROUPS: Routes[] = [
   apiRoutes,
@@ -49,7 +49,7 @@ export async function startServer(worker: WorkerContext, listen: Listen): Promis
   const context = { ...worker, closing: closing.signal };
   const app = fastify({
     bodyLimit: LIMITS.anonymousRequestBytes,
-    // For a large file on a slow line. Every other body has a shorter deadline, in uploads.ts.
+    // For a large file on a slow line. Every other body has a shorter deadline, in body-limits.ts.
     requestTimeout: 10 * MINUTE,
     http: { headersTimeout: 30 * SECOND },
     routerOptions: { maxParamLength: LIMITS.nameLength, ignoreTrailingSlash: true },
@@ -59,7 +59,7 @@ export async function startServer(worker: WorkerContext, listen: Listen): Promis
     frameworkErrors: (_error, _request, reply) => refusePath(reply),
   });
   answerErrors(app, worker.log);
-  limitUploads(app, worker.store.windows);
+  limitBodies(app, worker.store.windows);
   jsonBodies(app);
   for (const routes of ROUTE_GROUPS) app.register(async (scope) => routes(scope, context));
 

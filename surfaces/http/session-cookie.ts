@@ -1,5 +1,5 @@
 import type { FastifyReply, FastifyRequest } from 'fastify';
-import { LIFETIME_MS } from '../../queues/access/sessions.ts';
+import { endSession, LIFETIME_MS } from '../../queues/access/sessions.ts';
 import type { Store } from '../../queues/store.ts';
 import { sha256 } from '../../shared/content-hash.ts';
 import { SECOND } from '../../shared/limits.ts';
@@ -38,4 +38,10 @@ export function setCookie(
     'set-cookie',
     `${cookieName(store, kind)}=${value}; Path=${path}; Max-Age=${seconds}; HttpOnly; SameSite=${sameSite}${secure}`,
   );
+}
+
+/** Ends the session that this browser came with, if it has one. */
+export async function endCurrentSession(store: Store, request: FastifyRequest): Promise<void> {
+  const token = readCookie(store, request, 'session');
+  if (token) await endSession(store, token);
 }

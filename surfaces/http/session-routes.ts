@@ -1,26 +1,21 @@
 import type { FastifyRequest } from 'fastify';
 import { z } from 'zod';
 import { proofOf } from '../../queues/access/keys.ts';
-import { createLoginCode, endSession, openSession, redeemLoginCode } from '../../queues/access/sessions.ts';
+import { createLoginCode, openSession, redeemLoginCode } from '../../queues/access/sessions.ts';
 import { OutboxError } from '../../shared/errors.ts';
 import { ITEM_ROLES } from '../../shared/principal.ts';
 import { LOGIN_CODES_PATH, type LoginCode, SESSION_PATH, type Session } from '../web/server-paths.ts';
 import { authenticate, authenticateAs, bearerKey, missingKey } from './authenticate.ts';
+import { authenticated } from './body-limits.ts';
 import type { Routes } from './context.ts';
 import { requireSameOrigin } from './same-origin.ts';
-import { readCookie, setCookie } from './session-cookie.ts';
-import { authenticated } from './uploads.ts';
+import { endCurrentSession, setCookie } from './session-cookie.ts';
 
 const signInSchema = z.union([z.strictObject({ key: z.string().trim() }), z.strictObject({ code: z.string() })]);
 
 export const sessionRoutes: Routes = (app, context) => {
   const { store, config } = context;
   app.addHook('onRequest', async (_request, reply) => void reply.header('cache-control', 'no-store'));
-
-  async function endCurrent(request: FastifyRequest) {
-    const token = readCookie(store, request, 'session');
-    if (token) await endSession(store, token);
-  }
 
   app.get(SESSION_PATH, async (request): Promise<Session> => {
     const principal = await authenticateAs(context, request, ITEM_ROLES);
@@ -40,13 +35,13 @@ export const sessionRoutes: Routes = (app, context) => {
     if (!data) throw new OutboxError('INVALID_INPUT', 'Sign in with {"key": "…"} or {"code": "…"}.');
     const holder = 'key' in data ? { proof: proofOf(data.key) } : await redeemLoginCode(store, data.code);
     const token = await openSession(store, holder);
-    await endCurrent(request);
+    await endCurrentSession(store, request);
     setCookie(store, reply, 'session', token);
     return { ok: true };
   });
 
   app.delete(SESSION_PATH, fromThePane, async (request, reply) => {
-    await endCurrent(request);
+    await endCurrentSession(store, request);
     setCookie(store, reply, 'session');
     return { ok: true };
   });

@@ -162,3 +162,26 @@ test("a slip in a webhook's personality does not send it everyone's outcomes", (
   expect(loadMain(start).webhooks).toHaveLength(1);
   expect(loadMain(`${start}webhooks.0.personality: writer\n`).webhooks).toMatchObject([{ personality: 'writer' }]);
 });
+
+test('a webhook for a personality that no file names is reported, and gets no other outcomes', () => {
+  const files = {
+    'personalities/writer/SOUL.md': '',
+    'personalities/broken/config.yaml': 'outbound_policy.approve_before_send: maybe\n',
+    'messaging.json': '{"listed": ["*"]}',
+  };
+  const loadFor = (personality) =>
+    loadMain(
+      `webhooks.0.url: https://example.com/hook\nwebhooks.0.secret: whsec_${'A'.repeat(32)}\n` +
+        `webhooks.0.personality: ${personality}\n` +
+        entry('telegram.bots.0', { token: TOKEN, 'bind.name': 'bound' }),
+      files,
+    );
+  for (const personality of ['writr', 'Writer']) {
+    const { webhooks, warnings } = loadFor(personality);
+    expect(webhooks).toMatchObject([{ personality }]);
+    expect(warnings).toEqual([expect.stringMatching(/^config.yaml:3: .* Did you mean "writer"\?$/)]);
+  }
+  expect(loadFor('tools').warnings).toEqual([expect.stringContaining('personalities/tools/config.yaml')]);
+  for (const personality of ['writer', 'broken', 'listed', 'bound'])
+    expect(loadFor(personality).warnings).toBeUndefined();
+});

@@ -1,4 +1,5 @@
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
+import { startWebhookEndpoint } from '../../infra/stand-ins/webhook-endpoint.ts';
 import { bot, CHAT, eventually, SLACK_CHANNEL, startWorld } from '../support/world.ts';
 
 async function asAdmin(world) {
@@ -55,6 +56,21 @@ test('the board shows the queues of bots added later or known only elsewhere', a
   const settings = bot('telegram.bots.2', 'far', 'other', { token: '9:far', apiRoot: world.telegram.url });
   await world.addHost({ roles: ['publisher'], settings });
   expect(await names()).toEqual(expect.arrayContaining(['publish-later', 'publish-far']));
+});
+
+test("the board shows a webhook endpoint's queue, and not its address", async () => {
+  const secret = `whsec_${'A'.repeat(32)}`;
+  const endpoint = await startWebhookEndpoint(secret);
+  onTestFinished(() => endpoint.close());
+  const settings = { 'webhooks.0.url': `${endpoint.url}?private`, 'webhooks.0.secret': secret };
+  const world = await startWorld({ roles: ['api', 'webhooks'], settings });
+  const listing = await (await (await asAdmin(world))('/admin/queues/api/queues')).text();
+  const { name } = JSON.parse(listing).queues.at(-1);
+  expect(name).toMatch(/^webhook-/);
+  await eventually(async () =>
+    expect(await world.store.read((redis) => redis.exists(world.store.key(`jobs:${name}:meta`)))).toBe(1),
+  );
+  expect(listing).not.toContain('private');
 });
 
 test('the board shows a job by a readable name, with no text, and can change nothing', async () => {

@@ -8,7 +8,7 @@ import { releaseLease, takeLease } from '../../queues/lease.ts';
 import { syncCursor } from '../../queues/notices.ts';
 import { oneRunEach } from '../../queues/one-run-each.ts';
 import type { Webhook } from '../../shared/config/config.ts';
-import { sha256 } from '../../shared/content-hash.ts';
+import { endpointId } from '../../shared/config/webhooks.ts';
 import { messageOf } from '../../shared/errors.ts';
 import { backgroundTasks } from '../background-tasks.ts';
 import { withDeadline } from '../deadline.ts';
@@ -18,9 +18,6 @@ import { type Running, troubleReporter, type WorkerContext } from '../role.ts';
 
 const EVENTS_PER_READ = 200;
 const CALLS_AT_ONCE = 8;
-
-/** Names the endpoint's queue and cursor. A path may hold a secret, so the URL itself is never stored or shown. */
-const endpointId = ({ url, personality = '' }: Webhook) => sha256(`${url}\n${personality}`).slice(0, 12);
 
 /** `fetch` refuses a URL that holds a login, so the login moves to a Basic header. */
 function splitLogin(address: string): { url: URL; login: Record<string, string> } {
