@@ -37,7 +37,7 @@ function describe(operation: Operation) {
     properties = {},
     required = [],
     ...input
-  } = z.toJSONSchema(SCHEMAS[operation].input, { unrepresentable: 'any' });
+  } = z.toJSONSchema(SCHEMAS[operation].input, { io: 'input', unrepresentable: 'any' });
   const { id, idempotencyKey, content: _bytes, ...fields } = properties;
   const inQuery = method === 'GET' || carriesBytes(operation) ? Object.entries(fields) : [];
   const needed = required.filter((name) => name in fields);

@@ -205,6 +205,12 @@ test('the OpenAPI document has every operation, and every reference in it resolv
   expect(document.paths['/api/v1/messages'].post.requestBody.content['application/json'].schema.required).toEqual([
     'body',
   ]);
+  const { sendAt } = document.paths['/api/v1/messages'].post.requestBody.content['application/json'].schema.properties;
+  const since = document.paths['/api/v1/approvals'].get.parameters.find(({ name }) => name === 'since').schema;
+  expect([sendAt.type, since.type]).toEqual([
+    ['string', 'number', 'null'],
+    ['string', 'number'],
+  ]);
   const references = [...JSON.stringify(document).matchAll(/"\$ref":"([^"]*)"/g)].map(([, reference]) => reference);
   expect(references).toContain('#/components/schemas/Item');
   expect(
