@@ -11,14 +11,18 @@ const BLOCKING_DEADLINE_MS = 12_000;
 /** What a server answers when it is up and cannot take the command. */
 const REFUSALS = /\b(LOADING|READONLY|MASTERDOWN|NOREPLICAS|MISCONF|BUSY|NOAUTH|NOPERM|UNBLOCKED)\b/;
 
+/** After a failover the old primary is a replica, and only a new connection finds the new one. */
+export function isFromReplica(reply: unknown): boolean {
+  return reply instanceof Error && reply.message.includes('READONLY');
+}
+
 const RECONNECTING: RedisOptions = {
   connectTimeout: DEADLINE_MS,
   // A connection that was cut without a reset would otherwise wait for its answer for many minutes.
   socketTimeout: 2 * DEADLINE_MS,
   retryStrategy: (times) => Math.min(times * 50, 500),
   sentinelRetryStrategy: (times) => Math.min(times * 50, 500),
-  // After a failover the old master is a replica, and a new connection finds the new one.
-  reconnectOnError: (error) => error.message.includes('READONLY'),
+  reconnectOnError: isFromReplica,
   maxLoadingRetryTime: 250,
   // They would stretch the deadlines during a managed server's maintenance.
   maintNotifications: 'disabled',

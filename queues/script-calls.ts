@@ -37,7 +37,7 @@ export function sharedRuns<Replies>(
   }
 
   return (script: string, call: Argument[]): [replies: Promise<Replies>, place: number] => {
-    // A call must not overtake one that is waiting for its run.
+    // The calls of one script keep their order, so none is sent at once while a run is open.
     if (open.size === 0 && !isBusy()) return [send(script, call), 0];
     const last = open.get(script);
     const run = last && last.calls < CALLS_PER_RUN && last.bytes < BYTES_PER_RUN ? last : openRun(script);

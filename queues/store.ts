@@ -1,7 +1,15 @@
 import type { Redis } from 'ioredis';
 import { WINDOWS, type Windows } from '../shared/limits.ts';
 import { type Changes, watchChanges } from './changes.ts';
-import { type Access, connectForRequests, explain, unavailable, uncertain, writeTogether } from './connection.ts';
+import {
+  type Access,
+  connectForRequests,
+  explain,
+  isFromReplica,
+  unavailable,
+  uncertain,
+  writeTogether,
+} from './connection.ts';
 import { type Jobs, openJobs } from './jobs.ts';
 import { replicationCheck } from './replication.ts';
 import { buildScript } from './script.ts';
@@ -78,7 +86,10 @@ export async function connectStore(address: StoreAddress, options: StoreOptions 
     const command = scripts[name] as ScriptCommand;
     const socket = redis.stream;
     const shift = options.clockShiftMs?.() ?? 0;
-    return { socket, replies: await send(access, () => command.call(redis, prefix, root, shift, ...argv)) };
+    const replies = await send(access, () => command.call(redis, prefix, root, shift, ...argv));
+    // A call's error is inside the run's reply, where ioredis's `reconnectOnError` does not see it.
+    if (replies.some(isFromReplica) && redis.status === 'ready') redis.disconnect(true);
+    return { socket, replies };
   }
   const joinRun = sharedRuns(runScript, () => redis.commandQueue.length > 0);
 

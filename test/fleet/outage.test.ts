@@ -4,6 +4,7 @@ import { scratchServer } from '../infra/scratch.ts';
 import { CHAT, eventually, startWorld } from '../support/world.ts';
 import { holdNextCall, textsOn } from './held-call.ts';
 import { startLink } from './link.ts';
+import { command } from './sentinel-group.ts';
 
 test('a call that ends while Redis is down is recorded afterwards, and its chat flows on', async () => {
   const redis = await scratchServer();
@@ -74,4 +75,20 @@ test("a worker's connection that nobody listens to any more prints nothing durin
   });
   await new Promise((resolve) => blocking.once('reconnecting', resolve));
   expect(printed).not.toHaveBeenCalled();
+});
+
+test('a host whose server has become a replica connects again, and finds the new primary', async () => {
+  const [demoted, promoted] = await Promise.all([scratchServer(), scratchServer()]);
+  const link = await startLink(demoted.port);
+  onTestFinished(link.close);
+  const world = await startWorld({ redisUrl: link.url, roles: [] });
+  link.redirect(promoted.port);
+  await command(demoted, 'REPLICAOF', '127.0.0.1', promoted.port);
+
+  await expect(world.draft()).rejects.toMatchObject({
+    code: 'UNAVAILABLE',
+    message: expect.stringMatching('READONLY'),
+  });
+  const { id } = await eventually(() => world.draft());
+  expect(await command(promoted, 'EXISTS', world.store.key(`item:${id}`))).toBe(1);
 });
