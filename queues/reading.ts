@@ -10,7 +10,7 @@ import { sentenceFor } from '../shared/sentence.ts';
 import { parseJson } from '../shared/text/exact-json.ts';
 import { wordsOf } from '../shared/text/search.ts';
 import { addPeople } from './access/named-people.ts';
-import { readAuditRows } from './audit/log.ts';
+import { readItemRows } from './audit/log.ts';
 import { addTitles, targetFilter } from './chats.ts';
 import {
   awaitItem,
@@ -131,7 +131,7 @@ export const history: Handler<'history'> = async (request, { id, from = 1, to, r
   const item = await readVisibleItem(request, id);
   const [revisions, rows] = await Promise.all([
     findRevisions(request.store, revisionsOf(item).slice(from - 1, to)),
-    readAuditRows(request.store, (withRows && item.auditIds) || []),
+    withRows ? readItemRows(request.store, item) : [],
   ]);
   return { revisions: revisions.flatMap((one, index) => (one ? presentRevision(id, from + index, one) : [])), rows };
 };

@@ -8,7 +8,7 @@ export const ROWS_PER_BLOCK = 256;
 /** After a long backlog, expiry and the ledger get their turn between rounds of this many blocks. */
 const MAX_BLOCKS = 200;
 
-export interface Block {
+interface Block {
   id: string;
   entries: AuditEntry[];
 }

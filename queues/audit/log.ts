@@ -4,6 +4,7 @@ import { AUDIT_CODES } from '../../shared/audit/codes.ts';
 import type { AuditRow } from '../../shared/audit/row.ts';
 import { MINUTE } from '../../shared/limits.ts';
 import { flatten } from '../../shared/model/flat-item.ts';
+import type { StoredItem } from '../../shared/model/stored-item.ts';
 import { canonicalTarget } from '../../shared/model/target.ts';
 import { maySeeRow } from '../../shared/principal.ts';
 import { holdsWords, wordsOf } from '../../shared/text/search.ts';
@@ -40,8 +41,10 @@ async function withReceipts(store: Store, rows: AuditRow[]): Promise<AuditRow[]>
   return rows;
 }
 
-export async function readAuditRows(store: Store, ids: string[]): Promise<AuditRow[]> {
-  return withReceipts(store, (await entriesAt(store, ids)).map(decodeRow));
+/** An item that was restored without its log has ids that this store may have given to other rows. */
+export async function readItemRows(store: Store, { id, auditIds = [] }: StoredItem): Promise<AuditRow[]> {
+  const rows = (await entriesAt(store, auditIds)).map(decodeRow).filter(({ itemId }) => itemId === id);
+  return withReceipts(store, rows);
 }
 
 function matches(

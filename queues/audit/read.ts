@@ -1,7 +1,7 @@
 // Reads the audit log across its stream and its blocks. A row only ever moves from the first to the second, so whoever
 // looks in the stream first cannot miss one that is being packed.
 import type { Store } from '../store.ts';
-import { type Block, ROWS_PER_BLOCK, readBlock } from './blocks.ts';
+import { ROWS_PER_BLOCK, readBlock } from './blocks.ts';
 import { type AuditEntry, compareIds } from './entry.ts';
 
 /** Oldest first. Fewer than `count` means that the log ends there. */
@@ -21,6 +21,8 @@ export async function entriesAfter(store: Store, after: string, count: number): 
 
 /** Newest first, in batches, of which the first has at most `firstCount` rows if they are in the stream. */
 export async function* entriesBefore(store: Store, before: string, firstCount: number): AsyncGenerator<AuditEntry[]> {
+  // Redis refuses a range that ends before the lowest id.
+  if (compareIds(before, '0-0') === 0) return;
   let bound = before;
   for (let count = firstCount; ; count = ROWS_PER_BLOCK) {
     const open = await store.read((redis) => redis.xrevrange(store.key('audit'), `(${bound}`, '-', 'COUNT', count));
@@ -35,17 +37,19 @@ export async function* entriesBefore(store: Store, before: string, firstCount: n
   }
 }
 
-/** The entries that exist, of these ids in rising order. */
+/** The entries that exist, in the order of these ids. */
 export async function entriesAt(store: Store, ids: string[]): Promise<AuditEntry[]> {
   const open = await store.read((redis) => Promise.all(ids.map((id) => redis.xrange(store.key('audit'), id, id))));
-  const found: AuditEntry[] = [];
-  let block: Block | undefined = { id: '0-0', entries: [] };
-  for (const [index, id] of ids.entries()) {
-    const [entry] = open[index] ?? [];
-    if (!entry && block && compareIds(id, block.id) > 0) block = await readBlock(store, 'forwards', id);
-    found.push(...(entry ? [entry] : (block?.entries.filter(([one]) => one === id) ?? [])));
+  const found = new Map(open.flat().map((entry) => [entry[0], entry]));
+  let readTo = '0-0';
+  for (const id of ids.filter((one) => !found.has(one)).sort(compareIds)) {
+    if (compareIds(id, readTo) <= 0) continue;
+    const block = await readBlock(store, 'forwards', id);
+    if (!block) break;
+    for (const entry of block.entries) found.set(entry[0], entry);
+    readTo = block.id;
   }
-  return found;
+  return ids.map((id) => found.get(id)).filter((entry) => entry !== undefined);
 }
 
 export async function countAuditRows(store: Store): Promise<number> {

@@ -4,14 +4,15 @@ import { Readable } from 'node:stream';
 import { expect, test } from 'vitest';
 import { restoreAudit } from '../../queues/archive/restore-audit.ts';
 import { ROWS_PER_BLOCK } from '../../queues/audit/blocks.ts';
-import { countAuditRows } from '../../queues/audit/read.ts';
+import { encodeEntry } from '../../queues/audit/entry.ts';
+import { countAuditRows, entriesAt } from '../../queues/audit/read.ts';
 import { sealAudit } from '../../queues/audit/seal.ts';
 import { readRowsAfter } from '../../queues/notices.ts';
 import { pagesOf } from '../../shared/api/pages.ts';
 import { wholeChain, withEnd } from '../../shared/audit/chain.ts';
 import { checkChain } from '../../shared/audit/check.ts';
 import { eventually, startWorld } from '../support/world.ts';
-import { fileOf, linesOf, ok, refusal } from './files.ts';
+import { backUp, fileOf, linesOf, ok, refusal } from './files.ts';
 
 const verdictOf = (world) => checkChain(withEnd(wholeChain(world.person.auditChain)));
 
@@ -129,6 +130,10 @@ test('rows that are packed into blocks read the same in every way, and a damaged
   expect(await everyWay()).toEqual(before);
   expect(await verdictOf(world)).toMatchObject({ sealed: 802, fault: undefined });
   expect(await restoreAudit(store, wholeChain(person.auditChain))).toEqual({ added: 0, foreign: false });
+  // An item that was restored from a store with a faster clock has its rows' ids out of order.
+  const falling = [801, 600, 5].map((nth) => before.chain[nth].id);
+  expect((await entriesAt(store, falling)).map(([id]) => id)).toEqual(falling);
+  expect(await person.audit({ cursor: '0-0' })).toEqual({ rows: [], nextCursor: null });
 
   const blocks = store.key('audit-blocks');
   const [first, [damaged], last] = await store.read((redis) => redis.xrangeBuffer(blocks, '-', '+'));
@@ -138,4 +143,15 @@ test('rows that are packed into blocks read the same in every way, and a damaged
   });
   expect(await refusal(world, ['audit', 'verify'])).toContain(`Row 257 (after ${first[0]}) is missing`);
   expect((await everyWay()).pages.flatMap(({ rows }) => rows)).toHaveLength(802 - ROWS_PER_BLOCK);
+});
+
+test("a restored item's history leaves out a row of the store's own log that has the same id as one of its rows", async () => {
+  const [source, target] = await Promise.all([startWorld({ roles: [] }), startWorld({ roles: [] })]);
+  const { id } = await source.draft();
+  const [row] = (await source.person.history({ id })).rows;
+  const unrelated = encodeEntry({ ...row, itemId: 'obx_0000000000000000', personalityId: 'engineer' });
+  await target.store.read((redis) => redis.xadd(target.store.key('audit'), row.id, ...unrelated));
+
+  await ok(target, ['outbox', 'import', await backUp(source)]);
+  expect((await target.person.history({ id })).rows).toMatchObject([{ code: 'outbox.restore', itemId: id }]);
 });
