@@ -1,8 +1,11 @@
+import { homedir } from 'node:os';
 import { resolve } from 'node:path';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, test, vi } from 'vitest';
 import { policyDigest } from '../../shared/config/policy-digest.ts';
 import { stateDirOf } from '../../shared/config/state-dir.ts';
 import { entry, load, loadMain, messagesOf, secret, TOKEN, WRITER } from './state-dir.ts';
+
+vi.mock('node:os', { spy: true });
 
 test.each([
   [undefined, '/home/ops/.ethos'],
@@ -11,6 +14,13 @@ test.each([
   ['state', resolve('state')],
 ])('ETHOS_STATE_DIR=%s is %s', (ETHOS_STATE_DIR, path) => {
   expect(stateDirOf({ HOME: '/home/ops', ETHOS_STATE_DIR })).toBe(path);
+});
+
+test('a user with no home directory is told what to set', () => {
+  vi.mocked(homedir).mockImplementationOnce(() => {
+    throw new Error('A system error occurred: uv_os_homedir returned ENOENT');
+  });
+  expect(() => stateDirOf({})).toThrow(/~\/\.ethos.*no home directory.*Set HOME/);
 });
 
 test('every option is read', () => {
