@@ -4,7 +4,8 @@ import { until } from '../fleet/until.ts';
 import { act } from './actions.ts';
 import { OWNERS } from './inbox.ts';
 
-const CARD_PATIENCE_MS = 10_000;
+/** In a full run each approver has a backlog of cards, often of over ten seconds. */
+const CARD_PATIENCE_MS = 20_000;
 const ANSWER_PATIENCE_MS = 4000;
 
 /** `tap` uses the newest card, and the other taps the first. Any other action goes through the API. */
