@@ -57,8 +57,8 @@ export const GUARDS = {
     file: 'workers/cards/tapped-card.ts',
     text: 'const shown = pickByMask(items, button.shown);',
     becomes: `const shown = pickByMask(items, button.shown);
-      const fresh = await readContent(context, items, { ...cardOf(shown), bot: context.bot.key, user: tap.user.id });
-      if (fresh) return fresh.members.filter(({ item }) => pickByMask(items, button.chosen).includes(item));`,
+      button.digest = digestOf(shown);
+      tap = { ...tap, message: undefined, data: tap.data.replace(/[0-9a-f]+$/, button.digest) };`,
   },
   'left-out': {
     finding: 'unapproved',
