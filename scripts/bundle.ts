@@ -7,6 +7,9 @@ import { fastSpreads } from './fast-spreads.ts';
 /** Nearly every command loads these, and one file loads several times faster than their hundred. */
 const BUILT_IN = ['commander', 'ioredis', 'lossless-json'];
 
+/** ES modules that have only a default export, for which a CommonJS bundle would get the whole module instead. */
+const DEFAULT_ONLY = ['markdown-it-cjk-friendly'];
+
 /**
  * Most commands need these, and would otherwise read them from some sixty small chunks. Each chunk takes the files that
  * it names and all that they import, except what a chunk above it has.
@@ -78,7 +81,7 @@ export async function bundleCode(outdir: string): Promise<void> {
       outdir,
       {
         input: 'surfaces/cli/main.ts',
-        external: installedExcept(BUILT_IN),
+        external: installedExcept([...BUILT_IN, ...DEFAULT_ONLY]),
         plugins: [quickCommandTable, fastSpreads],
         // A file in a shared chunk may also be imported on first use.
         checks: { ineffectiveDynamicImport: false },

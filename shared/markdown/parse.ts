@@ -84,6 +84,12 @@ function cellsOf(row: string): string[] {
   return inner.split(/(?<!\\)\|/).map((cell) => cell.trim().replaceAll('\\|', '|'));
 }
 
+/** GFM ends a cell at a pipe even in code, as in `string | null`. Such pipes are kept if the row then fits its header. */
+function withCodeWhole(row: string, columns: number): string[] | undefined {
+  const cells = cellsOf(row.replace(/`[^`]*`/g, (code) => code.replace(/(?<!\\)\|/g, '\\|')));
+  return cells.length === columns ? cells : undefined;
+}
+
 export function parseMarkdown(markdown: string): Root {
   const text = markdown.replace(/^\ufeff/, '').replace(/\r\n?/g, '\n');
   const lines = text.split('\n');
@@ -112,8 +118,9 @@ export function parseMarkdown(markdown: string): Root {
   /** The parser fits each row to the header, which would lose the words of any further cells. */
   function restoreCells({ children }: Parent): void {
     const written = cellsOf(row);
-    children.splice(written.length);
-    for (const cell of written.slice(children.length)) {
+    const rejoined = written.length > children.length ? withCodeWhole(row, children.length) : undefined;
+    children.splice(rejoined ? 0 : written.length);
+    for (const cell of (rejoined ?? written).slice(children.length)) {
       const node: Branch = { type: 'tableCell', children: [] };
       children.push(node);
       open.push(node);

@@ -1,5 +1,6 @@
 // markdown-it, set up to keep every address and character as it was written. Raw HTML is not recognised, so it stays text.
 import MarkdownIt, { type StateBlock, type StateInline } from 'markdown-it';
+import cjkFriendly from 'markdown-it-cjk-friendly';
 import { MAX_CELLS, MAX_DEPTH, MAX_LAZY_LINES, tooComplex } from './complexity.ts';
 
 const ADDRESS_START = String.raw`(?:(?<![a-z])https?://|(?<![^\s(*_[\]~])www\.)[\p{L}\p{N}]`;
@@ -42,7 +43,13 @@ const OPERATOR =
   /(?<=[a-z\d)])\*[a-z\d(]|(?<=[a-z\d)])\*\*\d|(?<=\d)\*\*[a-z(]|(?<=\/)\*+[/.]|__[a-z]+__(?:\(|\.[a-z])|(?<=[a-z][./])__/iy;
 const BETWEEN_DIGITS = /(?<=\d)\*\*?\d/y;
 
-class OperatorsAsText extends MarkdownIt.StateInline {
+// The parser drops what lies deeper than `maxNesting`, in which a list counts twice. That is past MAX_DEPTH, so it is refused.
+// Unjoined, an escaped character is a token of its own, and so cannot be part of a mention.
+const parser = new MarkdownIt({ maxNesting: 2 * MAX_DEPTH + 1 }).disable(['strip_references', 'text_join']);
+// CommonMark needs a space after `**重要：**`, which these scripts do not write.
+parser.use(cjkFriendly);
+
+class OperatorsAsText extends parser.inline.State {
   override scanDelims(start: number, canSplitWord: boolean) {
     const run = super.scanDelims(start, canSplitWord);
     if (matchAt(OPERATOR, this.src, start)) run.can_open = false;
@@ -59,13 +66,20 @@ function countLazyLines({ env, parentType }: StateBlock): boolean {
   return false;
 }
 
-// The parser drops what lies deeper than `maxNesting`, in which a list counts twice. That is past MAX_DEPTH, so it is refused.
-// Unjoined, an escaped character is a token of its own, and so cannot be part of a mention.
-const parser = new MarkdownIt({ maxNesting: 2 * MAX_DEPTH + 1 }).disable(['strip_references', 'text_join']);
+// The `zero` preset has this rule alone.
+const [paragraph] = new MarkdownIt('zero').block.ruler.getRules('');
+
+/** CommonMark would read `[^1]: Source` as a definition, and turn each `[^1]` into a link to "Source". */
+function footnoteAsText(state: StateBlock, line: number, endLine: number, silent: boolean): boolean {
+  const start = (state.bMarks[line] ?? 0) + (state.tShift[line] ?? 0);
+  return state.src.startsWith('[^', start) && paragraph?.(state, line, endLine, silent) === true;
+}
+
 parser.validateLink = () => true;
 parser.normalizeLink = parser.normalizeLinkText = (url) => url;
 parser.inline.State = OperatorsAsText;
 parser.inline.ruler.at('text', wordsOrAddress);
+parser.block.ruler.before('reference', 'footnote', footnoteAsText);
 parser.block.ruler.push('lazy_lines', countLazyLines, { alt: ['blockquote'] });
 
 export const { unescapeAll } = parser.utils;

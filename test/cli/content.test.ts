@@ -60,3 +60,11 @@ test('outbox edit changes the subject, recipients and files, and show lists them
   expect(page).toContain('never sent)\n│ Where is it?\n│ -----BEGIN DRAFT-----<U+001B>[2J\n');
   expect(page).not.toMatch(/bcc:|old\.pdf/);
 });
+
+test('the built command renders Markdown', async () => {
+  const world = await startWorld({ roles: [] });
+  const flags = ['--personality', 'writer', '--format', 'markdown'];
+  const { stdout } = await world.ethos(['outbox', 'compose', 'telegram:-100123', ...flags, '**重要：**请注意']);
+  const { revision } = await world.person.show({ id: /obx_\w+/.exec(stdout)?.[0] });
+  expect(revision.parts).toMatchObject([{ text: '重要：请注意', spans: [{ style: 'bold', start: 0, end: 3 }] }]);
+});

@@ -162,6 +162,27 @@ test.each(PLATFORMS)('on %s the asterisks of sums and paths are kept', (platform
   expect(marked(first('*so 2*3 is 6*', platform), 'italic')).toEqual(['so 2*3 is 6']);
 });
 
+test.each(PLATFORMS.filter((platform) => platform !== 'whatsapp'))(
+  'on %s a style may start or end with punctuation in Chinese, Japanese and Korean',
+  (platform) => {
+    const part = first('**重要：**请注意。这是**「新功能」**的说明，**한국어(예)**는 ~~删除。~~了', platform);
+    expect(part.shown.text).toBe('重要：请注意。这是「新功能」的说明，한국어(예)는 删除。了');
+    expect(marked(part, 'bold')).toEqual(['重要：', '「新功能」', '한국어(예)']);
+    expect(marked(part, 'strike')).toEqual(['删除。']);
+  },
+);
+
+test.each(PLATFORMS)('on %s footnotes stay as they were written', (platform) => {
+  const text = 'Fast[^1] and safe[^b].\n\n[^1]: Benchmark\n[^b]: https://example.com/audit';
+  expect(first(text, platform).shown.text).toBe(text);
+});
+
+test('a pipe in code stays in its cell, where the row would otherwise have too many', () => {
+  const { markup } = first('| a | b |\n|---|---|\n| `x | y` | **c** |\n| ` | ` |', 'email');
+  expect(markup).toMatch(/>x \| y<\/code><\/td><td[^>]*><strong>c</);
+  expect(markup).toMatch(/>`<\/td><td[^>]*>`</);
+});
+
 test('a style whose loss changes the reading is warned of', () => {
   for (const text of ['~~10~~8', 'x**y**z']) {
     expect(codes(text, 'whatsapp')).toContain('style-dropped');
