@@ -67,9 +67,11 @@ export function isNamed(name: string, asked: string): boolean {
   return [name, name.replace(/^\w+:/, '')].some((form) => form.toLowerCase() === asked.toLowerCase());
 }
 
+/** A formatted post counts both as written and as read, so that marks do not break a phrase copied from the chat. */
 export function searchedText(revision: StoredRevision | undefined): string {
   const { text = '', subject = '', attachments = [] } = revision?.source ?? {};
-  return [subject, text, ...attachments.map(({ name }) => name)].join('\n');
+  const asRead = revision?.parts?.flatMap(({ shown }) => shown?.text ?? []) ?? [];
+  return [subject, text, ...asRead, ...attachments.map(({ name }) => name)].join('\n');
 }
 
 async function withWords(store: Store, listed: Listed[], words: string[]): Promise<Listed[]> {

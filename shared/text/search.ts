@@ -16,7 +16,13 @@ const FREQUENT = ' etaiocrsndh0123456789lu.,fbmpgywv';
 const UNSEARCHABLE = /["\\/\p{Cc}\p{Cs}]|\P{M}\p{M}{3,}/u;
 const LETTER = /\P{M}\p{M}*/gu;
 
-const fold = (text: string) => text.normalize('NFC').replaceAll('İ', 'i').toLowerCase().replaceAll('ς', 'σ');
+/** Every character that `fold` may change. */
+const FOLDABLE = /[\p{Changes_When_NFKC_Casefolded}ı’]/u;
+
+/** Turkish pairs `I` with `ı` and `İ` with `i`, so all four are one letter. Phones type `’` for an apostrophe. */
+function fold(text: string): string {
+  return text.normalize('NFC').replace(/[İı]/g, 'i').toLowerCase().replaceAll('ς', 'σ').replaceAll('’', "'");
+}
 
 /** A phrase in double quotes counts as one word. */
 export function wordsOf(query: string): string[] {
@@ -36,7 +42,7 @@ function variantsOf(letter: string): string[] {
     unfolded = new Map();
     for (let code = 0; code < 0x30000; code++) {
       const character = String.fromCodePoint(code);
-      const folded = /\p{Changes_When_NFKC_Casefolded}/u.test(character) ? fold(character) : character;
+      const folded = FOLDABLE.test(character) ? fold(character) : character;
       if (folded !== character) unfolded.set(folded, [...(unfolded.get(folded) ?? []), character]);
     }
   }

@@ -27,6 +27,8 @@ test('words are found in the current text or subject, in any case and script, wh
   expect(await find({ q: 'zebra', state: 'sent' })).toHaveLength(1);
   for (const q of ['привет', 'CAFÉ', '東京']) expect(await find({ q })).toHaveLength(1);
   expect([await find({ q: 'okapi' }), await find({ q: 'giraffe' })]).toEqual([[], ['a giraffe']]);
+  await world.draft('Our **busiest** month: Q&amp;A', { format: 'markdown' });
+  for (const q of ['"our busiest month"', 'q&a', '**busiest**']) expect(await find({ q }), q).toHaveLength(1);
   expect(await find({ q: 'source' })).toEqual([]);
   expect(
     (await world.as({ name: 'key:o', role: 'agent', personalities: ['reviewed'] }).list({ q: 'zebra' })).items,
@@ -40,6 +42,10 @@ test('a word is found however its letters are cased or composed', async () => {
     макдональдс: 'МакДональдс',
     ΟΔΌΣ: 'οδ\u1f79ς',
     istanbul: 'İSTANBUL',
+    ışık: 'IŞIK',
+    KAPI: 'kapı',
+    "don't": 'Don’t',
+    'it’s': "It's",
     straße: 'STRAẞE',
     việt: 'Viê\u0323t',
     'ẹ\u0301kọ': 'É\u0323KỌ',
