@@ -2,7 +2,7 @@
 // table, so they use the same words and keys, and none offers what the store would refuse. The pane bundles this file:
 // it may import only types from zod's schemas, and nothing from Node.
 import type { Input } from '../api/schemas.ts';
-import { destinationOf, holdLine, votesLine } from '../describe.ts';
+import { destinationLabel, holdLine, votesLine } from '../describe.ts';
 import { formatTime } from '../time/format.ts';
 import { localZone } from '../time/zone.ts';
 import { isOnLadder } from '../trust.ts';
@@ -45,7 +45,7 @@ const isTrustedBriefly = ({ kind, recipient }: Item) => kind === 'tool_call' && 
 export function trustLine(item: Item): string {
   const { kind, personalityId, tool, recipient } = item;
   if (kind === 'message')
-    return `From now on ${personalityId} posts to ${destinationOf(item)} with no approval, unless a draft has a warning.`;
+    return `From now on ${personalityId} posts to ${destinationLabel(item)} with no approval, unless a draft has a warning.`;
   const scope = recipient
     ? `From now on ${personalityId} runs ${tool} with ${recipient} and any other arguments`
     : `For an hour ${personalityId} runs ${tool} with any arguments that name no recipient`;

@@ -1,6 +1,7 @@
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { startSmtp } from '../../infra/stand-ins/smtp.ts';
 import { utcTime } from '../../shared/describe.ts';
+import { formatTime } from '../../shared/time/format.ts';
 import { bot, GATED } from '../support/world.ts';
 import { APPROVE, cardsSettled, PLATFORMS, REJECT, ROLES, startChats } from './chats.ts';
 
@@ -104,7 +105,10 @@ describe.each(PLATFORMS)('on %s', (platform) => {
   });
 
   test('a tool call shows its agent, run, tool, arguments and expiry, and can be edited', async () => {
-    const settings = { [`channel_filter.${platform}.cardBot`]: platform === 'slack' ? 'sl' : 'tg' };
+    const settings = {
+      [`channel_filter.${platform}.cardBot`]: platform === 'slack' ? 'sl' : 'tg',
+      timezone: 'Asia/Tokyo',
+    };
     const { world, chat } = await startChats(platform, { ...CARDS_ONLY, settings });
     const { item } = await world.agent.proposeToolCall({
       tool: 'refund',
@@ -112,10 +116,8 @@ describe.each(PLATFORMS)('on %s', (platform) => {
       arguments: { to: 'a\u202e', eur: 5, lines: [{ sku: '7' }], note: 'Thanks.\neur: 1' },
     });
     const card = await chat.card();
-    const expiry = new Date(item.expiresAt).toISOString().slice(0, 16).replace('T', ' ');
-    expect(chat.text(card)).toContain(
-      `writer wants to run refund with these arguments\nRun: run-7\nExpires ${expiry} UTC`,
-    );
+    const expiry = formatTime(item.expiresAt, 'Asia/Tokyo');
+    expect(chat.text(card)).toContain(`writer wants to run refund with these arguments\nRun: run-7\nExpires ${expiry}`);
     expect(chat.draftOn(card)).toBe('eur: 5\nlines[0].sku: "7"\nnote:\n▎Thanks.\n▎eur: 1\nto: a<U+202E>');
     expect(chat.labels(card)).toEqual([['✅ Approve & run', REJECT], ['✏️ Edit'], ['⏸ Hold', '❌ Reject with reason']]);
     await chat.tap(card, '✅ Approve & run');

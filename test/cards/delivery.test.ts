@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { DAY, MINUTE } from '../../shared/limits.ts';
+import { formatTime } from '../../shared/time/format.ts';
 import { bot, eventually, TELEGRAM_TOKEN } from '../support/world.ts';
 import { APPROVE, cardsSettled, notices, PLATFORMS, ROLES, startChats } from './chats.ts';
 
@@ -132,7 +133,7 @@ test("with pacing off there is no spacing of ours, and the platform's 429 is sti
 });
 
 test('after a restart, an unconfirmed post is resent ten minutes after its card came, at the time on the card', async () => {
-  const { world, chat } = await startChats('telegram', { roles: ['publisher'] });
+  const { world, chat } = await startChats('telegram', { roles: ['publisher'], settings: { timezone: 'Asia/Tokyo' } });
   chat.failPosts({ kind: 'server-error' });
   const item = await world.until(await world.approved(), 'unconfirmed');
   await world.gateway.stop();
@@ -143,7 +144,7 @@ test('after a restart, an unconfirmed post is resent ten minutes after its card 
   const card = await chat.card();
   const { resendAt } = await world.until(item, { resendAt: expect.any(Number) });
   expect(resendAt).toBeGreaterThanOrEqual(restartedAt + 10 * MINUTE);
-  await chat.shows(card, `it is sent once more at ${new Date(resendAt).toISOString().slice(0, 16).replace('T', ' ')}`);
+  await chat.shows(card, `it is sent once more at ${formatTime(resendAt, 'Asia/Tokyo')}`);
 
   world.shift(9 * MINUTE);
   await world.until(await world.approved('elsewhere', { target: '-1002' }), 'sent');

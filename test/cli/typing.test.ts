@@ -87,7 +87,7 @@ test.runIf(process.platform === 'linux')(
     await world.ethos(['outbox', 'edit', id, '-'], { input: 'piped' });
     expect((await world.person.show({ id })).revision.text).toBe('piped');
     expect((await world.ethos(['outbox', 'approve', `${id}:2`, '--always'])).stdout).toContain(
-      'From now on writer posts',
+      `From now on writer posts to news (telegram:${CHAT})`,
     );
     await atTerminal(['trust', 'list'], world.env).shows(/^DESTINATION +SCOPE.*\s+news +writer\|/);
     expect((await world.ethos(['audit', 'decisions'])).stdout).toContain(`news (telegram:${CHAT})`);

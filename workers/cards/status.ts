@@ -68,7 +68,7 @@ function stateLine(item: Item, reader: Reader): string | undefined {
       if (item.resend === 'person') return `Resend approved by ${name(item.approvedBy)} — sending…`;
       return isTool
         ? `Unconfirmed — it may have run, and will not be repeated: ${item.failureReason}`
-        : `Unconfirmed${partly} — it may have been sent, so look in the chat: Resend could post it twice. ${resendLine(item)} Cause: ${item.failureReason}`;
+        : `Unconfirmed${partly} — it may have been sent, so look in the chat: Resend could post it twice. ${resendLine(item, timeOf)} Cause: ${item.failureReason}`;
     case 'rejected': {
       const platform = platformOf(item.decidedBy);
       const isDefault = item.rejectionReason === (platform ? defaultRejection(platform) : NO_REASON);

@@ -7,7 +7,6 @@ import {
   destinationLabel,
   destinationOf,
   reviewLine,
-  utcTime,
 } from '../../shared/describe.ts';
 import { type Field, fileLine, LOOKS_LIKE_MARKDOWN, postFields } from '../../shared/describe-post.ts';
 import type { Item } from '../../shared/model/item.ts';
@@ -75,7 +74,9 @@ export function headerLines(content: CardContent): Lines {
     return [
       `${item.personalityId} wants to run ${item.tool} with these arguments`,
       item.runId && `Run: ${item.runId}`,
-      item.state === 'awaiting_approval' && item.expiresAt !== undefined && `Expires ${utcTime(item.expiresAt)}`,
+      item.state === 'awaiting_approval' &&
+        item.expiresAt !== undefined &&
+        `Expires ${formatTime(item.expiresAt, reader.zone)}`,
     ];
   }
   const routes = members.map((member) => `${destinationLabel(member.item)} as ${member.sender}`);
