@@ -29,6 +29,7 @@ async function takePicture(link: string): Promise<void> {
     const page = await browser.newPage({ viewport: { width: WIDTH, height: 2000 }, deviceScaleFactor: 1.5 });
     await page.goto(link);
     const card = page.getByRole('article').filter({ hasText: 'Version 0.9 is out' });
+    await card.getByText('Example News').waitFor();
     await card.locator('.primary[aria-disabled=false]').waitFor();
     await card.getByText('PASS').waitFor();
     const box = await card.boundingBox();

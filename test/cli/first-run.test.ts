@@ -56,7 +56,7 @@ test("the demo needs no token, leaves nothing behind, and never uses the user's 
   });
   expect(code).toBe(0);
   expect(stdout).toMatch(
-    /NOT sent.*UNAVAILABLE.*changed since you viewed it.*Posts in the channel: 0.*Posts in the channel: 1/s,
+    /NOT sent.*destination: +news .*UNAVAILABLE.*changed since you viewed it.*Posts in the channel: 0.*Posts in the channel: 1/s,
   );
   expect([...readdirSync(stateDir), ...readdirSync(temp)]).toEqual([]);
 });

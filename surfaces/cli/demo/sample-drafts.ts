@@ -1,7 +1,7 @@
 import { reveal } from '../../../shared/text/invisible.ts';
 import { loginLink, operatorCode } from '../login-link.ts';
 import { chartPng } from './chart-image.ts';
-import { CHANNEL, type Sandbox } from './sandbox.ts';
+import { CHANNEL, DESTINATION, type Sandbox } from './sandbox.ts';
 
 const DRAFTS = [
   {
@@ -34,13 +34,12 @@ export async function leaveSampleDrafts(
   // The pane lists the oldest first, so this one is at its top.
   const { file } = await agent.upload({ name: 'downloads.png', content: chartPng() });
   await agent.propose({
-    platform: 'telegram',
-    target: CHANNEL,
+    to: DESTINATION,
     format: 'markdown',
     body: ANNOUNCEMENT,
     attachments: [{ id: file.id, alt: 'Downloads have risen for six months in a row.' }],
   });
-  for (const draft of DRAFTS) await agent.propose({ platform: 'telegram', target: CHANNEL, ...draft });
+  for (const draft of DRAFTS) await agent.propose({ to: DESTINATION, ...draft });
   await agent.proposeToolCall({
     tool: 'issue_refund',
     runId: 'support-1182',
@@ -49,7 +48,7 @@ export async function leaveSampleDrafts(
 
   say(`\nYour turn: ${DRAFTS.length + 1} drafts and a tool call are waiting. This link signs you in, once:`);
   say(`\n   ${loginLink(await operatorCode(outbox), url)}`);
-  say(`\nWhat reaches telegram:${CHANNEL} appears below. Ctrl-C ends the demo.`);
+  say(`\nWhat reaches the ${DESTINATION} channel appears below. Ctrl-C ends the demo.`);
   telegram.onPost(({ chatId, text, time }) => {
     if (chatId !== CHANNEL) return;
     say(`\n   example-bot, ${new Date(time).toLocaleTimeString()}\n${reveal(text).replace(/^/gm, '   │ ')}`);

@@ -14,13 +14,14 @@ import { ALL_ROLES } from '../../gateway/roles.ts';
 import { operator } from '../reach.ts';
 
 export const CHANNEL = '-1001234567890';
+export const DESTINATION = 'news';
 
 export type Sandbox = Awaited<ReturnType<typeof setUp>>;
 
 async function setUp(cleanUps: (() => unknown)[]) {
   const stateDir = mkdtempSync(join(tmpdir(), 'ethos-demo-'));
   cleanUps.push(() => rmSync(stateDir, { recursive: true, force: true }));
-  const telegram = await startTelegram();
+  const telegram = await startTelegram({ channels: { [CHANNEL]: { title: 'Example News' } } });
   cleanUps.push(() => telegram.close());
 
   const bot = {
@@ -32,9 +33,10 @@ async function setUp(cleanUps: (() => unknown)[]) {
   };
   writeFileSync(
     join(stateDir, 'config.yaml'),
-    Object.entries(bot)
-      .map(([key, value]) => `telegram.bots.0.${key}: ${value}\n`)
-      .join(''),
+    [
+      ...Object.entries(bot).map(([key, value]) => `telegram.bots.0.${key}: ${value}\n`),
+      `destinations.${DESTINATION}.to: telegram:${CHANNEL}\n`,
+    ].join(''),
   );
   writeFileSync(join(stateDir, 'messaging.json'), JSON.stringify({ writer: [`telegram:${CHANNEL}`] }));
   initStateDir(stateDir);

@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { hasCode } from '../../../shared/errors.ts';
 import { revealLine } from '../../../shared/text/invisible.ts';
 import { itemPage } from '../item-view.ts';
-import { CHANNEL, type Sandbox } from './sandbox.ts';
+import { DESTINATION, type Sandbox } from './sandbox.ts';
 
 const DRAFT = 'Version 0.9 ships tomorrow, and we are now SOC2 certified!';
 const EDITED = 'Version 0.9 ships tomorrow.';
@@ -12,7 +12,7 @@ export async function walkThrough({ agent, person, telegram }: Sandbox, say: (te
   const step = (heading: string, body: string) => say(`\n${heading}\n${body.replace(/^/gm, '   ')}`);
   const arrived = () => `Posts in the channel: ${telegram.posts.length}`;
 
-  const { item, message } = await agent.propose({ platform: 'telegram', target: CHANNEL, body: DRAFT });
+  const { item, message } = await agent.propose({ to: DESTINATION, body: DRAFT });
   const { id } = item;
   step('1. An agent proposes a post, and is told:', `${message}\n${arrived()}`);
 
