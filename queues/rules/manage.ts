@@ -9,6 +9,7 @@ import { flatten } from '../../shared/model/flat-item.ts';
 import { STATES } from '../../shared/model/life-cycle.ts';
 import type { ToolRule } from '../../shared/model/tool-rule.ts';
 import { visiblePersonalities } from '../../shared/principal.ts';
+import { misspeltNames } from '../gates.ts';
 import { findRevisions } from '../items.ts';
 import { listItems } from '../listing.ts';
 import type { Handler, Request } from '../outbox.ts';
@@ -42,8 +43,9 @@ export const addRule: Handler<'addRule'> = async (request, { expiresInSeconds, .
   const at = await request.store.now();
   const expiresAt = expiresInSeconds && at + expiresInSeconds * SECOND;
   const rule = { id: `rule_${randomBytes(6).toString('hex')}`, ...terms, expiresAt, by: request.principal.name, at };
+  const misspelt = await misspeltNames(request, terms.personality, terms.tool);
   await changeRule(request, 'added', rule);
-  return { rule };
+  return { rule, ...misspelt };
 };
 
 export const removeRule: Handler<'removeRule'> = async (request, { rule: id }) => {

@@ -132,6 +132,16 @@ test('the command shows what a rule matches, refuses a bad one, and a backup res
   expect(await effects()).toEqual(['allow', 'deny']);
 });
 
+test('a lock or a rule on a misspelt personality or tool warns, and one on a new tool does not', async () => {
+  const world = await start();
+  const gate = async (...args) => (await world.ethos(['gate', ...args])).stdout;
+  expect(await gate('unlock', 'writer', 'lookup_order')).not.toContain('Warning');
+  expect(await gate('lock', 'writer', 'lookup_ordr')).toMatch(/Warning: .*Did you mean "lookup_order"/);
+  expect(await gate('lock', 'writr', 'lookup_order')).toMatch(/Warning: .*Did you mean "writer"/);
+  expect(await gate('rule', 'add', 'writer', 'Lookup_order', '--deny', 'true')).toMatch(/Did you mean "lookup_order"/);
+  expect(await gate('lock', 'writer', 'lookup_order')).not.toContain('Warning');
+});
+
 test('Always allow covers exactly the recipients of the call, and else lasts an hour', async () => {
   const world = await start(LADDER);
   const { call, fate, person } = world;

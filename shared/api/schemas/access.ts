@@ -2,7 +2,7 @@
 import { z } from 'zod';
 import { itemSchema } from '../../model/item.ts';
 import { KEY_ROLES } from '../../principal.ts';
-import { draft, name, none, slug, TIME_RULE, time } from './fields.ts';
+import { cautions, draft, name, none, slug, TIME_RULE, time } from './fields.ts';
 
 const principal = z.object({
   name: z.string(),
@@ -22,7 +22,6 @@ const personName = z
     'takes up to 64 letters, digits, spaces and . _ - \', and is not "policy" or "agent"',
   );
 
-const cautions = z.array(z.string()).optional().describe('What is probably a mistake, though it was done');
 const voided = z.array(itemSchema).describe('The items that lost a vote');
 
 export const ACCESS_SCHEMAS = {

@@ -99,3 +99,5 @@ export const item = z.object({ item: itemSchema });
 export const proposal = item.extend({ message: z.string().describe('The sentence for the model') });
 export const items = z.object({ items: z.array(itemSchema) });
 export const rendered = z.object({ parts: previewSchema, warnings: itemSchema.shape.warnings.unwrap() });
+
+export const cautions = z.array(z.string()).optional().describe('What is probably a mistake, though it was done');

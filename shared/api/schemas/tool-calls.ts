@@ -3,7 +3,7 @@ import { z } from 'zod';
 import { LIMITS } from '../../limits.ts';
 import { itemSchema } from '../../model/item.ts';
 import { toolRuleSchema } from '../../model/tool-rule.ts';
-import { expiresInSeconds, idempotencyKey, item, name, note, personality, proposal, slug } from './fields.ts';
+import { cautions, expiresInSeconds, idempotencyKey, item, name, note, personality, proposal, slug } from './fields.ts';
 
 const claimToken = name
   .min(16)
@@ -56,7 +56,10 @@ export const TOOL_CALL_SCHEMAS = {
     output: item,
   },
   gates: { input: z.strictObject({ personality: name.optional() }), output: z.object({ gates: z.array(gate) }) },
-  setGate: { input: z.strictObject({ personality: slug, tool: name, gated: z.boolean() }), output: gate },
+  setGate: {
+    input: z.strictObject({ personality: slug, tool: name, gated: z.boolean() }),
+    output: gate.extend({ warnings: cautions }),
+  },
   registerTools: {
     input: z.strictObject({ tools: z.array(name).min(1).max(LIMITS.registeredTools), personality }),
     output: z.object({ registered: z.int() }),
@@ -71,7 +74,7 @@ export const TOOL_CALL_SCHEMAS = {
       effect: toolRuleSchema.shape.effect,
       expiresInSeconds: z.int32().positive().optional(),
     }),
-    output: z.object({ rule: toolRuleSchema }),
+    output: z.object({ rule: toolRuleSchema, warnings: cautions }),
   },
   previewRule: {
     input: z.strictObject(condition),

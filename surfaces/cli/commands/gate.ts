@@ -3,7 +3,7 @@ import type { Input, OutboxApi, Output } from '../../../shared/api/schemas.ts';
 import { OutboxError } from '../../../shared/errors.ts';
 import { SECOND } from '../../../shared/limits.ts';
 import { previewLabel, previewSummary } from '../../../shared/rule-preview.ts';
-import { revealLine } from '../../../shared/text/invisible.ts';
+import { accessChangeText } from '../access-change.ts';
 import { duration } from '../arguments.ts';
 import { confirm, personsScreen } from '../ask.ts';
 import type { Declare } from '../declare.ts';
@@ -34,9 +34,9 @@ async function addRule(api: OutboxApi, terms: Input<'addRule'>, { dryRun, yes }:
   screen?.write(`${previewText(preview)}\n`);
   if (screen && !(await confirm(process.stdin, screen, `Save this ${effect} rule?`)))
     throw new OutboxError('CONFLICT', 'Nothing was saved.');
-  const { rule } = await api.addRule(terms);
-  const saved = revealLine(`Added ${rule.id}: ${effect} ${tool} for ${personality} when ${when}`);
-  return { json: { rule, ...preview }, text: screen ? saved : `${previewText(preview)}\n${saved}` };
+  const added = await api.addRule(terms);
+  const saved = accessChangeText(`Added ${added.rule.id}: ${effect} ${tool} for ${personality} when ${when}`, added);
+  return { json: { ...added, ...preview }, text: screen ? saved : `${previewText(preview)}\n${saved}` };
 }
 
 function addRuleCommands(gate: Command): void {
@@ -112,10 +112,10 @@ export const gateCommands: Declare = (gate) => {
       .command(`${verb} <personality> <tool>`)
       .description(`From now on the tool ${effect}`)
       .action(
-        printing(async (personality: string, tool: string) => ({
-          json: await withApi((api) => api.setGate({ personality, tool, gated })),
-          text: `For ${personality}, ${tool} ${effect}.`,
-        })),
+        printing(async (personality: string, tool: string) => {
+          const set = await withApi((api) => api.setGate({ personality, tool, gated }));
+          return { json: set, text: accessChangeText(`For ${personality}, ${tool} ${effect}.`, set) };
+        }),
       );
   }
   addRuleCommands(gate);
