@@ -4,7 +4,7 @@ import { readCertificate } from '../../surfaces/smtp/certificate.ts';
 import { readMail } from '../../surfaces/smtp/read-mail.ts';
 import { startRedisServer } from '../support/redis-server.ts';
 import { pdf } from '../support/sample-files.ts';
-import { bot } from '../support/world.ts';
+import { bot, startWorld } from '../support/world.ts';
 import { startMailWorld } from './mail-world.ts';
 
 const [A, B, C, D] = ['a', 'b', 'c', 'd'].map((name) => `${name}@example.com`);
@@ -113,6 +113,14 @@ test('a store that refuses the write, or is down, is a 4xx', async () => {
   expect(await sender(listener)({ text: 'a' })).toMatchObject({ code: 451 });
   await redis.kill();
   expect(await sender(listener)({ text: 'a' })).toMatchObject({ code: 454 });
+});
+
+test('a gateway whose listener cannot start runs no role first', async () => {
+  const world = await startWorld({ roles: [] });
+  const flags = ['--port', '0', '--smtp-port', '0', '--smtp-cert', 'none', '--smtp-key', 'none'];
+  const { stdout, stderr } = await world.ethos(['gateway', 'start', ...flags]);
+  expect(stderr).toContain('Cannot use --smtp-cert');
+  expect(stdout).toBe('');
 });
 
 test('the listener needs TLS anywhere but on loopback', () => {

@@ -58,6 +58,8 @@ async function run(roles: Role[], flags: Flags): Promise<void> {
   const { host, port } = flags;
   const smtp = smtpListenOf(flags);
   if (roles.length === 0) throw new OutboxError('INVALID_INPUT', `--roles needs some of: ${ALL_ROLES.join(', ')}.`);
+  // The listener starts last, by when the other roles could have posted, so its flags are checked first.
+  if (smtp) (await import('../../smtp/certificate.ts')).readCertificate(smtp);
   const stop = stopRequested();
   const codeIsLoaded = await keepHeapSmall();
   const [{ openLog }, { startGateway }, { upgradeWait }] = await Promise.all([
