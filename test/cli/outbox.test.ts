@@ -207,6 +207,13 @@ test('show says when an unconfirmed post goes again, and what an approved tool c
   expect(await show(await world.approve(call))).toMatch(/waits for: +the agent to run it/);
 });
 
+test('an incident prints the command that lifts its pause', async () => {
+  const world = await startWorld({ roles: [] });
+  const { stderr } = await world.ethos(['incident', (await world.draft()).id, 'too early']);
+  const [, command] = /`ethos (resume .+)`/.exec(stderr);
+  expect((await world.ethos(command.split(' '))).stdout).toContain('Nothing is paused');
+});
+
 test('pause, status and resume', async () => {
   const world = await startWorld({ roles: [] });
   await world.approved();

@@ -4,6 +4,7 @@ import { describeScope, hostNoticeLine } from '../../../shared/describe.ts';
 import type { Pause, PauseScope, Status } from '../../../shared/fleet.ts';
 import { storageConcerns, storageLine } from '../../../shared/storage-health.ts';
 import { reveal, revealLine } from '../../../shared/text/invisible.ts';
+import { resumeAdvice } from '../advice.ts';
 import type { Declare } from '../declare.ts';
 import { itemTable } from '../item-view.ts';
 import { printing, shownTime, table } from '../output.ts';
@@ -100,9 +101,8 @@ export const incidentCommand: Declare = (command) => {
   command.arguments('<item> <reason>').action(
     printing(async (id: string, reason: string) => {
       const incident = await withApi((api) => api.incident({ id, reason }));
-      console.error(
-        `Paused ${revealLine(describeScope(incident.paused))}. \`ethos resume\` with the same scope lifts it.`,
-      );
+      const { paused } = incident;
+      console.error(revealLine(`Paused ${describeScope(paused)}. \`${resumeAdvice(paused)}\` lifts it.`));
       return { json: incident, text: reveal(JSON.stringify(incident, null, 2)) };
     }),
   );

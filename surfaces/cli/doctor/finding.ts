@@ -29,8 +29,3 @@ export function findingsIn(area: Area) {
   const routine = (message: string, fix: string): Finding => ({ area, level: 'note', message, fix, routine: true });
   return { ok, error: at('error'), warning: at('warning'), note: at('note'), routine };
 }
-
-/** A fix gets pasted into a shell, and an agent chooses the names of its tools and targets. */
-export function shellWord(word: string): string {
-  return /^[\w.:@+-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
-}

@@ -1,10 +1,11 @@
 import type { Config } from '../../../shared/config/config.ts';
 import { policyDigest } from '../../../shared/config/policy-digest.ts';
 import { describeScope, hostNoticeLine } from '../../../shared/describe.ts';
-import type { HostReport, PauseScope, Status } from '../../../shared/fleet.ts';
+import type { HostReport, Status } from '../../../shared/fleet.ts';
 import { SECOND } from '../../../shared/limits.ts';
 import { uncoveredRoles } from '../../gateway/roles.ts';
-import { type Finding, findingsIn, shellWord } from './finding.ts';
+import { resumeAdvice } from '../advice.ts';
+import { type Finding, findingsIn } from './finding.ts';
 
 const { ok, error, warning, note } = findingsIn('fleet');
 
@@ -52,17 +53,10 @@ function checkBacklog({ bots }: Status, live: HostReport[]): Finding[] {
   });
 }
 
-function resumeCommand({ personality, bot, target }: PauseScope): string {
-  const flags = Object.entries({ personality, bot, target }).flatMap(([flag, value]) =>
-    value ? [`--${flag}`, shellWord(value)] : [],
-  );
-  return ['ethos resume', ...flags].join(' ');
-}
-
 function pauseFinding(pause: Status['pauses'][number]): Finding {
   const again = pause.again ? `; again by ${pause.again.by} — ${pause.again.reason}` : '';
   const message = `Paused: ${describeScope(pause)}, by ${pause.by} — ${pause.reason}${again}`;
-  return warning(message, `Run \`${resumeCommand(pause)}\`.`);
+  return warning(message, `Run \`${resumeAdvice(pause)}\`.`);
 }
 
 export function checkFleet(config: Config, status: Status): Finding[] {

@@ -3,7 +3,8 @@ import { isAllowed } from '../../../shared/config/allowlist.ts';
 import type { Config, OutboundPolicy } from '../../../shared/config/config.ts';
 import { botsFor } from '../../../shared/gate.ts';
 import { PLATFORMS } from '../../../shared/platforms/platform.ts';
-import { type Finding, findingsIn, shellWord } from './finding.ts';
+import { shellWord } from '../advice.ts';
+import { type Finding, findingsIn } from './finding.ts';
 import type { StoreFacts } from './store.ts';
 
 const { note, routine } = findingsIn('not gated');
