@@ -12,6 +12,7 @@ import {
   type Style,
   textOf,
   trimRuns,
+  WEB,
 } from './block.ts';
 import { tooComplex } from './complexity.ts';
 import { type Link, linkTarget } from './links.ts';
@@ -43,7 +44,9 @@ export function layOut(tree: Root, dialect: Dialect): { blocks: Block[]; links: 
     const hidden = url !== undefined && label !== '' && dialect.links(url, label);
     if (url) links.push({ label, url, labelled: !bare });
 
-    if (bare) return [hidden ? { text: label, url } : label ? { text: label } : address, ...titled];
+    // Discord has labelled links, but takes no address as a label. So `https://example.com/ü` links only in its exact form.
+    const needsExactForm = label === '' || (url !== undefined && WEB.test(label) && dialect.links(url, ''));
+    if (bare) return [hidden ? { text: label, url } : needsExactForm ? address : { text: label }, ...titled];
     if (!hidden) return [...content, ...(written ? aside(address) : []), ...titled];
     const linked = content.map(({ code, mention, ...run }) => ({ ...run, text: run.text.replaceAll('\n', ' '), url }));
     return [...linked, ...titled];

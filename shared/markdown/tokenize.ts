@@ -4,7 +4,10 @@ import cjkFriendly from 'markdown-it-cjk-friendly';
 import { MAX_CELLS, MAX_DEPTH, MAX_LAZY_LINES, tooComplex } from './complexity.ts';
 
 const ADDRESS_START = String.raw`(?:(?<![a-z])https?://|(?<![^\s(*_[\]~])www\.)[\p{L}\p{N}]`;
-const ADDRESS = new RegExp(String.raw`${ADDRESS_START}(?:[^\s<\]。、，！？；（）「」]|\](?![([]))*`, 'iuy');
+const ADDRESS = new RegExp(
+  String.raw`${ADDRESS_START}(?:[^\s<\]。、，！？；：（）「」『』【】《》“”„«»…—]|\](?![([]))*`,
+  'iuy',
+);
 const WORDS = new RegExp(String.raw`(?:(?!${ADDRESS_START})[^\n!&*<[\\\]_\x60~])+`, 'iuy');
 
 function matchAt(pattern: RegExp, text: string, index: number): string | undefined {
@@ -16,7 +19,7 @@ function matchAt(pattern: RegExp, text: string, index: number): string | undefin
 function withoutPunctuation(address: string): string {
   let unopened = address.split(')').length - address.split('(').length;
   let end = address.length;
-  while (/[!"'*,.:;?_~\]]/.test(address.charAt(end - 1)) || (address[end - 1] === ')' && unopened-- > 0)) end--;
+  while (/[!"'‘’*,.:;?_~\]]/.test(address.charAt(end - 1)) || (address[end - 1] === ')' && unopened-- > 0)) end--;
   return address.slice(0, end);
 }
 

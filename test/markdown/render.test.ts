@@ -59,6 +59,19 @@ test('the marks in a bare address are part of it', () => {
   ]);
 });
 
+test('typographic quotes, dashes and dots after a bare address are not part of it', () => {
+  const text =
+    '“https://a.example/1” ‘https://a.example/2’ «https://a.example/3» https://a.example/4—or https://a.example/5… https://a.example/6：';
+  expect(marked(first(text, 'telegram'), 'link')).toEqual([1, 2, 3, 4, 5, 6].map((n) => `https://a.example/${n}`));
+  for (const whole of ['https://a.example/1914–1918', 'https://a.example/l’eau'])
+    expect(marked(first(whole, 'telegram'), 'link')).toEqual([whole]);
+});
+
+test('a bare address with letters outside ASCII is still a link on Discord, and as written on WhatsApp', () => {
+  expect(first('See https://example.com/über', 'discord').text).toBe('See https://example.com/%C3%BCber');
+  expect(first('See https://example.com/über', 'whatsapp').text).toBe('See https://example.com/über');
+});
+
 test('only tags that were asked for, and are neither code nor escaped, mention anyone', () => {
   const slack = first('<@U1> <#C2|news> <!here> `<@U3>` \\<@U4>', 'slack', { mentions: true });
   expect(marked(slack, 'mention')).toEqual(['@U1', '#C2', '@here']);
