@@ -49,7 +49,11 @@ export function readReply(operation: Operation, exchanged: Exchanged, parse: (js
   if (status >= 200 && status < 300 && ANSWER_FIELDS[operation] in answer) return { kind: 'answer', answer };
   const refusal = readErrorBody(status, answer);
   if (refusal?.code === 'UNCERTAIN')
-    return { kind: 'unknown', cause: 'its store did not confirm the request', retryable: true };
+    return {
+      kind: 'unknown',
+      cause: 'its store did not confirm the request, or it hit an error that is in its log',
+      retryable: true,
+    };
   if (refusal) return { kind: 'refusal', code: refusal.code, message: refusal.message };
 
   if (status >= 300 && status < 400)

@@ -173,6 +173,7 @@ test('a sent post is corrected and unsent, each with a diff and its own approval
   expect(await amendment.locator('del').innerText()).toBe('Doors open at 9');
   await click(amendment, 'Approve');
   await shows(original.locator('header'), 'Unsent');
+  expect(await original.getByRole('link', { name: 'View the post' }).count()).toBe(0);
   expect(await original.locator('button').count()).toBe(0);
 });
 

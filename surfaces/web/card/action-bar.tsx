@@ -1,7 +1,7 @@
 import type { ActionName } from '../../../shared/model/actions.ts';
 import type { Item } from '../../../shared/model/item.ts';
 import { itemPath, Link } from '../frame/navigation.tsx';
-import { Line, PostLink } from '../parts/text.tsx';
+import { Line, PostLink, postUrl } from '../parts/text.tsx';
 import { ActionButton, type ActionButtonProps } from './action-button.tsx';
 import { irreversibleNote } from './card-notes.tsx';
 
@@ -50,7 +50,7 @@ export function ActionBar({ item, actions, votedLabel, change, linked, onShowCha
           ))}
         {final && <p className="quiet">{final}</p>}
         <span className="links">
-          <PostLink url={item?.receipt?.url} />
+          <PostLink url={postUrl(item)} />
           {linked && item && <Link href={itemPath(item.id)}>History</Link>}
         </span>
       </div>

@@ -8,7 +8,7 @@ import { decidedTogether, type Entry } from '../inbox/entry.ts';
 import type { Selection } from '../inbox/use-selection.ts';
 import { Destination } from '../parts/destination.tsx';
 import { Icon } from '../parts/icon.tsx';
-import { Line, PostLink } from '../parts/text.tsx';
+import { Line, PostLink, postUrl } from '../parts/text.tsx';
 import { StatusChip } from './card-head.tsx';
 import { irreversibleNote, type Note, Notes, notesOf } from './card-notes.tsx';
 import { Draft } from './draft.tsx';
@@ -27,7 +27,7 @@ function MemberRow({ item, showsStatus, children }: { item: Item; showsStatus: b
       <p className="when">
         <Line text={`as ${item.botKey}`} />
         {showsStatus && <StatusChip item={item} />}
-        <PostLink url={item.receipt?.url} />
+        <PostLink url={postUrl(item)} />
         <Link href={itemPath(item.id)}>History</Link>
       </p>
     </div>

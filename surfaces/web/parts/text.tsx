@@ -1,5 +1,7 @@
 // Whatever an agent, a platform or another person wrote is shown through one of these.
+
 import { type ReactNode, useMemo } from 'react';
+import type { Item } from '../../../shared/model/item.ts';
 import { type Run, revealLine, revealRuns } from '../../../shared/text/invisible.ts';
 
 /** One line, which cannot reorder or break the words around it. */
@@ -56,6 +58,11 @@ export function Sentence({ text }: { text: string }) {
 }
 
 export const isWebAddress = (url: string) => /^https?:\/\//.test(url);
+
+/** Where the item's post is, unless it has been unsent. */
+export function postUrl(item: Item | undefined): string | undefined {
+  return item?.amended?.kind === 'deletion' && !item.amended.partly ? undefined : item?.receipt?.url;
+}
 
 /** A platform's link to a post. Anything but a web address is not offered. */
 export function PostLink({ url }: { url: string | undefined }) {
