@@ -10,6 +10,15 @@ for index, terms in ipairs(args.moves) do
   if items[index] and claim_of(item) and claim_of(item).attempt then return { busy = true } end
 end
 
+-- A post that joins a lane may belong ahead of the one that is claimed there, so that lane's head is claimed anew.
+local function release_head(lane)
+  local id = call('HGET', P .. 'busy-lanes', lane)
+  local head = id and load(id)
+  if not claim_of(head) or claim_of(head).attempt then return end
+  release(head)
+  save(head)
+end
+
 for index, item in ipairs(items) do
   if item then
     if claim_of(item) then
@@ -26,6 +35,7 @@ for index, item in ipairs(items) do
       if key then index_text(item, key) end
     end
     add_to_indexes(item)
+    if placed.lanePosition then release_head(lane_of(item)) end
     placed.lanePosition = nil
     write(item)
   end

@@ -1,10 +1,12 @@
 import { expect, onTestFinished, test } from 'vitest';
 import { startDiscord } from '../../infra/stand-ins/discord.ts';
+import { linkAlias } from '../../queues/aliases.ts';
 import { saveTitle } from '../../queues/chats.ts';
 import { describeScope, destinationLabel } from '../../shared/describe.ts';
 import { agentApi } from '../../surfaces/client/agent-api.ts';
 import { AGENT_TOOLS } from '../../surfaces/client/agent-tools.ts';
 import { load, messagesOf } from '../config/state-dir.ts';
+import { SENT, startIdleWorld } from '../support/by-hand.ts';
 import { bot, CHAT, eventually, GATED, SLACK_CHANNEL, startWorld } from '../support/world.ts';
 
 const NAMES = {
@@ -111,6 +113,20 @@ test('titles come from each platform in the background, as one tame line, and ar
   channels[CHAT].title = 'Acme News';
   await world.until(item, { title: 'Acme News' });
   expect((await world.agent.destinations({})).destinations[0].title).toBe('Acme News');
+});
+
+test("a post that is claimed while its chat's @name is being linked does not overtake those queued under the name", async () => {
+  const world = await startIdleWorld();
+  const first = await world.approved('first', { target: '@example_news' });
+  const second = await world.approved('second');
+  const claim = await world.claim();
+  await linkAlias(world.store, { alias: 'telegram:@example_news', target: `telegram:${CHAT}` });
+  expect(await world.ledger.begin(claim)).toBeUndefined();
+  for (const { id } of [first, second]) {
+    const attempt = await world.open();
+    expect(attempt.post.itemId).toBe(id);
+    await world.ledger.settle(attempt, SENT);
+  }
 });
 
 test('posts queued by @name and by id, before the link was known, keep one order and count as repeats', async () => {
