@@ -40,8 +40,11 @@ async function moveItems(store: Store, link: Link, items: StoredItem[]): Promise
   return true;
 }
 
-/** Records which chat has the @name now, and moves its items. Safe to repeat, and to run on two hosts at once. */
-export async function linkAlias(store: Store, link: Link): Promise<void> {
+/**
+ * Records which chat has the @name now, and moves its items. Safe to repeat, and to run on two hosts at once.
+ * False if they cannot be moved until a platform call has ended.
+ */
+export async function linkAlias(store: Store, link: Link): Promise<boolean> {
   const { unmoved } = await store.run<{ unmoved: number }>('link-alias', {
     ...link,
     states: forScript({ states: STATES }).states,
@@ -52,13 +55,14 @@ export async function linkAlias(store: Store, link: Link): Promise<void> {
     for await (const page of allItems(store, { states: IN_LANE, target: link.alias })) queued.push(...page);
     const position = ({ delivery }: StoredItem) => Number(delivery?.position ?? Number.MAX_SAFE_INTEGER);
     queued.sort((a, b) => position(a) - position(b));
-    if (!(await moveItems(store, link, queued))) return;
+    if (!(await moveItems(store, link, queued))) return false;
     const others = STATES.filter((state) => !IN_LANE.includes(state));
     for (const states of [others.filter((state) => !FINISHED_STATES.includes(state)), FINISHED_STATES]) {
       for await (const page of allItems(store, { states, target: link.alias })) await moveItems(store, link, page);
     }
   }
   await stopSeeking(store, link.alias);
+  return true;
 }
 
 /** The @name has been linked, or is no chat's, so first posts to other chats need not wait to learn if it is theirs. */

@@ -32,7 +32,7 @@ export interface Claim {
   content: { post: Post; hash: string } | undefined;
   /** For a send approved by trust: the scope is still trusted. */
   trusted: boolean;
-  /** Some @name has no known chat yet, and this chat has not been asked whether the name is its own. */
+  /** Earlier posts to this chat may be queued under an @name, so the platform is asked for its names first. */
   mayHaveAlias?: boolean | undefined;
 }
 

@@ -1,7 +1,7 @@
 import { expect, onTestFinished, test } from 'vitest';
 import { startDiscord } from '../../infra/stand-ins/discord.ts';
-import { linkAlias } from '../../queues/aliases.ts';
-import { saveTitle } from '../../queues/chats.ts';
+import { linkAlias, stopSeeking } from '../../queues/aliases.ts';
+import { markLookedUp, saveTitle } from '../../queues/chats.ts';
 import { describeScope, destinationLabel } from '../../shared/describe.ts';
 import { agentApi } from '../../surfaces/client/agent-api.ts';
 import { AGENT_TOOLS } from '../../surfaces/client/agent-tools.ts';
@@ -194,4 +194,21 @@ test("an agent's tools list its destinations, and draft for several at a time of
   const draft = { to: ['news', 'team'], platform: '', body: 'hello', sendAt: new Date(sendAt).toISOString() };
   expect((await run('send_message', draft)).match(/Queued for approval/g)).toHaveLength(2);
   expect((await world.person.list({})).items).toMatchObject([{ sendAt }, { sendAt }]);
+});
+
+test('a post that was stored under an @name just as its chat was found is not overtaken by one to the id', async () => {
+  const world = await startWorld({ standIns: { channels: { [CHAT]: { username: 'acme_news' } } }, roles: [] });
+  const { store } = world;
+  const [alias, target] = ['telegram:@acme_news', `telegram:${CHAT}`];
+  const first = await world.draft('first', byName);
+  // What a host leaves behind if the draft arrives, or is approved, after it has listed the name's items.
+  await store.run('link-alias', { alias, target, states: ['approved'] });
+  await stopSeeking(store, alias);
+  await markLookedUp(store, [alias, target], 'found', 60_000);
+  await world.approve(first);
+  // The name's own lane has to wait, so only the id's lane can notice.
+  await store.read((redis) => redis.set(store.key('lane-wait:tg:@acme_news'), Date.now() + 60_000));
+  await world.approved('second');
+  await world.start();
+  await eventually(() => expect(texts(world)).toEqual(['first', 'second']), 5000);
 });

@@ -168,6 +168,7 @@ test('a sent post is corrected and unsent, each with a diff and its own approval
   await click(amendment, 'Approve');
   await shows(original, 'It now reads: Doors open at 9');
 
+  expect(await original.getByRole('link', { name: 'View the post' }).count()).toBe(1);
   await click(original, 'Unsend');
   await click(original, 'Propose deletion');
   expect(await amendment.locator('del').innerText()).toBe('Doors open at 9');

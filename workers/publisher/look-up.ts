@@ -14,6 +14,7 @@ import { withDeadline } from '../deadline.ts';
 import type { ChatLookUp } from '../platforms/adapter.ts';
 import type { Publisher } from './publisher.ts';
 
+const JOINING = "joining the posts to the chat's @name and to its id";
 const TITLE_LENGTH = 64;
 /** After a look-up that may work next time, the chat is left alone for this many turns. */
 const TURNS_AFTER_FAILURE = 30;
@@ -41,7 +42,9 @@ async function lookUp(
   const target = targetOf(found.id ?? chatId);
   const names = new Set([asked, ...(found.aliases ?? []).map(targetOf)]);
   if (typeof found.title === 'string') await saveTitle(store, target, tamed(found.title));
-  for (const alias of [...names].filter(isAlias)) await linkAlias(store, { alias, target });
+  for (const alias of [...names].filter(isAlias)) {
+    if (!(await linkAlias(store, { alias, target }))) return { kind: 'not_sent', cause: JOINING };
+  }
   await markLookedUp(store, [target, ...names], 'found', titleMs);
   return found;
 }
@@ -75,14 +78,15 @@ export async function checkAlias(publisher: Publisher, claim: Claim): Promise<Re
   const found = await lookUp(publisher, action.chat);
   if (!found) return undefined;
   if (found.kind === 'not_sent') return { kind: 'defer', cause: found.cause, retryAfterMs: found.retryAfterMs };
-  if (found.kind === 'refused') return isByAlias ? { kind: 'fail', cause: found.cause } : undefined;
+  // If the look-up moved any posts into this lane, that ended the claim, and the lane's head is claimed anew.
+  if (!isByAlias) return undefined;
+  if (found.kind === 'refused') return { kind: 'fail', cause: found.cause };
 
   const storedUnder = action.canonicalChat ?? action.chat;
-  if (isByAlias ? storedUnder.startsWith('@') : found.aliases?.length) {
-    // Posts may have joined the chat's lane ahead of this one, so the head is claimed anew.
-    return { kind: 'defer', cause: "joining the posts to the chat's @name and to its id", retryAfterMs: 0 };
+  if (storedUnder.startsWith('@')) {
+    return { kind: 'defer', cause: JOINING, retryAfterMs: 0 };
   }
-  if (!isByAlias || storedUnder === found.id) return undefined;
+  if (storedUnder === found.id) return undefined;
   const cause = `${action.chat} was the chat ${storedUnder} when this was drafted, and is now ${found.id}.`;
   return { kind: 'fail', cause: `${cause} If the post is meant for that chat, propose it again.` };
 }

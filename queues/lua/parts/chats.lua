@@ -19,6 +19,13 @@ local function request_look_up(item)
   if call('SCARD', key) < MOST_TO_LOOK_UP then call('SADD', key, target_of(item)) end
 end
 
+-- Whether earlier posts to the item's chat may be queued under an @name: one whose chat is not known yet, or one of the
+-- chat's own, under which a post was stored or approved while the name's items were being moved.
 local function may_have_unlinked_alias(item)
-  return target_of(item):sub(1, 10) == 'telegram:-' and call('EXISTS', P .. 'unlinked-aliases') == 1 and last_look_up(item) ~= 'found'
+  local target = target_of(item)
+  if target:sub(1, 10) ~= 'telegram:-' then return false end
+  for _, alias in ipairs(call('SMEMBERS', P .. 'aliases-of:' .. target)) do
+    if call('EXISTS', P .. 'lane:' .. item.action.bot .. ':' .. alias:match('@.*')) == 1 then return true end
+  end
+  return call('EXISTS', P .. 'unlinked-aliases') == 1 and last_look_up(item) ~= 'found'
 end
