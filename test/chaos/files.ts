@@ -8,18 +8,21 @@ const [SOUND, DAMAGED] = ['d', 'X'];
 
 const sha256 = (bytes) => createHash('sha256').update(bytes).digest('hex');
 
-function contentsOf(number, random) {
+function contentsOf({ number, inChannel }, random) {
   const document = (index) => {
     const name = `d${number}f${index}.txt`;
     return { name, content: Buffer.alloc(random.chance(0.3) ? LARGE_BYTES : 100, `${name}\n`) };
   };
+  // A channel allows no second copy, and its read-back cannot recognise a photo or an album.
+  if (inChannel) return [document(0)];
   const image = () => ({ name: `d${number}f0.png`, content: png(8 + (number % 50), 8, number % 256) });
   return random.pick([() => [image()], () => [document(0)], () => [document(0), document(1)]])();
 }
 
-export async function uploadFiles({ agent }, { number, personality }, random) {
+export async function uploadFiles({ agent }, draft, random) {
+  const { personality } = draft;
   const files = [];
-  for (const { name, content } of contentsOf(number, random)) {
+  for (const { name, content } of contentsOf(draft, random)) {
     const { answer } = await agent.ask('upload', { name, content, personality });
     files.push({ id: answer.file.id, name, sha256: sha256(content) });
   }
