@@ -16,7 +16,10 @@ const DEFAULT_ONLY = ['markdown-it-cjk-friendly'];
  */
 const SHARED_CHUNKS = [
   { name: 'commander', test: /node_modules\/commander\/|shared\/package-path\.ts/ },
-  { name: 'common', test: /surfaces\/cli\/(item-view|reach|arguments|several)\.ts|shared\/api\/(pages|routes)\.ts/ },
+  {
+    name: 'common',
+    test: /surfaces\/cli\/(item-view|reach|arguments|several)\.ts|shared\/(api\/pages|api\/routes|proxy|certificate)\.ts/,
+  },
   { name: 'ioredis', test: /node_modules\/ioredis\// },
   { name: 'store', test: /gateway\/open-outbox\.ts|redis\/embedded-store\.ts|queues\/(api|reading)\.ts/ },
 ];
