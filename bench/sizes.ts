@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { LIMITS } from '../shared/limits.ts';
 import { createClient } from '../surfaces/client/index.ts';
 import { WITH_CARDS } from './cards.ts';
@@ -7,6 +8,8 @@ import { untilPosted } from './latency.ts';
 import { inParallel, inTurn, median, post, type Row, type Section, timed } from './measure.ts';
 import { ETHOS, withTelegram } from './rig.ts';
 import { runNode } from './start-up.ts';
+
+const CARD_SETTLES_MS = 50;
 
 type Draft = ReturnType<typeof post>;
 
@@ -54,7 +57,14 @@ export const sizes: Section = async () => [
     ];
   })),
   await withTelegram({ settings: WITH_CARDS }, (rig, telegram) =>
-    bySize('propose to card', 50, (draft) => untilPosted(telegram, () => rig.propose(draft))),
+    bySize('propose to card', 50, async (draft) => {
+      const ms = await untilPosted(telegram, () => rig.propose(draft));
+      // A personality has only ten cards at a time, so this one must end before the next sample.
+      await sleep(CARD_SETTLES_MS);
+      await rig.operator.rejectAll({ personality: 'writer' });
+      await sleep(CARD_SETTLES_MS);
+      return ms;
+    }),
   ),
   await bySize('the pane, opening on ten of them', 1, ({ body }) =>
     withTelegram({}, async (rig) => {

@@ -4,8 +4,8 @@ import { type BuildOptions, build, type Plugin } from 'rolldown';
 import { packagePath, VERSION } from '../shared/package-path.ts';
 import { fastSpreads } from './fast-spreads.ts';
 
-/** Nearly every command loads these, and one file loads several times faster than their hundred. */
-const BUILT_IN = ['commander', 'ioredis', 'lossless-json'];
+/** Nearly every command or gateway loads these. One file loads several times faster than a hundred, and holds only what is used. */
+const BUILT_IN = ['commander', 'diff', 'ioredis', 'lossless-json', 'zod'];
 
 /** ES modules that have only a default export, for which a CommonJS bundle would get the whole module instead. */
 const DEFAULT_ONLY = ['markdown-it-cjk-friendly'];

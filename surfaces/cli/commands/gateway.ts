@@ -45,11 +45,11 @@ function parseRoles(values: string[]): Role[] {
 
 /**
  * V8 lets garbage grow to three times the live heap, and takes loading code for a sign that it needs a large nursery.
- * This holds it to 30% of the live heap, and keeps the nursery small until the function that it returns is called.
+ * This holds it to under half of the live heap, and keeps the nursery small until the function that it returns is called.
  */
 async function keepHeapSmall(): Promise<() => void> {
   const { setFlagsFromString } = await import('node:v8');
-  setFlagsFromString('--heap-growing-percent=30');
+  setFlagsFromString('--heap-growing-percent=45');
   setFlagsFromString('--semi-space-growth-factor=1');
   return () => setFlagsFromString('--semi-space-growth-factor=2');
 }
