@@ -263,7 +263,9 @@ test("an item's open page follows its edits without reading the earlier revision
   page.on('request', (request) => request.url().includes('/history') && asked.push(new URL(request.url())));
   await world.person.edit({ id, revision: 3, body: 'fourth' });
   await shows(changes.locator('ins'), 'fourth');
-  expect(Math.min(...asked.map(({ searchParams }) => Number(searchParams.get('from'))))).toBe(3);
+  // `to=0` reads only the audit rows.
+  const forRevisions = asked.filter(({ searchParams }) => searchParams.get('to') !== '0');
+  expect(Math.min(...forRevisions.map(({ searchParams }) => Number(searchParams.get('from'))))).toBe(3);
   await page.getByLabel('Revisions to compare').selectOption('2');
   await shows(changes.locator('del'), 'first');
 });
