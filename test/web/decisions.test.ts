@@ -141,6 +141,9 @@ test('failed and unconfirmed items stand at the top, each with its own actions',
   ]) {
     for (const name of clicks) await button(cardOf(top, item), name).click();
     await world.until(item, state);
+    // The cards below move up when this one leaves, and a click during that move would miss.
+    await page.mouse.move(0, 0);
+    await cardOf(top, item).waitFor({ state: 'detached' });
   }
   await shows(page, 'Abandoned.');
   await page.reload();
