@@ -177,7 +177,7 @@ local function revision_key(id, number)
   return P .. 'text:' .. id .. ':' .. number
 end
 
--- Stores the call's nth payload as the item's current one.
+-- Stores the call's nth payload as the item's current revision.
 local function save_revision(item, nth)
   call('SET', revision_key(item.id, item.revision), '{"createdAt":' .. now .. ',' .. payload(nth):sub(2))
 end

@@ -6,6 +6,7 @@
 -- ARGV[2…] for each call: its arguments as JSON, the number of its payloads, and those
 local call = redis.call
 local P, ROOT = KEYS[1], KEYS[2]
+-- Stands in for an absent list or record, so that reading one makes no garbage. Never write to it.
 local NONE = {}
 
 -- Another host may have upgraded the store since this one opened it.
