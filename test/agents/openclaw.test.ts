@@ -1,11 +1,12 @@
 // The built plugin, with the documented settings, under a host that calls its hooks as OpenClaw does.
 // `npm run check:openclaw` runs it under the real one.
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdtempSync, readFileSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { bundlePlugin } from '../../scripts/bundle.ts';
 import { png } from '../support/sample-files.ts';
+import { removeFolder } from '../support/scratch-folder.ts';
 import { CHAT, eventually, SLACK_CHANNEL } from '../support/world.ts';
 import { deadUrl, idIn, serve, snippets, startAgentWorld } from './connect.ts';
 
@@ -19,7 +20,7 @@ let plugin;
 beforeAll(async () => {
   plugin = (await import(join(await bundlePlugin(scratch), read('package.json').openclaw.extensions[0]))).default;
 });
-afterAll(() => rmSync(scratch, { recursive: true }));
+afterAll(() => removeFolder(scratch));
 
 function load(settings) {
   const hooks = {};

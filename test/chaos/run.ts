@@ -40,7 +40,7 @@ async function createKeys(outbox) {
 
 async function startFleet(guard, random, cleanUps) {
   const folder = runFolder();
-  cleanUps.push(() => rmSync(folder, { recursive: true, force: true, maxRetries: 3 }));
+  cleanUps.push(() => rmSync(folder, { recursive: true, force: true }));
   const entry = await buildGateway(folder, guard);
   const group = await startSentinelGroup(waitFor);
   cleanUps.push(group.stop);

@@ -3,11 +3,12 @@ import { copyFileSync, mkdirSync, mkdtempSync, readdirSync, rmSync, statSync, wr
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { expect, inject, onTestFinished, test } from 'vitest';
+import { removeFolder } from '../support/scratch-folder.ts';
 
 /** The built launcher, beside a command of the test's own. */
 function install() {
   const folder = mkdtempSync(join(tmpdir(), 'ethos-cache-'));
-  onTestFinished(() => rmSync(folder, { recursive: true }));
+  onTestFinished(() => removeFolder(folder));
   const [bin, chunks] = [join(folder, 'ethos.cjs'), join(folder, 'chunks')];
   mkdirSync(chunks);
   copyFileSync(inject('ethosBin'), bin);

@@ -1,6 +1,6 @@
 // Release 0.1.0 itself, against a store that today's code upgrades. It needs the repository's history.
 import { execFileSync, spawn } from 'node:child_process';
-import { mkdtempSync, readdirSync, rmSync } from 'node:fs';
+import { mkdtempSync, readdirSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
@@ -10,6 +10,7 @@ import { APPROVE, startChats } from '../cards/chats.ts';
 import { ANSWERS, OLD, oldValue, startOldWorld } from '../migration/fixture.ts';
 import { checkOutRelease } from '../migration/release.ts';
 import { freePort } from '../support/redis-server.ts';
+import { removeFolder } from '../support/scratch-folder.ts';
 import { CHAT, eventually, TELEGRAM_TOKEN } from '../support/world.ts';
 
 let release;
@@ -19,7 +20,7 @@ beforeAll(() => {
   const build = "import('./scripts/bundle.ts').then(({ bundleCode }) => bundleCode('dist'))";
   execFileSync(process.execPath, ['--import', 'tsx', '--eval', build], { cwd: release });
 });
-afterAll(() => rmSync(release, { recursive: true, force: true }));
+afterAll(() => removeFolder(release));
 
 test('a new host waits for a live 0.1.0 host, and one that thaws after the upgrade can do nothing', async () => {
   const { world, chat } = await startChats('telegram', { roles: [] });

@@ -1,9 +1,9 @@
 // Real processes, killed and frozen at a chosen step of delivery.
-import { rmSync } from 'node:fs';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { DAY, HOUR, MINUTE } from '../../shared/limits.ts';
 import { buildGateway, runFolder } from '../chaos/build.ts';
 import { superviseGateway } from '../chaos/gateways.ts';
+import { removeFolder } from '../support/scratch-folder.ts';
 import { eventually, SLACK_CHANNEL, startWorld } from '../support/world.ts';
 import { textsOn } from './held-call.ts';
 import { until } from './until.ts';
@@ -13,7 +13,7 @@ let entry;
 beforeAll(async () => {
   entry = await buildGateway(folder);
 });
-afterAll(() => rmSync(folder, { recursive: true }));
+afterAll(() => removeFolder(folder));
 
 /** One approved item, whose only host gets the signal at that step. No other host runs yet. */
 async function interruptAt(step, signal, draft) {

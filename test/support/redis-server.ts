@@ -48,8 +48,10 @@ export async function startRedisServer({ args = [], binary }: ServerOptions = {}
     child = spawn(program, all, { stdio: ['ignore', 'pipe', 'pipe'] });
     return ready(child);
   };
+  // A fork that saves or rewrites the data outlives the server, and goes on writing to the folder. It holds the server's
+  // pipes, so `close` waits for it too, and `exit` would not.
   const kill = async () => {
-    if (child?.kill('SIGKILL')) await once(child, 'exit');
+    if (child?.kill('SIGKILL')) await once(child, 'close');
   };
   // Even `kill -9` can tear a write, and the server then waits for its operator.
   const repair = async (error: Error) => {
@@ -61,7 +63,7 @@ export async function startRedisServer({ args = [], binary }: ServerOptions = {}
   const discard = () => {
     process.off('exit', discard);
     child?.kill('SIGKILL');
-    rmSync(dir, { recursive: true, force: true, maxRetries: 3 });
+    rmSync(dir, { recursive: true, force: true });
   };
   process.setMaxListeners(process.getMaxListeners() + 1).on('exit', discard);
 

@@ -1,4 +1,5 @@
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, writeFileSync } from 'node:fs';
+import { rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { onTestFinished } from 'vitest';
@@ -10,10 +11,13 @@ export function writeFiles(root, files, options = {}) {
   }
 }
 
+/** A process that is still ending may add a file meanwhile. `rm` lists the folder again on each retry; `rmSync` does not. */
+export const removeFolder = (path) => rm(path, { recursive: true, force: true, maxRetries: 5 });
+
 /** A folder that holds `files` and lasts for one test. They are executable, so that one can stand in for a program. */
 export function scratchFolder(files = {}) {
   const root = mkdtempSync(join(tmpdir(), 'ethos-'));
-  onTestFinished(() => rmSync(root, { recursive: true, force: true, maxRetries: 3 }));
+  onTestFinished(() => removeFolder(root));
   writeFiles(root, files, { mode: 0o755 });
   return root;
 }

@@ -13,6 +13,7 @@ import { startGateway } from '../../surfaces/gateway/gateway.ts';
 import { openOutbox } from '../../surfaces/gateway/open-outbox.ts';
 import { ALL_ROLES } from '../../surfaces/gateway/roles.ts';
 import { runEthos, spawnEthos } from './run-ethos.ts';
+import { removeFolder } from './scratch-folder.ts';
 
 export const CHAT = '-1001234567890';
 export const SLACK_CHANNEL = 'C0123ABC';
@@ -77,7 +78,7 @@ export async function startWorld(options = {}) {
   /** Another host on the same store, with a state directory of its own. */
   async function addHost(own = {}) {
     const stateDir = mkdtempSync(join(tmpdir(), 'ethos-test-'));
-    cleanUps.push(() => rmSync(stateDir, { recursive: true, force: true }));
+    cleanUps.push(() => removeFolder(stateDir));
     const put = (file, text) => {
       const path = join(stateDir, file);
       mkdirSync(dirname(path), { recursive: true });
