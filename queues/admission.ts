@@ -11,14 +11,14 @@ import {
   refuseIfBroken,
   refuseUnlessAllowed,
   ruleFor,
-} from '../shared/gate.ts';
+} from '../shared/gate/gate.ts';
+import { routeVersion } from '../shared/gate/route-version.ts';
 import { type Addressed, destinationsOf, nameFor } from '../shared/model/destinations.ts';
 import { newRevision } from '../shared/model/revision.ts';
 import type { Parent } from '../shared/model/source.ts';
 import { postAction, storedTarget } from '../shared/model/target.ts';
 import type { Warning } from '../shared/model/warning.ts';
 import { isPerson } from '../shared/principal.ts';
-import { routeVersion } from '../shared/route-version.ts';
 import { resolveTarget } from './chats.ts';
 import { newGroupId } from './groups.ts';
 import type { Request } from './outbox.ts';

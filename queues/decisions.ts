@@ -1,15 +1,15 @@
 import type { Input } from '../shared/api/schemas.ts';
 import { NO_REASON } from '../shared/describe.ts';
 import { OutboxError } from '../shared/errors.ts';
+import { routeVersion } from '../shared/gate/route-version.ts';
+import { offersTrust } from '../shared/gate/trust.ts';
 import { flatten } from '../shared/model/flat-item.ts';
 import type { Item } from '../shared/model/item.ts';
 import { type Action, WAITING_STATES } from '../shared/model/life-cycle.ts';
 import type { StoredItem } from '../shared/model/stored-item.ts';
 import { canonicalTarget } from '../shared/model/target.ts';
 import { visiblePersonalities } from '../shared/principal.ts';
-import { routeVersion } from '../shared/route-version.ts';
 import { sentenceFor } from '../shared/sentence.ts';
-import { offersTrust } from '../shared/trust.ts';
 import { holdTerms } from './access/holds.ts';
 import { readPerson } from './access/identity.ts';
 import { addPeople } from './access/named-people.ts';

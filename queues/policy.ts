@@ -1,6 +1,6 @@
 import type { OutboundPolicy } from '../shared/config/config.ts';
 import { OutboxError } from '../shared/errors.ts';
-import { policyOf } from '../shared/gate.ts';
+import { policyOf } from '../shared/gate/gate.ts';
 import { quorumProblem } from './access/quorum.ts';
 import type { Outbox } from './outbox.ts';
 

@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { sha256 } from '../shared/content-hash.ts';
 import { checkToolName } from '../shared/draft.ts';
 import { OutboxError } from '../shared/errors.ts';
-import { refuseIfBroken } from '../shared/gate.ts';
+import { refuseIfBroken } from '../shared/gate/gate.ts';
 import { LIMITS } from '../shared/limits.ts';
 import type { Item } from '../shared/model/item.ts';
 import { hashOf } from '../shared/model/revision.ts';

@@ -1,6 +1,6 @@
 import type { Config } from '../../shared/config/config.ts';
 import type { HostReport } from '../../shared/fleet.ts';
-import { gateToRemember } from '../../shared/gate.ts';
+import { gateToRemember } from '../../shared/gate/gate.ts';
 import type { Store } from '../store.ts';
 
 export type Heartbeat = Omit<HostReport, 'seenAt' | 'live'>;

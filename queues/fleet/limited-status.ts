@@ -1,6 +1,6 @@
 // A key that is limited to some personalities is shown only the bots, pauses and problems that affect them.
 import type { HostReport, Pause, Status } from '../../shared/fleet.ts';
-import { botsFor } from '../../shared/gate.ts';
+import { botsFor } from '../../shared/gate/gate.ts';
 import { FINISHED_STATES, STATES } from '../../shared/model/life-cycle.ts';
 import { canonicalTarget } from '../../shared/model/target.ts';
 import { countItems } from '../listing.ts';

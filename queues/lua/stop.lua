@@ -2,7 +2,7 @@
 -- @include pace
 -- @include quorum
 -- Ends a claim before any attempt.
--- args     id, token, and failure: a `RecheckFailure` of shared/recheck.ts
+-- args     id, token, and failure: a `RecheckFailure` of shared/gate/recheck.ts
 local item = load(args.id)
 local claim = claim_of(item)
 if not claim or claim.token ~= args.token or claim.attempt then return {} end

@@ -3,9 +3,9 @@
 // it may import only types from zod's schemas, and nothing from Node.
 import type { Input } from '../api/schemas.ts';
 import { destinationLabel, holdLine, votesLine } from '../describe.ts';
+import { isOnLadder } from '../gate/trust.ts';
 import { formatTime } from '../time/format.ts';
 import { localZone } from '../time/zone.ts';
-import { isOnLadder } from '../trust.ts';
 import { AMEND_ACTIONS } from './amend-actions.ts';
 import type { Item } from './item.ts';
 import { type Clock, confirmation, type ItemAction, type Prompt, type Viewed } from './item-action.ts';

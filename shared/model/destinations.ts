@@ -4,7 +4,7 @@ import type { Config, NamedDestination } from '../config/config.ts';
 import { didYouMean, folded, nearest } from '../config/spelling.ts';
 import { clip } from '../describe.ts';
 import { OutboxError } from '../errors.ts';
-import { botsFor, refuseIfBroken } from '../gate.ts';
+import { botsFor, refuseIfBroken } from '../gate/gate.ts';
 import { canonicalTarget } from './target.ts';
 
 export interface Addressed {

@@ -3,7 +3,7 @@ import { type Config, type OutboundPolicy, problemFor } from '../../shared/confi
 import { loadConfig } from '../../shared/config/load-config.ts';
 import { publishingLine } from '../../shared/config/publishing-line.ts';
 import { stateDirOf } from '../../shared/config/state-dir.ts';
-import { botsFor } from '../../shared/gate.ts';
+import { botsFor } from '../../shared/gate/gate.ts';
 import { withOutbox } from './reach.ts';
 
 /** Also those that are only named, as Ethos's built-in personalities are. */

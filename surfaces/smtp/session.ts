@@ -3,7 +3,7 @@ import { principalOf, proofOf } from '../../queues/access/keys.ts';
 import type { Outbox, Request } from '../../queues/outbox.ts';
 import { checkAddress } from '../../shared/draft.ts';
 import { hasCode, OutboxError } from '../../shared/errors.ts';
-import { botsFor, chooseSender, refuseIfBroken, refuseUnlessAllowed } from '../../shared/gate.ts';
+import { botsFor, chooseSender, refuseIfBroken, refuseUnlessAllowed } from '../../shared/gate/gate.ts';
 import { producerOf } from '../../shared/principal.ts';
 import { submit } from '../intake/submit.ts';
 import { readMail } from './read-mail.ts';

@@ -2,10 +2,10 @@
 // from the message that was tapped.
 import type { Config } from '../../shared/config/config.ts';
 import { clip } from '../../shared/describe.ts';
+import { laddersOf } from '../../shared/gate/trust.ts';
 import { offeredActions } from '../../shared/model/actions.ts';
 import { isInFlight } from '../../shared/model/life-cycle.ts';
 import type { Attachment } from '../../shared/model/part.ts';
-import { laddersOf } from '../../shared/trust.ts';
 import { type Button, buttonsFor } from './buttons.ts';
 import type { CardContent } from './content.ts';
 import { previewsOf } from './previews.ts';

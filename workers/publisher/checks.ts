@@ -3,9 +3,9 @@
 import type { Claim } from '../../queues/ledger.ts';
 import { policyInForce } from '../../queues/policy.ts';
 import { messageOf } from '../../shared/errors.ts';
+import { type RecheckFailure, recheck } from '../../shared/gate/recheck.ts';
 import { flatten } from '../../shared/model/flat-item.ts';
 import type { Prepared } from '../../shared/model/stored-item.ts';
-import { type RecheckFailure, recheck } from '../../shared/recheck.ts';
 import { withDeadline } from '../deadline.ts';
 import type { PreflightFailure } from '../platforms/failure.ts';
 import { checkBytes, fileReader, withUploadDeadline } from './files.ts';

@@ -3,9 +3,9 @@ import { finished } from 'node:stream/promises';
 import { DamagedFileError, openFile } from '../../queues/files/read.ts';
 import type { Store } from '../../queues/store.ts';
 import { MIB } from '../../shared/file-size.ts';
+import type { RecheckFailure } from '../../shared/gate/recheck.ts';
 import type { Post } from '../../shared/model/post.ts';
 import { totalBytes } from '../../shared/platforms/file-layout.ts';
-import type { RecheckFailure } from '../../shared/recheck.ts';
 import { withDeadline } from '../deadline.ts';
 import type { ReadFile } from '../platforms/adapter.ts';
 

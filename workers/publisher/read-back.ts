@@ -2,9 +2,9 @@
 import { readItem, readRevision } from '../../queues/items.ts';
 import type { Work } from '../../queues/jobs.ts';
 import { openReadBackRecords } from '../../queues/read-back.ts';
+import type { RecheckFailure } from '../../shared/gate/recheck.ts';
 import { type Post, postOf } from '../../shared/model/post.ts';
 import type { StoredItem } from '../../shared/model/stored-item.ts';
-import type { RecheckFailure } from '../../shared/recheck.ts';
 import { withDeadline } from '../deadline.ts';
 import type { ReadBack } from '../platforms/adapter.ts';
 import type { Publisher } from './publisher.ts';

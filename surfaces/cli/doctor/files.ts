@@ -2,7 +2,7 @@
 import { existsSync } from 'node:fs';
 import type { Config } from '../../../shared/config/config.ts';
 import { messageOf } from '../../../shared/errors.ts';
-import { botsFor } from '../../../shared/gate.ts';
+import { botsFor } from '../../../shared/gate/gate.ts';
 import { FACTS } from '../../../shared/platforms/facts.ts';
 import { isPlatform, PLATFORMS, type Platform } from '../../../shared/platforms/platform.ts';
 import type { Roster } from '../../../shared/roster.ts';

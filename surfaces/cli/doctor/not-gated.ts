@@ -1,7 +1,7 @@
 // Every way in which something can go out with no person's approval.
 import { isAllowed } from '../../../shared/config/allowlist.ts';
 import type { Config, OutboundPolicy } from '../../../shared/config/config.ts';
-import { botsFor } from '../../../shared/gate.ts';
+import { botsFor } from '../../../shared/gate/gate.ts';
 import { PLATFORMS } from '../../../shared/platforms/platform.ts';
 import { shellWord } from '../advice.ts';
 import { type Finding, findingsIn } from './finding.ts';

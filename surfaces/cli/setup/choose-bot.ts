@@ -3,7 +3,7 @@ import { entriesFor } from '../../../shared/config/older-keys.ts';
 import { configSchema } from '../../../shared/config/schema.ts';
 import { ID_RULE, isId } from '../../../shared/config/values.ts';
 import { messageOf, OutboxError } from '../../../shared/errors.ts';
-import { botsFor } from '../../../shared/gate.ts';
+import { botsFor } from '../../../shared/gate/gate.ts';
 import { SECOND } from '../../../shared/limits.ts';
 import { FACTS } from '../../../shared/platforms/facts.ts';
 import { askHandle } from '../../../workers/cards/handle.ts';

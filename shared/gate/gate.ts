@@ -1,7 +1,7 @@
 // Whether a send is allowed, whether it needs a person, and which bot makes it. The proposing host asks before it
 // stores a draft, and the publishing host asks again before every platform call.
 import { unescape as decode } from 'node:querystring';
-import { isAllowed } from './config/allowlist.ts';
+import { isAllowed } from '../config/allowlist.ts';
 import {
   type Bot,
   type Config,
@@ -9,14 +9,14 @@ import {
   type OutboundPolicy,
   type Personality,
   problemFor,
-} from './config/config.ts';
-import { stricterPolicy } from './config/settling.ts';
-import { clip, destinationOf } from './describe.ts';
-import { OutboxError } from './errors.ts';
-import type { Item } from './model/item.ts';
-import { recipientsOf } from './platforms/address.ts';
-import type { Platform } from './platforms/platform.ts';
-import type { Address } from './platforms/platform-facts.ts';
+} from '../config/config.ts';
+import { stricterPolicy } from '../config/settling.ts';
+import { clip, destinationOf } from '../describe.ts';
+import { OutboxError } from '../errors.ts';
+import type { Item } from '../model/item.ts';
+import { recipientsOf } from '../platforms/address.ts';
+import type { Platform } from '../platforms/platform.ts';
+import type { Address } from '../platforms/platform-facts.ts';
 import { copiesOthers } from './recipients.ts';
 
 export interface Send extends Address {

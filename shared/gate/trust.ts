@@ -1,5 +1,5 @@
-import type { Config } from './config/config.ts';
-import type { Item } from './model/item.ts';
+import type { Config } from '../config/config.ts';
+import type { Item } from '../model/item.ts';
 
 type Trustable = Pick<Item, 'personalityId' | 'amends'>;
 

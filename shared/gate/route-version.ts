@@ -1,6 +1,6 @@
-import { type Config, problemFor } from './config/config.ts';
-import { sha256 } from './content-hash.ts';
-import type { Item } from './model/item.ts';
+import { type Config, problemFor } from '../config/config.ts';
+import { sha256 } from '../content-hash.ts';
+import type { Item } from '../model/item.ts';
 
 type Routed = Pick<Item, 'botKey' | 'personalityId' | 'dataClass' | 'routeVersion'>;
 

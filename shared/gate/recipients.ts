@@ -1,9 +1,9 @@
 // An email's recipients beyond its target: those that the draft copies, and those that its account adds to every mail.
-import type { Bot } from './config/config.ts';
-import type { Source } from './model/source.ts';
-import { recipientsOf } from './platforms/address.ts';
-import { canonicalAddress } from './platforms/email.ts';
-import type { Address } from './platforms/platform-facts.ts';
+import type { Bot } from '../config/config.ts';
+import type { Source } from '../model/source.ts';
+import { recipientsOf } from '../platforms/address.ts';
+import { canonicalAddress } from '../platforms/email.ts';
+import type { Address } from '../platforms/platform-facts.ts';
 
 /** Each address that is not among `known`, once, however its case is spelt. */
 function without(addresses: string[] = [], known: string[]): string[] {

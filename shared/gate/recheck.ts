@@ -1,8 +1,8 @@
-import { type Config, type OutboundPolicy, problemFor } from './config/config.ts';
-import { HELD_FOR_PERSON } from './describe.ts';
+import { type Config, type OutboundPolicy, problemFor } from '../config/config.ts';
+import { HELD_FOR_PERSON } from '../describe.ts';
+import type { Item } from '../model/item.ts';
+import type { Quorum } from '../model/person.ts';
 import { allowlistProblem, isForOneAddress, ruleFor } from './gate.ts';
-import type { Item } from './model/item.ts';
-import type { Quorum } from './model/person.ts';
 import { missingAddressing } from './recipients.ts';
 import { coversRoute, routeVersion } from './route-version.ts';
 
