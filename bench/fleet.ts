@@ -10,7 +10,8 @@ import { packagePath } from '../shared/package-path.ts';
 import { httpApi } from '../surfaces/client/http-api.ts';
 import { type Bot, configLines, startPlatforms } from '../test/chaos/platforms.ts';
 import { until } from '../test/fleet/until.ts';
-import { freePort, startRedisServer } from '../test/support/redis-server.ts';
+import { freePort } from '../test/support/free-port.ts';
+import { startRedisServer } from '../test/support/redis-server.ts';
 
 const BIN = packagePath('dist/ethos.cjs');
 const BOTS = 200;

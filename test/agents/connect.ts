@@ -13,6 +13,7 @@ import { StreamableHTTPClientTransport as HttpV1 } from '@modelcontextprotocol/s
 import { expect, inject, onTestFinished } from 'vitest';
 import { listenOnLoopback } from '../../infra/stand-ins/loopback.ts';
 import { packagePath } from '../../shared/package-path.ts';
+import { freePort } from '../support/free-port.ts';
 import { eventually, startWorld } from '../support/world.ts';
 
 /** A world with only the roles that an agent needs, and `access`: the environment of the agent `writer`. */
@@ -98,11 +99,7 @@ export async function serve(handler) {
 }
 
 /** An address at which nothing listens. */
-export async function deadUrl() {
-  const { url, close } = await serve();
-  await close();
-  return url;
-}
+export const deadUrl = async () => `http://127.0.0.1:${await freePort()}`;
 
 /** Passes each request on to the outbox, and drops the reply to those for which `loses` is true. */
 export async function lossyNetwork(outboxUrl, loses) {

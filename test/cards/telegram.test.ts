@@ -1,8 +1,7 @@
-import { once } from 'node:events';
-import { createServer } from 'node:net';
 import TelegramServer from 'telegram-test-api';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { unavailable } from '../../queues/connection.ts';
+import { freePort } from '../support/free-port.ts';
 import { bot, eventually, startWorld, TELEGRAM_TOKEN } from '../support/world.ts';
 import { APPROVE, notices, ROLES, startChats } from './chats.ts';
 
@@ -157,11 +156,7 @@ test('another poller shows in status, and is backed off from', async () => {
 });
 
 test('card, tap and post also work against telegram-test-api', async () => {
-  const probe = createServer().listen(0, '127.0.0.1');
-  await once(probe, 'listening');
-  const { port } = probe.address();
-  await once(probe.close(), 'close');
-  const server = new TelegramServer({ host: '127.0.0.1', port });
+  const server = new TelegramServer({ host: '127.0.0.1', port: await freePort() });
   await server.start();
   onTestFinished(() => server.stop());
   const settings = { 'telegram.bots.0.apiRoot': server.config.apiURL, 'channel_filter.telegram.ownerUserId': 1001 };

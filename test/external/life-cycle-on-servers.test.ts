@@ -55,7 +55,6 @@ test.each(['redis-server', 'valkey-server'])(
     await liveThrough(await startWorld({ redisUrl: url.replace('//', '//ethos:PASSWORD@'), env }));
     expect(await command(server, 'ACL', 'LOG')).toEqual([]);
   },
-  60_000,
 );
 
 test('a failover under Sentinel keeps a revoke and the outcome of a call in flight', async () => {
@@ -84,4 +83,4 @@ test('a failover under Sentinel keeps a revoke and the outcome of a call in flig
   expect((await world.person.show({ id: inFlight.id })).attempts).toMatchObject([{ outcome: 'sent' }]);
   expect((await world.item(revoked)).state).toBe('awaiting_approval');
   expect(textsOn(world.telegram)).toEqual(['in flight', 'behind']);
-}, 120_000);
+});

@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { connect } from 'node:net';
 import { afterAll, beforeAll, expect, test, vi } from 'vitest';
 import { adapterFor, never } from '../platforms/rig.ts';
-import { freePort } from '../support/redis-server.ts';
+import { freePort } from '../support/free-port.ts';
 import { pdf, png } from '../support/sample-files.ts';
 import { bot, startWorld } from '../support/world.ts';
 

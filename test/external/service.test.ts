@@ -6,7 +6,7 @@ import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { install, uninstall } from '../../surfaces/cli/service/install.ts';
 import { serviceManager } from '../../surfaces/cli/service/managers.ts';
-import { freePort } from '../support/redis-server.ts';
+import { freePort } from '../support/free-port.ts';
 import { runEthos } from '../support/run-ethos.ts';
 import { scratchFolder } from '../support/scratch-folder.ts';
 import { eventually } from '../support/world.ts';
@@ -32,9 +32,7 @@ async function gatewayAfter(isStarted: () => boolean) {
   const port = await freePort();
   const server = createServer((_, reply) => reply.end('{"ok":true}'));
   onTestFinished(() => void server.close());
-  const listening = eventually(() => expect(isStarted()).toBe(true), 20_000).then(() =>
-    server.listen(port, '127.0.0.1'),
-  );
+  const listening = eventually(() => expect(isStarted()).toBe(true)).then(() => server.listen(port, '127.0.0.1'));
   return { port, flags: ['--port', String(port)], listening };
 }
 

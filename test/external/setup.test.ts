@@ -2,19 +2,17 @@ import { once } from 'node:events';
 import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { join } from 'node:path';
-import { expect, onTestFinished, test, vi } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
 import { startDiscord } from '../../infra/stand-ins/discord.ts';
 import { startSlack } from '../../infra/stand-ins/slack.ts';
 import { addSocketMode } from '../../infra/stand-ins/slack-socket.ts';
 import { startTelegram } from '../../infra/stand-ins/telegram.ts';
 import { loadConfig } from '../../shared/config/load-config.ts';
-import { freePort } from '../support/redis-server.ts';
+import { freePort } from '../support/free-port.ts';
 import { runEthos } from '../support/run-ethos.ts';
 import { scratchFolder } from '../support/scratch-folder.ts';
 import { atTerminal, CTRL_C, DOWN } from '../support/terminal.ts';
 import { CHAT, eventually, startWorld, TELEGRAM_TOKEN, UNGATED } from '../support/world.ts';
-
-vi.setConfig({ testTimeout: 120_000 });
 
 const OWNER = { id: 1001 };
 const CODE = /pair-[0-9a-f]{10}/;

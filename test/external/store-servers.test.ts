@@ -1,4 +1,5 @@
-import { expect, test } from 'vitest';
+import { Redis } from 'ioredis';
+import { expect, onTestFinished, test } from 'vitest';
 import { tlsServer } from '../fleet/tls-server.ts';
 import { crashWithTornWrites } from '../infra/embedded-faults.ts';
 import { openStore, refusal, scratchServer } from '../infra/scratch.ts';
@@ -19,11 +20,7 @@ test('Sentinel leads to the primary, past a silent Sentinel and across a failove
   await direct.redis.set('kept', 'yes');
   await direct.redis.wait(1, 0);
 
-  const watch = [
-    `monitor outbox 127.0.0.1 ${primary.port} 1`,
-    'auth-pass outbox data',
-    'down-after-milliseconds outbox 1000',
-  ];
+  const watch = [`monitor outbox 127.0.0.1 ${primary.port} 1`, 'auth-pass outbox data'];
   const args = [...watch.flatMap((line) => ['--sentinel', ...line.split(' ')]), '--requirepass', 'watch'];
   const [silent, sentinel] = await Promise.all([scratchServer(['--sentinel']), scratchServer(args)]);
   silent.freeze();
@@ -39,6 +36,10 @@ test('Sentinel leads to the primary, past a silent Sentinel and across a failove
     /"misspelt".*primary's name/,
   );
 
+  // Only now, since with so short a limit a stall of the machine would pass for a dead primary.
+  const watcher = new Redis({ host: '127.0.0.1', port: sentinel.port, password: 'watch', enableReadyCheck: false });
+  onTestFinished(() => watcher.disconnect());
+  await watcher.call('SENTINEL', 'SET', 'outbox', 'down-after-milliseconds', 1000, 'failover-timeout', 5000);
   await primary.kill();
   expect(await redis.info('server')).toContain(`tcp_port:${replica.port}`);
   expect(await redis.get('kept')).toBe('yes');

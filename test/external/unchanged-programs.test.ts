@@ -6,7 +6,7 @@ import { promisify } from 'node:util';
 import { IncomingWebhook } from '@slack/webhook';
 import { expect, onTestFinished, test } from 'vitest';
 import { startMailWorld } from '../intake/mail-world.ts';
-import { freePort } from '../support/redis-server.ts';
+import { freePort } from '../support/free-port.ts';
 import { pdf } from '../support/sample-files.ts';
 import { scratchFolder } from '../support/scratch-folder.ts';
 import { CHAT, eventually, startWorld } from '../support/world.ts';

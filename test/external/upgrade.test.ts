@@ -9,7 +9,7 @@ import { migrate } from '../../queues/migrations/002-approval-records.ts';
 import { APPROVE, startChats } from '../cards/chats.ts';
 import { ANSWERS, OLD, oldValue, startOldWorld } from '../migration/fixture.ts';
 import { checkOutRelease } from '../migration/release.ts';
-import { freePort } from '../support/redis-server.ts';
+import { freePort } from '../support/free-port.ts';
 import { removeFolder } from '../support/scratch-folder.ts';
 import { CHAT, eventually, TELEGRAM_TOKEN } from '../support/world.ts';
 
@@ -56,7 +56,7 @@ test('a new host waits for a live 0.1.0 host, and one that thaws after the upgra
   expect((await world.ethos(['outbox', 'list'])).stderr).toContain(`-${old.pid}-`);
 
   old.kill('SIGSTOP');
-  await eventually(async () => expect((await probe(newPort, '/readyz')).status).toBe(200), 30_000);
+  await eventually(async () => expect((await probe(newPort, '/readyz')).status).toBe(200), 60_000);
   gateway.child.kill('SIGTERM');
   await gateway.exited;
 
@@ -85,7 +85,7 @@ test('a new host waits for a live 0.1.0 host, and one that thaws after the upgra
   await toast;
   await world.until(tapped, 'sent');
   expect(chat.published()).toEqual(['approved', 'tapped']);
-}, 90_000);
+});
 
 test('once the fence is up, no script of 0.1.0 changes an item, opens an attempt or writes a key of format 2', async () => {
   const { world } = await startOldWorld();

@@ -1,5 +1,5 @@
 import { scratchServer } from '../infra/scratch.ts';
-import { freePort } from '../support/redis-server.ts';
+import { freePort } from '../support/free-port.ts';
 import { selfSigned } from '../support/tls.ts';
 
 /** A server that also speaks TLS at `url`, with the self-signed certificate in the file `cert`. */

@@ -4,8 +4,9 @@ import { Readable } from 'node:stream';
 import { buffer } from 'node:stream/consumers';
 import { expect, test } from 'vitest';
 import { MIB } from '../../shared/file-size.ts';
-import { LIMITS } from '../../shared/limits.ts';
+import { HOUR, LIMITS } from '../../shared/limits.ts';
 import { createClient } from '../../surfaces/client/index.ts';
+import { holdTimers } from '../support/held-timers.ts';
 import { pdf, png } from '../support/sample-files.ts';
 import { eventually, startWorld } from '../support/world.ts';
 import { signIn } from './session-client.ts';
@@ -70,8 +71,9 @@ test('the pane can show an image with its cookie, and nothing is served as a pag
 test('an upload that is cut, stalls or loses its key keeps nothing, and a full store says so', async () => {
   const { world, client, headers } = await serving({
     settings: { 'limits.fileStoreMiB': 1 },
-    windows: { uploadSilenceMs: 1000 },
+    windows: { uploadSilenceMs: HOUR },
   });
+  const deadlines = holdTimers(HOUR);
   const used = async () =>
     Number(await world.store.read((redis) => redis.hget(world.store.key('file-sizes'), 'total')));
   async function startUpload() {
@@ -85,7 +87,10 @@ test('an upload that is cut, stalls or loses its key keeps nothing, and a full s
   (await startUpload()).destroy();
   await nothingIsKept();
   await startUpload();
-  await nothingIsKept();
+  await eventually(async () => {
+    deadlines.runOut();
+    expect(await used()).toBe(0);
+  });
   await expect(client.upload({ name: 'a.pdf', content: pdf(8 * MIB) })).rejects.toMatchObject({
     code: 'FILE_STORE_FULL',
   });

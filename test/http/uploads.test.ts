@@ -1,9 +1,9 @@
-import { once } from 'node:events';
 import { connect } from 'node:net';
 import { expect, onTestFinished, test } from 'vitest';
 import { API_PREFIX, ROUTES } from '../../shared/api/routes.ts';
-import { LIMITS } from '../../shared/limits.ts';
+import { DAY, HOUR, LIMITS } from '../../shared/limits.ts';
 import { LOGIN_CODES_PATH, SESSION_PATH } from '../../surfaces/web/server-paths.ts';
+import { holdTimers } from '../support/held-timers.ts';
 import { CHAT, eventually, startWorld } from '../support/world.ts';
 
 const WEBHOOK = '/webhooks/whatsapp/any';
@@ -43,14 +43,18 @@ test.each([SESSION_PATH, WEBHOOK])('%s, which needs no key, takes only a small b
 });
 
 test('a stalled upload is cut off unless it has a key, and that key is checked again at its end', async () => {
-  const world = await startWorld({ roles: ['api'], windows: { anonymousUploadMs: 1000 } });
+  const world = await startWorld({ roles: ['api'], windows: { anonymousUploadMs: HOUR, uploadSilenceMs: DAY } });
+  const [short, extended] = [holdTimers(HOUR), holdTimers(DAY)];
   const body = JSON.stringify({ platform: 'telegram', target: CHAT, body: 'hello' });
   const withKey = (key) => startUpload(world, '/api/v1/messages', body.length, { authorization: `Bearer ${key}` });
   const keys = [await world.key('agent', 'writer'), await world.key('agent', 'writer')];
   const [kept, revoked] = keys.map(withKey);
-  await once(revoked.socket, 'connect');
+  await eventually(() => expect(extended.count()).toBe(2));
   const anonymous = [SESSION_PATH, WEBHOOK, '/api/v1/messages', '/%zz'].map((path) => startUpload(world, path, 100));
-  await eventually(() => expect(anonymous.filter(({ socket }) => !socket.destroyed)).toHaveLength(0));
+  await eventually(() => {
+    short.runOut();
+    expect(anonymous.filter(({ socket }) => !socket.destroyed)).toHaveLength(0);
+  });
 
   await world.person.revokeKey({ name: 'agent-2' });
   for (const { socket } of [kept, revoked]) socket.write(body.slice(1));

@@ -4,15 +4,15 @@ import * as fs from 'node:fs';
 import { dirname, join } from 'node:path';
 import { Redis } from 'ioredis';
 import { build } from 'rolldown';
-import { beforeAll, expect, inject, onTestFinished, test, vi } from 'vitest';
+import { beforeAll, expect, inject, onTestFinished, test } from 'vitest';
 import { tryLock } from '../../infra/redis/file-lock.ts';
 import { findServerProgram } from '../../infra/redis/server-program.ts';
 import { scratchFolder } from '../support/scratch-folder.ts';
+import { eventually } from '../support/world.ts';
 import { appendOnlyFile, crashWithTornWrites, serverPid } from './embedded-faults.ts';
 import { openStore, refusal } from './scratch.ts';
 
 const userProgram = join(dirname(inject('ethosBin')), 'store-user.js');
-const PATIENT = { timeout: 20_000, interval: 20 };
 
 beforeAll(async () => {
   const input = join(import.meta.dirname, 'store-user.ts');
@@ -97,7 +97,7 @@ test('racing starts share one server after kill -9 of everything, whatever the p
   user.child.kill('SIGKILL');
   await user.exit;
   process.kill(serverPid(stateDir), 'SIGKILL');
-  await vi.waitUntil(() => !serverRuns(stateDir), PATIENT);
+  await eventually(() => expect(serverRuns(stateDir)).toBe(false));
   fs.writeFileSync(join(stateDir, 'outbox/redis.pid'), String(process.pid));
 
   const stores = await Promise.all([1, 2, 3].map(() => openStore({}, stateDir)));
@@ -118,7 +118,7 @@ test('a server that a killed process left behind is stopped by the next one to l
 test.each(['exit', 'forget'])('a process that ends without releasing (%s) leaves no server', async (manner) => {
   const stateDir = scratchFolder();
   expect(await startUser(stateDir, manner).exit).toBe(0);
-  await vi.waitUntil(() => !serverRuns(stateDir), PATIENT);
+  await eventually(() => expect(serverRuns(stateDir)).toBe(false));
 });
 
 test('Ctrl-C leaves the server running until the process has finished its work', async () => {

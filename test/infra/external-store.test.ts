@@ -4,7 +4,7 @@ import { inspect } from 'node:util';
 import { expect, inject, test } from 'vitest';
 import { externalAddress } from '../../infra/redis/external-address.ts';
 import { inspectStore } from '../../infra/redis/external-store.ts';
-import { freePort } from '../support/redis-server.ts';
+import { freePort } from '../support/free-port.ts';
 import { scratchFolder } from '../support/scratch-folder.ts';
 import { openStore, refusal, scratchServer } from './scratch.ts';
 

@@ -1,11 +1,11 @@
 import { Redis } from 'ioredis';
 import { onTestFinished } from 'vitest';
 import { reachStore } from '../../infra/redis/reach-store.ts';
-import { startRedisServer } from '../support/redis-server.ts';
+import { stallFreeFolder, startRedisServer } from '../support/redis-server.ts';
 import { scratchFolder } from '../support/scratch-folder.ts';
 
 export async function scratchServer(args = [], binary = undefined) {
-  const server = await startRedisServer({ args, binary });
+  const server = await startRedisServer({ args, binary, under: stallFreeFolder() });
   onTestFinished(server.stop);
   return server;
 }

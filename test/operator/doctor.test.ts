@@ -6,7 +6,8 @@ import { startSmtp } from '../../infra/stand-ins/smtp.ts';
 import { telegramResult } from '../../infra/stand-ins/telegram.ts';
 import { examine } from '../../surfaces/cli/doctor/doctor.ts';
 import { reportOf } from '../../surfaces/cli/doctor/report.ts';
-import { freePort, startRedisServer } from '../support/redis-server.ts';
+import { freePort } from '../support/free-port.ts';
+import { startRedisServer } from '../support/redis-server.ts';
 import { bot, CHAT, GATED, SLACK_CHANNEL, startWorld, TELEGRAM_TOKEN, UNGATED } from '../support/world.ts';
 
 const OWNER = { 'channel_filter.telegram.ownerUserId': '4242' };

@@ -5,6 +5,7 @@ import { visitDueItems } from '../../queues/sweep.ts';
 import { utcTime } from '../../shared/describe.ts';
 import { DAY, MINUTE } from '../../shared/limits.ts';
 import { NOT_SENT, REFUSED, SENT, startIdleWorld, TWO_PARTS, UNKNOWN } from '../support/by-hand.ts';
+import { holdCallDeadlines } from '../support/held-timers.ts';
 import { bot, eventually, SLACK_CHANNEL, startWorld } from '../support/world.ts';
 
 const toSlack = { platform: 'slack', target: SLACK_CHANNEL };
@@ -17,9 +18,13 @@ async function tenMinutesLater(world) {
 }
 
 test('a post that Telegram stores and never answers is one request, unconfirmed, and the lane moves on', async () => {
-  const world = await startWorld({ windows: { platformCallMs: 1000 } });
+  const world = await startWorld();
+  const deadlines = holdCallDeadlines(world);
   world.telegram.failNext({ kind: 'silence', stored: true });
-  const item = await world.until(await world.approved('first'), 'unconfirmed');
+  const item = await world.approved('first');
+  await world.telegram.waitForPosts(1);
+  deadlines.runOut();
+  await world.until(item, 'unconfirmed');
   await world.until(await world.approved('second'), 'sent');
   expect(calls(world.telegram)).toHaveLength(2);
   expect((await world.agent.show({ id: item.id })).message).toContain('may or may not have reached');

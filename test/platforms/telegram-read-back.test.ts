@@ -3,6 +3,7 @@ import { recordTold } from '../../queues/ledger.ts';
 import { openReadBackRecords } from '../../queues/read-back.ts';
 import { visitDueItems } from '../../queues/sweep.ts';
 import { HOUR, MINUTE } from '../../shared/limits.ts';
+import { holdCallDeadlines } from '../support/held-timers.ts';
 import { bot, CHAT, eventually, startWorld } from '../support/world.ts';
 
 const OWNER = '5151';
@@ -189,12 +190,15 @@ test('of two looks that match one message at the same moment, only one may take 
 });
 
 test('a post that lands after a later one is found', async () => {
-  const world = await startChannel({ windows: { rewakeMs: 100, platformCallMs: 1500 } });
+  const world = await startChannel();
+  const deadlines = holdCallDeadlines(world);
   let land = () => {};
   const until = new Promise((resolve) => {
     land = resolve;
   });
-  const item = await world.until(await world.send({ kind: 'delay', until }, 'slow'), 'unconfirmed');
+  const item = await world.send({ kind: 'delay', until }, 'slow');
+  deadlines.runOut();
+  await world.until(item, 'unconfirmed');
   await world.sent('next');
   await recordTold(world.store, item);
   land();

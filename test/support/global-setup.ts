@@ -1,4 +1,5 @@
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, writeFileSync } from 'node:fs';
+import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { TestProject } from 'vitest/node';
 import { bundleCode, bundlePane } from '../../scripts/bundle.ts';
@@ -23,7 +24,8 @@ export default async function setup(project: TestProject) {
   project.provide('ethosBin', bin);
   return async () => {
     await redis.stop();
-    rmSync(outdir, { recursive: true, force: true });
+    // A command that is still ending may write its code cache here.
+    await rm(outdir, { recursive: true, force: true, maxRetries: 5 });
   };
 }
 

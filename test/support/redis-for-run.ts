@@ -2,11 +2,11 @@ import { spawnSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
-import { startRedisServer } from './redis-server.ts';
+import { stallFreeFolder, startRedisServer } from './redis-server.ts';
 
 /** The Redis that a whole test run shares: a container where a Docker engine answers, else a local server. */
 export async function startRedisForRun(): Promise<{ url: string; stop(): Promise<unknown> }> {
-  if (!dockerAnswers()) return startRedisServer();
+  if (!dockerAnswers()) return startRedisServer({ under: stallFreeFolder() });
   const { GenericContainer, Wait } = await import('testcontainers');
   const container = await new GenericContainer('redis:7.4-alpine')
     .withCommand([

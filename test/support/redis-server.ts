@@ -1,11 +1,11 @@
 import { type ChildProcess, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { closeSync, mkdtempSync, openSync, rmSync, writeFileSync } from 'node:fs';
-import { type AddressInfo, createServer } from 'node:net';
+import { closeSync, existsSync, mkdtempSync, openSync, rmSync, statfsSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { findServerProgram } from '../../infra/redis/server-program.ts';
 import { reportsTornTail, trimTornTail } from '../../infra/redis/torn-tail.ts';
+import { freePort } from './free-port.ts';
 
 export interface RedisServer {
   url: string;
@@ -28,20 +28,34 @@ interface ServerOptions {
   /** Appended to the defaults, so they override them. With `--sentinel` among them, the server is a Sentinel. */
   args?: string[];
   binary?: string;
+  /** The folder in which its own is made. */
+  under?: string;
 }
 
-const PORT_TRIES = 5;
 const DURABLE = 'appendonly yes\nappendfsync always\naof-load-truncated no\nsave ""\n';
 
+/**
+ * A folder in memory, where the machine has a roomy one. A busy disk can take over a second to sync, and the outbox
+ * takes a Redis that is silent for so long to be down.
+ */
+export function stallFreeFolder(): string {
+  const room = existsSync('/dev/shm') && statfsSync('/dev/shm');
+  return room && room.bavail * room.bsize > 2 ** 30 ? '/dev/shm' : tmpdir();
+}
+
 /** A durable server of the caller's own, on a free loopback port. */
-export async function startRedisServer({ args = [], binary }: ServerOptions = {}): Promise<RedisServer> {
+export async function startRedisServer({
+  args = [],
+  binary,
+  under = tmpdir(),
+}: ServerOptions = {}): Promise<RedisServer> {
   const program = binary ?? findServerProgram(process.env.PATH);
-  const dir = mkdtempSync(join(tmpdir(), 'ethos-redis-'));
+  const dir = mkdtempSync(join(under, 'ethos-redis-'));
   // A Sentinel keeps what it learns in its config file, and will not start without one.
   const config = join(dir, 'server.conf');
   writeFileSync(config, args.includes('--sentinel') ? '' : DURABLE);
 
-  let port: number;
+  const port = await freePort();
   let child: ChildProcess | undefined;
   const launch = () => {
     const all = [config, '--port', String(port), '--bind', '127.0.0.1', '--dir', dir, ...args];
@@ -67,18 +81,10 @@ export async function startRedisServer({ args = [], binary }: ServerOptions = {}
   };
   process.setMaxListeners(process.getMaxListeners() + 1).on('exit', discard);
 
-  for (let tries = 1; ; tries++) {
-    port = await freePort();
-    try {
-      await launch();
-      break;
-    } catch (error) {
-      // Another process may take the port between our finding it and the server binding it.
-      if (tries < PORT_TRIES && String(error).includes('already in use')) continue;
-      discard();
-      throw error;
-    }
-  }
+  await launch().catch((error) => {
+    discard();
+    throw error;
+  });
 
   return {
     url: `redis://127.0.0.1:${port}`,
@@ -93,15 +99,6 @@ export async function startRedisServer({ args = [], binary }: ServerOptions = {}
     thaw: () => void child?.kill('SIGCONT'),
     stop: () => kill().then(discard),
   };
-}
-
-/** A loopback port that nothing listens on just now. */
-export async function freePort(): Promise<number> {
-  const server = createServer().listen(0, '127.0.0.1');
-  await once(server, 'listening');
-  const { port } = server.address() as AddressInfo;
-  await once(server.close(), 'close');
-  return port;
 }
 
 function ready(child: ChildProcess): Promise<void> {

@@ -34,7 +34,13 @@ const QUICK = {
   lookUpMs: 3_600_000,
 };
 
-export function eventually(check, timeout = 15_000) {
+/**
+ * How long a test waits for one thing. Only a failing test uses it up, so it allows for a very slow machine.
+ * It is under the 30 s of a platform call or a long poll, so that waiting one of those out does not pass.
+ */
+export const PATIENCE_MS = 25_000;
+
+export function eventually(check, timeout = PATIENCE_MS) {
   return vi.waitFor(check, { timeout, interval: 15 });
 }
 

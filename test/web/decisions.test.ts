@@ -1,7 +1,21 @@
 import { expect, onTestFinished, test } from 'vitest';
 import { startModel } from '../../infra/stand-ins/model.ts';
-import { bot, CHAT, eventually, GATED, SLACK_CHANNEL } from '../support/world.ts';
-import { button, cardOf, draftOf, pressAlone, section, shows, steady, titled, WAITING, withBrowser } from './pane.ts';
+import { bot, CHAT, GATED, SLACK_CHANNEL } from '../support/world.ts';
+import { aimed } from './clicks.ts';
+import {
+  button,
+  cardOf,
+  draftOf,
+  hasTexts,
+  link,
+  pressAlone,
+  section,
+  shows,
+  steady,
+  titled,
+  WAITING,
+  withBrowser,
+} from './pane.ts';
 
 const startPane = withBrowser();
 const posted = (world) => world.telegram.posts.map(({ request }) => request.body.text);
@@ -39,19 +53,18 @@ test('a draft is edited, approved and sent, and its page tells the story', async
   expect(posted(world)).toEqual([]);
 
   await button(card, 'Approve').click();
-  // A card under the pointer would stay where it is.
-  await page.mouse.move(0, 0);
   await shows(section(page, 'Sent'), 'Unsend');
   expect(posted(world)).toEqual(['We ship today.\r\nWe are glad.\r\nBye']);
   await titled(page, 'Outbox');
 
-  await card.getByRole('link', { name: 'History' }).click();
-  expect([await page.locator('del').innerText(), await page.locator('ins').innerText()]).toEqual(['certified', 'glad']);
+  await link(card, 'History').click();
   await shows(section(page, 'Timeline'), 'attempt 1');
+  await hasTexts(page.locator('del'), ['certified']);
+  await hasTexts(page.locator('ins'), ['glad']);
   for (const path of [page.url(), '/audit']) {
     await page.goto(path);
     const record = page.locator('details', { hasText: 'outbox.approve' });
-    await record.locator('summary').click();
+    await aimed(record.locator('summary')).click();
     const { contentHash } = await world.item(item);
     expect(await record.innerText()).toMatch(
       new RegExp(`ev-7.*key:admin-1 \\(admin\\).*third-party.*${contentHash}`, 's'),
@@ -141,8 +154,6 @@ test('failed and unconfirmed items stand at the top, each with its own actions',
   ]) {
     for (const name of clicks) await button(cardOf(top, item), name).click();
     await world.until(item, state);
-    // The cards below move up when this one leaves, and a click during that move would miss.
-    await page.mouse.move(0, 0);
     await cardOf(top, item).waitFor({ state: 'detached' });
   }
   await shows(page, 'Abandoned.');
@@ -161,7 +172,7 @@ test('an unconfirmed post says when it goes again, and offers no second Resend o
   await shows(card, 'Unless it is settled first, it is sent once more');
   for (const name of ['Resend', 'Send it again']) await button(card, name).click();
   await shows(card, 'It is queued to be sent again.');
-  expect(await card.locator('button').allInnerTexts()).toEqual(['It arrived', 'Abandon']);
+  await hasTexts(card.locator('button'), ['It arrived', 'Abandon']);
 });
 
 test('a pause holds an approved post, which can be revoked, and a resume lets the rest go', async () => {
@@ -216,7 +227,7 @@ test('tool calls, gates and trust are decided in the pane, and only an admin tur
   await shows(page, 'Nothing is trusted.');
   expect((await world.person.trust({})).scopes).toEqual([]);
   expect(await page.getByRole('switch').innerText()).toBe('gated');
-  await page.getByRole('switch').click();
+  await aimed(page.getByRole('switch')).click();
   await page.getByRole('switch', { checked: false }).waitFor();
   expect((await world.person.gates({})).gates).toEqual([{ personality: 'writer', tool: 'refund', gated: false }]);
 
@@ -235,8 +246,7 @@ test('the address and the filters narrow the inbox, and a long section is paged'
   await Promise.all(Array.from({ length: 26 }, (_, index) => world.draft(`filler ${index}`)));
 
   const page = await open('/t/growth/p/seller/outbox');
-  const lists = (texts) =>
-    eventually(async () => expect(await page.locator('blockquote').allInnerTexts()).toEqual(texts));
+  const lists = (texts) => hasTexts(page.locator('blockquote'), texts);
   await lists(['sale']);
   await page.getByLabel('Personality').selectOption('writer');
   await page.getByLabel('Bot', { exact: true }).selectOption('sl');

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { CHAT, eventually } from '../support/world.ts';
-import { button, cardOf, PHONE, pressAlone, section, shows, steady, withBrowser } from './pane.ts';
+import { button, cardOf, hasTexts, PHONE, pressAlone, section, shows, steady, withBrowser } from './pane.ts';
 
 const startPane = withBrowser();
 
@@ -8,9 +8,9 @@ test('a card that was edited with the mouse follows its item again once the poin
   const { world, open } = await startPane();
   const item = await world.draft('first');
   const page = await open();
-  await button(page, 'Edit').click();
+  await button(page, 'Edit').click({ rest: true });
   await page.getByLabel('Your text').fill('second');
-  await button(page, 'Save revision').click();
+  await button(page, 'Save revision').click({ rest: true });
   await shows(cardOf(page, item), 'Revision 2, by');
   await page.mouse.move(0, 0);
   await world.approve(await world.item(item));
@@ -22,7 +22,7 @@ test('an approved card that slides under the resting pointer goes on to Sent', a
   const item = await world.draft('a tall draft\n'.repeat(20));
   await world.person.pause({});
   const page = await open();
-  await button(page, 'Approve').click();
+  await button(page, 'Approve').click({ rest: true });
   await section(page, 'Approved · sending').locator('article:hover').waitFor();
   await world.person.resume({});
   await cardOf(section(page, 'Sent'), item).waitFor();
@@ -59,14 +59,14 @@ test('on a phone, a destination can be typed past a shorter one, ids stay on one
   expect(await heading.evaluate((id) => id.getClientRects().length)).toBe(1);
 
   const bar = await page.locator('.presence').boundingBox();
-  await button(page, 'Approve').first().tap();
+  await button(page.locator('article').first(), 'Approve').tap();
   await shows(page.locator('.toast'), 'Approved.');
   expect(await page.locator('.toast').boundingBox()).toEqual(bar);
 
   await page.getByRole('combobox', { name: 'Destination' }).pressSequentially('telegram:-100');
   await page.waitForURL(/-100$/);
   await page.keyboard.type('5');
-  await eventually(async () => expect(await page.locator('blockquote').allInnerTexts()).toEqual(['to -1005']));
+  await hasTexts(page.locator('blockquote'), ['to -1005']);
 });
 
 test('notifications are asked for only on a click, and tell of new drafts without their text', async () => {

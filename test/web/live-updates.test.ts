@@ -83,7 +83,7 @@ test('a card that has just slid into place ignores the click meant for the one b
       }),
     [top.id, next.id],
   );
-  await button(cardOf(page, top), 'Approve').click();
+  await button(cardOf(page, top), 'Approve').click({ rest: true });
   await clicked;
   await button(cardOf(page, next), 'Reject').click();
   await button(page, 'Reject it').click();

@@ -2,17 +2,22 @@
 import axe from 'axe-core';
 import { afterAll, beforeAll, expect, onTestFinished } from 'vitest';
 import { QUIET_MS, TYPING_FACTOR } from '../../shared/typing-guard.ts';
-import { eventually, startWorld } from '../support/world.ts';
+import { freePort } from '../support/free-port.ts';
+import { eventually, PATIENCE_MS, startWorld } from '../support/world.ts';
 import { launchChromium } from './chromium.ts';
+import { aimed } from './clicks.ts';
 
 export const WAITING = 'Needs your approval';
 export const PHONE = { viewport: { width: 360, height: 740 }, isMobile: true, hasTouch: true };
 
-export const button = (within, name) => within.getByRole('button', { name, exact: true });
+export const button = (within, name) => aimed(within.getByRole('button', { name, exact: true }));
+export const link = (within, name) => aimed(within.getByRole('link', { name, exact: true }));
 export const section = (page, name) => page.getByRole('region', { name, exact: true });
 export const cardOf = (within, { id }) => within.locator(`#${id}`);
 export const draftOf = (card) => card.locator('blockquote').textContent();
 export const shows = (within, text) => within.getByText(text).first().waitFor();
+export const hasTexts = (locator, texts) =>
+  eventually(async () => expect(await locator.allInnerTexts()).toEqual(texts));
 export const titled = (page, title) => eventually(async () => expect(await page.title()).toBe(title));
 
 /** Resolves once the card has stood still long enough to take a decision. */
@@ -20,7 +25,9 @@ export const steady = (card) => card.locator(':is(.primary, .danger)[aria-disabl
 
 /** Puts down a key that decides, after the quiet that such a key needs before it. */
 export async function pressAlone(page, key) {
-  await page.evaluate((ms) => new Promise((resolve) => setTimeout(resolve, ms)), QUIET_MS * TYPING_FACTOR + 100);
+  // The page's timers fire in order, so each of the guard's two has fired before the one that matches it here.
+  for (const wait of [QUIET_MS * TYPING_FACTOR + 1, 20])
+    await page.evaluate((ms) => new Promise((resolve) => setTimeout(resolve, ms)), wait);
   await page.keyboard.down(key);
 }
 
@@ -53,15 +60,16 @@ export function withBrowser() {
 
   return async function startPane(options = {}) {
     const world = await startWorld({ roles: ['publisher', 'reconciler'], ...options });
-    const serve = (port) => world.spawn(['gateway', 'start', '--roles', 'api', '--port', port]);
-    const server = serve('0');
-    const [, url, port] = await server.printed(/listening on (http:\/\/[\d.]+:(\d+))/);
+    const port = String(await freePort());
+    const serve = () => world.spawn(['gateway', 'start', '--roles', 'api', '--port', port]);
+    const server = serve();
+    const [, url] = await server.printed(/listening on (http:\/\/[\d.]+:\d+)/);
 
     /** A browser of its own. The test fails if a page in it throws, breaks the policy or reaches elsewhere. */
     async function visitor(device = {}, ...otherSites) {
       const context = await browser.newContext({ baseURL: url, viewport: { width: 1100, height: 1400 }, ...device });
       const faults = [];
-      context.setDefaultTimeout(20_000);
+      context.setDefaultTimeout(PATIENCE_MS);
       context.on('weberror', (error) => faults.push(error.error().message));
       context.on('console', (line) => /Content Security|Trusted/.test(line.text()) && faults.push(line.text()));
       context.on(
@@ -81,6 +89,6 @@ export function withBrowser() {
       await page.goto(path);
       return page;
     }
-    return { world, url, server, restart: () => serve(port), visitor, open };
+    return { world, url, server, restart: serve, visitor, open };
   };
 }

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { pdf, png } from '../support/sample-files.ts';
 import { eventually } from '../support/world.ts';
+import { aimed } from './clicks.ts';
 import { button, cardOf, draftOf, PHONE, scrollsSideways, shows, violationsOn, withBrowser } from './pane.ts';
 
 const startPane = withBrowser();
@@ -33,7 +34,7 @@ test('a formatted post shows its styles, addresses, hidden characters and files,
   expect(await card.locator('.context').innerText()).toMatch(/Agent's claim.*Any <b>news<\/b>\?/s);
   await shows(card.locator('.envelope'), 'News is coming');
   const download = page.waitForEvent('download');
-  await card.getByRole('link', { name: 'report.pdf' }).click();
+  await aimed(card.getByRole('link', { name: 'report.pdf' })).click();
   expect((await download).suggestedFilename()).toBe('report.pdf');
   await button(card, 'Source').click();
   expect(await draftOf(card)).toBe(source.replace('\u200b', 'U+200B'));
@@ -140,5 +141,5 @@ test("an item's page reads only the revisions that it compares", async () => {
   await page.locator('ins', { hasText: '8' }).waitFor();
   await page.getByLabel('Revisions to compare').selectOption('3');
   await page.locator('ins', { hasText: '3' }).waitFor();
-  await expect.poll(() => [...read].sort()).toEqual([2, 3, 7, 8]);
+  await eventually(() => expect([...read].sort()).toEqual([2, 3, 7, 8]));
 });

@@ -65,7 +65,7 @@ test('hostile text stays text on every page, and hidden characters are spelt out
 test.each([
   ['at a desk, in light', { colorScheme: 'light' }],
   ['on a phone, in dark', { ...PHONE, colorScheme: 'dark' }],
-])('axe finds no violation %s', { timeout: 60_000 }, async (_, device) => {
+])('axe finds no violation %s', async (_, device) => {
   const { world, open } = await startPane({
     files: { 'personalities/writer/config.yaml': `${GATED}outbound_policy.trust_ladder: true\n` },
   });
@@ -79,7 +79,7 @@ test.each([
 
   const page = await open('/', device);
   const violations = [];
-  await button(page, 'Hold').first().click();
+  await button(page.locator('article', { hasText: 'a note' }), 'Hold').click();
   violations.push(...(await violationsOn(page)));
   await button(page, 'Pause…').click();
   violations.push(...(await violationsOn(page)));

@@ -1,12 +1,22 @@
-import { expect, test, vi } from 'vitest';
-import { DAY, HOUR } from '../../shared/limits.ts';
+import { expect, test } from 'vitest';
+import { DAY, HOUR, MINUTE } from '../../shared/limits.ts';
 import { instantsOf, offsetText, wallClockAt } from '../../shared/time/zone.ts';
 import { CHAT, eventually, GATED, SLACK_CHANNEL, UNGATED } from '../support/world.ts';
-import { button, cardOf, PHONE, scrollsSideways, section, shows, violationsOn, WAITING, withBrowser } from './pane.ts';
+import {
+  button,
+  cardOf,
+  hasTexts,
+  link,
+  PHONE,
+  scrollsSideways,
+  section,
+  shows,
+  violationsOn,
+  WAITING,
+  withBrowser,
+} from './pane.ts';
 
 const startPane = withBrowser();
-// Each test is a long walk through the pane.
-vi.setConfig({ testTimeout: 90_000 });
 
 const BERLIN = { timezoneId: 'Europe/Berlin' };
 const NAMED = {
@@ -16,7 +26,6 @@ const NAMED = {
 };
 const iso = (ms) => new Date(ms).toISOString();
 const texts = ({ posts }) => posts.map(({ text }) => text);
-const link = (within, name) => within.getByRole('link', { name, exact: true });
 
 async function expectClean(page) {
   expect(await violationsOn(page)).toEqual([]);
@@ -90,7 +99,6 @@ test('a time is typed, echoed, moved and cleared, and one that has passed asks f
   expect(new Date(wallClockAt(sendAt, 'Europe/Berlin')).toUTCString()).toMatch(/^Tue.* 09:00:00/);
 
   await button(card, 'Approve').click();
-  await page.mouse.move(0, 0);
   await button(cardOf(section(page, 'Scheduled'), item), 'Move').click();
   await card.getByLabel('When?').fill('in 2 hours');
   await button(card, 'Set the time').click();
@@ -99,7 +107,7 @@ test('a time is typed, echoed, moved and cleared, and one that has passed asks f
   await button(card, 'Clear the time').click();
   expect((await world.until(item, { revision: 4 })).sendAt).toBeUndefined();
 
-  const missed = await world.draft('missed', { sendAt: iso((await world.store.now()) - 1000) });
+  const missed = await world.draft('missed', { sendAt: iso((await world.store.now()) - MINUTE / 2) });
   await button(cardOf(page, missed), 'Approve').click();
   await shows(cardOf(page, missed), 'Europe/Berlin, which has passed');
   expect((await world.item(missed)).state).toBe('awaiting_approval');
@@ -152,27 +160,23 @@ test('a sent post is corrected and unsent, each with a diff and its own approval
   const original = cardOf(page, item);
   const amendment = section(page, WAITING).locator('article');
   expect(await original.locator('header time').innerText()).toMatch(/^\w{3} \d+ \w{3} \d{4}, \d\d:\d\d/);
-  async function click(within, name) {
-    await button(within, name).click();
-    await page.mouse.move(0, 0);
-  }
 
-  await click(original, 'Correct');
+  await button(original, 'Correct').click();
   await original.getByLabel('The corrected text').fill('Doors open at 9');
   await shows(original.locator('figure'), 'Doors open at 9');
-  await click(original, 'Propose correction');
+  await button(original, 'Propose correction').click();
   await shows(original, 'A correction has been proposed.');
-  expect(await amendment.locator('del, ins').allInnerTexts()).toEqual(['8', '9']);
+  await hasTexts(amendment.locator('del, ins'), ['8', '9']);
   expect(await button(amendment, 'Send later').count()).toBe(0);
   await expectClean(page);
-  await click(amendment, 'Approve');
+  await button(amendment, 'Approve').click();
   await shows(original, 'It now reads: Doors open at 9');
 
   expect(await original.getByRole('link', { name: 'View the post' }).count()).toBe(1);
-  await click(original, 'Unsend');
-  await click(original, 'Propose deletion');
+  await button(original, 'Unsend').click();
+  await button(original, 'Propose deletion').click();
   expect(await amendment.locator('del').innerText()).toBe('Doors open at 9');
-  await click(amendment, 'Approve');
+  await button(amendment, 'Approve').click();
   await shows(original.locator('header'), 'Unsent');
   expect(await original.getByRole('link', { name: 'View the post' }).count()).toBe(0);
   expect(await original.locator('button').count()).toBe(0);
@@ -185,24 +189,20 @@ test('a group that was approved in part is revoked from its card, and once sent 
   await Promise.all(items.slice(0, 2).map((item) => world.approve(item)));
   const page = await open();
   const card = cardOf(page, { id: items[0].groupId });
-  async function click(within, name) {
-    await button(within, name).click();
-    await page.mouse.move(0, 0);
-  }
-  await click(card, 'Revoke 2 of 3');
-  await click(card, 'Send all 3 now');
-  await click(card, 'Approve and send now');
+  await button(card, 'Revoke 2 of 3').click();
+  await button(card, 'Send all 3 now').click();
+  await button(card, 'Approve and send now').click();
   await shows(page, 'Approved, to go now.');
   await Promise.all(items.map((item) => world.until(item, 'sent')));
 
   await page.reload();
-  await click(card, 'Correct all 3');
+  await button(card, 'Correct all 3').click();
   await card.getByLabel('The corrected text').fill('At 9');
-  await click(card, 'Propose correction for all 3');
+  await button(card, 'Propose correction for all 3').click();
   const correction = section(page, WAITING).locator('article');
   await button(correction, 'Approve all 3').waitFor();
-  expect(await correction.locator('ins').allInnerTexts()).toEqual(['9', '9', '9']);
-  await click(correction, 'Approve all 3');
+  await hasTexts(correction.locator('ins'), ['9', '9', '9']);
+  await button(correction, 'Approve all 3').click();
   await eventually(() => expect([...texts(world.telegram), ...texts(world.slack)]).toEqual(['At 9', 'At 9', 'At 9']));
 });
 
@@ -213,7 +213,7 @@ test('an approver writes for several destinations, with a file and a time, and i
   });
   const page = await open('/', { as: ['approver', 'writer'], ...BERLIN });
   await link(page, 'Write a post').click();
-  expect(await page.getByLabel('Write as').locator('option').allInnerTexts()).toEqual(['Write as…', 'As writer']);
+  await hasTexts(page.getByLabel('Write as').locator('option'), ['Write as…', 'As writer']);
   for (const name of [/^news/, /^team/]) await page.getByRole('checkbox', { name }).check();
   await page.getByLabel('Your text').fill('We are **hiring**');
   await page.getByLabel('Format as Markdown').check();
@@ -257,8 +257,7 @@ test('the inbox and the audit log are searched, and Back returns to the same pla
   await reject('Winter prices', 'too early');
   for (let n = 0; n < 12; n++) await reject(`filler ${n}`);
   const page = await open('/', { viewport: { width: 1100, height: 600 } });
-  const lists = (expected) =>
-    eventually(async () => expect(await page.locator('blockquote').allInnerTexts()).toEqual(expected));
+  const lists = (expected) => hasTexts(page.locator('blockquote'), expected);
 
   await page.getByLabel('Search').fill('PRICES');
   await lists(['Spring prices', 'Winter prices']);
@@ -287,10 +286,9 @@ test('the inbox and the audit log are searched, and Back returns to the same pla
   await shows(page, 'Timeline');
   await page.goBack();
   await last.waitFor();
-  expect([top > 0, await page.evaluate('scrollY')]).toEqual([true, top]);
+  await eventually(async () => expect([top > 0, await page.evaluate('scrollY')]).toEqual([true, top]));
 
-  const codes = (expected) =>
-    eventually(async () => expect(await page.locator('summary .code').allInnerTexts()).toEqual(expected));
+  const codes = (expected) => hasTexts(page.locator('summary .code'), expected);
   await page.goto('/audit?category=audit.approval');
   await page.getByLabel('Search').fill('prices');
   await codes(['outbox.reject', 'outbox.approve']);

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { GATED } from '../support/world.ts';
+import { aimed } from './clicks.ts';
 import { button, cardOf, section, shows, violationsOn, withBrowser } from './pane.ts';
 
 const startPane = withBrowser();
@@ -45,8 +46,9 @@ test('a vote is shown as a vote, a hold waits for its person, and the log has th
   expect(await card.getByRole('button', { name: /approve/i }).count()).toBe(0);
 
   const bob = await openAs('bob');
-  await cardOf(bob, item).locator('.primary').click();
-  await bob.getByRole('button', { name: /lift the hold/i }).click();
+  await aimed(cardOf(bob, item).locator('.primary')).click();
+  await aimed(bob.getByRole('button', { name: /lift the hold/i })).click();
+  await cardOf(bob, item).locator('form').waitFor({ state: 'detached' });
   await shows(cardOf(bob, item), /^Bob$|Ann, Bob/);
   await bob.goto('/audit?decidedBy=key:bob-laptop');
   await shows(bob, 'Bob via key:bob-laptop');

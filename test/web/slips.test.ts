@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { bot, eventually, GATED } from '../support/world.ts';
+import { aimed } from './clicks.ts';
 import { button, cardOf, shows, steady, withBrowser, writesOf } from './pane.ts';
 
 const startPane = withBrowser();
@@ -7,7 +8,7 @@ const LADDER = { 'personalities/writer/config.yaml': `${GATED}outbound_policy.tr
 
 /** A double click whose second half comes once the first has changed the page, however long that takes. */
 async function slowDoubleClick(page, target, changed) {
-  await target.click();
+  await target.click({ rest: true });
   await changed();
   await page.mouse.down({ clickCount: 2 });
   await page.mouse.up({ clickCount: 2 });
@@ -21,7 +22,7 @@ test('a double click on Revoke revokes one trusted scope', async () => {
   const writes = writesOf(page);
   const revokes = page.getByRole('button', { name: /^Revoke/, disabled: false });
   await revokes.nth(2).waitFor();
-  await slowDoubleClick(page, revokes.first(), async () => {
+  await slowDoubleClick(page, aimed(revokes.first()), async () => {
     await page.locator('li').nth(2).waitFor({ state: 'detached' });
     await revokes.nth(1).waitFor();
   });
@@ -119,6 +120,7 @@ test("Reject all rejects the items that it counted, and no later draft and nobod
   await button(page, 'Reject all…').click();
   await page.getByLabel('Whose').selectOption('writer');
   await page.getByLabel('Reason').fill('runaway');
+  await button(page, 'Reject 130 items').waitFor();
   const later = await world.draft('later');
   await button(page, 'Reject 130 items').click();
   await shows(page, 'Rejected 130 items.');

@@ -1,4 +1,3 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { QUIET_MS } from '../../shared/typing-guard.ts';
@@ -9,7 +8,10 @@ const startPane = withBrowser();
 const LONG_PAUSE_MS = 4 * QUIET_MS;
 
 /** From now on the page's timers run only when the test says, so a slow machine cannot stretch a gap between keys. */
-const stopClock = async (page) => page.clock.pauseAt((await page.evaluate(() => Date.now())) + 1000);
+function stopClock(page) {
+  // `pauseAt` refuses a time that has passed meanwhile.
+  return eventually(async () => page.clock.pauseAt((await page.evaluate(() => Date.now())) + 100));
+}
 
 async function openWithClock(open) {
   const page = await open('/fleet');
@@ -38,26 +40,23 @@ test('after paging through a long draft, r opens the form and the reason lands i
 test('a reason typed while a slow decision is under way does not approve the next draft', async () => {
   const { world, open } = await startPane();
   const [first, next] = [await world.draft('first'), await world.draft('next')];
-  const page = await open();
-  await page.route('**/api/**', async (route) => {
-    await sleep(150);
-    await route.continue().catch(() => {});
-  });
+  const page = await openWithClock(open);
+  const decision = new Promise((resolve) => page.route('**/decide', resolve));
   const writes = writesOf(page);
   await steady(cardOf(page, first));
-  await button(cardOf(page, first), 'Approve').click();
+  await button(cardOf(page, first), 'Approve').click({ rest: true });
   await page.keyboard.type('rsp');
+  await (await decision).continue();
   await page.locator(`#${next.id}:focus`).waitFor();
   await steady(cardOf(page, next));
+  await stopClock(page);
   await page.keyboard.type('am');
   await shows(page, 'that looked like typing');
   expect(writes).toEqual([`/api/v1/approvals/${first.id}/decide`]);
   expect((await world.item(next)).state).toBe('awaiting_approval');
 });
 
-test('no run of typed letters decides anything, at any speed and wherever the focus is', {
-  timeout: 120_000,
-}, async () => {
+test('no run of typed letters decides anything, at any speed and wherever the focus is', async () => {
   const { world, open } = await startPane();
   world.telegram.failNext({ kind: 'error' });
   const failed = await world.until(await world.approved('failed'), 'failed');
