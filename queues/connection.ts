@@ -66,7 +66,10 @@ export async function connectForRequests(options: RedisOptions): Promise<Redis> 
     maxRetriesPerRequest: 0,
     autoResendUnfulfilledCommands: false,
     commandTimeout: DEADLINE_MS,
+    // Finding the store has just shown that it has loaded its data. After a reconnection it may not have.
+    enableReadyCheck: false,
   });
+  redis.once('ready', () => Object.assign(redis.options, { enableReadyCheck: true }));
   // Each failed command reports the cause to its own caller.
   redis.on('error', () => {});
   try {

@@ -1,8 +1,9 @@
 import { chmodSync, copyFileSync, cpSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join, relative } from 'node:path';
-import { type BuildOptions, build, type Plugin } from 'rolldown';
+import { type BuildOptions, build } from 'rolldown';
 import { packagePath, VERSION } from '../shared/package-path.ts';
 import { fastSpreads } from './fast-spreads.ts';
+import { quickStart } from './quick-start.ts';
 
 /** Nearly every command or gateway loads these. One file loads several times faster than a hundred, and holds only what is used. */
 const BUILT_IN = ['commander', 'diff', 'ioredis', 'lossless-json', 'zod'];
@@ -51,25 +52,6 @@ function installedExcept(builtIn: string[]) {
 }
 
 /**
- * ioredis adds a method to one prototype for each Redis command, and V8 copies the prototype's whole layout for each:
- * megabytes of garbage, and a fifth of the time of `ethos outbox list`. Deleting a property first makes V8 keep the
- * prototype as a hash table. What ioredis does is unchanged.
- */
-const quickCommandTable: Plugin = {
-  name: 'quick-command-table',
-  transform: {
-    filter: { id: /ioredis\/built\/utils\/Commander\.js$/ },
-    handler(code) {
-      const loop = 'commands.forEach(';
-      if (!code.includes(loop)) this.warn('ioredis has changed. Check whether quickCommandTable is still needed.');
-      // Deleting only the newest property would not do: V8 then goes back to the layout before it.
-      const hint = '{ const p = Commander.prototype; p.first = p.second = 0; delete p.second; delete p.first; }';
-      return code.replace(loop, `${hint} ${loop}`);
-    },
-  },
-};
-
-/**
  * The command is CommonJS, which Node starts sooner, in chunks, so that each command loads only what it uses.
  * `ethos.cjs` is only the launcher, which runs the chunks through V8's code cache.
  */
@@ -85,7 +67,7 @@ export async function bundleCode(outdir: string): Promise<void> {
       {
         input: 'surfaces/cli/main.ts',
         external: installedExcept([...BUILT_IN, ...DEFAULT_ONLY]),
-        plugins: [quickCommandTable, fastSpreads],
+        plugins: [quickStart, fastSpreads],
         // A file in a shared chunk may also be imported on first use.
         checks: { ineffectiveDynamicImport: false },
       },

@@ -28,7 +28,8 @@ interface Block {
 
 const SETTING = /^["']?(\w[\w.[\] \t\u00a0-]{0,200}?)["']?\s{0,80}[:=](.*)$/;
 /** A destination's name may be in any script. Other keys stay ASCII, so a look-alike letter cannot form a new key. */
-const NAMED_SETTING = /^["']?([\p{L}\w][\p{L}\p{M}\p{N}_. \t\u00a0-]{0,200}?)["']?\s{0,80}[:=](.*)$/u;
+const namedSetting = (line: string) =>
+  /^["']?([\p{L}\w][\p{L}\p{M}\p{N}_. \t\u00a0-]{0,200}?)["']?\s{0,80}[:=](.*)$/u.exec(line);
 /** Blank lines, comments, YAML's document marks, and the fence that comes along when a snippet is pasted. */
 const NOTHING = /^(#.*|---|\.\.\.|```\w*)?$/;
 const DASH = /^-(\s+|$)/;
@@ -48,7 +49,7 @@ export function readKeyLines(file: string, text: string): KeyLine[] {
     const above = open.at(-1);
     content = content.slice(dash.length);
     const holdsName = /^["']?destinations\./i.test(content) || above?.entry.key.toLowerCase() === 'destinations';
-    const setting = SETTING.exec(content) ?? (holdsName ? NAMED_SETTING.exec(content) : null);
+    const setting = SETTING.exec(content) ?? (holdsName ? namedSetting(content) : null);
     if (above && continues(above.entry, content, setting, dash !== '')) {
       above.entry.below.push(content);
       continue;

@@ -2,7 +2,8 @@ import type { Warning } from '../model/warning.ts';
 
 /** Something that a platform does to text. Patterns run on whole drafts, so each must take linear time. */
 export interface Alteration extends Warning {
-  pattern: RegExp;
+  /** A getter if it has Unicode classes, since looking them up would slow the start of every command. */
+  readonly pattern: RegExp;
 }
 
 export function alterationsIn(text: string, alterations: readonly Alteration[]): Warning[] {

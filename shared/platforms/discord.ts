@@ -14,7 +14,7 @@ export const DISCORD_TAG = /<(?:@[!&]?|#|t:|a?:\w{1,32}:)\d{1,20}(?::[a-zA-Z])?>
 // Discord states a channel's real limit in each reply, and the adapter obeys that too.
 const RATES: readonly Rate[] = [{ count: 5, perMs: 5 * SECOND }];
 
-const MARKDOWN = [
+const markdown = () => [
   /\*[^\s*][^*\n]{0,200}\*/,
   /(?<![\p{L}\p{N}_])_{1,3}[^\s_][^_\n]{0,200}_{1,3}(?![\p{L}\p{N}_])/u,
   /~~[^~\n]{1,200}~~|\|\|[^|\n]{1,200}\|\||`[^`]{1,200}`|```/,
@@ -26,7 +26,14 @@ const MARKDOWN = [
 const ALTERATIONS: readonly Alteration[] = [
   {
     code: 'discord-markdown',
-    pattern: new RegExp(MARKDOWN.map(({ source }) => source).join('|'), 'mu'),
+    get pattern() {
+      return new RegExp(
+        markdown()
+          .map(({ source }) => source)
+          .join('|'),
+        'mu',
+      );
+    },
     message:
       'Discord shows Markdown as formatting, and that cannot be switched off: ' +
       'marks such as * and ` vanish, ||text|| is hidden, and [text](url) hides its address.',

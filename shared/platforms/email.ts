@@ -10,7 +10,8 @@ import type { PlatformFacts } from './platform-facts.ts';
 // Narrower than RFC 5322: quotes, comments, groups, and the % and ! of source routes can each name another recipient.
 const LOCAL_WORD = "[\\p{L}\\p{M}\\p{N}#$&'*+/=?^_`{|}~-]+";
 const DOMAIN_LABEL = '[\\p{L}\\p{M}\\p{N}-]+';
-const MAILBOX = new RegExp(`^${LOCAL_WORD}(?:\\.${LOCAL_WORD})*@${DOMAIN_LABEL}(?:\\.${DOMAIN_LABEL})*$`, 'u');
+/** Made on use: looking up Unicode classes would slow the start of every command. */
+const mailbox = () => new RegExp(`^${LOCAL_WORD}(?:\\.${LOCAL_WORD})*@${DOMAIN_LABEL}(?:\\.${DOMAIN_LABEL})*$`, 'u');
 
 /** A domain, or an address in brackets (RFC 5321, section 4.1.1.1). */
 const HELO_NAME = /^(?:[\w-]+(?:\.[\w-]+)*\.?|\[(?:[\d.]+|IPv6:[\da-f:.]+)\])$/i;
@@ -32,7 +33,7 @@ function subjectProblem(subject = ''): string | undefined {
 function mailboxProblem(address: string): string | undefined {
   const fix =
     'Give a bare address such as ops@example.com, with no name or brackets. List other recipients in cc or bcc.';
-  return shapeProblem(address, MAILBOX, 'one email address', fix);
+  return shapeProblem(address, mailbox(), 'one email address', fix);
 }
 
 /** Folds only ASCII case, which mail servers ignore. */
@@ -94,13 +95,13 @@ export const emailRoster = {
       from: text.includes('@', 'must hold an address, as in "News <news@example.com>".'),
       replyTo: text
         .refine(
-          (value) => MAILBOX.test(/^[^<>@,;:"\p{Cc}]*<(.*)>$/u.exec(value)?.[1] ?? value),
+          (value) => mailbox().test(/^[^<>@,;:"\p{Cc}]*<(.*)>$/u.exec(value)?.[1] ?? value),
           'must be one address, as in "Support <help@example.com>".',
         )
         .optional(),
       bcc: list
         .refine(
-          (addresses) => addresses.every((address) => MAILBOX.test(address)),
+          (addresses) => addresses.every((address) => mailbox().test(address)),
           'must be bare addresses with commas between them, as in "archive@example.com, crm@example.com".',
         )
         .optional(),

@@ -27,14 +27,14 @@ export function escapeForSlack(text: string): string {
   return text.replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll('>', '&gt;');
 }
 
-const ADDRESS_OR_MENTION = /[\p{L}\p{N}]\.\p{L}{2}|:\/\/|@|<[!#]/u;
+const hasAddressOrMention = (text: string) => /[\p{L}\p{N}]\.\p{L}{2}|:\/\/|@|<[!#]/u.test(text);
 
 const FILES: FileRules = {
   label: 'Slack',
   perPart: 10,
   altLength: 1000,
   // The call that shares files has no switch for previews or mentions, so text that could make either goes by itself.
-  takesCaption: ({ text, shown }) => !ADDRESS_OR_MENTION.test(text) && !shown?.spans.some(({ url }) => url),
+  takesCaption: ({ text, shown }) => !hasAddressOrMention(text) && !shown?.spans.some(({ url }) => url),
 };
 
 export const slack: PlatformFacts = {

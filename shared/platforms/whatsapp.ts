@@ -19,7 +19,9 @@ const WINDOW: Warning = {
 const ALTERATIONS: readonly Alteration[] = [
   {
     code: 'whatsapp-markup',
-    pattern: /(?<![\p{L}\p{N}])([*_~`])[^\s*_~`][^*_~`\n]{0,200}\1(?![\p{L}\p{N}])|```|^> /mu,
+    get pattern() {
+      return /(?<![\p{L}\p{N}])([*_~`])[^\s*_~`][^*_~`\n]{0,200}\1(?![\p{L}\p{N}])|```|^> /mu;
+    },
     message: 'WhatsApp shows *, _, ~, ` and > as formatting, and that cannot be switched off.',
   },
 ];

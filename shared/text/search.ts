@@ -12,12 +12,6 @@ const MAX_NEEDLES = 8;
 const MAX_LETTERS = 32;
 /** What Latin text and the JSON around it hold most of, most frequent first. */
 const FREQUENT = ' etaiocrsndh0123456789lu.,fbmpgywv';
-/** What JSON may escape, and a letter whose marks can be written in too many orders. */
-const UNSEARCHABLE = /["\\/\p{Cc}\p{Cs}]|\P{M}\p{M}{3,}/u;
-const LETTER = /\P{M}\p{M}*/gu;
-
-/** Every character that `fold` may change. */
-const FOLDABLE = /[\p{Changes_When_NFKC_Casefolded}ı’]/u;
 
 /** Turkish pairs `I` with `ı` and `İ` with `i`, so all four are one letter. Phones type `’` for an apostrophe. */
 function fold(text: string): string {
@@ -40,9 +34,11 @@ let unfolded: Map<string, string[]> | undefined;
 function variantsOf(letter: string): string[] {
   if (!unfolded) {
     unfolded = new Map();
+    // Every character that `fold` may change.
+    const foldable = /[\p{Changes_When_NFKC_Casefolded}ı’]/u;
     for (let code = 0; code < 0x30000; code++) {
       const character = String.fromCodePoint(code);
-      const folded = FOLDABLE.test(character) ? fold(character) : character;
+      const folded = foldable.test(character) ? fold(character) : character;
       if (folded !== character) unfolded.set(folded, [...(unfolded.get(folded) ?? []), character]);
     }
   }
@@ -65,9 +61,11 @@ function spellingsOf(letter: string): string[] {
 
 /** For the longest runs of the words' characters that JSON stores as they are. */
 export function needlesFor(words: string[]): Needle[] {
+  // What JSON may escape, and a letter whose marks can be written in too many orders.
+  const searchableRuns = (text: string) => text.split(/["\\/\p{Cc}\p{Cs}]|\P{M}\p{M}{3,}/u);
   return words
-    .flatMap((word) => fold(word).normalize('NFD').split(UNSEARCHABLE))
-    .map((run) => (run.normalize('NFC').match(LETTER) ?? []).slice(0, MAX_LETTERS))
+    .flatMap((word) => searchableRuns(fold(word).normalize('NFD')))
+    .map((run) => (run.normalize('NFC').match(/\P{M}\p{M}*/gu) ?? []).slice(0, MAX_LETTERS))
     .filter((letters) => letters.length > 0)
     .sort((a, b) => b.length - a.length)
     .slice(0, MAX_NEEDLES)

@@ -115,6 +115,19 @@ test('a server that a killed process left behind is stopped by the next one to l
   expect(serverRuns(stateDir)).toBe(false);
 });
 
+test('a lock whose note names a live process that does not hold it is free', () => {
+  const [path, other] = ['a.lock', 'b.lock'].map((name) => join(scratchFolder(), name));
+  const held = tryLock(path, 'shared');
+  expect(tryLock(path, 'exclusive')).toBeUndefined();
+  fs.closeSync(held);
+  // The noted descriptor now holds another file's lock, and then this file without a lock.
+  for (const fd of [tryLock(other, 'shared'), fs.openSync(path)]) {
+    fs.writeFileSync(path, `${process.pid} ${fd}\n`);
+    fs.closeSync(tryLock(path, 'exclusive'));
+    fs.closeSync(fd);
+  }
+});
+
 test.each(['exit', 'forget'])('a process that ends without releasing (%s) leaves no server', async (manner) => {
   const stateDir = scratchFolder();
   expect(await startUser(stateDir, manner).exit).toBe(0);
