@@ -9,7 +9,7 @@ RUN cd package && npm ci --omit=dev --ignore-scripts --no-audit --no-fund
 
 FROM node:24-slim
 COPY --from=build /source/package /opt/ethos
-RUN ln -s /opt/ethos/dist/ethos.cjs /usr/local/bin/ethos && install -d -o node -g node /state
+RUN ln -s /opt/ethos/dist/ethos.cjs /usr/local/bin/ethos && ethos precompile && install -d -o node -g node /state
 ENV NODE_ENV=production ETHOS_STATE_DIR=/state
 USER node
 EXPOSE 3000

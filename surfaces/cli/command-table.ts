@@ -125,6 +125,10 @@ const TASKS: Record<string, Record<string, Entry>> = {
       'Print the script that makes Tab complete commands and flags',
       async () => (await import('./commands/completion.ts')).completionCommand,
     ],
+    precompile: [
+      'Make commands start sooner for users who cannot write to this install',
+      async () => (await import('./commands/precompile.ts')).precompileCommand,
+    ],
   },
 };
 

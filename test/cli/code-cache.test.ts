@@ -1,7 +1,7 @@
 import { execFileSync, spawnSync } from 'node:child_process';
-import { copyFileSync, mkdirSync, mkdtempSync, readdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { copyFileSync, cpSync, mkdirSync, mkdtempSync, readdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { expect, inject, onTestFinished, test } from 'vitest';
 import { removeFolder } from '../support/scratch-folder.ts';
 
@@ -51,6 +51,21 @@ test('a cache that cannot be read or replaced changes nothing, and leaves no fil
   mkdirSync(path);
   expect(run()).toBe('ran');
   expect(readdirSync(chunks)).toHaveLength(2);
+});
+
+test('after `precompile`, a command finds a cache that V8 accepts for each chunk, and so writes none', () => {
+  const { chunks } = install();
+  cpSync(join(dirname(inject('ethosBin')), 'chunks'), chunks, {
+    recursive: true,
+    filter: (file) => !file.includes('.cache'),
+  });
+  const ethos = (...args) =>
+    spawnSync(process.execPath, [join(chunks, '../ethos.cjs'), ...args], { env: {}, encoding: 'utf8' });
+  const files = () => readdirSync(chunks).map((name) => [name, statSync(join(chunks, name)).ino]);
+  expect(ethos('precompile').stdout).toMatch(/^Compiled \d+ files/);
+  const precompiled = files();
+  expect(ethos('outbox', 'list', '--help').stdout).toContain('--personality');
+  expect(files()).toEqual(precompiled);
 });
 
 test('--help loads no command, and a list over HTTP no Redis client', () => {
