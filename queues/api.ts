@@ -1,6 +1,5 @@
-import { type Operation, ROUTES } from '../shared/api/routes.ts';
+import { type Operation, ROUTES, requirePermission } from '../shared/api/routes.ts';
 import type { Input, OutboxApi, Output } from '../shared/api/schemas.ts';
-import { OutboxError } from '../shared/errors.ts';
 import type { Principal } from '../shared/principal.ts';
 import type { Handler, Outbox, Request } from './outbox.ts';
 
@@ -43,15 +42,6 @@ const HANDLERS: { [Name in Operation]: () => Promise<Record<Name, Handler<Name>>
   previewDraft: () => import('./draft-preview.ts'),
   auditChain: () => import('./audit/chain.ts'),
 };
-
-export function requirePermission({ role }: Principal, operation: Operation): void {
-  const { roles, summary } = ROUTES[operation];
-  if (roles.includes(role)) return;
-  throw new OutboxError(
-    'FORBIDDEN',
-    `"${summary}" needs a key with the role ${roles.join(' or ')}; this one's is ${role}.`,
-  );
-}
 
 /** Every surface and worker acts through this. The input's shape is the caller's to check, with `parseInput`. */
 export async function perform<Name extends Operation>(

@@ -30,6 +30,12 @@ export async function actingAs(store: Store, name: string, way: Principal, issue
   );
 }
 
+/** The first of these ends, if any is set. */
+export function earliest(...ends: (number | undefined)[]): number | undefined {
+  const end = Math.min(...ends.map((one) => one ?? Infinity));
+  return end === Infinity ? undefined : end;
+}
+
 /** Who a chat id or an email address is. Nothing if it is linked to nobody; throws if it was a removed person's. */
 export async function principalOfWay(store: Store, way: string, issuedAt?: number): Promise<Principal | undefined> {
   const id = await store.read((redis) => redis.hget(store.key('ways-in'), way));

@@ -4,12 +4,12 @@ import { randomBytes } from 'node:crypto';
 import { sha256 } from '../../shared/content-hash.ts';
 import { OutboxError } from '../../shared/errors.ts';
 import { MINUTE, SECOND } from '../../shared/limits.ts';
-import { type Person, personId } from '../../shared/model/person.ts';
+import { type Person, personId, principalVia } from '../../shared/model/person.ts';
 import { isPerson, KEY_SHAPE, type KeyRole, type Principal } from '../../shared/principal.ts';
 import type { Handler, Request } from '../outbox.ts';
 import type { Store } from '../store.ts';
 import { readTable, setEntry } from '../tables.ts';
-import { actingAs, announceAccessChange, readPerson } from './identity.ts';
+import { actingAs, announceAccessChange, earliest, readPeople, readPerson } from './identity.ts';
 import { unknownPersonalities } from './unknown-personalities.ts';
 
 const WHOLE_KEY = new RegExp(`^${KEY_SHAPE.source}$`);
@@ -80,7 +80,19 @@ export async function readKeys(store: Store) {
   });
 }
 
-export const keys: Handler<'keys'> = async ({ store }) => ({ keys: await readKeys(store) });
+/** Each key as it works now: a person's has no more rights than they have, and ends when their access does. */
+export const keys: Handler<'keys'> = async ({ store }) => {
+  const [stored, people] = await Promise.all([readKeys(store), readPeople(store)]);
+  const byId = new Map(people.map((person) => [personId(person.name), person]));
+  return {
+    keys: stored.map((key) => {
+      const owner = key.person && byId.get(key.person);
+      if (!owner) return key;
+      const { role, personalities } = principalVia(owner, key);
+      return { ...key, role, personalities, expiresAt: earliest(key.expiresAt, owner.until) };
+    }),
+  };
+};
 
 async function personFor({ store }: Request, name: string | undefined, role: KeyRole): Promise<Person | undefined> {
   if (name === undefined) return undefined;

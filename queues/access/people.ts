@@ -135,17 +135,20 @@ export const removePerson: Handler<'removePerson'> = async (request, input) => {
 /** Everyone who can decide: the people, and the keys and configured ids that are linked to none of them. */
 export const people: Handler<'people'> = async (request) => {
   const { store, config } = request;
-  const [all, keys, ways] = await Promise.all([
+  const [all, keys, ways, now] = await Promise.all([
     readPeople(store),
     readKeys(store),
     store.read((redis) => redis.hgetall(store.key('ways-in'))),
+    store.now(),
   ]);
   const configured = Object.entries(config.current().channelFilter).flatMap(([platform, filter]) =>
     [...new Set([filter.ownerUserId ?? [], filter.approverUserIds].flat())].map((id) => `${platform}:${id}`),
   );
   const unlinked: Output<'people'>['unlinked'] = [
-    ...keys.flatMap(({ name, role, personalities, person }) =>
-      !person && (role === 'approver' || role === 'admin') ? { way: `key:${name}`, role, personalities } : [],
+    ...keys.flatMap(({ name, role, personalities, person, expiresAt = Infinity }) =>
+      !person && (role === 'approver' || role === 'admin') && now < expiresAt
+        ? { way: `key:${name}`, role, personalities }
+        : [],
     ),
     ...configured.filter((way) => !(way in ways)).map((way) => ({ way, role: 'approver' as const })),
   ];

@@ -1,6 +1,7 @@
 // Every operation of the outbox, and who may call it. The HTTP server, the client and the store's permission check
 // are all driven by this table. It stays free of zod so that the client and the CLI start quickly.
-import { ITEM_ROLES, KEY_ROLES, type KeyRole } from '../principal.ts';
+import { OutboxError } from '../errors.ts';
+import { ITEM_ROLES, KEY_ROLES, type KeyRole, type Principal } from '../principal.ts';
 
 export const API_PREFIX = '/api/v1';
 /** An intake address is this, and then its secret. */
@@ -87,6 +88,15 @@ export const ROUTES = {
 } as const;
 
 export type Operation = keyof typeof ROUTES;
+
+export function requirePermission({ role }: Principal, operation: Operation): void {
+  const { roles, summary } = ROUTES[operation];
+  if (roles.includes(role)) return;
+  throw new OutboxError(
+    'FORBIDDEN',
+    `"${summary}" needs a key with the role ${roles.join(' or ')}; this one's is ${role}.`,
+  );
+}
 
 /** The operations whose `content` travels as the body itself, with no JSON around it. */
 export function carriesBytes(operation: Operation): operation is 'upload' | 'download' {

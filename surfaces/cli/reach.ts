@@ -2,6 +2,7 @@
 import { userInfo } from 'node:os';
 import type { OpenOptions } from '../../queues/open-store.ts';
 import type { Outbox } from '../../queues/outbox.ts';
+import { type Operation, requirePermission } from '../../shared/api/routes.ts';
 import type { OutboxApi } from '../../shared/api/schemas.ts';
 import { hasCode, OutboxError } from '../../shared/errors.ts';
 import type { Principal } from '../../shared/principal.ts';
@@ -58,8 +59,18 @@ export async function withExportedKey<Result>(use: () => Promise<Result>): Promi
   }
 }
 
-export async function withApi<Result>(use: (api: OutboxApi) => Promise<Result>): Promise<Result> {
-  if (isRemote()) return withExportedKey(async () => use(await remoteApi()));
+/**
+ * A command that reads items or asks the user before it acts names the operation that it `needs`. A key with the wrong
+ * role is then told so first, and not that an item which it may not see does not exist.
+ */
+export async function withApi<Result>(use: (api: OutboxApi) => Promise<Result>, needs?: Operation): Promise<Result> {
+  if (isRemote()) {
+    return withExportedKey(async () => {
+      const api = await remoteApi();
+      if (needs) requirePermission(await api.whoami({}), needs);
+      return use(api);
+    });
+  }
   const { apiFor } = await import('../../queues/api.ts');
   return withOutbox((outbox) => use(apiFor(outbox, operator())));
 }

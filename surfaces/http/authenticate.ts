@@ -1,8 +1,8 @@
 import type { FastifyRequest } from 'fastify';
 import { principalOf, proofOf } from '../../queues/access/keys.ts';
 import { principalOfSession } from '../../queues/access/sessions.ts';
-import { requirePermission } from '../../queues/api.ts';
 import type { Operation } from '../../shared/api/routes.ts';
+import { requirePermission } from '../../shared/api/routes.ts';
 import { OutboxError } from '../../shared/errors.ts';
 import type { KeyRole, Principal } from '../../shared/principal.ts';
 import { IDENTITY_HEADER, identityOf } from '../web/server-paths.ts';

@@ -88,6 +88,8 @@ test('finished items, their history and the chain come back as they were, howeve
   expect(await ok(world, ['outbox', 'import', savedOnWindows])).toMatchObject({ imported: 2, audit: { added: 7 } });
   const again = await ok(world, ['outbox', 'import', file]);
   expect(again).toMatchObject({ imported: 0, existing: 2, audit: { added: 0, foreign: false } });
+  const withCrOnly = fileOf(world, 'cr.jsonl', `${linesOf(file).join('\r')}\r`);
+  expect(await ok(world, ['outbox', 'import', withCrOnly])).toEqual(again);
   expect(await everything(world)).toEqual(await everything(old));
   expect(await world.person.history({ id: item.id })).toEqual(await old.person.history({ id: item.id }));
   expect((await world.person.list({ q: 'second' })).items).toMatchObject([{ id: item.id }]);

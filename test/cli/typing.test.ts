@@ -27,13 +27,20 @@ test('a unique prefix names its item, and one that a decided item shares decides
   expect(approved.json).toMatchObject({ id: waiting, approved: true });
 });
 
-test("a refusal with an agent's key exported says to unset it", async () => {
+test("a refusal with an agent's key exported names its role, even for an item that it cannot see, and says to unset it", async () => {
   const world = await startWorld({ roles: ['api'] });
   const { id } = await world.draft();
   const { key } = await world.person.createKey({ name: 'exported', role: 'agent', personalities: ['writer'] });
   const env = { ETHOS_URL: world.url, ETHOS_KEY: key };
   const { stderr } = await runEthos(['outbox', 'approve', id.slice(0, 10), '--revision', '1'], env);
   expect(stderr).toMatch(/this one's is agent.*\n.*`unset ETHOS_URL ETHOS_KEY`/);
+
+  const { key: stranger } = await world.person.createKey({ name: 'other', role: 'agent', personalities: ['other'] });
+  const commands = [`approve ${id}:1`, `hold ${id} --reason x`, `edit ${id} x`, `revoke ${id}`];
+  const refusals = await Promise.all(
+    commands.map((line) => runEthos(['outbox', ...line.split(' ')], { ...env, ETHOS_KEY: stranger })),
+  );
+  for (const refusal of refusals) expect(refusal.stderr).toContain("this one's is agent");
   await expect(world.person.createKey({ name: 'k', role: 'boss', colour: 1 })).rejects.toThrow(
     /^role: must be one of .*agent.*; there is no field "colour"$/,
   );
@@ -52,7 +59,7 @@ test.each([
 test('help puts each command under a task', async () => {
   const { stdout } = await runEthos(['--help'], {});
   expect(stdout).toMatch(/\nGet started:\n {2}demo /);
-  expect(stdout.split('Other:')[1].match(/(?<=^ {2})\w+/gm)).toEqual(['completion', 'help']);
+  expect(stdout.split('Other:')[1].match(/(?<=^ {2})\w+/gm)).toEqual(['completion', 'precompile', 'help']);
 });
 
 test('bash completes commands, flags and their values', () => {

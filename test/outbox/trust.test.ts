@@ -126,3 +126,30 @@ test('no sequence of calls with an agent key widens trust, approves, or reads an
   expect(accepted).toBeGreaterThan(0);
   expect((await world.person.keys({})).keys).toHaveLength(1);
 });
+
+test("the lists of keys, trust and people show rights as they work, within their person's or key's limits", async () => {
+  const world = await withPolicy(LADDER, { roles: [] });
+  const until = Date.now() + 3_600_000;
+  await world.person.setPerson({ name: 'Ann', personalities: ['writer'], until });
+  await world.person.createKey({ name: 'ann', role: 'admin', person: 'Ann', expiresInSeconds: 86_400 });
+  await world.person.createKey({ name: 'ann-2', role: 'approver', person: 'Ann', personalities: ['other'] });
+  await world.person.createKey({ name: 'guest', role: 'approver', expiresInSeconds: 60 });
+  const [ann, second, guest] = (await world.person.keys({})).keys;
+  expect(ann).toMatchObject({ role: 'approver', personalities: ['writer'], expiresAt: until });
+  expect(second.personalities).toEqual([]);
+
+  async function endOfTrustGivenBy(giver) {
+    const { id } = await world.draft(`for ${giver.name}`);
+    await world.as({ ...giver, role: 'approver' }).decide({ id, decision: 'approve', always: true });
+    const [{ expiresAt }] = (await world.person.trust({})).scopes;
+    await world.person.revokeTrust({ scope: SCOPE });
+    return expiresAt;
+  }
+  expect(await endOfTrustGivenBy({ name: 'Ann', person: 'ann', via: 'key:ann' })).toBe(until);
+  expect(await endOfTrustGivenBy({ name: 'key:guest' })).toBe(guest.expiresAt);
+
+  const deciders = async () => (await world.person.people({})).unlinked.map(({ way }) => way);
+  expect(await deciders()).toContain('key:guest');
+  world.shift(61_000);
+  expect(await deciders()).not.toContain('key:guest');
+});

@@ -18,7 +18,7 @@ const trustedScope = z.object({
   personalityId: z.string(),
   by: z.string(),
   at: z.int(),
-  expiresAt: z.int().optional(),
+  expiresAt: z.int().optional().describe('Its own end, or that of the access of whoever granted it'),
 });
 
 export const OPERATING_SCHEMAS = {

@@ -70,8 +70,11 @@ function objectIn(line: string): object | undefined {
 /** Not readline, which reads a thousand lines ahead: of a file's pieces, that is hundreds of megabytes. */
 async function* linesOf(file: string): AsyncGenerator<string> {
   let partial = '';
+  let isAfterCr = false;
   for await (const chunk of createReadStream(file, 'utf8')) {
-    const lines: string[] = chunk.split('\n');
+    // A CRLF that is cut between two chunks is one line end.
+    const lines: string[] = chunk.slice(isAfterCr && chunk.startsWith('\n') ? 1 : 0).split(/\r\n?|\n/);
+    isAfterCr = chunk.endsWith('\r');
     lines[0] = partial + lines[0];
     partial = lines.pop() ?? '';
     yield* lines;

@@ -29,7 +29,7 @@ const ifUnchanged = () => revisionOption('refuse unless this is still the curren
 /** Runs a decision, and heads a conflict with what did not happen, as in `Not approved: …`. */
 async function deciding<Outcome>(name: ActionName, act: (api: OutboxApi) => Promise<Outcome>): Promise<Outcome> {
   try {
-    return await withApi(act);
+    return await withApi(act, name === 'edit' || name === 'revoke' ? name : 'decide');
   } catch (error) {
     if (!hasCode(error, 'CONFLICT')) throw error;
     throw new OutboxError('CONFLICT', `Not ${ACTIONS[name].participle}: ${error.message}`);

@@ -31,7 +31,7 @@ function keyTable(keys: Output<'keys'>['keys']): string {
   const rows = keys.map(({ name, role, personalities, createdAt, person, expiresAt, usedAt }) => [
     name,
     role,
-    personalities?.join(',') ?? 'all',
+    personalities ? personalities.join(',') || 'none' : 'all',
     shownTime(createdAt),
     person ?? '-',
     expiresAt ? shownTime(expiresAt) + (expiresAt <= Date.now() ? ' (expired)' : '') : '-',

@@ -19,7 +19,7 @@ export const reviewCommand: Declare = (outbox) => {
           throw new OutboxError('INVALID_INPUT', `review needs a terminal, so that a person sees each draft. ${fix}`);
         }
         const { triage } = await import('../review/triage.ts');
-        const tally = await withApi((api) => triage(api, terminal, scope));
+        const tally = await withApi((api) => triage(api, terminal, scope), 'decide');
         const counts = Object.entries(tally).map(([end, count]) => `${count} ${end}`);
         return { json: { tally }, text: counts.length > 0 ? `\nDone: ${counts.join(', ')}.` : 'Nothing was decided.' };
       }),

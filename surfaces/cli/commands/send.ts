@@ -107,10 +107,12 @@ export const writingCommands: Declare = (outbox) => {
     .requiredOption('--personality <id>', 'whose draft it is')
     .action(
       printing((first: Words[0], second: Words[1], flags: Flags & { personality: string }) =>
-        withApi(async (api) =>
-          receiptOf(
-            await api.compose({ ...(await draftOf(api, [first, second], flags)), personality: flags.personality }),
-          ),
+        withApi(
+          async (api) =>
+            receiptOf(
+              await api.compose({ ...(await draftOf(api, [first, second], flags)), personality: flags.personality }),
+            ),
+          'compose',
         ),
       ),
     );

@@ -50,7 +50,7 @@ interface AccessProps {
 /** A person, a key or a chat id, and what it may do. */
 function Access({ name, role, personalities, until, facts, moreFacts, actions = {} }: AccessProps) {
   const now = useNow();
-  const rights = personalities ? `${role} for ${personalities.join(', ')}` : role;
+  const rights = personalities ? `${role} for ${personalities.join(', ') || 'no personality'}` : role;
   const end = until !== undefined && `${until > now ? 'until' : 'ended'} ${fullTime(until)}`;
   const aside = (
     <div className="spread" style={{ flex: 'none' }}>
