@@ -43,7 +43,7 @@ function kindsFound(drafts, { platform = 'email', inbox, ...more } = {}) {
     ];
     records.rows.push(...ownRows.map((row) => ({ itemId: id, ...row })));
     for (const time of posts) {
-      const request = { posting: true, token, chatId: 'chat', time };
+      const request = { posting: true, token, chatId: 'chat', time, statusTakenAt: draft.statusTakenAt };
       standIn.requests.push(request);
       standIn.posts.push({ ...request, request, text, files: draft.arrived, messageId: String(number) });
     }
@@ -80,7 +80,14 @@ const toolCall = (actions, ...starts) => {
   return { toolCalls: [{ number: 0, personality: 'clerk', actions, runs }] };
 };
 
-const FILES = [{ sha256: 'uploaded' }];
+const FILES = [{ name: 'notes.txt', sha256: 'uploaded' }];
+const PHOTO = [{ name: 'chart.png', sha256: 'uploaded' }];
+const twiceInChannel = (files, flagged = FLAGGED) => [
+  { ...flagged, inChannel: true, posts: [30, 60], files, arrived: files },
+];
+const resentWithStatusAt = (statusTakenAt) => [
+  { ...resentAt(DUE), posts: [30, DUE + 1], item: FLAGGED.item, statusTakenAt },
+];
 const OVERDUE = 25 + SCALED.overdueMs + OVERDUE_SLACK_MS + 1;
 const decidedTogether = (result) => ({ groupDecisions: [{ number: 0, reason: 'together', size: 2, result }] });
 const deletedAt = (time) => ({
@@ -115,6 +122,9 @@ test.each([
       { ...later, posts: [50] },
     ],
   ],
+  ['a flagged second copy of a photo in a Telegram channel', twiceInChannel(PHOTO)],
+  ['a flagged second copy of an album in a Telegram channel', twiceInChannel([...FILES, ...FILES])],
+  ["a resend that began before the first copy's status arrived", resentWithStatusAt(DUE + 1), toldAt(50)],
   ['a call that the pause listed', [{ attempts: [25] }], pause(['obx_0'])],
   ["Slack's duplicate from a thawed host", [{ ...FLAGGED, posts: [50, 71] }], frozenOnSlack('obx_0')],
   ['one resend, once a person has had time to answer', [resentAt(DUE)], toldAt(50)],
@@ -157,7 +167,10 @@ test.each([
   ['an unflagged item that is overtaken', 'reordered', [{ posts: [60] }, { ...later, posts: [50] }]],
   ['a call that the pause did not list', 'paused', [{ attempts: [25] }], pause([])],
   ['an attempt opened in a pause', 'paused', [{ attempts: [29] }], pause(['obx_0'])],
-  ['any second copy in a Telegram channel', 'duplicate', [{ ...FLAGGED, inChannel: true, posts: [30, 60] }]],
+  ['any second copy of a text in a Telegram channel', 'duplicate', twiceInChannel()],
+  ['any second copy of one document in a Telegram channel', 'duplicate', twiceInChannel(FILES)],
+  ['an unflagged second copy of a photo in a Telegram channel', 'duplicate', twiceInChannel(PHOTO, {})],
+  ["a resend after the first copy's status had arrived", 'duplicate', resentWithStatusAt(DUE - 1), toldAt(50)],
   ['a second automatic resend', 'duplicate', [resentAt(DUE, 2 * DUE)], toldAt(50)],
   ['a resend that nobody was told of', 'untold', [resentAt(DUE)]],
   ['a resend too soon after the notice', 'untold', [resentAt(DUE)], toldAt(51)],
@@ -178,6 +191,15 @@ test.each([
     'half a group',
     [{ rows: [{ cause: 'together' }] }],
     decidedTogether('unknown'),
+  ],
+  [
+    'a deletion that was stored for only one of two posts',
+    'half a group',
+    [
+      ...unsent([did('approve', 40, 50)]),
+      { number: 1, amends: 'obx_9', proposed: UNANSWERED, actions: [], posts: [], item: null },
+    ],
+    deletedAt(60),
   ],
   ['a deletion that nobody proposed', 'unapproved change', [{}], deletedAt(60)],
   ['a deletion before its approval', 'unapproved change', unsent([did('approve', 70, 80)]), deletedAt(60)],

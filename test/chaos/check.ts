@@ -4,7 +4,7 @@
 import { checkAmendment, gatherChanges } from './checks/amendments.ts';
 import { checkApproval } from './checks/approval.ts';
 import { checkTaps } from './checks/cards.ts';
-import { checkDuplicates } from './checks/duplicates.ts';
+import { checkDuplicates, isReadBack } from './checks/duplicates.ts';
 import { checkFiles } from './checks/files.ts';
 import { checkGroupDecision, checkRefusedGroup } from './checks/groups.ts';
 import { checkOrder } from './checks/order.ts';
@@ -92,7 +92,7 @@ function gather({ drafts, standIns, items, rows, replies }, report) {
       if (!post) continue;
       const text = draft.files ? withoutMarks(post.text) : post.text;
       draft.messages.push(...messages);
-      draft.posts.push({ ...mark, time: post.time, text: text.trim() });
+      draft.posts.push({ ...mark, time: post.time, text: text.trim(), statusTakenAt: request.statusTakenAt });
       if (!textOf(draft.number, mark.wording, draft.words).includes(text)) {
         report('unapproved', draft, 'was posted with other text than was written');
       }
@@ -129,10 +129,11 @@ function lanesOf(drafts) {
 
 const placeOf = ({ platform, inChannel }) => (inChannel ? `${platform} channel` : platform);
 
-const kindsOf = ({ kind, files, damaged, sendAt, platform, approvedInChat, item }) =>
+const kindsOf = ({ kind, files, inChannel, damaged, sendAt, platform, approvedInChat, item }) =>
   [
-    kind,
+    kind && (item.groupId ? `${kind} of a group` : kind),
     files && 'with files',
+    inChannel && !isReadBack({ inChannel, files }) && 'photo or album in a channel',
     damaged && 'damaged and mended',
     sendAt && 'scheduled',
     item.groupId && `in a group on ${platform}`,

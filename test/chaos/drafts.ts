@@ -1,11 +1,11 @@
 // What agents and people do to one draft. Every request and its answer goes into the draft's record.
 import { setTimeout as sleep } from 'node:timers/promises';
 import { act, outcomeOf, rejectIfWaiting, stateOf } from './actions.ts';
-import { AMENDABLE, amendDraft } from './amendments.ts';
+import { amendPosts } from './amendments.ts';
 import { damageFile, uploadFiles } from './files.ts';
 import { isPublicists } from './gateways.ts';
 import { liveOneGroupOnCards } from './group-cards.ts';
-import { liveOneGroup } from './groups.ts';
+import { decideTogether, liveOneGroup } from './groups.ts';
 import { OWNERS } from './inbox.ts';
 import { CHATS } from './platforms.ts';
 import { newRecord, proposalOf, propose } from './proposals.ts';
@@ -86,13 +86,24 @@ export async function liveOneDraft(fleet, random) {
   const draft = draftTo(bot, nth);
   const { direct, reviewed, platform } = draft;
   const isOrdinary = !direct && !reviewed;
-  const groupTo = (senders) => senders.map((sender, offset) => draftTo(sender, (nth + offset) % CHATS));
-  if (isOrdinary && has('groups', 0.12)) return liveOneGroup(fleet, groupTo([bot, bot, bot]), random);
+  const amend = (posts) =>
+    amendPosts(
+      fleet,
+      posts,
+      (all) => (all.length > 1 ? decideTogether(fleet, all, random) : decideThroughApi(fleet, all[0], random)),
+      random,
+    );
+  async function liveAsGroup(live, senders) {
+    const members = senders.map((sender, offset) => draftTo(sender, (nth + offset) % CHATS));
+    await live(fleet, members, random);
+    if (has('amendments', 0.5)) await amend(members);
+  }
+  if (isOrdinary && has('groups', 0.12)) return liveAsGroup(liveOneGroup, [bot, bot, bot]);
   if (isOrdinary && draft.words === 3 && platform in OWNERS && has('group cards', 0.12)) {
     // Three chats share a card, and two more are on other platforms.
     const own = bots.find((one) => one.platform === platform && isPublicists(one));
     const others = random.shuffled(bots.filter((one) => one !== own && isPublicists(one))).slice(0, 2);
-    return liveOneGroupOnCards(fleet, groupTo([own, own, own, ...others]), random);
+    return liveAsGroup(liveOneGroupOnCards, [own, own, own, ...others]);
   }
 
   let decide = reviewed ? decideAfterReview : decideThroughApi;
@@ -112,7 +123,5 @@ export async function liveOneDraft(fleet, random) {
     if (random.chance(0.7)) await outcomeOf(fleet, draft);
     await fleet.agent.ask('propose', proposalOf(draft));
   }
-  if (!reviewed && AMENDABLE.includes(platform) && has('amendments', draft.words > 3 || draft.files ? 0.7 : 0.25)) {
-    await amendDraft(fleet, draft, decideThroughApi, random);
-  }
+  if (!reviewed && has('amendments', draft.words > 3 || draft.files ? 0.7 : 0.25)) await amend([draft]);
 }

@@ -8,15 +8,16 @@ const [SOUND, DAMAGED] = ['d', 'X'];
 
 const sha256 = (bytes) => createHash('sha256').update(bytes).digest('hex');
 
-function contentsOf({ number, inChannel }, random) {
+function contentsOf({ number }, random) {
   const document = (index) => {
     const name = `d${number}f${index}.txt`;
     return { name, content: Buffer.alloc(random.chance(0.3) ? LARGE_BYTES : 100, `${name}\n`) };
   };
-  // A channel allows no second copy, and its read-back cannot recognise a photo or an album.
-  if (inChannel) return [document(0)];
-  const image = () => ({ name: `d${number}f0.png`, content: png(8 + (number % 50), 8, number % 256) });
-  return random.pick([() => [image()], () => [document(0)], () => [document(0), document(1)]])();
+  const image = (index) => ({
+    name: `d${number}f${index}.png`,
+    content: png(8 + (number % 50), 8 + index, number % 256),
+  });
+  return random.pick([[image], [image, image], [document], [document, document]]).map((file, index) => file(index));
 }
 
 export async function uploadFiles({ agent }, draft, random) {

@@ -51,6 +51,10 @@ async function proposeInVain(fleet, members) {
 export async function liveOneGroup(fleet, members, random) {
   if (random.chance(0.25)) return proposeInVain(fleet, members);
   await proposeGroup(fleet, members);
+  await decideTogether(fleet, members, random);
+}
+
+export async function decideTogether(fleet, members, random) {
   for (const step of random.pick(STORIES)) {
     const racing = step.map((name) => {
       const [action, who] = name.split(' ');

@@ -103,7 +103,10 @@ function sendStatuses({ standIns, bots, gateways }, random) {
     const headers = { 'content-type': 'application/json', 'x-hub-signature-256': signature };
     const { id } = bots.find((bot) => bot.token === post.token);
     fetch(`${url}/webhooks/whatsapp/${id}`, { method: 'POST', headers, body })
-      .then((reply) => reply.text())
+      .then((reply) => {
+        if (reply.ok) post.request.statusTakenAt = Date.now();
+        return reply.text();
+      })
       .catch(() => {});
   });
 }

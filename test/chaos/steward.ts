@@ -1,5 +1,6 @@
 // The person who watches the outbox: retries what failed, and answers for some of what is unconfirmed.
 import { act } from './actions.ts';
+import { isReadBack } from './checks/duplicates.ts';
 import { mendFile } from './files.ts';
 import { markOfPost } from './texts.ts';
 
@@ -15,7 +16,7 @@ function answerFor(standIn, draft, item, random) {
   if (draft.amends) return 'resend';
   if (hasArrived(standIn, draft, item) && random.chance(0.6)) return 'delivered';
   // A person's resend does not wait for a read-back, so its second copy would be the person's doing.
-  return draft.platform === 'slack' || draft.inChannel || random.chance(0.2) ? 'abandon' : 'resend';
+  return isReadBack(draft) || random.chance(0.2) ? 'abandon' : 'resend';
 }
 
 /** Attends to the items once, and returns them. */

@@ -42,6 +42,8 @@ export function checkAmendment(amendment, drafts, report) {
     report('lost', amendment, 'was acknowledged and is not in the outbox');
   if (proposed.result === 'refused' && (item || calls.length > 0))
     report('unapproved change', amendment, 'was refused');
+  if (!item && drafts.some((other) => other.number === amendment.number && other.item))
+    report('half a group', amendment, 'was stored for only some of its posts');
   checkApproval(amendment, (found, ...rest) => report(found === 'unapproved' ? 'unapproved change' : found, ...rest));
   if (item?.state !== 'sent') return;
 
