@@ -4,14 +4,21 @@ import type { Input } from '../shared/api/schemas.ts';
 import { destinationOf } from '../shared/describe.ts';
 import { renderSource } from '../shared/draft.ts';
 import { OutboxError } from '../shared/errors.ts';
-import type { Amends, Change } from '../shared/model/amendment.ts';
+import type { Amends } from '../shared/model/amendment.ts';
 import { envelopeOf } from '../shared/model/flat-item.ts';
 import type { Item } from '../shared/model/item.ts';
 import { FINISHED_STATES } from '../shared/model/life-cycle.ts';
-import { type NewRevision, newRevision, partsOf, type StoredRevision } from '../shared/model/revision.ts';
+import { type NewRevision, newRevision, partsOf } from '../shared/model/revision.ts';
 import type { Source } from '../shared/model/source.ts';
 import { type PostAction, type StoredItem, unlessEmpty } from '../shared/model/stored-item.ts';
-import { cannotAmend, planCorrection, planDeletion, postedParts, strayCopyWarnings } from '../shared/plan-amendment.ts';
+import {
+  cannotAmend,
+  idsDeletedBy,
+  planCorrection,
+  planDeletion,
+  postedParts,
+  strayCopyWarnings,
+} from '../shared/plan-amendment.ts';
 import { FACTS } from '../shared/platforms/facts.ts';
 import { isPerson } from '../shared/principal.ts';
 import { admitDraft, shareCard } from './admission.ts';
@@ -24,17 +31,17 @@ import type { Poster } from './sources.ts';
 
 type Wanted = Omit<Input<'amend'>, 'id' | 'also'>;
 
-type Original = StoredItem & { action: PostAction };
+type StoredPost = StoredItem & { action: PostAction };
 
 /** An amendment's id stands for its original, so that a correction can be corrected. */
-async function readOriginal(request: Request, id: string): Promise<Original> {
+async function readOriginal(request: Request, id: string): Promise<StoredPost> {
   const item = await readVisibleItem(request, id);
   const { action } = item;
   if (action.kind !== 'post') throw cannotAmend(id, 'is a tool call, and only a sent post can be corrected or unsent');
   return action.amends ? readOriginal(request, action.amends.id) : { ...item, action };
 }
 
-function refuseUnlessAmendable({ id, state, partsSent, action, amendments }: Original, kind: Amends['kind']): void {
+function refuseUnlessAmendable({ id, state, partsSent, action, amendments }: StoredPost, kind: Amends['kind']): void {
   const facts = FACTS[action.platform];
   if (!facts.amendments) {
     const cause = `${facts.label} cannot correct or unsend a message once it is sent`;
@@ -52,27 +59,30 @@ function refuseUnlessAmendable({ id, state, partsSent, action, amendments }: Ori
   }
 }
 
-/** What the post's finished amendments have made of it. */
-async function readCurrent({ store }: Request, original: Original) {
-  const first = await readRevision(store, original);
-  const listed = await readItems(store, original.amendments?.map(({ id }) => id) ?? []);
-  const finished = listed.filter((one) => one && FINISHED_STATES.includes(one.state)) as StoredItem[];
-  const made: Change[] = [];
+/** What the post's finished amendments have made of it. The last that was sent in full stands for all before it. */
+async function readCurrent({ store }: Request, original: StoredPost) {
+  const { amendments = [] } = original;
+  const lastSent = amendments.findLastIndex(({ at, partly }) => at && !partly);
+  const ids = amendments.slice(Math.max(lastSent, 0)).map(({ id }) => id);
+  const [first, listed] = await Promise.all([readRevision(store, original), readItems(store, ids)]);
+  const finished = listed.filter((one) => one && FINISHED_STATES.includes(one.state)) as StoredPost[];
+  const deleted = new Set<string>();
   let { source } = first;
-  const revisions = await Promise.all(finished.map((amendment) => readRevision(store, amendment)));
-  for (const [index, amendment] of finished.entries()) {
-    const revision = revisions[index] as StoredRevision;
-    made.push(...(revision.changes ?? []).slice(0, amendment.partsSent));
+  for (const amendment of finished) {
+    const revision = await readRevision(store, amendment);
+    const made = revision.changes?.slice(0, amendment.partsSent) ?? [];
+    for (const id of [...(amendment.action.amends?.deleted ?? []), ...idsDeletedBy(made)]) deleted.add(id);
     if (amendment.state === 'sent') source = revision.source;
   }
-  const parts = postedParts(original, partsOf(first), made);
-  return { source, last: finished.at(-1), posted: { id: original.id, platform: original.action.platform, parts } };
+  const parts = postedParts(original, partsOf(first), deleted);
+  const posted = { id: original.id, platform: original.action.platform, parts };
+  return { source, last: finished.at(-1), deleted: deleted.size > 0 ? [...deleted] : undefined, posted };
 }
 
 async function plan(
   { store }: Request,
   poster: Poster,
-  original: Original,
+  original: StoredPost,
   current: Awaited<ReturnType<typeof readCurrent>>,
   source: Source,
 ): Promise<NewRevision> {
@@ -105,7 +115,7 @@ export async function revisedCorrection(request: Request, poster: Poster, amends
   return plan(request, poster, original, await readCurrent(request, original), source);
 }
 
-async function admitAmendment(request: Request, original: Original, input: Wanted) {
+async function admitAmendment(request: Request, original: StoredPost, input: Wanted) {
   const { body, format, delete: isDeletion, ...claims } = input;
   // A model that must fill in every field gives an empty body with a deletion.
   if (isDeletion ? body : body === undefined) {
@@ -134,7 +144,7 @@ async function admitAmendment(request: Request, original: Original, input: Wante
   if (!isDeletion && isSame && current.last?.state !== 'abandoned') {
     throw cannotAmend(original.id, `already reads exactly so${current.last ? `, since ${current.last.id}` : ''}`);
   }
-  const amends: Amends = { id: original.id, kind, after: current.last?.id };
+  const amends: Amends = { id: original.id, kind, after: current.last?.id, deleted: current.deleted };
   const { item, revision: admitted } = drafts[0] as Draft;
   const action = { ...(item.action as PostAction), amends };
   const { revision, content } = await plan(request, { personality, action }, original, current, source);
@@ -142,7 +152,7 @@ async function admitAmendment(request: Request, original: Original, input: Wante
 }
 
 /** An amendment for each post, or an error that names the post that cannot take it. */
-async function admitAll(request: Request, [first, ...others]: [Original, ...Original[]], input: Wanted) {
+async function admitAll(request: Request, [first, ...others]: [StoredPost, ...StoredPost[]], input: Wanted) {
   if (others.length === 0) {
     const { draft, terms } = await admitAmendment(request, first, input);
     return { drafts: [draft], terms };
@@ -154,7 +164,7 @@ async function admitAll(request: Request, [first, ...others]: [Original, ...Orig
       `also: ${stranger.id} and ${first.id} are not posts of one draft. Amend each by itself. Nothing was queued.`,
     );
 
-  const admit = (original: Original) =>
+  const admit = (original: StoredPost) =>
     admitAmendment(request, original, input).catch((error) => {
       if (!(error instanceof OutboxError) || error.code === 'UNAVAILABLE') throw error;
       const where = original.action.name ?? destinationOf(envelopeOf(original));
@@ -179,7 +189,7 @@ export const amend: Handler<'amend'> = async (request, { id, also, idempotencyKe
     throw new OutboxError('FORBIDDEN', 'Only a host key may set "origin". Leave it out. Nothing was queued.');
   }
   const named = await Promise.all([id, ...(also ?? [])].map((one) => readOriginal(request, one)));
-  const originals = [...new Map(named.map((one) => [one.id, one])).values()] as [Original, ...Original[]];
+  const originals = [...new Map(named.map((one) => [one.id, one])).values()] as [StoredPost, ...StoredPost[]];
   const idempotency = idempotencyOf(originals[0].personality, idempotencyKey, { ...input, id, also });
   const accepted = await accept(request, idempotency, async () => {
     const { drafts, terms } = await admitAll(request, originals, input);

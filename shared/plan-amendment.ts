@@ -32,9 +32,14 @@ export function cannotAmend(id: string, why: string): OutboxError {
   return new OutboxError('CONFLICT', `${id} ${why}. Nothing was queued.`);
 }
 
-/** `made` are the changes that earlier amendments have made. */
-export function postedParts(original: StoredItem, parts: Part[], made: Change[]): PostedPart[] {
-  const deleted = new Set(made.map((one) => (one.kind === 'delete' ? one.messageId : 'fileId' in one && one.fileId)));
+/** The ids of the messages and files that these changes delete. */
+export function idsDeletedBy(changes: Change[]): string[] {
+  return changes.flatMap((change) =>
+    change.kind === 'edit' ? [] : 'fileId' in change ? change.fileId : change.messageId,
+  );
+}
+
+export function postedParts(original: StoredItem, parts: Part[], deleted: Set<string>): PostedPart[] {
   const isLeft = (id: string) => id !== ALREADY_DELETED && !deleted.has(id);
   const sent = (original.attempts ?? []).filter((one) => one.revision === original.revision && one.outcome === 'sent');
   if (sent.length === 0 || sent.some(({ part }) => !sent.some((one) => one.part === part && one.receipt))) {

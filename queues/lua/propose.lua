@@ -19,7 +19,8 @@ end
 -- A post has one open amendment at a time, and each is planned from what the one before it left.
 local function amendment_conflict(amends)
   local original, last = read(amends.id), nil
-  for _, entry in ipairs(original and original.amendments or {}) do last = read(entry.id) or last end
+  local entries = original and original.amendments or NONE
+  for index = #entries, 1, -1 do last = last or read(entries[index].id) end
   local open = last and not is_finished(last) and last.id or nil
   if original and (last and last.id) == amends.after then return nil end
   return { refusal = 'amended', original = amends.id, by = open }

@@ -12,6 +12,8 @@ export interface Amends {
   kind: AmendmentKind;
   /** The last amendment that had reached the post when this one was proposed. */
   after?: string | undefined;
+  /** The messages and files that the amendments until then had deleted, so that the next one need not read those. */
+  deleted?: string[] | undefined;
 }
 
 /** On the original. One that ends with nothing tried is taken off its list, and only the last can be unfinished. */

@@ -4,6 +4,7 @@ import { startDiscord } from '../../infra/stand-ins/discord.ts';
 import { readSlack } from '../../infra/stand-ins/slack.ts';
 import { startSmtp } from '../../infra/stand-ins/smtp.ts';
 import { readTelegram } from '../../infra/stand-ins/telegram.ts';
+import { revisionKey } from '../../queues/items.ts';
 import { HOUR } from '../../shared/limits.ts';
 import { offeredActions, offeredAmendments } from '../../shared/model/actions.ts';
 import { agentApi } from '../../surfaces/client/agent-api.ts';
@@ -91,6 +92,16 @@ test('a post of three messages is corrected to two, corrected again, and unsent,
   expect(lastBody('discord', 'editMessage')).toMatchObject({ allowed_mentions: { parse: [] }, flags: 4 });
   expect(lastBody('slack', 'chat.update').text).toContain('&lt;!channel&gt;');
   expect(lastBody('telegram', 'editMessageText').link_preview_options).toEqual({ is_disabled: true });
+});
+
+test('an amendment needs only the last one before it, which knows what the earlier ones deleted', async () => {
+  const world = await start();
+  const post = await world.sent('telegram', ['a', 'b'].map((letter) => letter.repeat(4000)).join('\n\n'));
+  const first = await world.amended(post, { body: 'One' });
+  await world.amended(post, { body: 'Two' });
+  await world.store.read((redis) => redis.del(world.store.key(revisionKey(first))));
+  expect(await world.amended(post, { delete: true })).toMatchObject({ parts: 1, amends: { text: 'Two' } });
+  expect(world.texts('telegram')).toEqual([]);
 });
 
 test('a correction keeps the format and the files, and unsending removes the files', async () => {
