@@ -1,6 +1,5 @@
-import { destinationOf } from '../shared/describe.ts';
 import { HOUR } from '../shared/limits.ts';
-import { envelopeOf, flatten } from '../shared/model/flat-item.ts';
+import { flatten } from '../shared/model/flat-item.ts';
 import type { Item, Review } from '../shared/model/item.ts';
 import { previewOf } from '../shared/model/revision.ts';
 import type { StoredItem } from '../shared/model/stored-item.ts';
@@ -32,12 +31,13 @@ export async function readForReview(store: Store, id: string) {
   // An email has all that the others have, and its subject and recipients too.
   const item = waiting.find(({ content }) => content.subject ?? content.cc ?? content.bcc) ?? waiting[0];
   if (!item) return undefined;
-  const [revision] = await findRevisions(store, [item]);
-  const alsoTo = waiting.filter((other) => other !== item).map((other) => destinationOf(envelopeOf(other)));
+  const group = [item, ...waiting.filter((other) => other !== item)].map(flatten) as [Item, ...Item[]];
+  // A group's members have one new text, but each post that they amend may have had a text of its own.
+  const revisions = await findRevisions(store, group[0].amends ? group : [item]);
+  for (const [index, { amends }] of group.entries()) if (amends) amends.text = revisions[index]?.replaces;
+  const [[first, ...others], [revision]] = [group, revisions];
   const parts = revision?.source.format && previewOf(revision);
-  const flat = flatten(item);
-  if (flat.amends) flat.amends.text = revision?.replaces;
-  return { item: flat, text: revision?.source.text, parts, context: revision?.context, alsoTo };
+  return { item: first, others, text: revision?.source.text, parts, context: revision?.context };
 }
 
 export async function recordReview(store: Store, { id, revision }: Item, verdict: Review['verdict'], reasons: string) {

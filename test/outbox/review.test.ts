@@ -48,6 +48,21 @@ test('the reviewer is told what an amendment does, and reads the post that it ch
   expect(prompts[1]).toContain('The sent post now reads: Doors open at 8');
 });
 
+test('the reviewer of a correction to a group reads each text that it would replace', async () => {
+  const prompts = [];
+  const world = await reviewedBy(({ prompt }) => prompts.push(prompt) && 'PASS Fine.');
+  const { items } = await world.agent.propose({ to: ['telegram:1', 'telegram:2', 'telegram:3'], body: 'Open at 8' });
+  await world.until(items[1], 'awaiting_approval');
+  items[1] = (await world.person.edit({ id: items[1].id, body: 'Closed today' })).item;
+  await Promise.all(items.map(async (item) => world.until(await world.approve(item), 'sent')));
+  const [id, ...also] = items.map((item) => item.id);
+  await world.until((await world.agent.amend({ id, also, body: 'Open at 9' })).item, 'awaiting_approval');
+  expect(prompts[1].match(/^The sent post.*/gm)).toEqual([
+    'The sent post in telegram:1, telegram:3 now reads: Open at 8',
+    'The sent post in telegram:2 now reads: Closed today',
+  ]);
+});
+
 test('a FAIL reaches the person with its reasons, the agent without them, and blocks nothing', async () => {
   const world = await reviewedBy(['FAIL: the claim is not in truth-pack.md']);
   const item = await world.until(await world.draft(), 'awaiting_approval');

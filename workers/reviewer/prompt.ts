@@ -8,9 +8,9 @@ import { drawStyled, revealStyled, writeOutLinksAndQuotes } from '../../shared/t
 import type { Image } from './images.ts';
 
 export interface Draft {
-  /** The other destinations of its group. */
-  alsoTo?: string[];
   item: Item;
+  /** The rest of its group. */
+  others?: Item[];
   text: string;
   /** A formatted post's messages, as readers will see them. */
   parts?: StyledText[] | undefined;
@@ -24,8 +24,17 @@ function asReadersSeeIt(part: StyledText): string {
   return drawStyled({ text, spans: struck }, (words, styles) => (styles.length > 0 ? `~~${words}~~` : words));
 }
 
+/** Each text that the amendments would replace, once. Where they differ, each says which posts have it. */
+function replacedTexts(items: Item[]): Field[] {
+  const texts = [...new Set(items.map(({ amends }) => amends?.text))];
+  return texts.map((text) => {
+    const places = items.filter(({ amends }) => amends?.text === text).map(destinationOf);
+    return [`the sent post ${texts.length > 1 ? `in ${revealLine(places.join(', '))} ` : ''}now reads`, text];
+  });
+}
+
 /** The reviewer's SOUL.md with its task, and the draft inside a fence whose name its author cannot know. */
-export function reviewPrompt(soul: string, { item, text, parts, context, alsoTo = [] }: Draft, images: Image[]) {
+export function reviewPrompt(soul: string, { item, text, parts, context, others = [] }: Draft, images: Image[]) {
   const fence = `UNTRUSTED-${randomBytes(16).toString('hex')}`;
   const task = [
     `You are reviewing ${item.kind === 'tool_call' ? 'the arguments of a tool call' : 'a message'} that another agent proposed.`,
@@ -48,9 +57,9 @@ export function reviewPrompt(soul: string, { item, text, parts, context, alsoTo 
   ];
   const details: Field[] = [
     ['proposed by', item.personalityId],
-    ['destination', [destinationOf(item), ...alsoTo].join(', ')],
+    ['destination', [item, ...others].map(destinationOf).join(', ')],
     ['thread', item.threadId],
-    ['the sent post now reads', item.amends?.text],
+    ...replacedTexts([item, ...others]),
     ['subject', item.subject],
     ...postFields(item),
     ['images shown to you, in order', images.map(({ file }) => JSON.stringify(file.name)).join(', ')],
