@@ -41,9 +41,12 @@ function wordsOrAddress(state: StateInline, silent: boolean): boolean {
   return true;
 }
 
-/** CommonMark would take these for emphasis and drop them: `2*3*4`, `a*(b+c)*d`, `2**n`, `src/**`, `__init__.py`. */
+/**
+ * CommonMark would take these for emphasis and drop them: `2*3*4`, `a*(b+c)*d`, `2**n`, `src/**`, `__init__.py`. No
+ * operand follows the last marks of `10**th**`, so that is not a sum.
+ */
 const OPERATOR =
-  /(?<=[a-z\d)])\*[a-z\d(]|(?<=[a-z\d)])\*\*\d|(?<=\d)\*\*[a-z(]|(?<=\/)\*+[/.]|__[a-z]+__(?:\(|\.[a-z])|(?<=[a-z][./])__/iy;
+  /(?<=[a-z\d)])\*[a-z\d(]|(?<=[a-z\d)])\*\*\d|(?<=\d)\*\*(?![a-z]+\*\*(?![a-z\d(]))[a-z(]|(?<=\/)\*+[/.]|__[a-z]+__(?:\(|\.[a-z])|(?<=[a-z][./])__/iy;
 const BETWEEN_DIGITS = /(?<=\d)\*\*?\d/y;
 
 // The parser drops what lies deeper than `maxNesting`, in which a list counts twice. That is past MAX_DEPTH, so it is refused.

@@ -3,6 +3,7 @@ import { readDiscord } from '../../infra/stand-ins/discord-markup.ts';
 import { readSlack } from '../../infra/stand-ins/slack.ts';
 import { readTelegram } from '../../infra/stand-ins/telegram-content.ts';
 import { readWhatsApp } from '../../infra/stand-ins/whatsapp-markup.ts';
+import { PLATFORMS } from '../../shared/platforms/platform.ts';
 import { standInFor } from '../platforms/rig.ts';
 import { bot, startWorld } from '../support/world.ts';
 import { styledCharacters } from './drafts.ts';
@@ -25,7 +26,7 @@ if (a < b) run();
 
 `;
 
-const PLATFORMS = {
+const CASES = {
   telegram: { list: 'telegram.bots', read: readTelegram },
   slack: { list: 'slack.apps', read: readSlack },
   discord: { list: 'discord.bots', read: readDiscord },
@@ -34,9 +35,11 @@ const PLATFORMS = {
 };
 
 test('what each platform posts of a long formatted draft is what was previewed', async () => {
+  expect(Object.keys(CASES).sort()).toEqual(PLATFORMS.toSorted());
   const rigs = {};
   const settings = {};
-  for (const [platform, { list }] of Object.entries(PLATFORMS)) {
+  for (const platform of PLATFORMS) {
+    const { list } = CASES[platform];
     rigs[platform] = await standInFor(platform);
     Object.assign(settings, bot(`${list}.0`, platform, 'writer', rigs[platform].credentials));
   }
@@ -47,7 +50,8 @@ test('what each platform posts of a long formatted draft is what was previewed',
     return { receipt, preview: (await world.person.show({ id: item.id })).revision.parts };
   };
 
-  for (const [platform, { read }] of Object.entries(PLATFORMS)) {
+  for (const platform of PLATFORMS) {
+    const { read } = CASES[platform];
     const { preview, receipt } = await post(platform, SECTION.repeat(30));
     const readings = rigs[platform].standIn.posts.map(read);
     expect(readings.map(styledCharacters), platform).toEqual(preview.map(styledCharacters));

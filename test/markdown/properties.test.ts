@@ -4,12 +4,13 @@ import { readDiscord } from '../../infra/stand-ins/discord-markup.ts';
 import { isValidRichText, readRichText } from '../../infra/stand-ins/slack-rich-text.ts';
 import { formattedText, readTelegram } from '../../infra/stand-ins/telegram-content.ts';
 import { readWhatsApp } from '../../infra/stand-ins/whatsapp-markup.ts';
+import { PLATFORMS } from '../../shared/platforms/platform.ts';
 import { drafts, styledCharacters } from './drafts.ts';
 import { readHtml } from './read-html.ts';
 import { render } from './rendering.ts';
 
 /** Each platform's limit, and what its readers see of a part. */
-const PLATFORMS = {
+const CASES = {
   telegram: {
     limit: 4096,
     read(part) {
@@ -34,8 +35,9 @@ const PLATFORMS = {
   email: { limit: Number.POSITIVE_INFINITY, read: ({ markup }) => readHtml(markup), drawn: /^[|-] (.* )?pre\b/ },
 };
 
-test.each(Object.keys(PLATFORMS))('on %s no word is lost, each part fits, and readers see the preview', (platform) => {
-  const { limit, read, drawn } = PLATFORMS[platform];
+test.each(PLATFORMS)('on %s no word is lost, each part fits, and readers see the preview', (platform) => {
+  expect(CASES).toHaveProperty(platform);
+  const { limit, read, drawn } = CASES[platform];
   const characters = (reading) => styledCharacters(reading).filter((one) => !drawn?.test(one));
   const property = fc.property(drafts, fc.boolean(), (text, mentions) => {
     const { parts, warnings } = render({ text, mentions: mentions || undefined }, platform);

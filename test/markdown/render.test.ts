@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { renderSource } from '../../shared/draft.ts';
+import { parseMarkdown } from '../../shared/markdown/parse.ts';
 import { PLATFORMS } from '../../shared/platforms/platform.ts';
 import { render } from './rendering.ts';
 
@@ -168,11 +169,18 @@ test.each(PLATFORMS)('on %s the asterisks of sums and paths are kept', (platform
     '(a+b)*c*(d)',
     'x**2 + y**2',
     '2**n or 3**n',
+    '2**n**m',
     'a/**/*.ts b/**/*.js',
     '__init__.py',
   ];
   for (const text of kept) expect(first(text, platform).shown).toEqual({ text, spans: [] });
   expect(marked(first('*so 2*3 is 6*', platform), 'italic')).toEqual(['so 2*3 is 6']);
+});
+
+test("the ending of a number can be bold, and a list nests from where its parent's text starts, as in CommonMark", () => {
+  expect(marked(first('the 10**th** and 21**st**, 2**n', 'telegram'), 'bold')).toEqual(['th', 'st']);
+  const listsIn = (indent) => parseMarkdown(`1. one\n${' '.repeat(indent)}- two`).children.length;
+  expect([listsIn(2), listsIn(3)]).toEqual([2, 1]);
 });
 
 test.each(PLATFORMS.filter((platform) => platform !== 'whatsapp'))(
