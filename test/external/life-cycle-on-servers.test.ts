@@ -38,6 +38,9 @@ async function liveThrough(world) {
   for (const args of [
     ['audit', 'verify'],
     ['outbox', 'export'],
+    ['outbox', 'prune', '--older-than', '1ms'],
+    ['login'],
+    ['logout'],
   ]) {
     const { code, stderr } = await world.ethos(args);
     expect(code, stderr).toBe(0);
