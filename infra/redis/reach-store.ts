@@ -3,7 +3,7 @@ import type { StoreAddress } from '../../queues/store-address.ts';
 import { kindNamedBy, makePrivateFolder, refuseOtherKind, rememberKind, type StoreKind } from './store-kind.ts';
 import { DEFAULT_PREFIX } from './variables.ts';
 
-export interface ReachedStore extends StoreAddress {
+interface ReachedStore extends StoreAddress {
   kind: StoreKind;
   /** Call it last, once every connection is closed: the last process out stops an embedded server. */
   release(): Promise<void>;

@@ -14,7 +14,7 @@ export const LIFETIME_MS = { login: 10 * MINUTE, session: 7 * DAY } as const;
 type Kind = keyof typeof LIFETIME_MS;
 
 /** A key, or the email address of a single sign-on, is looked up again on every request. The operator has neither: they could reach Redis. */
-export type Holder = { proof: KeyProof } | { way: string; since: number } | { operator: Principal };
+type Holder = { proof: KeyProof } | { way: string; since: number } | { operator: Principal };
 
 interface Grant {
   holder: Holder;

@@ -5,7 +5,7 @@ import type { Store } from '../store.ts';
 
 const POLL_MS = 50;
 
-export type Rewrite = { kind: 'rewritten' | 'no-file' } | { kind: 'refused' | 'failed'; cause: string };
+type Rewrite = { kind: 'rewritten' | 'no-file' } | { kind: 'refused' | 'failed'; cause: string };
 
 async function untilNoRewriteRuns(store: Store, signal: AbortSignal | undefined) {
   for (;;) {

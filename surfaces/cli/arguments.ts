@@ -1,5 +1,5 @@
 import { OutboxError } from '../../shared/errors.ts';
-import { LIMITS } from '../../shared/limits.ts';
+import { LIMITS, SECOND } from '../../shared/limits.ts';
 
 export function positiveInteger(flag: string, most = Number.MAX_SAFE_INTEGER) {
   return (value: string): number => {
@@ -24,6 +24,9 @@ export function duration(flag: string) {
     return Number(count) * UNITS_MS[unit as keyof typeof UNITS_MS];
   };
 }
+
+/** The same, for the API's `expiresInSeconds`. */
+export const durationInSeconds = (flag: string) => (value: string) => Math.ceil(duration(flag)(value) / SECOND);
 
 export function repeated(value: string, earlier: string[] = []): string[] {
   return [...earlier, value];

@@ -41,6 +41,17 @@ export function printFailure(error: unknown, json: boolean): void {
   else process.stderr.write(`${reveal(messageOf(error))}\n`);
 }
 
+/** A line for the user that is no part of the result, so a pipe does not get it. */
+export function printNote(line: string): void {
+  process.stderr.write(`${revealLine(line)}\n`);
+}
+
+/** Text that is left out if it is empty, false or absent. */
+type Optional = string | false | null | undefined;
+
+export const asLines = (...lines: Optional[]) => lines.filter(Boolean).join('\n');
+export const asParagraphs = (...paragraphs: Optional[]) => paragraphs.filter(Boolean).join('\n\n');
+
 /** Padded columns, two spaces apart, or `ifEmpty` in place of a header alone. */
 export function table(header: string[], rows: (string | number)[][], ifEmpty?: string): string {
   if (rows.length === 0 && ifEmpty) return ifEmpty;

@@ -67,9 +67,9 @@ test('bash completes commands, flags and their values', () => {
     ethos() { "${process.execPath}" "${inject('ethosBin')}" "$@"; }
     eval "$(ethos completion bash)"
     tab() { COMP_WORDS=(ethos "$@"); COMP_CWORD=$#; _ethos; echo "\${COMPREPLY[*]}"; }
-    tab outbox app; tab outbox approve --rev; tab outbox list --order ''; tab outbox resolve obx_1 ''; tab outbox import ''`;
+    tab outbox app; tab outbox approve --rev; tab outbox list --order ''; tab outbox resolve obx_1 ''; tab outbox import ''; tab help outb`;
   const offered = execFileSync('bash', ['-c', script], { encoding: 'utf8' });
-  expect(offered).toBe('approve\n--revision\noldest newest\ndelivered resend abandon\n\n');
+  expect(offered).toBe('approve\n--revision\noldest newest\ndelivered resend abandon\n\noutbox\n');
 });
 
 // The flags of `script`, which provides the terminal, are those of util-linux.

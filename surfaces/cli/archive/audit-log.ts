@@ -5,7 +5,7 @@ import { csvLines } from '../../../shared/audit/csv.ts';
 import { plural } from '../../../shared/describe.ts';
 import { OutboxError } from '../../../shared/errors.ts';
 import { revealLine } from '../../../shared/text/invisible.ts';
-import type { Result } from '../output.ts';
+import { asLines, type Result } from '../output.ts';
 import { counted, type Progress } from '../progress.ts';
 import { withApi } from '../reach.ts';
 import { logIn } from './audit-file.ts';
@@ -49,12 +49,12 @@ export async function verifyAudit(
   if (fault) throw new OutboxError('INVALID_INPUT', `The audit log does NOT verify. ${fault.message}`);
 
   const { sealed, unsealed, head, keptAt } = verdict;
-  const lines = [
+  const text = asLines(
     `The audit log verifies: ${plural(sealed, 'sealed row')}.`,
     unsealed > 0 &&
       `Unsealed tail: ${plural(unsealed, 'row')}, not yet protected. A running gateway seals them within seconds.`,
     keptAt !== undefined && `It had the given head at row ${keptAt}.`,
     `Head: ${head}`,
-  ];
-  return { json: verdict, text: lines.filter(Boolean).join('\n') };
+  );
+  return { json: verdict, text };
 }

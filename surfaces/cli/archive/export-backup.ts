@@ -7,7 +7,7 @@ import { countItems } from '../../../queues/listing.ts';
 import type { Request } from '../../../queues/outbox.ts';
 import { wholeChain, withEnd } from '../../../shared/audit/chain.ts';
 import { messageOf } from '../../../shared/errors.ts';
-import { revealLine } from '../../../shared/text/invisible.ts';
+import { printNote } from '../output.ts';
 import type { Progress } from '../progress.ts';
 import { type BackupRecord, withHeaderAndChecksum } from './backup-file.ts';
 import { jsonLines, writeLines } from './files.ts';
@@ -32,10 +32,10 @@ export async function exportBackup(request: Request, file: string | undefined, p
   const startedAt = await store.now();
   await writeLines(file, jsonLines(tallied(withHeaderAndChecksum(startedAt, records, log))));
   await recordBackup(store, startedAt).catch((error) =>
-    process.stderr.write(`The backup is complete, but \`ethos status\` will not know of it: ${messageOf(error)}\n`),
+    printNote(`The backup is complete, but \`ethos status\` will not know of it: ${messageOf(error)}`),
   );
   // On standard error, since the backup itself may be on standard output.
   for (const { id, problem } of written.damagedFiles)
-    process.stderr.write(`${revealLine(`NOT backed up: ${id}, since ${problem}. Upload it again.`)}\n`);
+    printNote(`NOT backed up: ${id}, since ${problem}. Upload it again.`);
   return written;
 }

@@ -6,7 +6,7 @@ import { plural } from '../../../shared/describe.ts';
 import { OutboxError } from '../../../shared/errors.ts';
 import { FINISHED_STATES, STATES } from '../../../shared/model/life-cycle.ts';
 import { revealLine } from '../../../shared/text/invisible.ts';
-import { type Result, table } from '../output.ts';
+import { asParagraphs, type Result, table } from '../output.ts';
 
 type Paragraph = string | false;
 
@@ -31,14 +31,10 @@ function itemParagraphs({ imported, existing, byState, damaged }: ItemsRestored)
   ];
 }
 
-function textOf(paragraphs: Paragraph[]): string {
-  return paragraphs.filter(Boolean).join('\n\n');
-}
-
 /** A row that was left out makes the command fail, so that no script takes the import for whole. */
 export function ethosReport(items: ItemsRestored, leftOut: Problem[]): Result {
   const fix = 'NOT imported. Correct these rows in a copy of the database, and import that:';
-  const text = textOf([...itemParagraphs(items), listed(fix, problemLines(leftOut))]);
+  const text = asParagraphs(...itemParagraphs(items), listed(fix, problemLines(leftOut)));
   if (leftOut.length > 0) throw new OutboxError('INVALID_INPUT', text);
   return { json: { source: 'ethos', ...items }, text };
 }
@@ -57,7 +53,7 @@ export function backupReport(
     'NOT restored, since they may have been revoked after the backup. To restore them, run this again with --with-access:';
   return {
     json: { source: 'backup', ...items, files, audit, ...entries },
-    text: textOf([
+    text: asParagraphs(
       ...itemParagraphs(items),
       files.imported > 0 && `Imported ${plural(files.imported, 'file')}.`,
       listed('Damaged files, NOT restored:', problemLines(files.damaged)),
@@ -68,6 +64,6 @@ export function backupReport(
         "NOT restored, since the person has been removed, or a way in of theirs is now another's:",
         entries.superseded ?? [],
       ),
-    ]),
+    ),
   };
 }

@@ -6,7 +6,7 @@ import { revealLine } from '../../../shared/text/invisible.ts';
 import { exporting } from '../archive/exporting.ts';
 import { duration } from '../arguments.ts';
 import type { Declare } from '../declare.ts';
-import { printing, shownTime } from '../output.ts';
+import { asLines, printing, shownTime } from '../output.ts';
 import { type Progress, withProgress } from '../progress.ts';
 import { isRemote, operator, withOutbox } from '../reach.ts';
 
@@ -40,8 +40,8 @@ async function prune(request: Request, { olderThan, dryRun }: PruneOptions, prog
   }
   const pruned = await pruneItems(request, before, onPage);
   const warning = leftOnDiskLine(await rewriteAof(request.store));
-  const lines = [`Pruned ${described(pruned)}. Audit rows are kept.`, warning && revealLine(warning)];
-  return { json: { pruned, before, warning }, text: lines.filter(Boolean).join('\n') };
+  const text = asLines(`Pruned ${described(pruned)}. Audit rows are kept.`, warning && revealLine(warning));
+  return { json: { pruned, before, warning }, text };
 }
 
 export const backupCommands: Declare = (outbox) => {

@@ -35,7 +35,7 @@ function wordsAfter(root: Command, typed: string[], wantsFlag: boolean): string[
     if (word === '--') return [];
     if (option?.required && ++index === typed.length) return option.argChoices ?? [];
     if (subcommand) command = subcommand;
-    else if (!word.startsWith('-')) position++;
+    else if (!word.startsWith('-') && !(word === 'help' && command.commands.length > 0)) position++;
   }
   if (wantsFlag)
     return [...help.visibleOptions(command), ...help.visibleGlobalOptions(command)].flatMap(({ long }) => long ?? []);

@@ -10,7 +10,7 @@ import { names, positiveInteger, repeated } from '../arguments.ts';
 import { confirm, confirmationQuestion, personsScreen } from '../ask.ts';
 import type { Declare } from '../declare.ts';
 import type { EditOptions } from '../edit.ts';
-import { printing } from '../output.ts';
+import { printing, printNote } from '../output.ts';
 import { withApi } from '../reach.ts';
 import { actOnAll, itemsNamed } from '../several.ts';
 import { localTime } from '../times.ts';
@@ -67,7 +67,7 @@ async function confirmApproval(action: ItemAction, items: Item[], { late }: Opti
     const prompt = action.prompt(item);
     if (!prompt || !(item.hold || (isLate(item) && !agreed))) continue;
     if (!screen) {
-      if (item.hold) process.stderr.write(`${revealLine(`${holdLine(item)} Approving ${item.id} lifts the hold.`)}\n`);
+      if (item.hold) printNote(`${holdLine(item)} Approving ${item.id} lifts the hold.`);
       continue;
     }
     if (!(await confirm(process.stdin, screen, confirmationQuestion(action, prompt)))) {

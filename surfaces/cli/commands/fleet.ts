@@ -7,7 +7,7 @@ import { reveal, revealLine } from '../../../shared/text/invisible.ts';
 import { resumeAdvice } from '../advice.ts';
 import type { Declare } from '../declare.ts';
 import { itemTable } from '../item-view.ts';
-import { printing, shownTime, table } from '../output.ts';
+import { asLines, asParagraphs, printing, printNote, shownTime, table } from '../output.ts';
 import { withApi } from '../reach.ts';
 
 function pauseLine(pause: Pause): string {
@@ -48,7 +48,7 @@ function statusPage(status: Status): string {
     bot.hosts.join(', ') || 'no live host',
   ]);
   const items = Object.entries(counts).flatMap(([state, count]) => (count > 0 ? [`${count} ${state}`] : []));
-  const blocks = [
+  return asParagraphs(
     table(
       ['HOST', 'HEARTBEAT', 'ROLES', 'BOTS', 'POLICY'],
       hostRows,
@@ -58,8 +58,7 @@ function statusPage(status: Status): string {
     `Items: ${items.join(', ') || 'none'}${oldestWaitingAt ? `\nWaiting since: ${shownTime(oldestWaitingAt)}` : ''}`,
     storage && `Store: ${storageLine(storage, now)}`,
     concernsOf(status).join('\n'),
-  ];
-  return blocks.filter(Boolean).join('\n\n');
+  );
 }
 
 function scoped(command: Command): Command {
@@ -85,14 +84,14 @@ export const pauseCommand: Declare = (command) => {
     .action(
       printing(async (options: Input<'pause'>) => {
         const paused = await withApi((api) => api.pause(options));
-        const lines = [
+        const text = asLines(
           `Paused ${revealLine(describeScope(options))}. No host will open another attempt.`,
           paused.note && revealLine(paused.note),
           options.revoke && `Approvals withdrawn: ${paused.revoked}.`,
           paused.open.length > 0 &&
             `These calls were already under way, and may still post:\n${itemTable(paused.open)}`,
-        ];
-        return { json: paused, text: lines.filter(Boolean).join('\n') };
+        );
+        return { json: paused, text };
       }),
     );
 };
@@ -102,7 +101,7 @@ export const incidentCommand: Declare = (command) => {
     printing(async (id: string, reason: string) => {
       const incident = await withApi((api) => api.incident({ id, reason }));
       const { paused } = incident;
-      console.error(revealLine(`Paused ${describeScope(paused)}. \`${resumeAdvice(paused)}\` lifts it.`));
+      printNote(`Paused ${describeScope(paused)}. \`${resumeAdvice(paused)}\` lifts it.`);
       return { json: incident, text: reveal(JSON.stringify(incident, null, 2)) };
     }),
   );
@@ -112,12 +111,8 @@ export const resumeCommand: Declare = (command) => {
   scoped(command).action(
     printing(async (scope: PauseScope) => {
       const { pauses } = await withApi((api) => api.resume(scope));
-      const text =
-        pauses.length > 0
-          ? [`Lifted the pause on ${revealLine(describeScope(scope))}. Others remain.`, ...pauses.map(pauseLine)].join(
-              '\n',
-            )
-          : 'Resumed. Nothing is paused.';
+      const lifted = `Lifted the pause on ${revealLine(describeScope(scope))}. Others remain.`;
+      const text = pauses.length > 0 ? asLines(lifted, ...pauses.map(pauseLine)) : 'Resumed. Nothing is paused.';
       return { json: { pauses }, text };
     }),
   );

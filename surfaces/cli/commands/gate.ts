@@ -1,13 +1,12 @@
 import type { Command } from 'commander';
 import type { Input, OutboxApi, Output } from '../../../shared/api/schemas.ts';
 import { OutboxError } from '../../../shared/errors.ts';
-import { SECOND } from '../../../shared/limits.ts';
 import { previewLabel, previewSummary } from '../../../shared/rule-preview.ts';
 import { accessChangeText } from '../access-change.ts';
-import { duration } from '../arguments.ts';
+import { durationInSeconds } from '../arguments.ts';
 import { confirm, personsScreen } from '../ask.ts';
 import type { Declare } from '../declare.ts';
-import { printing, shownTime, table } from '../output.ts';
+import { asLines, printing, shownTime, table } from '../output.ts';
 import { withApi } from '../reach.ts';
 
 interface AddFlags {
@@ -20,9 +19,7 @@ interface AddFlags {
 
 function previewText({ calls }: Output<'previewRule'>): string {
   const rows = calls.map((call) => [call.id, previewLabel(call), call.summary]);
-  return [rows.length > 0 && table(['CALL', 'RULE', 'ARGUMENTS'], rows), previewSummary(calls)]
-    .filter(Boolean)
-    .join('\n');
+  return asLines(rows.length > 0 && table(['CALL', 'RULE', 'ARGUMENTS'], rows), previewSummary(calls));
 }
 
 /** A person at a terminal sees the matches and is asked. A script gets them with the saved rule. */
@@ -46,12 +43,12 @@ function addRuleCommands(gate: Command): void {
     .description('Show which recent calls a rule matches, and save it')
     .option('--allow <when>', 'run a call without asking when this CEL holds, such as "args.cents <= 5000"')
     .option('--deny <when>', 'refuse a call when this CEL holds')
-    .option('--expires <age>', 'end the rule after this long, such as 7d', duration('--expires'))
+    .option('--expires <age>', 'end the rule after this long, such as 7d', durationInSeconds('--expires'))
     .option('--dry-run', 'only show the matches')
     .option('--yes', 'save it without asking')
     .action(
       printing(async (personality: string, tool: string, flags: AddFlags) => {
-        const { allow, deny, expires } = flags;
+        const { allow, deny, expires: expiresInSeconds } = flags;
         const when = allow ?? deny;
         if (when === undefined || (allow !== undefined && deny !== undefined))
           throw new OutboxError(
@@ -59,7 +56,6 @@ function addRuleCommands(gate: Command): void {
             'Give one of --allow and --deny, such as --allow "args.cents <= 5000".',
           );
         const effect = allow === undefined ? 'deny' : 'allow';
-        const expiresInSeconds = expires && Math.ceil(expires / SECOND);
         return withApi((api) => addRule(api, { personality, tool, effect, when, expiresInSeconds }, flags));
       }),
     );

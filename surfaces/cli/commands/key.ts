@@ -3,9 +3,9 @@ import type { Output } from '../../../shared/api/schemas.ts';
 import { SECOND } from '../../../shared/limits.ts';
 import { KEY_ROLES, type KeyRole } from '../../../shared/principal.ts';
 import { accessChangeText, warningLines } from '../access-change.ts';
-import { duration, names } from '../arguments.ts';
+import { durationInSeconds, names } from '../arguments.ts';
 import type { Declare } from '../declare.ts';
-import { printing, shownTime, table } from '../output.ts';
+import { printing, printNote, shownTime, table } from '../output.ts';
 import { withApi } from '../reach.ts';
 
 interface CreateOptions {
@@ -16,13 +16,12 @@ interface CreateOptions {
 }
 
 async function create(name: string, { role, personality, person, expires }: CreateOptions) {
-  const expiresInSeconds = expires && Math.ceil(expires / SECOND);
   const created = await withApi((api) =>
-    api.createKey({ name, role, personalities: personality, person, expiresInSeconds }),
+    api.createKey({ name, role, personalities: personality, person, expiresInSeconds: expires }),
   );
   // In a pipe it is the key alone, for `ETHOS_KEY=$(ethos key create …)`.
-  for (const line of warningLines(created.warnings)) process.stderr.write(`${line}\n`);
-  const expiry = expires ? ` It expires at ${shownTime(Date.now() + expires)}.` : '';
+  warningLines(created.warnings).forEach(printNote);
+  const expiry = expires ? ` It expires at ${shownTime(Date.now() + expires * SECOND)}.` : '';
   const advice = process.stdout.isTTY ? `\nKeep it now: only its hash is stored.${expiry}` : '';
   return { json: created, text: created.key + advice };
 }
@@ -51,7 +50,7 @@ export const keyCommands: Declare = (key) => {
     .addOption(new Option('--role <role>', 'what it may do').choices(KEY_ROLES).makeOptionMandatory())
     .option('--personality <id>', "an agent's personality, or those that a host or approver is limited to", names)
     .option('--person <name>', 'the person whose way in it is')
-    .option('--expires <age>', 'how long it works, such as 90d', duration('--expires'))
+    .option('--expires <age>', 'how long it works, such as 90d', durationInSeconds('--expires'))
     .action(printing(create));
   key
     .command('list')

@@ -6,14 +6,9 @@ import { OutboxError } from '../../../shared/errors.ts';
 import { revealLine } from '../../../shared/text/invisible.ts';
 import { positiveInteger } from '../arguments.ts';
 import type { Declare } from '../declare.ts';
-import { printing } from '../output.ts';
+import { printing, printNote } from '../output.ts';
 import { operator, withOutbox } from '../reach.ts';
 import { stopRequested } from '../shutdown.ts';
-
-/** Standard output holds the config line alone, so that it can be appended to the file. */
-function tell(line: string): void {
-  process.stderr.write(`${revealLine(line)}\n`);
-}
 
 /** A second person joins the owner, and does not replace them. */
 function configLine({ channelFilter }: Config, platform: CardPlatform, user: string): string {
@@ -61,11 +56,11 @@ export const pairCommand: Declare = (command) => {
             botKey: bot,
             timeoutMs: timeout * 1000,
             cancelled: cancel.signal,
-            onError: tell,
+            onError: printNote,
             onCode(code, handle) {
-              tell(`Send this code to ${handle} in a direct message: ${code}`);
+              printNote(`Send this code to ${handle} in a direct message: ${code}`);
               if (platform === 'telegram')
-                tell(`Or open https://t.me/${handle.slice(1)}?start=${code} and press Start.`);
+                printNote(`Or open https://t.me/${handle.slice(1)}?start=${code} and press Start.`);
             },
           });
           if (link) {
@@ -76,7 +71,8 @@ export const pairCommand: Declare = (command) => {
             };
           }
           const line = configLine(outbox.config.current(), platform, userId);
-          tell('Add this line to config.yaml:');
+          // Standard output holds the line alone, so that it can be appended to the file.
+          printNote('Add this line to config.yaml:');
           return { json: { platform, userId, line }, text: revealLine(line) };
         });
       }),

@@ -3,7 +3,7 @@ import type { Output } from '../../../shared/api/schemas.ts';
 import { accessChangeText } from '../access-change.ts';
 import { names, repeated } from '../arguments.ts';
 import type { Declare } from '../declare.ts';
-import { printing, shownTime, table } from '../output.ts';
+import { asLines, asParagraphs, printing, shownTime, table } from '../output.ts';
 import { withApi } from '../reach.ts';
 
 const WAY_FLAGS = ['email', 'telegram', 'slack'] as const;
@@ -23,7 +23,7 @@ function peoplePage({ people, unlinked }: Output<'people'>): string {
     ways.join(' ') || 'none yet',
   ]);
   const unlinkedRows = unlinked.map(({ way, role, personalities }) => [way, role, personalities?.join(',') ?? 'all']);
-  return [
+  return asParagraphs(
     table(
       ['NAME', 'ROLE', 'PERSONALITIES', 'UNTIL', 'WAYS IN'],
       peopleRows,
@@ -31,9 +31,7 @@ function peoplePage({ people, unlinked }: Output<'people'>): string {
     ),
     unlinked.length > 0 &&
       `These can decide too. They are linked to nobody, so they do not count where a policy asks for people:\n${table(['WAY IN', 'ROLE', 'PERSONALITIES'], unlinkedRows)}`,
-  ]
-    .filter(Boolean)
-    .join('\n\n');
+  );
 }
 
 async function add(name: string, options: AddOptions) {
@@ -50,8 +48,12 @@ async function add(name: string, options: AddOptions) {
   const theirs = people.filter((person) => person.name === saved.name);
   const advice =
     theirs[0]?.ways.length === 0 && 'Give them a way in: --email, --telegram, --slack, or `ethos key create --person`.';
-  const lines = [peoplePage({ people: theirs, unlinked: [] }), advice, accessChangeText(`Saved ${saved.name}.`, saved)];
-  return { json: { ...saved, person: theirs[0] }, text: lines.filter(Boolean).join('\n') };
+  const text = asLines(
+    peoplePage({ people: theirs, unlinked: [] }),
+    advice,
+    accessChangeText(`Saved ${saved.name}.`, saved),
+  );
+  return { json: { ...saved, person: theirs[0] }, text };
 }
 
 export const peopleCommands: Declare = (people) => {

@@ -3,9 +3,9 @@ import type { OutboxApi, Output } from '../../../shared/api/schemas.ts';
 import { OutboxError } from '../../../shared/errors.ts';
 import { isPlatform } from '../../../shared/platforms/platform.ts';
 import { reveal } from '../../../shared/text/invisible.ts';
-import { duration, names, readText, repeated } from '../arguments.ts';
+import { durationInSeconds, names, readText, repeated } from '../arguments.ts';
 import type { Declare } from '../declare.ts';
-import { printing, table } from '../output.ts';
+import { asLines, printing, printNote, table } from '../output.ts';
 import { remoteApi, withApi } from '../reach.ts';
 import { localTime, timeFlag } from '../times.ts';
 
@@ -40,7 +40,7 @@ function withDraftFlags(command: Command): Command {
     .option('--uncertainty <text>', 'what the sender is unsure of')
     .option('--data-class <name>', 'what kind of data it holds')
     .option('--event-id <id>', 'the event that led to it')
-    .option('--expires-in <age>', 'a shorter deadline, such as 30m', duration('--expires-in'))
+    .option('--expires-in <age>', 'a shorter deadline, such as 30m', durationInSeconds('--expires-in'))
     .option('--idempotency-key <key>', 'makes running this command again safe')
     .addHelpText('after', '\nA destination is a name from the config, or <platform>:<target>.');
 }
@@ -68,12 +68,11 @@ async function whereAndText(api: OutboxApi, [first, second]: Words, flags: Flags
 }
 
 async function draftOf(api: OutboxApi, words: Words, flags: Flags) {
-  const { expiresIn, attach, alt, to: _to, sendAt: typed, ...options } = flags;
+  const { expiresIn: expiresInSeconds, attach, alt, to: _to, sendAt: typed, ...options } = flags;
   const { where, text } = await whereAndText(api, words, flags);
   const sendAt = await timeFlag('--send-at', typed);
-  if (text === undefined && process.stdin.isTTY) process.stderr.write('Type the text, then Ctrl-D.\n');
+  if (text === undefined && process.stdin.isTTY) printNote('Type the text, then Ctrl-D.');
   const body = text ?? (await readText(process.stdin));
-  const expiresInSeconds = expiresIn === undefined ? undefined : Math.ceil(expiresIn / 1000);
   const { uploadAttached } = await import('../attach.ts');
   const attachments = await uploadAttached(api, { attach, alt }, options.personality);
   return { ...options, ...where, body, sendAt, attachments, expiresInSeconds };
@@ -82,12 +81,12 @@ async function draftOf(api: OutboxApi, words: Words, flags: Flags) {
 function receiptOf(proposal: Output<'propose'>) {
   const { item, items = [item], message } = proposal;
   if (items.some(({ state }) => state === 'failed')) throw new OutboxError('CONFLICT', message);
-  const lines = [
+  const text = asLines(
     reveal(message),
     item.sendAt !== undefined && `Its time: ${localTime(item.sendAt)}.`,
     items.length > 1 && `Its group: ${items.at(-1)?.groupId ?? item.groupId}.`,
-  ];
-  return { json: proposal, text: lines.filter(Boolean).join('\n') };
+  );
+  return { json: proposal, text };
 }
 
 export const sendCommand: Declare = (command) => {
@@ -107,13 +106,10 @@ export const writingCommands: Declare = (outbox) => {
     .requiredOption('--personality <id>', 'whose draft it is')
     .action(
       printing((first: Words[0], second: Words[1], flags: Flags & { personality: string }) =>
-        withApi(
-          async (api) =>
-            receiptOf(
-              await api.compose({ ...(await draftOf(api, [first, second], flags)), personality: flags.personality }),
-            ),
-          'compose',
-        ),
+        withApi(async (api) => {
+          const draft = await draftOf(api, [first, second], flags);
+          return receiptOf(await api.compose({ ...draft, personality: flags.personality }));
+        }, 'compose'),
       ),
     );
 

@@ -11,10 +11,10 @@ export const AREAS = [
   'not gated',
 ] as const;
 
-export type Area = (typeof AREAS)[number];
+type Area = (typeof AREAS)[number];
 
 /** An `error` is certain to stop a post or a notice. A `note` is a choice that the operator should know of. */
-export type Level = 'error' | 'warning' | 'note';
+type Level = 'error' | 'warning' | 'note';
 
 export type Finding =
   | { area: Area; level: 'ok'; message: string }

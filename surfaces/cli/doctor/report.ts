@@ -1,5 +1,6 @@
 import { plural } from '../../../shared/describe.ts';
 import { revealLine } from '../../../shared/text/invisible.ts';
+import { asParagraphs } from '../output.ts';
 import { AREAS, type Finding } from './finding.ts';
 
 const COLOURS = { ok: 32, note: 36, warning: 33, error: 31 };
@@ -34,5 +35,5 @@ export function reportOf(findings: Finding[], { verbose = false, colour = false 
     sections.push([area.toUpperCase(), ...lines].join('\n'));
   }
   const hint = verbose ? '' : ' `ethos doctor --verbose` lists every check, and all that is not gated.';
-  return [sound.join('\n'), ...sections, summaryOf(findings) + hint].filter(Boolean).join('\n\n');
+  return asParagraphs(sound.join('\n'), ...sections, summaryOf(findings) + hint);
 }

@@ -24,7 +24,7 @@ export interface Scope {
 }
 
 /** How many items came to each end, such as `approved` or `skipped`. */
-export type Tally = Record<string, number>;
+type Tally = Record<string, number>;
 
 interface ReviewSession {
   api: OutboxApi;
