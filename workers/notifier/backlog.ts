@@ -1,10 +1,10 @@
-import { addLabels, readCardItems } from '../../queues/cards/items.ts';
-import { type NoticeCursor, readRowsAfter } from '../../queues/notices.ts';
+import type { NoticeCursor } from '../../queues/notices.ts';
 import type { AuditRow } from '../../shared/audit/row.ts';
 import { LIMITS } from '../../shared/limits.ts';
 import type { RosterContext } from '../follow-roster.ts';
-import { isRelevant, type Notice, subscriptionOf, type Topic } from './notice.ts';
+import { isRelevant, type Notice, type Topic } from './notice.ts';
 import type { Recipient } from './recipients.ts';
+import { readItemsOf, type SharedReads } from './shared-reads.ts';
 
 /** Reading stops here until they are sent, so that a contact who is unreachable for days costs no more memory. */
 const MAX_NOTICES = 5000;
@@ -41,17 +41,16 @@ export class Backlog {
   }
 
   /** Reads on in the log, and returns the notices that this added. `more` is true if it stopped short of the end. */
-  async gather(recipient: Recipient): Promise<{ added: Notice[]; more: boolean }> {
-    const subscription = subscriptionOf(this.context.config.current(), recipient);
-    const codes = subscription.map(([code]) => code);
+  async gather(recipient: Recipient, reads: SharedReads): Promise<{ added: Notice[]; more: boolean }> {
+    const subscription = reads.subscriptionOf(recipient);
     let more = true;
     for (let pages = 0; more && pages < MAX_PAGES && !this.isFull; pages++) {
-      const page = await readRowsAfter(this.context.store, this.readTo, codes);
+      const page = await reads.rowsAfter(this.readTo);
       const entries = page.rows.flatMap((row) => {
         const topic = subscription.find(([code, state]) => code === row.code && state === (row.state ?? ''))?.[2];
         return topic && row.at >= this.since ? [{ topic, row }] : [];
       });
-      for (const notice of await this.stillRelevant(entries, recipient)) {
+      for (const notice of await this.stillRelevant(entries, recipient, reads.itemsOf)) {
         this.entries.set(notice.row.itemId ?? notice.row.id, { topic: notice.topic, row: notice.row });
         this.unreported.push(notice);
       }
@@ -65,8 +64,9 @@ export class Backlog {
   async notices(recipient: Recipient): Promise<Notice[]> {
     const entries = [...this.entries.values()];
     const notices: Notice[] = [];
+    const itemsOf = (rows: AuditRow[]) => readItemsOf(this.context.store, rows);
     for (let start = 0; start < entries.length; start += LIMITS.pageItems) {
-      notices.push(...(await this.stillRelevant(entries.slice(start, start + LIMITS.pageItems), recipient)));
+      notices.push(...(await this.stillRelevant(entries.slice(start, start + LIMITS.pageItems), recipient, itemsOf)));
     }
     return notices;
   }
@@ -77,18 +77,18 @@ export class Backlog {
     this.cursor = this.readTo;
   }
 
-  private async stillRelevant(entries: Entry[], recipient: Recipient): Promise<Notice[]> {
+  private async stillRelevant(
+    entries: Entry[],
+    recipient: Recipient,
+    itemsOf: SharedReads['itemsOf'],
+  ): Promise<Notice[]> {
     if (entries.length === 0) return [];
-    const { store, config } = this.context;
-    const ids = entries.flatMap(({ row }) => row.itemId ?? []);
-    const [found, roster] = await Promise.all([readCardItems(store, ids), this.context.roster.read()]);
-    await addLabels(store, found);
-    const items = new Map(found.map((item) => [item?.id, item]));
+    const [items, roster] = await Promise.all([itemsOf(entries.map(({ row }) => row)), this.context.roster.read()]);
     const notices = entries.flatMap(({ topic, row }): Notice[] => {
       if (topic === 'pause') return [{ topic, row }];
       const item = items.get(row.itemId);
       return item ? [{ topic, row, item }] : [];
     });
-    return notices.filter((notice) => isRelevant(config.current(), roster, recipient, notice));
+    return notices.filter((notice) => isRelevant(this.context.config.current(), roster, recipient, notice));
   }
 }

@@ -16,6 +16,7 @@ import { Backlog } from './backlog.ts';
 import { Batching } from './batching.ts';
 import { composeMessage } from './message.ts';
 import type { Recipient } from './recipients.ts';
+import type { SharedReads } from './shared-reads.ts';
 
 /** A notice twice is better than an escalation lost, and a platform that never confirms must not cause a flood. */
 const MAX_UNANSWERED = 2;
@@ -47,12 +48,12 @@ export class ContactNotifier {
   }
 
   /** Reads new audit rows, and sends a message if one is due. True if nothing is left to tell. Never throws. */
-  async check(recipient: Recipient, bots: HeldBot[], giveUp: AbortSignal): Promise<boolean> {
+  async check(recipient: Recipient, bots: HeldBot[], reads: SharedReads, giveUp: AbortSignal): Promise<boolean> {
     try {
       const backlog = Date.now() >= this.retryAt && (await this.acquire(this.context.store.windows.hostLiveMs));
       if (!backlog) return false;
       if (backlog.isEmpty) this.batching.clear();
-      const { added, more } = await backlog.gather(recipient);
+      const { added, more } = await backlog.gather(recipient, reads);
       this.batching.add(added, more, Date.now());
       if (this.batching.isDue(Date.now(), backlog.isFull)) await this.notify(backlog, recipient, bots, giveUp);
       return backlog.isEmpty && !more;

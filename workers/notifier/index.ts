@@ -4,6 +4,7 @@ import { withRoster } from '../follow-roster.ts';
 import { type StartRole, troubleReporter } from '../role.ts';
 import { ContactNotifier } from './contact-notifier.ts';
 import { askedRecipient, messengersFor, type Recipient, recipientsOf, wayOf } from './recipients.ts';
+import { type SharedReads, sharedReads } from './shared-reads.ts';
 
 /** One notifier for each contact that a bot on this host can write to. A person is one while a hold waits for them. */
 export const startNotifier: StartRole = withRoster(async (context) => {
@@ -28,8 +29,8 @@ export const startNotifier: StartRole = withRoster(async (context) => {
     running.set(name, task);
   }
 
-  async function check(notifier: ContactNotifier, recipient: Recipient, bots: HeldBot[]) {
-    const isUpToDate = await notifier.check(recipient, bots, giveUp.signal);
+  async function check(notifier: ContactNotifier, recipient: Recipient, bots: HeldBot[], reads: SharedReads) {
+    const isUpToDate = await notifier.check(recipient, bots, reads, giveUp.signal);
     if (isUpToDate && recipient.asked) await clearAsked(store, wayOf(recipient), recipient.asked).catch(reportError);
   }
 
@@ -41,13 +42,15 @@ export const startNotifier: StartRole = withRoster(async (context) => {
     runUnlessBusy('asked', () => findAsked().catch(reportError));
     const current = config.current();
     const gone = new Map(notifiers);
-    for (const recipient of [...recipientsOf(current, roster.current()), ...asked]) {
+    const recipients = [...recipientsOf(current, roster.current()), ...asked];
+    const reads = sharedReads(store, current, recipients);
+    for (const recipient of recipients) {
       const bots = messengersFor(current, recipient).filter(isHeld);
       if (bots.length === 0) continue;
       const notifier = notifiers.get(recipient.name) ?? new ContactNotifier(context, recipient.name);
       notifiers.set(recipient.name, notifier);
       gone.delete(recipient.name);
-      runUnlessBusy(recipient.name, () => check(notifier, recipient, bots));
+      runUnlessBusy(recipient.name, () => check(notifier, recipient, bots, reads));
     }
     for (const [name, notifier] of gone) {
       runUnlessBusy(name, () => {

@@ -3,7 +3,7 @@ import { mayDecide } from '../../shared/model/person.ts';
 import { PLATFORMS, type Platform } from '../../shared/platforms/platform.ts';
 import { isCleared, type Roster, usersFor } from '../../shared/roster.ts';
 
-/** Each contact polls the audit log, so a large team must not make a contact of everyone. */
+/** Each contact has a lease and a cursor that every check renews, so a large team must not make a contact of everyone. */
 const MAX_PEOPLE_PER_PERSONALITY = 10;
 
 export interface Recipient extends Contact {
