@@ -45,4 +45,17 @@ test('arguments are read as a table and edited, and a rule is tried on recent ca
   await remove.waitFor();
   await remove.click();
   await shows(page, 'No rules.');
+
+  await button(page, 'Add a rule…').click();
+  await page.getByLabel('Personality').fill('writer');
+  await page.getByLabel('Tool', { exact: true }).fill('refnud');
+  await page.getByLabel('When').fill('true');
+  await button(page, 'Try it on recent calls').click();
+  await button(page, 'Save the rule').click();
+  await shows(page, 'writer has not used a tool "refnud". Did you mean "refund"?');
+
+  await world.person.setGate({ personality: 'wirter', tool: 'pay', gated: false });
+  await page.reload();
+  await page.getByRole('switch', { name: 'pay gated for wirter' }).click();
+  await shows(page, 'There is no personality "wirter" on this host. Did you mean "writer"?');
 });

@@ -42,7 +42,7 @@ export function Row({ name, detail, facts, moreFacts, aside, children }: RowProp
   );
 }
 
-interface ActionRowProps extends Omit<RowProps, 'aside' | 'children'> {
+interface ActionRowProps extends Omit<RowProps, 'aside'> {
   /** Changes when the button comes to do something else. */
   version: string;
   /** Absent where the person may not act. */
@@ -51,7 +51,7 @@ interface ActionRowProps extends Omit<RowProps, 'aside' | 'children'> {
 }
 
 /** A row whose button acts with no question. Rows come and go under the pointer, so it waits until it has stood still. */
-export function ActionRow({ version, button, act, ...row }: ActionRowProps) {
+export function ActionRow({ version, button, act, children, ...row }: ActionRowProps) {
   const element = useRef<HTMLButtonElement>(null);
   const write = useWrite(act);
   const ready = useSteady(element, version) && !write.isPending;
@@ -61,6 +61,7 @@ export function ActionRow({ version, button, act, ...row }: ActionRowProps) {
   return (
     <Row {...row} aside={aside}>
       <Problem error={write.error} />
+      {children}
     </Row>
   );
 }

@@ -22,6 +22,15 @@ export function Problem({ error, children }: { error: unknown; children?: ReactN
   );
 }
 
+/** What the outbox had to say of a change that it did make. */
+export function Warnings({ warnings = [] }: { warnings?: string[] | undefined }) {
+  return warnings.map((warning) => (
+    <p key={warning} role="status" className="note warn">
+      <Sentence text={warning} />
+    </p>
+  ));
+}
+
 interface Read<Data> {
   data: Data | undefined;
   error: Error | null;

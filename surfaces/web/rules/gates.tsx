@@ -1,3 +1,4 @@
+import { useState } from 'react';
 import type { Input } from '../../../shared/api/schemas.ts';
 import { revealLine } from '../../../shared/text/invisible.ts';
 import { call } from '../api.ts';
@@ -5,11 +6,12 @@ import { useSession } from '../frame/session.ts';
 import { Icon } from '../parts/icon.tsx';
 import { ActionRow, Rows } from '../parts/rows.tsx';
 import { Section } from '../parts/section.tsx';
-import { Loaded } from '../parts/states.tsx';
+import { Loaded, Warnings } from '../parts/states.tsx';
 import { useRead } from '../queries.ts';
 
 function Gate({ personality, tool, gated }: Input<'setGate'>) {
   const { isAdmin } = useSession();
+  const [warnings, setWarnings] = useState<string[]>();
   const button = {
     role: 'switch',
     className: 'lock',
@@ -23,8 +25,12 @@ function Gate({ personality, tool, gated }: Input<'setGate'>) {
       </>
     ),
   };
-  const toggle = () => call('setGate', { personality, tool, gated: !gated });
-  return <ActionRow name={tool} facts={[personality]} version={String(gated)} button={button} act={toggle} />;
+  const toggle = async () => setWarnings((await call('setGate', { personality, tool, gated: !gated })).warnings);
+  return (
+    <ActionRow name={tool} facts={[personality]} version={String(gated)} button={button} act={toggle}>
+      <Warnings warnings={warnings} />
+    </ActionRow>
+  );
 }
 
 export function Gates() {

@@ -38,7 +38,7 @@ function Matches({ calls }: Output<'previewRule'>) {
 }
 
 /** A rule can be saved only while the calls that it matches are on screen. */
-export function RuleForm({ onDone }: { onDone(): void }) {
+export function RuleForm({ onDone }: { onDone(added: Output<'addRule'>): void }) {
   const id = useId();
   const gates = useRead('gates', {}).data?.gates ?? [];
   const [subject, setSubject] = useState({ personality: '', tool: '', when: '' });

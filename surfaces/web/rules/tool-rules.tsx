@@ -1,4 +1,5 @@
 import { useState } from 'react';
+import type { Output } from '../../../shared/api/schemas.ts';
 import type { ToolRule } from '../../../shared/model/tool-rule.ts';
 import { revealLine } from '../../../shared/text/invisible.ts';
 import { call } from '../api.ts';
@@ -6,7 +7,7 @@ import { useSession } from '../frame/session.ts';
 import { Dialog } from '../parts/dialog.tsx';
 import { ActionRow, Rows } from '../parts/rows.tsx';
 import { Section } from '../parts/section.tsx';
-import { Loaded } from '../parts/states.tsx';
+import { Loaded, Warnings } from '../parts/states.tsx';
 import { Line } from '../parts/text.tsx';
 import { untilLine } from '../parts/time.tsx';
 import { useRead } from '../queries.ts';
@@ -37,7 +38,9 @@ function Rule({ id, personality, tool, effect, when, by, expiresAt }: ToolRule) 
 export function ToolRules() {
   const { isAdmin } = useSession();
   const [isAdding, setIsAdding] = useState(false);
+  const [added, setAdded] = useState<Output<'addRule'>>();
   const read = useRead('rules', {});
+  const isListed = read.data?.rules.some(({ id }) => id === added?.rule.id);
   const add = isAdmin && (
     <button type="button" onClick={() => setIsAdding(true)}>
       Add a rule…
@@ -45,6 +48,7 @@ export function ToolRules() {
   );
   return (
     <Section title="Rules on arguments" aside={add}>
+      {isListed && <Warnings warnings={added?.warnings} />}
       <Loaded read={read}>
         {({ rules }) => (
           <Rows empty="No rules. A rule allows or denies a tool's calls by their arguments, and a denial wins.">
@@ -56,7 +60,12 @@ export function ToolRules() {
       </Loaded>
       {isAdding && (
         <Dialog title="Add a rule" onClose={() => setIsAdding(false)}>
-          <RuleForm onDone={() => setIsAdding(false)} />
+          <RuleForm
+            onDone={(answer) => {
+              setAdded(answer);
+              setIsAdding(false);
+            }}
+          />
         </Dialog>
       )}
     </Section>
