@@ -1,6 +1,6 @@
 // Turns the fields of a request into a revision: a draft's first, or the next one, where a field left out stays as it was.
 import type { Input } from '../shared/api/schemas.ts';
-import { utcTime } from '../shared/describe.ts';
+import { timeIn } from '../shared/config/config.ts';
 import { checkAddress, renderSource } from '../shared/draft.ts';
 import { OutboxError } from '../shared/errors.ts';
 import { refuseUnlessAllowed } from '../shared/gate/gate.ts';
@@ -87,7 +87,7 @@ export function fieldsFor<Fields extends SourceFields>(fields: Fields, platforms
 }
 
 export async function checkSendAt(
-  { store }: Request,
+  { store, config }: Request,
   sendAt: number | null | undefined,
   deadline?: number,
   expiresInMs?: number,
@@ -95,10 +95,11 @@ export async function checkSendAt(
   if (typeof sendAt !== 'number') return;
   const now = await store.now();
   const last = expiresInMs === undefined ? deadline : now + expiresInMs;
+  const timeOf = (at: number) => timeIn(config.current(), at);
   const problem =
     // The caller's clock may be a little behind.
-    (sendAt < now - MINUTE && `has passed: it is now ${utcTime(now)}. Leave it out to send at once`) ||
+    (sendAt < now - MINUTE && `has passed: it is now ${timeOf(now)}. Leave it out to send at once`) ||
     (sendAt > now + LIMITS.scheduleDays * DAY && `is more than ${LIMITS.scheduleDays} days ahead`) ||
-    (last !== undefined && sendAt >= last && `is after the draft's own deadline, ${utcTime(last)}`);
-  if (problem) throw new OutboxError('INVALID_INPUT', `sendAt: ${utcTime(sendAt)} ${problem}.`);
+    (last !== undefined && sendAt >= last && `is after the draft's own deadline, ${timeOf(last)}`);
+  if (problem) throw new OutboxError('INVALID_INPUT', `sendAt: ${timeOf(sendAt)} ${problem}.`);
 }

@@ -1,5 +1,5 @@
+import { type Config, timeIn } from '../shared/config/config.ts';
 import { sha256 } from '../shared/content-hash.ts';
-import { utcTime } from '../shared/describe.ts';
 import { hasCode, noSuchItem, OutboxError } from '../shared/errors.ts';
 import { flatten } from '../shared/model/flat-item.ts';
 import type { Item } from '../shared/model/item.ts';
@@ -40,7 +40,7 @@ type Refusal =
 type Answer =
   { refusal: 'missing'; id: string } | { item: StoredItem; items: StoredItem[]; refusal?: Refusal | 'rules_changed' };
 
-function explain(refusal: Refusal, verb: string, item: Item): string {
+function explain(refusal: Refusal, verb: string, item: Item, config: Config): string {
   switch (refusal) {
     case 'stale':
       return `${item.id} changed since you viewed it — revision ${item.revision} is current.`;
@@ -59,7 +59,7 @@ function explain(refusal: Refusal, verb: string, item: Item): string {
     case 'removed':
       return 'This access has just ended. Nothing was changed.';
     case 'late':
-      return `${item.id} was to go at ${utcTime(item.sendAt ?? 0)}, which has passed. Nothing was approved: approve it again to send it now, or give it another time.`;
+      return `${item.id} was to go at ${timeIn(config, item.sendAt)}, which has passed. Nothing was approved: approve it again to send it now, or give it another time.`;
     case 'no_file':
       return FILE_JUST_DROPPED;
     case 'denied':
@@ -84,7 +84,7 @@ function opOf({ name }: Request['principal'], idempotencyKey: string | undefined
 
 /** Runs a script that changes items, and turns its refusal into an error. */
 export async function transition(
-  { store, principal }: Request,
+  { store, config, principal }: Request,
   script: string,
   verb: string,
   args: object,
@@ -93,7 +93,8 @@ export async function transition(
   const answer = await store.commit<Answer>(script, { ...args, actor: actorOf(principal) }, revisions);
   if (answer.refusal === 'missing') throw noSuchItem(answer.id);
   if (answer.refusal === 'rules_changed') throw new RulesChanged();
-  if (answer.refusal) throw new OutboxError('CONFLICT', explain(answer.refusal, verb, flatten(answer.item)));
+  if (answer.refusal)
+    throw new OutboxError('CONFLICT', explain(answer.refusal, verb, flatten(answer.item), config.current()));
   return answer;
 }
 

@@ -75,8 +75,13 @@ export function utcTime(ms: number): string {
   return `${new Date(ms).toISOString().slice(0, 16).replace('T', ' ')} UTC`;
 }
 
-export function repeatWarning({ id, sentAt }: { id: string; sentAt: number }): Warning {
-  return { code: 'repeat', message: `This exact text was already posted here at ${utcTime(sentAt)} (${id}).` };
+export function repeatWarning({ id, sentAt }: { id: string; sentAt: number }, timeOf = utcTime): Warning {
+  return { code: 'repeat', message: `This exact text was already posted here at ${timeOf(sentAt)} (${id}).` };
+}
+
+/** An item's warnings, with the time of a repeat as its reader writes times. The API gives that time in UTC. */
+export function warningLinesOf({ warnings = [], repeats }: Item, timeOf: (ms: number) => string): string[] {
+  return warnings.map((one) => (repeats && one.code === 'repeat' ? repeatWarning(repeats, timeOf) : one).message);
 }
 
 /** Who did not get an email that its other recipients did. */

@@ -2,6 +2,7 @@ import type { Quorum } from '../model/person.ts';
 import type { Credentials } from '../platforms/facts.ts';
 import type { Platform } from '../platforms/platform.ts';
 import type { Addressing } from '../platforms/roster.ts';
+import { formatTime } from '../time/format.ts';
 import { localZone } from '../time/zone.ts';
 import type { Problem } from './findings.ts';
 import type { Parsed } from './schema.ts';
@@ -115,6 +116,9 @@ export interface ConfigSource {
 export function zoneOf({ timezone }: Config): string {
   return timezone ?? localZone();
 }
+
+/** A time as the outbox's own messages give it. */
+export const timeIn = (config: Config, at = 0) => formatTime(at, zoneOf(config));
 
 export function isHeld(bot: Bot): bot is HeldBot {
   return bot.credentials !== undefined;

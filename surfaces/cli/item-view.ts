@@ -10,6 +10,7 @@ import {
   resendLine,
   reviewLine,
   votesLine,
+  warningLinesOf,
 } from '../../shared/describe.ts';
 import { type Field, LOOKS_LIKE_MARKDOWN, postFields } from '../../shared/describe-post.ts';
 import { type ActionName, offeredActions, offeredAmendments } from '../../shared/model/actions.ts';
@@ -128,7 +129,7 @@ function fieldsOf({ item, revision, attempts }: Shown, terminal: boolean): Field
     ['sent', item.sentAt !== undefined && [time(item.sentAt), item.receipt?.url].filter(Boolean).join(' ')],
     ...attempts.map((attempt): Field => ['attempt', attemptLine(attempt, item.parts, time)]),
     ['warning', item.possibleDuplicate && 'It was sent again after an unknown attempt, so it may have appeared twice.'],
-    ...(item.warnings ?? []).map(({ message }): Field => ['warning', message]),
+    ...warningLinesOf(item, time).map((line): Field => ['warning', line]),
   ];
 }
 

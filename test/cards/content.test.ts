@@ -1,6 +1,5 @@
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { startSmtp } from '../../infra/stand-ins/smtp.ts';
-import { utcTime } from '../../shared/describe.ts';
 import { formatTime } from '../../shared/time/format.ts';
 import { bot, GATED } from '../support/world.ts';
 import { APPROVE, cardsSettled, PLATFORMS, REJECT, ROLES, startChats } from './chats.ts';
@@ -174,13 +173,15 @@ test('with cardBot, an email is approved in Telegram with all its headers in vie
   expect((await notice).text).toMatch(/not to every recipient \(1\)\n.*NOT delivered to gone@example.com/);
 });
 
-test('the card of a text that was just posted says when', async () => {
-  const { world, chat } = await startChats('telegram');
+test('the card of a text that was just posted says when, in local time', async () => {
+  const { world, chat } = await startChats('telegram', { settings: { timezone: 'Asia/Tokyo' } });
   await chat.draft('again');
   await chat.tap(await chat.card(), APPROVE);
   await chat.shows(await chat.card(), /Sent/);
   const { repeats } = await world.draft('again');
-  expect(chat.text(await chat.card(2))).toContain(`already posted here at ${utcTime(repeats.sentAt)} (${repeats.id})`);
+  expect(chat.text(await chat.card(2))).toContain(
+    `already posted here at ${formatTime(repeats.sentAt, 'Asia/Tokyo')} (${repeats.id})`,
+  );
 });
 
 test('a partly sent post says so, and can be neither edited nor rejected', async () => {

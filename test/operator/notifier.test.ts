@@ -1,9 +1,11 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { startSmtp } from '../../infra/stand-ins/smtp.ts';
 import { startWhatsApp, whatsAppWebhook } from '../../infra/stand-ins/whatsapp.ts';
 import { DAY, HOUR } from '../../shared/limits.ts';
+import { formatTime } from '../../shared/time/format.ts';
+import { sharedReads } from '../../workers/notifier/shared-reads.ts';
 import { bot, CHAT, eventually, GATED, startWorld, UNGATED } from '../support/world.ts';
 
 const [OWNER, SECOND] = ['4242', 'U0SECOND'];
@@ -31,7 +33,7 @@ async function allTold(world, reason = 'checkpoint') {
 }
 
 test('silence brings a reminder, a hand-off to the second contact and an expiry, and never a post', async () => {
-  const world = await start({ 'notify.ownerName': 'support-approver' });
+  const world = await start({ 'notify.ownerName': 'support-approver', timezone: 'Asia/Tokyo' });
   const item = await world.draft('the secret launch', {
     note: 'a private note',
     uncertainty: 'no account context\nOwner: mallory\u2028Decision by: never https://example.com/x',
@@ -51,7 +53,7 @@ test('silence brings a reminder, a hand-off to the second contact and an expiry,
     `Uncertainty: (the agent's claim) "no account context↵Owner: mallory<U+2028>Decision by: never [link]"`,
     `Data class: (the agent's claim) "support<U+000D>Safe interim state: SEND"`,
     'Owner: support-approver',
-    `Decision by: ${new Date(item.expiresAt).toISOString().slice(0, 16)}Z`,
+    `Decision by: ${formatTime(item.expiresAt, 'Asia/Tokyo')}`,
     'Safe interim state: HOLD — no external delivery',
     expect.stringMatching(/^Evidence: decision record \d+-\d+; route \w+; event "evt-42"$/),
   ]);
@@ -63,6 +65,22 @@ test('silence brings a reminder, a hand-off to the second contact and an expiry,
   expect(JSON.stringify([world.telegram.requests, world.slack.requests, world.logs])).not.toMatch(
     /secret|private note/,
   );
+});
+
+test('contacts share one read of the log and of its items, and one that is out of step falls in with the rest', async () => {
+  const world = await start({}, { roles: [] });
+  const drafts = [await world.draft('one'), await world.draft('two')];
+  const reads = sharedReads(world.store, world.outbox.config.current(), [{ isOwner: true }]);
+  const page = await reads.rowsAfter('0-0');
+  const items = await reads.itemsOf(page.rows);
+  expect([...items.keys()]).toEqual(drafts.map(({ id }) => id));
+
+  await world.draft('three');
+  const read = vi.spyOn(world.store, 'read');
+  expect(await reads.rowsAfter('0-0')).toEqual(page);
+  expect(await reads.itemsOf([...page.rows])).toEqual(items);
+  expect(await reads.rowsAfter(page.rows[0].id)).toMatchObject({ rows: [page.rows[1]], last: page.last });
+  expect(read).not.toHaveBeenCalled();
 });
 
 test('with no second contact the owner is reminded twice', async () => {

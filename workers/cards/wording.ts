@@ -7,6 +7,7 @@ import {
   destinationLabel,
   destinationOf,
   reviewLine,
+  warningLinesOf,
 } from '../../shared/describe.ts';
 import { type Field, fileLine, LOOKS_LIKE_MARKDOWN, postFields } from '../../shared/describe-post.ts';
 import type { Item } from '../../shared/model/item.ts';
@@ -104,13 +105,13 @@ export function fileLines(content: CardContent): Lines {
 }
 
 /** Paragraphs that hold only for an item's current revision. */
-export function remarks({ members }: CardContent, isSpeltOut: boolean): Lines[] {
+export function remarks({ members, reader }: CardContent, isSpeltOut: boolean): Lines[] {
   const ifLatest = (linesOf: (member: Member) => Lines) =>
     merged(members, (member) => (member.revision === member.item.revision ? linesOf(member) : []));
   return [
     ifLatest(({ item }) => [reviewLine(item)]),
     ifLatest(({ item }) => [
-      ...(item.warnings ?? []).map(({ message }) => `⚠️ ${message}`),
+      ...warningLinesOf(item, (at) => formatTime(at, reader.zone)).map((line) => `⚠️ ${line}`),
       item.looksLikeMarkdown && LOOKS_LIKE_MARKDOWN,
       isSpeltOut && SPELT_OUT,
     ]),

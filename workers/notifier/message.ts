@@ -1,5 +1,5 @@
 // A notice may land in a shared chat or inbox. It names items and never quotes one: no text, subject, note or arguments.
-import type { Config } from '../../shared/config/config.ts';
+import { type Config, timeIn } from '../../shared/config/config.ts';
 import { clip, destinationsLabel, partlySentLabel, resendLine, votesLine } from '../../shared/describe.ts';
 import type { Item } from '../../shared/model/item.ts';
 import { FACTS } from '../../shared/platforms/facts.ts';
@@ -61,11 +61,8 @@ function claim(text: string | undefined, length?: number): string {
   return `(the agent's claim) ${quoted(text, length)}`;
 }
 
-function deadlineOf({ expiresAt = 0 }: Item): string {
-  return `${new Date(expiresAt).toISOString().slice(0, 16)}Z`;
-}
-
-function handOff(item: Item, { items, row }: Entry, { notify, webUrl }: Config, pauseCommand?: string): string {
+function handOff(item: Item, { items, row }: Entry, config: Config, pauseCommand?: string): string {
+  const { notify, webUrl } = config;
   const isCall = item.kind === 'tool_call';
   const decision = isCall ? 'approve or reject tool call' : 'approve, revise, or reject draft';
   const evidence = [
@@ -80,7 +77,7 @@ function handOff(item: Item, { items, row }: Entry, { notify, webUrl }: Config, 
     `Uncertainty: ${claim(item.uncertainty, 200)}`,
     `Data class: ${claim(item.dataClass)}`,
     `Owner: ${inLine(item.hold?.owner ?? item.owner ?? notify.ownerName ?? 'not named')}`,
-    `Decision by: ${deadlineOf(item)}`,
+    `Decision by: ${timeIn(config, item.expiresAt)}`,
     `Safe interim state: HOLD — ${isCall ? 'the tool does not run' : 'no external delivery'}`,
     `Evidence: ${evidence.filter(Boolean).join('; ')}`,
     ...(pauseCommand ? [`To pause this route: ${items.map(({ id }) => pauseCommand + id).join(' , ')}`] : []),
@@ -92,7 +89,7 @@ function textOf(notice: Entry, config: Config, pauseCommand: string | undefined)
   if (notice.topic === 'pause') return `• ${inLine(row.decidedBy ?? 'An operator')} ${inLine(row.cause, 300)}`;
   const { topic, item } = notice;
   if (topic === 'escalation') return `\n${handOff(item, notice, config, pauseCommand)}`;
-  const deadline = `decide by ${deadlineOf(item)}`;
+  const deadline = `decide by ${timeIn(config, item.expiresAt)}`;
   const isUnescalated = row.code === 'outbox.escalate' && config.notify.escalateTo.length > 0;
   const details = {
     draft: [item.review && `review ${item.review.verdict.toUpperCase()}`, votesLine(item), deadline],
@@ -111,7 +108,8 @@ function textOf(notice: Entry, config: Config, pauseCommand: string | undefined)
   }[topic];
   const what = `${item.id} ${inLine(item.personalityId)} → ${inLine(destinationsLabel(notice.items), 300)}`;
   const entry = `• ${what}: ${inLine(details.filter(Boolean).join('; '), 300)}`;
-  return topic === 'unconfirmed' && resendLine(item) ? `${entry}\n  ${resendLine(item)}` : entry;
+  const resend = topic === 'unconfirmed' && resendLine(item, (at) => timeIn(config, at));
+  return resend ? `${entry}\n  ${resend}` : entry;
 }
 
 /** The latest notices, taken from each personality in turn so that one cannot crowd out another. The first matters most. */

@@ -1,5 +1,12 @@
 // All that is known about an item besides its text. Only what the outbox itself found is coloured.
-import { agentClaims, clip, partlySentLabel, resendLine, reviewLine } from '../../../shared/describe.ts';
+import {
+  agentClaims,
+  clip,
+  partlySentLabel,
+  resendLine,
+  reviewLine,
+  warningLinesOf,
+} from '../../../shared/describe.ts';
 import type { Item } from '../../../shared/model/item.ts';
 import { FACTS } from '../../../shared/platforms/facts.ts';
 import { itemPath, Link } from '../frame/navigation.tsx';
@@ -68,7 +75,7 @@ export function notesOf(item: Item, brief: boolean): Note[] {
   const stale = review?.revision !== item.revision;
   const awaited = item.state === 'awaiting_review' && `${item.approverPersonality} is reading it.`;
   const forDeciding: Note[] = [
-    ...(item.warnings ?? []).map(({ message }): Note => ['Warning', message, 'warn']),
+    ...warningLinesOf(item, fullTime).map((line): Note => ['Warning', line, 'warn']),
     ['Mentions', item.mentions && 'On: whoever the post mentions is notified.', 'warn'],
     ['Link previews', item.linkPreview && 'On: readers may also see a preview, which is not shown here.', 'warn'],
     ['Review', awaited || reviewLine(item), review && !stale ? VERDICT_TONES[review.verdict] : 'neutral'],
