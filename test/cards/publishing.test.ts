@@ -96,6 +96,20 @@ describe.each(PLATFORMS)('on %s', (platform) => {
     expect(await world.item(items[2])).toMatchObject({ state: 'awaiting_approval', revision: 1 });
   });
 
+  test('a confirmation sends nothing once one of its destinations has been left out', async () => {
+    const { world, chat } = await startChats(platform, { settings: oneBot });
+    const sendAt = new Date(Date.now() + DAY).toISOString();
+    const { items } = await world.agent.propose({ to: TO, body: 'soon', sendAt });
+    const card = await chat.card();
+    await chat.tap(card, '⏩ Send now (all)');
+    const question = await chat.card(2);
+    await chat.tap(card, `☑️ 3. slack:${SLACK_CHANNEL}`);
+    await chat.offers(card, '⏩ Send now (2 of 3)');
+    const confirm = chat.dataOf(question, 'Approve and send now');
+    expect(await chat.refusalOf(question, confirm)).toMatch(/^Nothing changed: you have since left out/);
+    for (const item of items) expect(await world.item(item)).toMatchObject({ state: 'awaiting_approval', revision: 1 });
+  });
+
   test('a time is typed, shown with its zone, moved and revoked, and one that has passed asks first', async () => {
     const { world, chat } = await startChats(platform, { settings: { timezone: 'Asia/Tokyo' } });
     const item = await chat.draft();

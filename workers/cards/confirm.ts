@@ -1,7 +1,7 @@
 // A tap that would do more than its card says takes a second one, on a message of its own that says what will happen.
 // What it confirms is kept in the store under a token, so that any host can take that tap.
 import { randomBytes } from 'node:crypto';
-import { readPrompt, savePrompt } from '../../queues/cards/records.ts';
+import { readLeftOut, readPrompt, savePrompt } from '../../queues/cards/records.ts';
 import { countItems } from '../../queues/listing.ts';
 import { plural } from '../../shared/describe.ts';
 import { labelFor } from '../../shared/model/actions.ts';
@@ -10,7 +10,7 @@ import { WAITING_STATES } from '../../shared/model/life-cycle.ts';
 import type { Approver } from './approver.ts';
 import { type CardAction, confirmButtons, itemActionOf, nameOf } from './buttons.ts';
 import { textCard } from './card.ts';
-import { type Answer, type Decision, decide, type ItemDecision, refused, type Tap } from './decide.ts';
+import { type Answer, type Decision, decide, type ItemDecision, refused, type Tap, viewedIn } from './decide.ts';
 import type { ListenerContext } from './messenger.ts';
 import { reply } from './reply.ts';
 import { cardLine } from './shown-text.ts';
@@ -18,7 +18,10 @@ import { shownHold } from './status.ts';
 import type { Tapped } from './tapped-card.ts';
 import { aboutLine } from './wording.ts';
 
-async function ask(context: ListenerContext, approver: Approver, decision: Decision, label: string, lines: string[]) {
+/** `groupId` is set if it was asked for on a group's card. */
+type Pending = Decision & Pick<Tapped, 'groupId'>;
+
+async function ask(context: ListenerContext, approver: Approver, decision: Pending, label: string, lines: string[]) {
   const { store, messenger } = context;
   const token = randomBytes(12).toString('hex');
   await savePrompt(store, token, decision);
@@ -39,7 +42,7 @@ export async function confirmOrDecide(
   context: ListenerContext,
   approver: Approver,
   decision: ItemDecision,
-  { members, reader }: Tapped,
+  { members, reader, groupId }: Tapped,
   key: string,
 ): Promise<Answer> {
   const { action } = decision;
@@ -50,7 +53,7 @@ export async function confirmOrDecide(
   const late = prompts.some((one) => one.kind === 'confirmation' && one.late) || undefined;
   const question = `${labelFor(nameOf(action), members[0].item)}: ${aboutLine(members)}?`;
   const lines = [question, ...new Set(prompts.map(({ explanation }) => explanation))];
-  return ask(context, approver, { ...decision, late }, prompts[0].submit, lines);
+  return ask(context, approver, { ...decision, late, groupId }, prompts[0].submit, lines);
 }
 
 export async function confirmRejectAll(
@@ -70,6 +73,16 @@ export async function confirmRejectAll(
   ]);
 }
 
+/** A group's card keeps its ticks while the question waits, so the person may untick a destination before answering. */
+async function decideUnlessLeftOut(context: ListenerContext, approver: Approver, decision: Pending, key: string) {
+  if (decision.groupId && decision.action !== 'reject-all') {
+    const leftOut = await readLeftOut(context.store, decision.groupId, `${context.bot.platform}:${approver.id}`);
+    if (viewedIn(decision).some(({ id }) => leftOut.includes(id)))
+      return refused('Nothing changed: you have since left out one of these destinations. Tap the card again.');
+  }
+  return decide(context, approver, decision, key);
+}
+
 /** The question's message then shows the outcome in place of its buttons. */
 export async function answerConfirmation(
   context: ListenerContext,
@@ -79,10 +92,10 @@ export async function answerConfirmation(
   confirmed: boolean,
 ) {
   const { store, messenger } = context;
-  const decision = await readPrompt<Decision>(store, token);
+  const decision = await readPrompt<Pending>(store, token);
   if (!decision) return refused('That question has been answered.');
   const answer: Answer = confirmed
-    ? await decide(context, approver, decision, tap.key)
+    ? await decideUnlessLeftOut(context, approver, decision, tap.key)
     : { kind: 'done', message: 'Cancelled. Nothing changed.' };
   await savePrompt(store, token);
   const { message } = tap;

@@ -64,7 +64,7 @@ export async function tooLate(
   return refused(`Nothing changed. ${statusOf(item, reader)}`);
 }
 
-function viewedIn({ id, revision, round, contentHash, others = [] }: ItemDecision): Viewed[] {
+export function viewedIn({ id, revision, round, contentHash, others = [] }: ItemDecision): Viewed[] {
   return [{ id, revision, round, contentHash }, ...others];
 }
 

@@ -13,8 +13,8 @@ import { imagesOf } from './wording.ts';
 
 type Shown = Several<Seen & Pick<CardItem, 'groupId'>>;
 
-/** The card's items that the button acts on. */
-export type Tapped = Pick<CardContent, 'members' | 'reader'>;
+/** The card's items that the button acts on. `groupId` is set if the card shows several, each with a tick. */
+export type Tapped = Pick<CardContent, 'members' | 'reader'> & { groupId?: string | undefined };
 
 /** A card from Ethos has no record, nor has one whose send got no answer. Its button then says what it shows. */
 async function adopt({ store, bot }: CardContext, { user, message }: Tap, shown: Shown) {
@@ -64,7 +64,7 @@ async function tappedGroup(context: CardContext, tap: Tap, items: Several<CardIt
   const chosen = pickByMask(items, button.chosen);
   const members = drawn?.content.members.filter(({ item }) => chosen.includes(item)) ?? [];
   if (isSeveral(members) && drawn?.card.buttons.flat().some(({ data }) => data === tap.data))
-    return { members, reader: drawn.content.reader };
+    return { members, reader: drawn.content.reader, groupId: drawn.content.id };
   const moved = members.find(({ item, isCurrent }) => !isCurrent || item.state !== 'awaiting_approval');
   return moved
     ? tooLate(context, moved.item, moved)
