@@ -14,6 +14,7 @@ export const previewDraft: Handler<'previewDraft'> = async (request, input) => {
     return {
       ...route,
       rule: checks[nth]?.rule ?? gate.rule,
+      repeatOf: checks[nth]?.repeatOf,
       parts: previewOf(revision),
       warnings: content.warnings ?? [],
     };

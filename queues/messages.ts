@@ -103,7 +103,7 @@ export async function checkDraft(
   const { botKey } = envelope;
   if (existing) {
     const message = `It repeats ${existing.id}, which is ${existing.state}, so nothing new would be queued or sent.`;
-    return { action: 'queue', rule: existing.gate.rule, botKey, message };
+    return { action: 'queue', rule: existing.gate.rule, botKey, repeatOf: existing.id, message };
   }
   const route = `${destinationOf(envelope)} as ${botKey}`;
   if (rule === 'gated')

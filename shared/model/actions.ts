@@ -132,7 +132,7 @@ export const ACTIONS: Record<ActionName, ItemAction> = {
       explanation: 'Saving approves nothing, and voids any approval.',
       submit: 'Save revision',
     }),
-    call: (api, viewed, { text = '', fields }) => api.edit({ ...viewed, ...fields, body: text }),
+    call: (api, viewed, { text, fields }) => api.edit({ ...viewed, ...fields, body: text }),
   },
   format: {
     label: 'Apply formatting',

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { DAY, HOUR, MINUTE } from '../../shared/limits.ts';
 import { instantsOf, offsetText, wallClockAt } from '../../shared/time/zone.ts';
-import { CHAT, eventually, GATED, SLACK_CHANNEL, UNGATED } from '../support/world.ts';
+import { bot, CHAT, eventually, GATED, SLACK_CHANNEL, UNGATED } from '../support/world.ts';
 import {
   button,
   cardOf,
@@ -69,6 +69,25 @@ test('a group is one card: an edit applies to all, some are left out, and each s
   await link(row('fans'), 'History').click();
   await shows(page.locator('h1'), 'fans');
   await button(page, 'Approve').waitFor();
+});
+
+test("an edit of a group's subject keeps, and previews, the text and the copies that each destination has", async () => {
+  const mail = bot('email.accounts.0', 'mail', 'writer', { from: 'bot@example.com' });
+  const { world, open } = await startPane({ settings: mail });
+  const to = ['email:ann@example.com', 'email:bob@example.com'];
+  const { items } = await world.agent.propose({ to, subject: 'Lunch', body: 'Dear Ann' });
+  await world.person.edit({ id: items[1].id, body: 'Dear Bob', cc: ['boss@example.com'] });
+  const card = cardOf(await open('/'), { id: items[0].groupId });
+  await button(card, 'Edit').click();
+  await card.getByLabel('Subject').fill('Launch');
+  const preview = card.locator('.live-preview .preview').last();
+  await eventually(async () => expect(await preview.innerText()).toMatch(/boss@example\.com.*Launch.*Dear Bob/s));
+  await button(card, 'Save revision for all 2').click();
+  await button(card, 'Approve all 2').waitFor();
+  expect((await world.person.list({ groupId: items[0].groupId, text: true })).items).toMatchObject([
+    { subject: 'Launch', text: 'Dear Ann' },
+    { subject: 'Launch', text: 'Dear Bob', cc: ['boss@example.com'] },
+  ]);
 });
 
 test('a pause and a trusted scope lead with the name of their destination', async () => {
@@ -247,6 +266,21 @@ test('the writer is told when a post needs no approval', async () => {
   await button(page, 'Post it').click();
   await world.telegram.waitForPosts(1);
   expect(texts(world.telegram)).toEqual(['Straight out']);
+});
+
+test('the writer is told of a repeat, which would not be stored, and keeps what they typed', async () => {
+  const { world, open } = await startPane({ settings: NAMED });
+  const { item } = await world.agent.propose({ to: 'news', body: 'Doors open', sendAt: iso(Date.now() + DAY) });
+  const page = await open('/write');
+  await page.getByLabel('Other destinations').fill('news');
+  await page.getByLabel('Your text').fill('Doors open');
+  await shows(page, `This repeats ${item.id}, so nothing new is saved for telegram:${CHAT}.`);
+  expect(await button(page, 'Submit for approval').getAttribute('aria-disabled')).toBe('true');
+  await expectClean(page);
+
+  await page.getByLabel('Other destinations').fill('news, team');
+  await button(page, 'Submit for approval').click();
+  await shows(page.locator('article'), `slack:${SLACK_CHANNEL}`);
 });
 
 test('the inbox and the audit log are searched, and Back returns to the same place', async () => {

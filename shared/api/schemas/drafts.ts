@@ -28,6 +28,8 @@ const file = attachmentSchema.pick({ id: true, name: true, type: true, bytes: tr
 const isStream = (value: unknown) => Symbol.asyncIterator in Object(value);
 const composed = z.strictObject({ ...draft, personality: name }).omit({ origin: true, source: true });
 
+const repeatOf = z.string().optional().describe('The item that would answer this draft, in place of a new one');
+
 export const DRAFT_SCHEMAS = {
   propose: { input: z.strictObject({ ...draft, idempotencyKey }), output: proposals },
   compose: { input: composed.extend({ idempotencyKey }), output: proposals },
@@ -37,6 +39,7 @@ export const DRAFT_SCHEMAS = {
       previews: z.array(
         rendered.extend(itemSchema.pick({ chatId: true, botKey: true, rule: true }).shape).extend({
           platform: z.enum(PLATFORMS),
+          repeatOf,
         }),
       ),
     }),
@@ -48,6 +51,7 @@ export const DRAFT_SCHEMAS = {
       message: z.string(),
       rule: ruleSchema.optional(),
       botKey: z.string().optional(),
+      repeatOf,
       code: z.string().optional().describe('The error code of a refusal'),
     }),
   },

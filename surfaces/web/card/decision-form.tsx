@@ -41,7 +41,9 @@ export function DecisionForm(props: Props) {
   const { principal } = useSession();
   const isEdit = prompt?.kind === 'text';
   const isTime = prompt?.kind === 'time';
-  const body = useMemo(() => withEndingsOf(original, text), [original, text]);
+  const typed = useMemo(() => withEndingsOf(original, text), [original, text]);
+  // Like any other field, a text that is unchanged is not sent, so that each item of a group keeps its own.
+  const body = fields && typed === item.text ? undefined : typed;
   const reading = useReading(isTime ? text : '');
   const changes = fields && changedFields(item, fields);
   const untouched = text === asTyped(original) && Object.keys(changes ?? {}).length === 0;
@@ -134,7 +136,7 @@ export function DecisionForm(props: Props) {
           ) : (
             textField
           )}
-          <LivePreviews {...{ items, body, fields, changes }} />
+          <LivePreviews {...{ items, body, changes }} />
         </div>
       ) : (
         textField

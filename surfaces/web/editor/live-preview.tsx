@@ -9,21 +9,22 @@ import { Destination } from '../parts/destination.tsx';
 import { Problem } from '../parts/states.tsx';
 import { Line } from '../parts/text.tsx';
 import { usePaused } from '../parts/use-paused.ts';
+import type { Addressing } from '../post/envelope.tsx';
 import { PostPreview, partsOf } from '../post/post-preview.tsx';
-import { asRequest, type changedFields, type DraftFields, NO_HEADERS } from './edited-draft.ts';
+import { type changedFields, NO_HEADERS } from './edited-draft.ts';
 
 interface RenderedProps {
   post: Pick<Item, 'botKey' | 'chatId' | 'destinationName' | 'title'> & { platform: Platform };
-  /** The email's headers as they have been typed, where they can be changed. */
-  fields: DraftFields | undefined;
+  /** Shown only where the platform has them. */
+  headers: Pick<Addressing, 'subject' | 'cc' | 'bcc'>;
   parts: PartPreview[];
   warnings: Item['warnings'];
   isNamed: boolean;
 }
 
 /** One destination's preview in an editor. */
-export function Rendered({ post, fields, parts, warnings, isNamed }: RenderedProps) {
-  const { subject, cc, bcc } = fields && FACTS[post.platform].hasHeaders ? asRequest(fields) : NO_HEADERS;
+export function Rendered({ post, headers, parts, warnings, isNamed }: RenderedProps) {
+  const { subject, cc, bcc } = FACTS[post.platform].hasHeaders ? headers : NO_HEADERS;
   return (
     <>
       {isNamed && (
@@ -51,13 +52,12 @@ export function Previews({ children }: { children: ReactNode }) {
 }
 
 interface Edit {
-  body: string;
-  fields: DraftFields | undefined;
+  body: string | undefined;
   changes: ReturnType<typeof changedFields> | undefined;
 }
 
 function LivePreview({ item, platform, edit }: { item: Item; platform: Platform; edit: Edit }) {
-  const { body, fields, changes } = edit;
+  const { body, changes } = edit;
   const input = { id: item.id, body, ...changes, ...(!FACTS[platform].hasHeaders && NO_HEADERS) };
   const { data, error } = useQuery({
     queryKey: ['preview', item.revision, input],
@@ -72,7 +72,8 @@ function LivePreview({ item, platform, edit }: { item: Item; platform: Platform;
     <Rendered
       post={{ ...item, platform }}
       warnings={data?.warnings}
-      {...{ fields, parts }}
+      headers={{ ...item, ...changes }}
+      parts={parts}
       isNamed={Boolean(item.groupId)}
     />
   );

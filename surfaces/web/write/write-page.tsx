@@ -7,7 +7,7 @@ import { DraftEditor } from '../editor/draft-editor.tsx';
 import { asRequest, type DraftFields, NO_HEADERS } from '../editor/edited-draft.ts';
 import { Previews, Rendered } from '../editor/live-preview.tsx';
 import { TimeField, useReading } from '../editor/time-field.tsx';
-import { itemPath, openPage } from '../frame/navigation.tsx';
+import { itemPath, Link, openPage } from '../frame/navigation.tsx';
 import { useSession } from '../frame/session.ts';
 import { Chooser } from '../parts/chooser.tsx';
 import { labelled, useDestinations } from '../parts/destination.tsx';
@@ -68,16 +68,18 @@ export function WritePage({ params }: { params: URLSearchParams }) {
     placeholderData: keepPreviousData,
   });
   const previews = (!preview.error && preview.data?.previews) || [];
-  const unasked = previews.filter(({ rule }) => rule !== 'gated');
+  const fresh = previews.filter(({ repeatOf }) => !repeatOf);
+  const unasked = fresh.filter(({ rule }) => rule !== 'gated');
 
   const compose = useWrite(async () => {
-    const { item, items } = await call('compose', draft);
+    const { item, items = [item] } = await call('compose', draft);
+    const saved = items.find(({ id }) => !previews.some(({ repeatOf }) => repeatOf === id)) ?? item;
     keep(undefined);
-    toast(unasked.length === previews.length ? 'It needed no approval.' : 'Saved. It waits for approval.');
-    openPage(items && item.groupId ? itemPath(item.groupId) : itemPath(item.id));
+    toast(unasked.length === fresh.length ? 'It needed no approval.' : 'Saved. It waits for approval.');
+    openPage(itemPath(saved.groupId ?? saved.id));
   });
   // What the button says about approval comes from the preview, so that must be of this very draft.
-  const isPreviewed = isCurrent && !preview.isPlaceholderData && previews.length > 0;
+  const isPreviewed = isCurrent && !preview.isPlaceholderData && fresh.length > 0;
   const isTimeRead = time.trim() === '' || reading?.at !== undefined;
   const isUploading = useIsMutating(UPLOADS(FORM_ID)) > 0;
   const button = useRef<HTMLButtonElement>(null);
@@ -130,12 +132,22 @@ export function WritePage({ params }: { params: URLSearchParams }) {
               <Rendered
                 key={destinationOf(route)}
                 post={{ ...labelled(known, route), ...route }}
-                {...{ fields, parts, warnings }}
+                headers={draft}
+                {...{ parts, warnings }}
                 isNamed
               />
             ))}
           </Previews>
         </div>
+        {previews.map(
+          ({ repeatOf, ...route }) =>
+            repeatOf && (
+              <p key={repeatOf} className="note warn">
+                This repeats <Link href={itemPath(repeatOf)}>{repeatOf}</Link>, so nothing new is saved for{' '}
+                {destinationOf(route)}. Change the text here, or change that item.
+              </p>
+            ),
+        )}
         {unasked.length > 0 && (
           <p className="note warn">No approval is needed for {unasked.map(destinationOf).join(', ')}: this posts it.</p>
         )}
