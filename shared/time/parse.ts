@@ -30,8 +30,12 @@ function timeOfDay([, noon, hours = '12', minutes = '0', seconds = '0', half]: R
 async function readDay(words: string, today: WallClock, step: 1 | -1, acceptable: (day: WallClock) => boolean) {
   const nearestOf = (...days: WallClock[]) => days.find(acceptable) ?? days[0] ?? today;
   if (words === '') return nearestOf(today, today + step * DAY);
-  if (/(^|\s)\d\d?[/.-]\d\d?\b/.test(words))
-    return `"${words}" can be read day first or month first. Name the month, as in "5 mar", or write 2027-03-05.`;
+  if (/(^|\s)\d\d?[/.-]\d\d?\b/.test(words)) {
+    const asDate = 'can be read day first or month first. Name the month, as in "5 mar", or write 2027-03-05.';
+    return /\d\.\d\d$/.test(words)
+      ? `Write a time with a colon, as in "9:30". As a date, "${words}" ${asDate}`
+      : `"${words}" ${asDate}`;
+  }
   if (/\b(next|last) (mon|tue|wed|thu|fri|sat|sun)(?!th)/.test(words))
     return `"${words}" means different days to different people. Give the weekday alone for the nearest, or a date.`;
 

@@ -33,6 +33,7 @@ test.each([
   ['sun 2:30', /no 02:30 on Sun 28 Mar 2027 in Europe\/Berlin/],
   ['31 oct 2:30', /comes twice.*"02:30 \+02:00".*"02:30 \+01:00"/],
   ['01/02 9:00', /day first or month first/],
+  ['tue 9.30', /with a colon/],
   ['next tue 9:00', /different days/],
   ['tue 5 apr 9:00', /is Mon 5 Apr 2027/],
   ['tuesday', /no time of day/],
