@@ -11,6 +11,13 @@ function amendmentRules({ platform, receipt, amends, amended, openAmendment }: I
     : FACTS[platform].amendments;
 }
 
+function canCorrect(item: Item): boolean {
+  const rules = amendmentRules(item);
+  // A post that took one call and has files has no text but their caption.
+  const isOnlyCaption = item.attachments !== undefined && item.parts === 1;
+  return item.state === 'sent' && rules !== undefined && (!isOnlyCaption || rules.captions !== undefined);
+}
+
 function canUnsend(item: Item, _: string[], now = Date.now()): boolean {
   const rules = amendmentRules(item);
   const isInTime = !rules?.deleteWithinMs || now < (item.sentAt ?? item.updatedAt) + rules.deleteWithinMs;
@@ -24,7 +31,7 @@ export const AMEND_ACTIONS: Record<'correct' | 'unsend', ItemAction> = {
     publishes: true,
     participle: 'corrected',
     done: 'Correction proposed, as a new item.',
-    isOffered: (item) => item.state === 'sent' && amendmentRules(item) !== undefined,
+    isOffered: canCorrect,
     prompt: () => ({
       kind: 'text',
       question: 'The corrected text',

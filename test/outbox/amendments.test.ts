@@ -121,6 +121,7 @@ test('a correction keeps the format and the files, and unsending removes the fil
   await expect(world.amend(album, { body: 'x'.repeat(1025) })).rejects.toMatchObject(
     refused('INVALID_INPUT', 'takes 1024'),
   );
+  expect(offeredAmendments(share)).toEqual(['unsend']);
   await expect(world.amend(share, { body: 'New' })).rejects.toMatchObject(
     refused('CONFLICT', 'caption cannot be corrected'),
   );
