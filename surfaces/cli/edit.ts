@@ -4,9 +4,10 @@ import type { Input, OutboxApi } from '../../shared/api/schemas.ts';
 import { OutboxError } from '../../shared/errors.ts';
 import { ACTIONS } from '../../shared/model/actions.ts';
 import type { Item } from '../../shared/model/item.ts';
+import { callOnSeveral } from '../../shared/model/several.ts';
 import { uploadAttached } from './attach.ts';
 import { withNewText } from './editor.ts';
-import { actOnAll, itemsNamed } from './several.ts';
+import { itemsNamed } from './several.ts';
 
 interface FileChanges {
   attach?: string[];
@@ -14,10 +15,21 @@ interface FileChanges {
   detach?: string[];
 }
 
-export type EditOptions = Pick<Input<'edit'>, 'revision' | 'subject' | 'format' | 'cc' | 'bcc'> & FileChanges;
+export type EditOptions = Pick<Input<'edit'>, 'revision' | 'subject' | 'format' | 'cc' | 'bcc' | 'inReplyTo'> &
+  FileChanges;
 
-async function changeFiles(api: OutboxApi, item: Item, { attach = [], alt = [], detach = [] }: FileChanges) {
+async function changeFiles(
+  api: OutboxApi,
+  items: [Item, ...Item[]],
+  { attach = [], alt = [], detach = [] }: FileChanges,
+) {
   if (attach.length + alt.length + detach.length === 0) return undefined;
+  // One list of files replaces those of every item.
+  if (new Set(items.map(({ attachments }) => JSON.stringify(attachments))).size > 1) {
+    const ids = items.map(({ id }) => id).join(', ');
+    throw new OutboxError('INVALID_INPUT', `${ids} have different files. Change them one item at a time.`);
+  }
+  const [item] = items;
   const present = item.attachments ?? [];
   const unknown = detach.find((name) => !present.some((file) => file.name === name));
   if (unknown !== undefined) {
@@ -29,7 +41,7 @@ async function changeFiles(api: OutboxApi, item: Item, { attach = [], alt = [], 
 }
 
 export async function edit(api: OutboxApi, id: string, given: string | undefined, options: EditOptions) {
-  const { revision: viewed, subject, format, cc, bcc, attach, alt, detach } = options;
+  const { revision: viewed, subject, format, cc, bcc, inReplyTo, attach, alt, detach } = options;
   const items = await itemsNamed(api, id, ACTIONS.edit);
   const { item, revision } = await api.show({ id: items[0]?.id ?? id });
   const changes = {
@@ -37,11 +49,11 @@ export async function edit(api: OutboxApi, id: string, given: string | undefined
     format,
     cc: cc?.filter(Boolean),
     bcc: bcc?.filter(Boolean),
-    attachments: await changeFiles(api, item, { attach, alt, detach }),
+    inReplyTo,
+    attachments: await changeFiles(api, [item, ...items.slice(1)], { attach, alt, detach }),
   };
   const all = items.map((one) => ({ id: one.id, revision: viewed ?? one.revision }));
-  const save = (body?: string) =>
-    actOnAll(api, { ...ACTIONS.edit, call: (to, one) => to.edit({ ...one, body, ...changes }) }, all, {});
+  const save = (text?: string) => callOnSeveral(api, 'edit', all, { text, fields: changes });
   // Reading standard input unasked would take the rest of a loop's input, such as more ids, for the text.
   if (given === undefined && Object.values(changes).some((value) => value !== undefined)) return save();
   return withNewText(given, () => revision.text, save);

@@ -11,7 +11,7 @@ import { withApi } from './reach.ts';
 /** Without `obx_` or `grp_` it needs six digits, so that a stray word is not taken for an id. A revision may follow. */
 const SHORT_ID = /^((?:obx|grp)_[0-9a-f]{1,15}|[0-9a-f]{6,16})(:\d+)?$/;
 
-async function wholeId(api: OutboxApi, given: string): Promise<string> {
+export async function wholeId(api: OutboxApi, given: string): Promise<string> {
   const [, start, revision = ''] = SHORT_ID.exec(given) ?? [];
   if (!start) return given;
   const matches = new Map<string | undefined, Item>();

@@ -1,35 +1,15 @@
-// Takes an action of the table on several items at once: on all of them, or on none.
+// Finds the items that an id on the command line stands for, which for a group's id are several.
 import type { OutboxApi } from '../../shared/api/schemas.ts';
+import { destinationLabel } from '../../shared/describe.ts';
 import { OutboxError } from '../../shared/errors.ts';
-import type { ActionApi, Answer, ItemAction, Viewed } from '../../shared/model/actions.ts';
+import type { ItemAction } from '../../shared/model/actions.ts';
 import type { Item } from '../../shared/model/item.ts';
+import { revealLine } from '../../shared/text/invisible.ts';
 
-/** For an action that is one decision or one edit. With one item, any action. */
-export async function actOnAll(api: OutboxApi, action: ItemAction, viewed: Viewed[], answer: Answer): Promise<Item[]> {
-  const [first, ...rest] = viewed as [Viewed, ...Viewed[]];
-  if (rest.length === 0) return [(await action.call(api, first, answer)).item];
-  let changed: Item[] = [];
-  const keep = ({ items }: { items: Item[] }) => {
-    changed = items;
-    return { item: items[0] as Item };
-  };
-  const termsOf = <Terms extends Viewed>({
-    id: _id,
-    round: _round,
-    revision: _n,
-    contentHash: _hash,
-    ...terms
-  }: Terms) => ({
-    ...terms,
-    items: viewed,
-  });
-  const forAll: ActionApi = {
-    ...api,
-    decide: (input) => api.decideSeveral(termsOf(input)).then(keep),
-    edit: (input) => api.editSeveral(termsOf(input)).then(keep),
-  };
-  await action.call(forAll, first, answer);
-  return changed;
+/** A sent post's state alone does not say why it cannot be amended. */
+function statusOf({ state, openAmendment, amended }: Item): string {
+  if (openAmendment) return `has an open ${openAmendment.kind}, ${openAmendment.id}`;
+  return amended?.kind === 'deletion' ? `was unsent by ${amended.id}` : `is ${state}`;
 }
 
 /** The item, or those of the group that the action is offered for. */
@@ -38,8 +18,8 @@ export async function itemsNamed(api: OutboxApi, id: string, action: Pick<ItemAc
   const members = await membersOf(api, id);
   const offered = members.filter((item) => action.isOffered(item, []));
   if (offered.length > 0) return offered;
-  const states = [...new Set(members.map(({ state }) => state))].join(', ');
-  throw new OutboxError('CONFLICT', `no item of ${id} can be ${action.participle}: they are ${states}`);
+  const lines = members.map((item) => revealLine(`  ${item.id}, ${destinationLabel(item)}, ${statusOf(item)}`));
+  throw new OutboxError('CONFLICT', [`no item of ${id} can be ${action.participle}:`, ...lines].join('\n'));
 }
 
 export async function membersOf(api: OutboxApi, groupId: string): Promise<Item[]> {

@@ -61,3 +61,56 @@ test('a person composes a draft, and one vote of two is not called an approval',
   await ann(['outbox', 'reject', ...items.map(({ id }) => id)]);
   expect((await world.person.list({ state: 'rejected' })).items).toHaveLength(2);
 });
+
+test('a scheduled group is revoked by its id, and listed by the start of it', async () => {
+  const { world, person } = await start();
+  const { items } = await world.agent.propose({ to: ['news', 'team'], body: 'soon', sendAt: Date.now() + DAY });
+  const { groupId } = items[0];
+  for (const item of items) await world.approve(item);
+  expect(await person(['outbox', 'revoke', groupId])).toMatchObject({ code: 0 });
+
+  const [listed, none] = await Promise.all([
+    person(['outbox', 'list', '--group', groupId.slice(0, 10), '--json']),
+    person(['outbox', 'list', '--target', 'nwes']),
+  ]);
+  expect(listed.json.items.map(({ state }) => state)).toEqual(['awaiting_approval', 'awaiting_approval']);
+  expect(none.stdout).toBe('Nothing that is waiting matches.\n');
+});
+
+test("a group's failed posts are retried, and its correction leaves out a caption that Slack cannot change", async () => {
+  const { world, person } = await start({ roles: ['api', 'publisher'] });
+  const { file } = await world.agent.upload({ name: 'plan.txt', content: Buffer.from('plan') });
+  const { items } = await world.agent.propose({ to: ['news', 'team'], body: 'Old', attachments: [{ id: file.id }] });
+  const [news, team] = items;
+  world.telegram.failNext({ kind: 'error' });
+  for (const item of items) await world.approve(item);
+  await Promise.all([world.until(news, 'failed'), world.until(team, 'sent')]);
+  expect(await person(['outbox', 'retry', news.groupId])).toMatchObject({ code: 0 });
+  await world.until(news, 'sent');
+
+  const { stdout } = await person(['outbox', 'correct', news.groupId, 'New']);
+  expect(stdout).toContain(`a correction of ${news.id}.`);
+  expect(stdout).toContain(`Left out, as it cannot be corrected now: ${team.id}`);
+  const again = await person(['outbox', 'correct', news.groupId, 'Newer']);
+  expect(again.stderr).toMatch(new RegExp(`${news.id}.* has an open correction, obx_\\w+\\n.*${team.id}.* is sent`));
+});
+
+test("a change to a group's files is refused where it would drop another destination's", async () => {
+  const { world, person } = await start();
+  const upload = async (name) => ({ id: (await world.agent.upload({ name, content: Buffer.from(name) })).file.id });
+  const [plan, prices] = await Promise.all(['plan.txt', 'prices.txt'].map(upload));
+  const { items } = await world.agent.propose({ to: ['news', 'team'], body: 'Files', attachments: [plan] });
+  await world.person.edit({ id: items[1].id, attachments: [plan, prices] });
+  const { stderr } = await person(['outbox', 'edit', items[0].groupId, '--detach', 'plan.txt']);
+  expect((await world.item(items[1])).attachments).toHaveLength(2);
+  expect(stderr).toContain('have different files');
+});
+
+test('an edit changes the message that a post answers, or makes it answer none', async () => {
+  const { world, person } = await start();
+  const { item } = await world.agent.propose({ to: 'news', body: 'Yes', inReplyTo: '41' });
+  await person(['outbox', 'edit', item.id, '--in-reply-to', '42']);
+  expect((await world.item(item)).inReplyTo).toBe('42');
+  await person(['outbox', 'edit', item.id, '--in-reply-to', '']);
+  expect(await world.item(item)).not.toHaveProperty('inReplyTo');
+});

@@ -4,6 +4,7 @@ import { holdLine, lifterLine, plural, votesLine } from '../../../shared/describ
 import { hasCode, OutboxError } from '../../../shared/errors.ts';
 import { ACTIONS, type ActionName, type ItemAction, trustLine } from '../../../shared/model/actions.ts';
 import type { Item } from '../../../shared/model/item.ts';
+import { callOnSeveral } from '../../../shared/model/several.ts';
 import { isLate } from '../../../shared/model/time-actions.ts';
 import { revealLine } from '../../../shared/text/invisible.ts';
 import { names, positiveInteger, repeated } from '../arguments.ts';
@@ -12,7 +13,7 @@ import type { Declare } from '../declare.ts';
 import type { EditOptions } from '../edit.ts';
 import { printing, printNote } from '../output.ts';
 import { withApi } from '../reach.ts';
-import { actOnAll, itemsNamed } from '../several.ts';
+import { itemsNamed } from '../several.ts';
 import { localTime } from '../times.ts';
 
 interface Options {
@@ -47,13 +48,16 @@ async function namedItems(api: OutboxApi, name: ActionName, ids: string[], { rev
   return [...named.values()];
 }
 
+/** Those items at the revision that was named, or else at their current one. */
+async function currentOf(api: OutboxApi, name: ActionName, ids: string[], options: Options) {
+  const named = await namedItems(api, name, ids, options);
+  return named.map(({ item, revision }) => ({ id: item.id, revision: revision ?? item.revision }));
+}
+
 /** For an action that publishes nothing, and so may leave the revision unnamed. */
-function decideOnCurrent(name: ActionName, ids: string[], options: Options, action = ACTIONS[name]): Promise<Item[]> {
-  return deciding(name, async (api) => {
-    const named = await namedItems(api, name, ids, options);
-    const viewed = named.map(({ item, revision }) => ({ id: item.id, revision: revision ?? item.revision }));
-    return actOnAll(api, action, viewed, { text: options.reason, owner: options.owner });
-  });
+function decideOnCurrent(name: ActionName, ids: string[], options: Options): Promise<Item[]> {
+  const answer = { text: options.reason, owner: options.owner };
+  return deciding(name, async (api) => callOnSeveral(api, name, await currentOf(api, name, ids, options), answer));
 }
 
 /**
@@ -79,7 +83,7 @@ async function confirmApproval(action: ItemAction, items: Item[], { late }: Opti
 }
 
 async function approve(api: OutboxApi, ids: string[], options: Options): Promise<Item[]> {
-  const action = ACTIONS[options.always ? 'always' : 'approve'];
+  const name = options.always ? 'always' : 'approve';
   const named = await namedItems(api, 'approve', ids, options);
   if (options.always && named.length > 1) throw new OutboxError('INVALID_INPUT', '--always takes one item at a time.');
   for (const { item, revision = 0 } of named)
@@ -88,13 +92,13 @@ async function approve(api: OutboxApi, ids: string[], options: Options): Promise
     ({ item, revision }) => revision === item.revision && ACTIONS.approve.isOffered(item, []),
   );
   const late = await confirmApproval(
-    action,
+    ACTIONS[name],
     current.map(({ item }) => item),
     options,
   );
   // With the round, the store refuses the approval if a hold has been set since the item was read above.
   const viewed = named.map(({ item: { id, round }, revision }) => ({ id, revision, round }));
-  return actOnAll(api, action, viewed, { text: options.reason, late });
+  return callOnSeveral(api, name, viewed, { text: options.reason, late });
 }
 
 /** Where several people must approve, the action may have been only a vote. */
@@ -130,7 +134,6 @@ function report(
   return { json: isOne ? { ...fields[0] } : { items: fields }, text: items.map(lineOf).join('\n') };
 }
 
-const CLEAR_TIME: ItemAction = { ...ACTIONS.move, call: (api, viewed) => api.edit({ ...viewed, sendAt: null }) };
 const SEVERAL = "\nSeveral ids, or a group's, are decided together or not at all. <id>:<n> names one item's revision.";
 
 export const decisionCommands: Declare = (outbox) => {
@@ -194,8 +197,12 @@ export const decisionCommands: Declare = (outbox) => {
     .action(
       printing(async (id: string, words: string[], { revision }: Options) => {
         const typed = words.join(' ');
-        const action = typed.toLowerCase() === 'now' ? CLEAR_TIME : ACTIONS.move;
-        const items = await decideOnCurrent('edit', [id], { revision, reason: typed }, action);
+        const items = await deciding('edit', async (api) => {
+          const viewed = await currentOf(api, 'edit', [id], { revision });
+          return typed.toLowerCase() === 'now'
+            ? callOnSeveral(api, 'edit', viewed, { fields: { sendAt: null } })
+            : callOnSeveral(api, 'move', viewed, { text: typed });
+        });
         return report([id], items, ({ id, revision, sendAt }) => {
           const when = sendAt === undefined ? 'as soon as it is approved' : `on ${localTime(sendAt)}`;
           return `${id} is to go ${when}. Revision ${revision} is waiting for approval.`;
@@ -227,6 +234,7 @@ export const decisionCommands: Declare = (outbox) => {
     .addOption(new Option('--format <format>', 'how the text is read').choices(['text', 'markdown']))
     .option('--cc <addresses>', 'in place of the present ones; empty removes them', names)
     .option('--bcc <addresses>', "likewise; the account's own stay", names)
+    .option('--in-reply-to <id>', 'the message that it answers; empty answers none')
     .option('--attach <path>', 'add a file (repeatable)', repeated)
     .option('--alt <text>', 'the alt text of each added file, in their order (repeatable)', repeated)
     .option('--detach <name>', 'remove a file (repeatable)', repeated)
@@ -284,10 +292,8 @@ export const decisionCommands: Declare = (outbox) => {
     .addOption(ifUnchanged())
     .action(
       printing(async (id: string, options: Options) => {
-        const { item } = await deciding('revoke', async (api) =>
-          api.revoke({ id, revision: options.revision ?? (await api.show({ id })).item.revision }),
-        );
-        return report([id], [item], () => `revoked the approval of ${id}. It is waiting for a decision again.`);
+        const items = await decideOnCurrent('revoke', [id], options);
+        return report([id], items, ({ id }) => `revoked the approval of ${id}. It is waiting for a decision again.`);
       }),
     );
 
@@ -296,9 +302,11 @@ export const decisionCommands: Declare = (outbox) => {
     .description('Approve a failed item again')
     .addOption(revisionOption('the revision that you read (default: 1)'))
     .action(
-      printing(async (id: string, { revision }: Options) => {
-        const { item } = await deciding('retry', (api) => ACTIONS.retry.call(api, { id, revision }, {}));
-        return report([id], [item], () => publishingLine('retrying', item));
+      printing(async (id: string, { revision = 1 }: Options) => {
+        const items = await deciding('retry', async (api) =>
+          callOnSeveral(api, 'retry', await currentOf(api, 'retry', [id], { revision }), {}),
+        );
+        return report([id], items, (item) => publishingLine('retrying', item));
       }),
     );
 

@@ -4,6 +4,7 @@ import type { Input, OutboxApi } from '../../../shared/api/schemas.ts';
 import type { Item } from '../../../shared/model/item.ts';
 import { positiveInteger } from '../arguments.ts';
 import type { Declare } from '../declare.ts';
+import { wholeId } from '../id-prefix.ts';
 import { itemPage, itemTable, readableList } from '../item-view.ts';
 import { printing, type Result, wantsJson } from '../output.ts';
 import { withApi } from '../reach.ts';
@@ -44,7 +45,7 @@ function withFilters(command: Command): Command {
 async function queryOf({ all, limit: _limit, group, since, until, ...filter }: ListOptions): Promise<Query> {
   return {
     ...filter,
-    groupId: group,
+    groupId: group && (await withApi((api) => wholeId(api, group))),
     state: filter.state ?? (all ? 'all' : undefined),
     order: filter.order ?? (filter.scheduled ? 'oldest' : undefined),
     since: await timeFlag('--since', since, 'since'),
@@ -77,9 +78,10 @@ async function listing(queries: Query[], limit: number, textOf: (items: Item[]) 
 
 function nothingListed(query: Query): string {
   const { state, order: _order, ...filters } = query;
-  if (isWaitingList(query)) return 'Nothing is waiting for approval.';
-  if (state && state !== 'all') return `Nothing is ${state}.`;
-  return Object.values(filters).some((value) => value !== undefined) ? 'Nothing matches.' : 'The outbox is empty.';
+  const isFiltered = Object.values(filters).some((value) => value !== undefined);
+  if (isWaitingList(query)) return isFiltered ? 'Nothing that is waiting matches.' : 'Nothing is waiting for approval.';
+  if (isFiltered) return 'Nothing matches.';
+  return state === 'all' ? 'The outbox is empty.' : `Nothing is ${state}.`;
 }
 
 async function shownItem(api: OutboxApi, id: string) {

@@ -1,13 +1,15 @@
 import type { OutboxApi, Output } from '../../../shared/api/schemas.ts';
-import { type Answer, type ItemAction, type Prompt, viewedOf } from '../../../shared/model/actions.ts';
+import { type ActionName, type Answer, type ItemAction, type Prompt, viewedOf } from '../../../shared/model/actions.ts';
 import type { Item } from '../../../shared/model/item.ts';
+import { callOnSeveral } from '../../../shared/model/several.ts';
 import { confirmationQuestion } from '../ask.ts';
 import { editInEditor } from '../editor.ts';
-import { actOnAll } from '../several.ts';
 import type { Keyboard } from './keyboard.ts';
 
 /** One item, or the items of a group, as they are on screen. */
 export type Entry = Output<'show'>[];
+
+export type NamedAction = ItemAction & { name: ActionName };
 
 /** What the action asks about any of the items, each question once. */
 export function promptsFor(action: ItemAction, entry: Entry): Prompt[] {
@@ -19,7 +21,7 @@ export function promptsFor(action: ItemAction, entry: Entry): Prompt[] {
 export async function takeAction(
   api: OutboxApi,
   keyboard: Keyboard,
-  action: ItemAction,
+  action: NamedAction,
   entry: Entry,
 ): Promise<Item[] | undefined> {
   const viewed = entry.map(({ item, revision: { revision, contentHash } }) => ({
@@ -27,7 +29,7 @@ export async function takeAction(
     revision,
     contentHash,
   }));
-  const call = (answer: Answer) => actOnAll(api, action, viewed, answer);
+  const call = (answer: Answer) => callOnSeveral(api, action.name, viewed, answer);
   const prompts = promptsFor(action, entry);
   const [prompt] = prompts;
   switch (prompt?.kind) {

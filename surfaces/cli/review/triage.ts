@@ -7,7 +7,6 @@ import {
   ACTIONS,
   type ActionName,
   doneLine,
-  type ItemAction,
   isResendRequested,
   labelFor,
 } from '../../../shared/model/actions.ts';
@@ -16,7 +15,7 @@ import type { State } from '../../../shared/model/life-cycle.ts';
 import { revealLine } from '../../../shared/text/invisible.ts';
 import { itemPage } from '../item-view.ts';
 import { Keyboard, type Terminal } from './keyboard.ts';
-import { type Entry, promptsFor, takeAction } from './take-action.ts';
+import { type Entry, type NamedAction, promptsFor, takeAction } from './take-action.ts';
 
 export interface Scope {
   personality?: string;
@@ -63,15 +62,15 @@ async function queueOf(session: ReviewSession, personality: string | undefined):
   return [...queue.values()];
 }
 
-function actionsFor(entry: Entry, ladders: string[]): ItemAction[] {
+function actionsFor(entry: Entry, ladders: string[]): NamedAction[] {
   const offered = ACTION_NAMES.filter((name) => entry.every(({ item }) => ACTIONS[name].isOffered(item, ladders)));
   const [only, second] = entry;
-  if (only && !second) return offered.map((name) => ({ ...ACTIONS[name], label: labelFor(name, only.item) }));
+  if (only && !second) return offered.map((name) => ({ ...ACTIONS[name], name, label: labelFor(name, only.item) }));
   // An edit of all starts from one text, and would overwrite a different one.
   const isOneText = new Set(entry.map(({ revision }) => revision.text)).size === 1;
   return offered
     .filter((name) => FOR_GROUPS.includes(name) && (name !== 'edit' || isOneText))
-    .map((name) => ACTIONS[name]);
+    .map((name) => ({ ...ACTIONS[name], name }));
 }
 
 async function choose(session: ReviewSession, entry: Entry, ladders: string[]) {
