@@ -196,9 +196,9 @@ test('a post that lands after a later one is found', async () => {
   const until = new Promise((resolve) => {
     land = resolve;
   });
-  const item = await world.send({ kind: 'delay', until }, 'slow');
+  const slow = await world.send({ kind: 'delay', until }, 'slow');
   deadlines.runOut();
-  await world.until(item, 'unconfirmed');
+  const item = await world.until(slow, 'unconfirmed');
   await world.sent('next');
   await recordTold(world.store, item);
   land();
