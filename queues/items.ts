@@ -4,8 +4,10 @@ import type { Item } from '../shared/model/item.ts';
 import type { StoredRevision } from '../shared/model/revision.ts';
 import type { StoredItem } from '../shared/model/stored-item.ts';
 import { isPerson, maySee, type Principal } from '../shared/principal.ts';
+import { decodeItem } from './item-row.ts';
 import { readUntil } from './long-poll.ts';
 import type { Request } from './outbox.ts';
+import { decodeRevision } from './revision-row.ts';
 import type { Store } from './store.ts';
 
 /** The item as the principal may see it. A producer is told a review's verdict and not how to get past it. */
@@ -18,20 +20,10 @@ export function present(stored: StoredItem, principal: Principal): Item {
   return item;
 }
 
-/** Nothing for a value that is absent or malformed, so that one bad key breaks no list. */
-export function parseStored<Value>(json: string | null | undefined, field: keyof Value): Value | undefined {
-  try {
-    const value = JSON.parse(json ?? '');
-    return value[field] ? value : undefined;
-  } catch {
-    return undefined;
-  }
-}
-
 export async function readItems(store: Store, ids: string[]): Promise<(StoredItem | undefined)[]> {
   if (ids.length === 0) return [];
   const found = await store.read((redis) => redis.mget(ids.map((id) => store.key(`item:${id}`))));
-  return found.map((json) => parseStored<StoredItem>(json, 'content'));
+  return ids.map((id, index) => decodeItem(id, found[index] ?? null));
 }
 
 export async function readItem(store: Store, id: string): Promise<StoredItem | undefined> {
@@ -61,7 +53,7 @@ export function revisionsOf({ id, revision }: RevisionRef): RevisionRef[] {
 export async function findRevisions(store: Store, refs: RevisionRef[]): Promise<(StoredRevision | undefined)[]> {
   if (refs.length === 0) return [];
   const found = await store.read((redis) => redis.mget(refs.map(revisionKey).map(store.key)));
-  return found.map((json) => parseStored<StoredRevision>(json, 'source'));
+  return found.map(decodeRevision);
 }
 
 export async function readRevision(store: Store, ref: RevisionRef): Promise<StoredRevision> {

@@ -13,8 +13,9 @@ import type { Delivery, Prepared, StoredItem } from '../shared/model/stored-item
 import { canonicalTarget } from '../shared/model/target.ts';
 import type { Rate } from '../shared/platforms/platform-facts.ts';
 import { uncertain } from './connection.ts';
-import { parseStored, revisionKey } from './items.ts';
+import { revisionKey } from './items.ts';
 import { markerOf, type Work } from './jobs.ts';
+import { decodeRevision } from './revision-row.ts';
 import type { Reply, Store } from './store.ts';
 
 const RETRY_MS = 200;
@@ -104,7 +105,7 @@ interface HeldRevision {
 }
 
 function revisionIn(attachment: string | null, item: StoredItem): HeldRevision | undefined {
-  const revision = parseStored<StoredRevision>(attachment, 'source');
+  const revision = decodeRevision(attachment);
   return revision && { key: revisionKey(item), revision, hash: hashOf(item, revision) };
 }
 

@@ -111,6 +111,7 @@ export async function listItems(
   if (groupId) return onePage((await readGroup(store, groupId)).filter((item) => matches(item, query)));
   if (idPrefix) return onePage(await itemsWithPrefix(store, idPrefix, query));
 
+  // `sendAt` is not in the row's layout, so it is stored by name.
   const fields = [eventId, decidedBy, chat?.replace(/^\+/, ''), isByTimeToSend(query) ? 'sendAt' : undefined].filter(
     (field) => field !== undefined,
   );

@@ -1,6 +1,8 @@
 // Each run of a script first defines all of its functions, and costs a command at both ends. So while Redis is busy, the
 // calls of one script that are made in one turn of the event loop share a run. lua/parts/run-calls.lua is the other half.
 import { setImmediate as endOfTurn } from 'node:timers/promises';
+import type { NewRevision } from '../shared/model/revision.ts';
+import { encodeRevision } from './revision-row.ts';
 
 /** A run takes no more calls past either of these, so that it never keeps Redis from other work for long. */
 const CALLS_PER_RUN = 32;
@@ -8,15 +10,15 @@ const BYTES_PER_RUN = 32 * 1024;
 
 export type Argument = string | number | Buffer;
 
-/** The result as JSON, the markers of pending work, a revision, and each item as JSON. */
-export type CallReply = [result: string, pending: string[], attachment: string | null, ...items: string[]];
+/** The result as JSON, the markers of pending work, a revision, and each item's id and row. */
+export type CallReply = [result: string, pending: string[], attachment: string | null, ...items: [string, string][]];
 
 /** Revisions, or a piece of a file. */
-export type Payload = object[] | Buffer;
+export type Payload = NewRevision['revision'][] | Buffer;
 
 /** One call's share of a run's arguments. */
 export function argumentsOf(args: object, payload: Payload = []): Argument[] {
-  const payloads = Buffer.isBuffer(payload) ? [payload] : payload.map((revision) => JSON.stringify(revision));
+  const payloads = Buffer.isBuffer(payload) ? [payload] : payload.map(encodeRevision);
   return [JSON.stringify(args), payloads.length, ...payloads];
 }
 

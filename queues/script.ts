@@ -5,6 +5,7 @@ import { packagePath } from '../shared/package-path.ts';
 import { FACTS } from '../shared/platforms/facts.ts';
 import { AUDIT_FIELDS } from './audit/entry.ts';
 import { STORE_FORMAT } from './format.ts';
+import { type Field, ITEM_LAYOUT } from './item-row.ts';
 
 const INCLUDE = /^-- @include (\S+)$/gm;
 /** A migration's script names the format that it works on. Every other works on the current one. */
@@ -13,6 +14,13 @@ const OWN_FORMAT = /^-- @format (\S+)$/m;
 function luaTable(entries: [string, unknown][]): string {
   const fields = entries.filter(([, value]) => value !== undefined);
   return `{ ${fields.map(([key, value]) => `["${key}"] = ${JSON.stringify(value)}`).join(', ')} }`;
+}
+
+function luaLayout(fields: Field[], isList?: true): string {
+  const rules = fields.map(({ name, usual, layout, isList }) => {
+    return `${name} = ${layout ? luaLayout(layout, isList) : (JSON.stringify(usual) ?? 'cjson.null')}`;
+  });
+  return `{ ${[...fields.map(({ name }) => `'${name}'`), ...rules, ...(isList ? ['is_list = true'] : [])].join(', ')} }`;
 }
 
 /** The rules of `shared/`, as Lua. A script builds its tables on every run, so it gets only those that it names. */
@@ -29,6 +37,7 @@ function constants(windows: Windows, code: string): string[] {
     HAS_TITLES: luaTable(platforms.map(([platform, facts]) => [platform, facts.hasTitles])),
     REPLAY_MS: luaTable(platforms.map(([platform, facts]) => [platform, facts.replayMs])),
     AUDIT_FIELDS: `{ ${AUDIT_FIELDS.map((field) => `'${field}'`).join(', ')} }`,
+    ITEM_LAYOUT: luaLayout(ITEM_LAYOUT),
     FORMAT: `'${OWN_FORMAT.exec(code)?.[1] ?? STORE_FORMAT}'`,
     MAX_INTERRUPTIONS,
     RECENT_MESSAGE_IDS,

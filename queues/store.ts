@@ -10,6 +10,7 @@ import {
   uncertain,
   writeTogether,
 } from './connection.ts';
+import { decodeItem } from './item-row.ts';
 import { type Jobs, openJobs } from './jobs.ts';
 import { replicationCheck } from './replication.ts';
 import { buildScript } from './script.ts';
@@ -105,10 +106,10 @@ export async function connectStore(address: StoreAddress, options: StoreOptions 
     const { socket, replies } = await run;
     const reply = replies[place];
     if (!Array.isArray(reply)) throw explain(reply, access);
-    const [json, pending, attachment, ...encodedItems] = reply;
+    const [json, pending, attachment, ...rows] = reply;
     const result = JSON.parse(json);
-    if (encodedItems.length > 0) {
-      result.items = encodedItems.map((item) => JSON.parse(item));
+    if (rows.length > 0) {
+      result.items = rows.map(([id, row]) => decodeItem(id, row));
       result.item = result.items[0];
     }
     return { result, pending, attachment, replicated: async () => !address.replicas || replicated(socket) };

@@ -9,6 +9,7 @@ import { actorOf } from '../shared/principal.ts';
 import { FILE_JUST_DROPPED } from './files/stored-file.ts';
 import type { Request } from './outbox.ts';
 import { RulesChanged } from './rules/ruling.ts';
+import type { Payload } from './script-calls.ts';
 
 /** What the decider had before them. The script refuses if any of it has moved. */
 export interface Seen {
@@ -88,7 +89,7 @@ export async function transition(
   script: string,
   verb: string,
   args: object,
-  revisions?: object[],
+  revisions?: Payload,
 ) {
   const answer = await store.commit<Answer>(script, { ...args, actor: actorOf(principal) }, revisions);
   if (answer.refusal === 'missing') throw noSuchItem(answer.id);
@@ -103,7 +104,7 @@ export function takeDecision(
   request: Request,
   action: Action,
   decisions: Decision[],
-  { idempotencyKey, revisions }: { idempotencyKey?: string | undefined; revisions?: object[] } = {},
+  { idempotencyKey, revisions }: { idempotencyKey?: string | undefined; revisions?: Payload } = {},
 ) {
   if (new Set(decisions.map(({ id }) => id)).size < decisions.length) {
     throw new OutboxError('INVALID_INPUT', 'items: an item is listed twice. Nothing was changed.');

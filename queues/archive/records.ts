@@ -2,6 +2,7 @@
 import { repeatKeyOf, type StoredRevision } from '../../shared/model/revision.ts';
 import type { StoredItem } from '../../shared/model/stored-item.ts';
 import type { StoredFile } from '../files/stored-file.ts';
+import { encodeRevision } from '../revision-row.ts';
 
 /** In the order of a restore: removals come before the keys and people that they rule out. */
 export const TABLES = [
@@ -61,7 +62,7 @@ export function encodeRecord({ item, revisions }: ItemRecord) {
   const byNumber = new Map(revisions.map(({ revision, ...stored }) => [revision, stored]));
   return {
     item,
-    revisions: Array.from({ length: item.revision }, (_, index) => JSON.stringify(byNumber.get(index + 1) ?? lost)),
+    revisions: Array.from({ length: item.revision }, (_, index) => encodeRevision(byNumber.get(index + 1) ?? lost)),
     earlierTexts: revisions.filter(({ revision }) => revision < item.revision).map((one) => repeatKeyOf(item, one)),
   };
 }

@@ -5,7 +5,7 @@ import { canonicalScope } from '../../shared/model/target.ts';
 import { isPlatform } from '../../shared/platforms/platform.ts';
 import { inBatches } from '../archive/batches.ts';
 import { BATCH_WEIGHT, encodeRecord, type ItemRecord, weightOf } from '../archive/records.ts';
-import { parseStored } from '../items.ts';
+import { parseStored } from '../parse-stored.ts';
 import { scanKeys } from '../scan.ts';
 import type { Store } from '../store.ts';
 import { fenceOldHosts } from './format-1/fence.ts';
@@ -43,7 +43,7 @@ function upgradeStored(item: OldItem, texts: (string | null)[], now: number): It
 async function* upgradedRecords(store: Store, names: string[]): AsyncGenerator<ItemRecord> {
   const [now, found] = await Promise.all([store.now(), readOld(store, names)]);
   const items = found
-    .map((json) => parseStored<OldItem>(json, 'chatId'))
+    .map((json) => parseStored(json, (item: OldItem) => (item.chatId ? item : undefined)))
     .filter((item, index) => isReadable(item, names[index]));
   for await (const batch of inBatches(items, REVISIONS_PER_READ, (item) => item.revision)) {
     const texts = await readOld(

@@ -1,4 +1,5 @@
 import { expect, onTestFinished, test } from 'vitest';
+import { readItem } from '../../queues/items.ts';
 import { openLedger } from '../../queues/ledger.ts';
 import { httpApi } from '../../surfaces/client/http-api.ts';
 import { openOutbox } from '../../surfaces/gateway/open-outbox.ts';
@@ -34,7 +35,7 @@ async function startReplicatedWorld(roles) {
 
 function ledgerOn({ store }) {
   const never = new AbortController().signal;
-  const stateOf = async ({ id }) => JSON.parse(await store.read((redis) => redis.get(store.key(`item:${id}`)))).state;
+  const stateOf = async ({ id }) => (await readItem(store, id)).state;
   return { ...openLedger(store, 'host', never, never), stateOf };
 }
 

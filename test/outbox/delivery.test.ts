@@ -129,7 +129,7 @@ test("another post never comes between one post's parts", async () => {
 test('text that was changed in the store is not posted', async () => {
   const world = await startWorld({ roles: [] });
   const item = await world.approved();
-  await world.store.read((redis) => redis.set(world.store.key(`text:${item.id}:1`), '{"source":{"text":"swapped"}}'));
+  await world.store.read((redis) => redis.set(world.store.key(`text:${item.id}:1`), '[0,"","swapped"]'));
   await world.start();
   expect((await world.until(item, 'failed')).failureReason).toContain('hash');
   expect(calls(world.telegram)).toEqual([]);

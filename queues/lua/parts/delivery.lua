@@ -14,7 +14,7 @@ local function finish(item)
   }
   -- No person read the arguments of an ungated call, so large ones give way to their digest.
   if action.digest and item.gate.rule ~= 'gated' then
-    local revision = { createdAt = math.floor(item.order / 1000), hash = item.content.hash, source = { text = action.digest }, digested = true }
+    local revision = { math.floor(item.order / 1000), item.content.hash, action.digest, { digested = true } }
     call('SET', revision_key(item.id, item.revision), cjson.encode(revision))
   end
   action.digest = nil

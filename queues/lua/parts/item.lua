@@ -7,6 +7,7 @@
 -- @include chats
 -- @include amendments
 -- @include announce
+-- @include item-row
 -- Loads and saves an item, whose fields are typed in shared/model/stored-item.ts. A transition only changes those fields.
 -- `save` then updates everything that follows from them, so that no transition can forget a piece.
 
@@ -29,7 +30,7 @@ local function derived_state(item)
     queuedDirect = in_flight and item.approval.by == 'policy' and (post or state == 'approved') or nil,
     text = (post or item.gate.rule == 'gated') and repeat_key(item.content) or nil,
     finished = is_finished(item),
-    laterRevision = item.revision > 1 and item.revision or nil,
+    revision = item.revision,
     revisionWithFiles = item.content.attachments and item.revision,
     needsReadBack = doubt and not resend and not item.restored and not amends_of(item) and READS_BACK[item.action.platform or ''] or nil,
     onCard = item.card and on_card .. item.round .. (doubt and doubt.redeliveryAt or '') .. (item.ballot and '+' .. #item.ballot.votes or ''),
@@ -39,10 +40,17 @@ end
 -- Each loaded item's derived state, as it stands in Redis.
 local loaded = {}
 
+local function decode(json)
+  return record_of(cjson.decode(json), ITEM_LAYOUT)
+end
+
 -- Nil for an item that is absent or malformed.
 local function read(id)
-  local readable, item = pcall(cjson.decode, call('GET', P .. 'item:' .. id) or '')
-  return readable and type(item) == 'table' and item.id == id and item.content and item or nil
+  local json = call('GET', P .. 'item:' .. id)
+  local readable, item = pcall(decode, json)
+  if not (readable and item.content) then return nil end
+  item.id, stored_row[item] = id, json
+  return item
 end
 
 -- Reads an item in order to change it.
@@ -108,11 +116,12 @@ local function update_derived_keys(item, before, after)
     add_to_indexes(item)
     update_review_queue(item, before)
   end
-  if after.text and (before.text ~= after.text or before.finished ~= after.finished) then index_text(item, after.text) end
+  if before.text and before.text ~= after.text then index_text(item, before.text) end
+  if after.text and (before.text ~= after.text or before.finished ~= after.finished) then index_text(item, after.text, 'current') end
   if before.queuedDirect ~= after.queuedDirect then
     call(after.queuedDirect and 'SADD' or 'SREM', P .. 'queued-direct:' .. item.personality, item.id)
   end
-  if before.laterRevision ~= after.laterRevision then call('HSET', P .. 'edited', item.id, item.revision) end
+  if after.revision ~= (before.revision or 1) then call('HSET', P .. 'edited', item.id, item.revision) end
   if before.revisionWithFiles ~= after.revisionWithFiles then attach_files(item.id, item.content.attachments) end
   update_lane(item, before, after)
   if before.needsReadBack ~= after.needsReadBack then
@@ -141,8 +150,8 @@ local function write(item)
   loaded[item.id] = after
   if before.state and (before.state ~= after.state or before.round ~= after.round) then item.updatedAt = now end
   update_derived_keys(item, before, after)
-  saved_json[item] = cjson.encode(item)
-  call('SET', P .. 'item:' .. item.id, saved_json[item])
+  stored_row[item] = cjson.encode(row_of(item, ITEM_LAYOUT))
+  call('SET', P .. 'item:' .. item.id, stored_row[item])
   return before, after
 end
 
@@ -177,7 +186,7 @@ local function revision_key(id, number)
   return P .. 'text:' .. id .. ':' .. number
 end
 
--- Stores the call's nth payload as the item's current revision.
+-- Stores the call's nth payload as the item's current revision, whose row is described in queues/revision-row.ts.
 local function save_revision(item, nth)
-  call('SET', revision_key(item.id, item.revision), '{"createdAt":' .. now .. ',' .. payload(nth):sub(2))
+  call('SET', revision_key(item.id, item.revision), '[' .. now .. payload(nth):sub(#'[0' + 1))
 end

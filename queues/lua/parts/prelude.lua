@@ -20,8 +20,8 @@ local now = math.floor(micros / 1000)
 -- Of the current call: its arguments, and where its payloads start in ARGV; the markers of the work that it leaves pending,
 -- whose jobs the caller adds; and a revision to return beside the result, without parsing it.
 local args, payloads_at, to_wake, attachment
--- Each item's JSON as it was last saved, so that answering with the item does not encode it again.
-local saved_json = {}
+-- Each item as it was last read or saved, so that answering with the item does not encode it again.
+local stored_row = {}
 -- Functions to run after the last call.
 local at_end = {}
 

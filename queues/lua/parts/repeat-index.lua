@@ -13,11 +13,14 @@ local function repeats_entry(key)
   return P .. 'repeats:' .. key:sub(1, 24)
 end
 
-local function index_text(item, key)
-  local ms = is_finished(item) and item.updatedAt + WINDOWS.repeatMs - now or ACTIVE_MS
+local function index_text(item, key, is_current)
+  local finished, entry = is_finished(item), repeats_entry(key)
+  local ms = finished and item.updatedAt + WINDOWS.repeatMs - now or ACTIVE_MS
   if ms <= 0 then return end
-  local entry = repeats_entry(key)
   local others = (call('GET', entry) or ''):gsub(item.id .. ' ', '')
-  if others ~= '' then ms = math.max(ms, call('PTTL', entry)) end
-  call('SET', entry, others:sub(-ID_LENGTH * (IDS_KEPT - 1)) .. item.id .. ' ', 'PX', ms)
+  local ids = others:sub(-ID_LENGTH * (IDS_KEPT - 1)) .. item.id .. ' '
+  -- An expiry takes memory, so one item's current text has none until that item finishes or changes its text.
+  if is_current and not finished and others == '' then return call('SET', entry, ids) end
+  local left = others ~= '' and call('PTTL', entry) or 0
+  call('SET', entry, ids, 'PX', left < 0 and ACTIVE_MS or math.max(ms, left))
 end
