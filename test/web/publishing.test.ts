@@ -201,6 +201,23 @@ test('a sent post is corrected and unsent, each with a diff and its own approval
   expect(await original.locator('button').count()).toBe(0);
 });
 
+test("a correction that is being typed waits until the person has read another's", async () => {
+  const { world, open } = await startPane();
+  const item = await world.until(await world.approved('Monday, for 5 euros'), 'sent');
+  const card = cardOf(await open(), item);
+  await button(card, 'Correct').click();
+  await card.getByLabel('The corrected text').fill('Monday, for 6 euros');
+  await world.approve((await world.agent.amend({ id: item.id, body: 'Tuesday, for 5 euros' })).item);
+  await shows(card, 'It has just been corrected.');
+  expect(await button(card, 'Propose correction').getAttribute('aria-disabled')).toBe('true');
+
+  await button(card, 'Show').click();
+  await shows(card, 'It now reads: Tuesday, for 5 euros');
+  await button(card, 'I have read it').click();
+  await button(card, 'Propose correction').click();
+  await shows(card, 'A correction has been proposed.');
+});
+
 test('a group that was approved in part is revoked from its card, and once sent is corrected with one approval', async () => {
   const { world, open } = await startPane({ settings: NAMED });
   const sendAt = iso(Date.now() + DAY);

@@ -114,7 +114,7 @@ export function DecisionForm(props: Props) {
         <div role="alert" className="note warn spread">
           <p>
             The item changed after you opened this form.
-            {isEdit && ` Saving replaces revision ${item.revision}, shown above.`}
+            {action === 'edit' && ` Saving replaces revision ${item.revision}, shown above.`}
           </p>
           <button type="button" onClick={acceptNewVersion}>
             I have read it

@@ -45,7 +45,9 @@ export function missingLine({ missingVotes }: Item): string | undefined {
 /** Changes whenever a decision made on the earlier item would no longer be the same decision. */
 export function versionOf(items: Item[]): string {
   return items
-    .map(({ state, revision, round, missingVotes }) => [state, revision, round, missingVotes?.count].join(':'))
+    .map(({ state, revision, round, missingVotes, amended }) =>
+      [state, revision, round, missingVotes?.count, amended?.id].join(':'),
+    )
     .join();
 }
 
@@ -74,6 +76,8 @@ export function whatChanged(shown: Item[], latest: Item[]): string | undefined {
 function changeLine(shown: Item, latest: Item): string {
   if (latest.revision !== shown.revision && WAITING_STATES.includes(latest.state))
     return `Superseded — revision ${latest.revision} is the current draft. ${lastActorLine(latest) ?? ''}`.trimEnd();
+  if (latest.amended?.id !== shown.amended?.id)
+    return `It has just been ${latest.amended?.kind === 'deletion' ? 'unsent' : 'corrected'}.`;
   if (shown.state === 'awaiting_review' && latest.state === 'awaiting_approval') return 'The review is in.';
   const voter = latest.missingVotes && latest.round === shown.round && latest.votes?.at(-1)?.by;
   if (voter) return `${voter} has voted.`;
