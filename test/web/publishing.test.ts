@@ -410,3 +410,17 @@ test('several are decided at once, oldest first, and approved only once every te
     { hold: { reason: 'the figures' } },
   ]);
 });
+
+test('when one of a selection has changed, none is decided, and the dialog says which by its words', async () => {
+  const { world, open } = await startPane();
+  const [first, second] = [await world.draft('Part one'), await world.draft('Part two')];
+  const page = await open();
+  const dialog = page.getByRole('dialog');
+  for (const item of [first, second]) await cardOf(page, item).getByLabel('Select').check();
+  await button(section(page, 'Selection'), 'Reject…').click();
+  await button(dialog, 'Reject 2 items').waitFor();
+  await world.person.edit({ id: second.id, body: 'Other words' });
+  await button(dialog, 'Reject 2 items').click();
+  await shows(dialog.getByRole('alert'), /^None was rejected, because “Part two” has changed\. Superseded/);
+  expect((await world.item(first)).state).toBe('awaiting_approval');
+});

@@ -1,8 +1,10 @@
 import { useState } from 'react';
-import { plural } from '../../../shared/describe.ts';
+import { clip, plural } from '../../../shared/describe.ts';
+import { hasCode } from '../../../shared/errors.ts';
 import { LIMITS } from '../../../shared/limits.ts';
 import { ACTIONS } from '../../../shared/model/actions.ts';
 import { type Decision, offeredOn, outcomeLine, takeDecision } from '../card/decisions.ts';
+import { whatChanged } from '../card/item-status.ts';
 import { useSession } from '../frame/session.ts';
 import { type Entry, entryOf } from '../inbox/entry.ts';
 import type { Arrangement } from '../inbox/use-arrangement.ts';
@@ -11,6 +13,7 @@ import { Dialog } from '../parts/dialog.tsx';
 import { Problem } from '../parts/states.tsx';
 import { useNow } from '../parts/time.tsx';
 import { useToast } from '../parts/toast.tsx';
+import { firstText } from '../post/post-preview.tsx';
 import { useWrite } from '../queries.ts';
 import { ApproveAll, ReasonForAll } from './bulk-forms.tsx';
 
@@ -22,7 +25,22 @@ interface Asked {
   entries: Entry[];
 }
 
-function BulkDialog({ action, entries, onDone, onClose }: Asked & { onDone(): void; onClose(): void }) {
+/** The store names the changed item by its id, which the dialog does not show. */
+function conflictLine({ action, entries }: Asked, latest: Arrangement['latest']): string | undefined {
+  for (const { id, items, lead } of entries) {
+    const change = whatChanged(items, latest(id)?.items ?? []);
+    if (!change) continue;
+    const words = clip((lead.tool ?? firstText(lead)).replace(/\s+/g, ' '), 60) || id;
+    return `None was ${ACTIONS[action].participle}, because “${words}” has changed. ${change}`;
+  }
+}
+
+interface DialogProps extends Asked, Pick<Arrangement, 'latest'> {
+  onDone(): void;
+  onClose(): void;
+}
+
+function BulkDialog({ action, entries, latest, onDone, onClose }: DialogProps) {
   const toast = useToast();
   const items = entries.flatMap((entry) => entry.items);
   const write = useWrite((decision: Decision) => takeDecision(items, decision));
@@ -33,12 +51,13 @@ function BulkDialog({ action, entries, onDone, onClose }: Asked & { onDone(): vo
         onDone();
       },
     });
+  const conflict = hasCode(write.error, 'CONFLICT') && conflictLine({ action, entries }, latest);
   const form = { entries, isBusy: write.isPending, onDecide };
   return (
     <Dialog title={`${ACTIONS[action].label} the selected`} onClose={onClose}>
       <div className="stack">
         {action === 'approve' ? <ApproveAll {...form} /> : <ReasonForAll action={action} {...form} />}
-        <Problem error={write.error} />
+        <Problem error={conflict ? new Error(conflict) : write.error} />
       </div>
     </Dialog>
   );
@@ -97,7 +116,9 @@ export function SelectionBar({ arrangement, selection }: { arrangement: Arrangem
           </span>
         </section>
       )}
-      {asked && <BulkDialog {...asked} onDone={finish} onClose={() => setAsked(undefined)} />}
+      {asked && (
+        <BulkDialog {...asked} latest={arrangement.latest} onDone={finish} onClose={() => setAsked(undefined)} />
+      )}
     </>
   );
 }
