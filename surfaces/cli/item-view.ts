@@ -1,6 +1,7 @@
 import type { Output } from '../../shared/api/schemas.ts';
 import {
   agentClaims,
+  amendmentLine,
   clip,
   destinationHeading,
   destinationLabel,
@@ -63,10 +64,14 @@ export function readableList(items: Item[]): string {
       `${event} ${localTime(at)}`,
       item.groupId,
     ];
+    const details = [
+      words && `│ ${clip(words.replace(/\s+/g, ' ').trim(), FIRST_WORDS)}`,
+      amendmentLine(item),
+      facts.filter(Boolean).join('  '),
+    ];
     return [
       `${destinationLabel(item)}, from ${item.personalityId}`,
-      `  │ ${clip(words.replace(/\s+/g, ' ').trim(), FIRST_WORDS)}`,
-      `  ${facts.filter(Boolean).join('  ')}`,
+      ...details.filter(Boolean).map((line) => `  ${line}`),
     ];
   };
   return items.map((item) => rowOf(item).map(revealLine).join('\n')).join('\n\n');

@@ -7,6 +7,7 @@ import { readTelegram } from '../../infra/stand-ins/telegram.ts';
 import { revisionKey } from '../../queues/items.ts';
 import { HOUR } from '../../shared/limits.ts';
 import { offeredActions, offeredAmendments } from '../../shared/model/actions.ts';
+import { readableList } from '../../surfaces/cli/item-view.ts';
 import { agentApi } from '../../surfaces/client/agent-api.ts';
 import { AGENT_TOOLS } from '../../surfaces/client/agent-tools.ts';
 import { bot, CHAT, GATED, SLACK_CHANNEL, startWorld, UNGATED } from '../support/world.ts';
@@ -247,6 +248,13 @@ test("the command line and the agents' tool propose amendments, and the terminal
   expect((await world.ethos(['outbox', 'show', deletion.id])).stdout).toContain(
     'with any files\n│ Doors open at 9 sharp',
   );
+
+  const listed = readableList((await world.person.list({ state: 'all', text: true })).items);
+  expect(listed).toContain(
+    `from writer\n  Unsends ${post.id}: deletes its messages and files from the chat.\n  ${deletion.id}`,
+  );
+  expect(listed).toMatch(new RegExp(`│ Doors open at 9 sharp\\n  Corrects ${post.id}: .*\\n  ${id}`));
+  expect(listed).toContain(`\n  Corrected by ${id}. A deletion is open: ${deletion.id}.\n  ${post.id}`);
 });
 
 test("the command line amends each of a group's posts that can be, and names the rest", async () => {
