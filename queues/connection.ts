@@ -1,7 +1,7 @@
 // A request must fail quickly and say truthfully whether it can have changed anything. So its connection never queues
 // or resends a command: one that was not written is UNAVAILABLE, and one that got no answer is UNCERTAIN.
 import { once } from 'node:events';
-import { Redis, type RedisOptions } from 'ioredis';
+import { type Callback, Redis, type RedisOptions } from 'ioredis';
 import { messageOf, OutboxError } from '../shared/errors.ts';
 import { formatProblem } from './format.ts';
 
@@ -58,8 +58,23 @@ export function explain(error: unknown, access: Access): Error {
   return access === 'write' ? uncertain(cause) : unavailable(cause);
 }
 
+/**
+ * On each connection ioredis asks INFO whether the server has loaded its data. Where an ACL forbids that, it goes on,
+ * but prints a warning. It takes an empty answer in silence.
+ */
+export function newConnection(options: RedisOptions): Redis {
+  const redis = new Redis(options);
+  const info = redis.info.bind(redis);
+  redis.info = (...args: unknown[]) => {
+    const [checkReady] = args as [Callback<string> | undefined];
+    if (typeof checkReady !== 'function') return info(...(args as string[]));
+    return info((error, text) => (error?.message.includes('NOPERM') ? checkReady(null, '') : checkReady(error, text)));
+  };
+  return redis;
+}
+
 export async function connectForRequests(options: RedisOptions): Promise<Redis> {
-  const redis = new Redis({
+  const redis = newConnection({
     ...options,
     ...RECONNECTING,
     enableOfflineQueue: false,
@@ -96,6 +111,6 @@ export function connectPatiently(options: RedisOptions): Redis {
   // Each worker makes its blocking connection by duplicating this one.
   // A worker that is closed during an outage stops listening first, and ioredis would then print each failure.
   const duplicate = (own?: RedisOptions) =>
-    new Redis({ ...patient, ...own, socketTimeout: BLOCKING_DEADLINE_MS }).on('error', () => {});
-  return Object.assign(new Redis(patient), { duplicate }).on('error', () => {});
+    newConnection({ ...patient, ...own, socketTimeout: BLOCKING_DEADLINE_MS }).on('error', () => {});
+  return Object.assign(newConnection(patient), { duplicate }).on('error', () => {});
 }

@@ -1,4 +1,4 @@
-import { Redis } from 'ioredis';
+import { newConnection } from '../../queues/connection.ts';
 import type { StoreAddress } from '../../queues/store-address.ts';
 import { messageOf, OutboxError } from '../../shared/errors.ts';
 import { type DurabilityFinding, durabilityFindings } from './durability.ts';
@@ -20,7 +20,7 @@ export async function checkExternalStore(env: NodeJS.ProcessEnv): Promise<StoreA
 
 /** Connects once and reports on the server's durability. Throws UNAVAILABLE if it cannot. */
 export async function inspectStore({ redis: options, replicas }: StoreAddress): Promise<DurabilityFinding[]> {
-  const redis = new Redis({
+  const redis = newConnection({
     ...options,
     lazyConnect: true,
     retryStrategy: null,

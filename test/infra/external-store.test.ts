@@ -5,6 +5,7 @@ import { expect, inject, test } from 'vitest';
 import { externalAddress } from '../../infra/redis/external-address.ts';
 import { inspectStore } from '../../infra/redis/external-store.ts';
 import { freePort } from '../support/free-port.ts';
+import { spawnEthos } from '../support/run-ethos.ts';
 import { scratchFolder } from '../support/scratch-folder.ts';
 import { openStore, refusal, scratchServer } from './scratch.ts';
 
@@ -80,10 +81,15 @@ test.each([
   expect((await openStore({ REDIS_URL: url, REDIS_ALLOW_VOLATILE: '1' })).store.kind).toBe('external');
 });
 
-test('a server that will not say is accepted', async () => {
+test('a server that will not say is accepted, and a gateway prints no warning about it', async () => {
   const user = ['--user', 'default', 'on', 'nopass', '~*', '+@all', '-config', '-info'];
   const { url } = await scratchServer(['--appendonly', 'no', ...user]);
   expect(await findings({ REDIS_URL: url })).toEqual([]);
+
+  const gateway = spawnEthos(['gateway', 'start', '--port', '0'], { REDIS_URL: url, ETHOS_STATE_DIR: scratchFolder() });
+  await gateway.printed(/"msg":"ready"/);
+  gateway.child.kill('SIGTERM');
+  expect((await gateway.exited).stderr).toBe('');
 });
 
 test('lazy fsync, and replicas that no write waits for, are warnings', async () => {
