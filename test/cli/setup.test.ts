@@ -44,6 +44,20 @@ test('with no terminal it names the flags, and with them it adds to the files th
   expect(config.modelFor('brand-editor')).toEqual({ provider: 'openai', model: 'some-model', apiKey: 'sk-test' });
 });
 
+test("the commands that it names next use the port that is in the agent's settings", async () => {
+  const telegram = await startTelegram();
+  onTestFinished(() => telegram.close());
+  const token = join(scratchFolder({ token: TELEGRAM_TOKEN }), 'token');
+  const env = { ETHOS_STATE_DIR: scratchFolder(), REDIS_URL: inject('redisUrl'), REDIS_PREFIX: `port-${process.pid}` };
+  const flags = [
+    ...['setup', '--platform', 'telegram', '--api-url', telegram.url, '--token-file', token],
+    ...['--owner', '1001', '--chat', CHAT, '--name', 'news', '--port', '4320'],
+  ];
+  const { stdout } = await runEthos(flags, env);
+  expect(stdout).toContain('http://127.0.0.1:4320');
+  expect(stdout).toContain('Next: ethos service install --port 4320, or ethos gateway start --port 4320');
+});
+
 test.each([
   ['{}', '{"writer": ["x:1"]}'],
   ['\ufeff{ "writer": [] }', '\ufeff{ "writer": ["x:1"] }'],

@@ -4,7 +4,6 @@ import { apiFor } from '../../../queues/api.ts';
 import type { Outbox } from '../../../queues/outbox.ts';
 import { cardBotFor } from '../../../shared/approvers.ts';
 import { messageOf, OutboxError } from '../../../shared/errors.ts';
-import { DEFAULT_PORT } from '../../client/connection.ts';
 import { type Gateway, startGateway } from '../../gateway/gateway.ts';
 import { ALL_ROLES } from '../../gateway/roles.ts';
 import { LOOPBACK } from '../commands/gateway.ts';
@@ -13,6 +12,7 @@ import { isPortInUse } from '../ports.ts';
 import { operator } from '../reach.ts';
 import { agentKey } from './agent-key.ts';
 import type { Dialogue } from './dialogue.ts';
+import { portFlag } from './flags.ts';
 import type { Destination } from './plan.ts';
 
 const TEST_POST = 'Hello from ethos-outbox. A person approved this test post.';
@@ -85,8 +85,7 @@ export async function runFirstPost(outbox: Outbox, destination: Destination, run
     process.stdout.write(`\n${(await agentKey(outbox, destination.personality, url)).text}\n\n`);
     await tryDraft(outbox, destination, url, dialogue);
     if (!gateway) return;
-    const { port } = new URL(url);
-    const install = `ethos service install${Number(port) === DEFAULT_PORT ? '' : ` --port ${port}`}`;
+    const install = `ethos service install${portFlag(Number(new URL(url).port))}`;
     dialogue.say(`The gateway runs at ${url} until you press Ctrl-C.\nTo keep it running after that: ${install}`);
     await stopped;
   } finally {

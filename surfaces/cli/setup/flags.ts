@@ -1,3 +1,5 @@
+import { DEFAULT_PORT } from '../../client/connection.ts';
+
 export const SETUP_PLATFORMS = ['telegram', 'slack', 'discord'] as const;
 
 export type SetupPlatform = (typeof SETUP_PLATFORMS)[number];
@@ -17,3 +19,6 @@ export interface SetupFlags {
   retentionDays?: string;
   port: number;
 }
+
+/** What a command that starts the gateway needs, to listen where the agent's settings say. */
+export const portFlag = (port: number) => (port === DEFAULT_PORT ? '' : ` --port ${port}`);

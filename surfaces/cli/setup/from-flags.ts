@@ -6,7 +6,7 @@ import { withOutbox } from '../reach.ts';
 import { agentKey } from './agent-key.ts';
 import { configure } from './configure.ts';
 import { type Dialogue, missingFlag } from './dialogue.ts';
-import type { SetupFlags } from './flags.ts';
+import { portFlag, type SetupFlags } from './flags.ts';
 
 export async function setUpFromFlags(flags: SetupFlags): Promise<Result> {
   const lines: string[] = [];
@@ -21,8 +21,9 @@ export async function setUpFromFlags(flags: SetupFlags): Promise<Result> {
   const { personality, bot, name, chatId } = await configure(dialogue, flags);
   const url = `http://${LOOPBACK}:${flags.port}`;
   const { key, text } = await withOutbox((outbox) => agentKey(outbox, personality, url));
+  const port = portFlag(flags.port);
   return {
     json: { personality, bot: bot.key, name, to: `${bot.platform}:${chatId}`, key },
-    text: [...lines, text, '', 'Next: ethos service install, or ethos gateway start'].join('\n'),
+    text: [...lines, text, '', `Next: ethos service install${port}, or ethos gateway start${port}`].join('\n'),
   };
 }
