@@ -46,6 +46,17 @@ test("a refusal with an agent's key exported names its role, even for an item th
   );
 });
 
+test("`ethos send` names the key's role before it reads a text or a file", async () => {
+  const world = await startWorld({ roles: ['api'] });
+  const env = { ETHOS_URL: world.url, ETHOS_KEY: await world.key('approver') };
+  const notUtf8 = Buffer.from([0xff]);
+  const refusals = await Promise.all([
+    runEthos(['send', `telegram:${CHAT}`], env, notUtf8),
+    runEthos(['send', `telegram:${CHAT}`, 'hi', '--attach', 'missing.png'], env),
+  ]);
+  for (const refusal of refusals) expect(refusal.stderr).toContain("this one's is approver");
+});
+
 test.each([
   ['approve obx_1 --revision 1', 'Unknown subcommand: approve\n(Did you mean `ethos outbox approve`?)'],
   ['outbox status', 'Unknown subcommand: status\n(Did you mean `ethos status`?)'],

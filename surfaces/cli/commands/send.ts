@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import { requirePermission } from '../../../shared/api/routes.ts';
 import type { OutboxApi, Output } from '../../../shared/api/schemas.ts';
 import { OutboxError } from '../../../shared/errors.ts';
 import { isPlatform } from '../../../shared/platforms/platform.ts';
@@ -67,10 +68,12 @@ async function whereAndText(api: OutboxApi, [first, second]: Words, flags: Flags
   return { where: isList ? { to: names(first) } : platform ? { platform, target } : { to: first }, text: second };
 }
 
-async function draftOf(api: OutboxApi, words: Words, flags: Flags) {
+async function draftOf(api: OutboxApi, operation: 'propose' | 'compose', words: Words, flags: Flags) {
   const { expiresIn: expiresInSeconds, attach, alt, to: _to, sendAt: typed, ...options } = flags;
   const { where, text } = await whereAndText(api, words, flags);
   const sendAt = await timeFlag('--send-at', typed);
+  // A key with the wrong role is told so before a text is typed or a file is uploaded for nothing.
+  if (text === undefined || attach) requirePermission(await api.whoami({}), operation);
   if (text === undefined && process.stdin.isTTY) printNote('Type the text, then Ctrl-D.');
   const body = text ?? (await readText(process.stdin));
   const { uploadAttached } = await import('../attach.ts');
@@ -95,7 +98,7 @@ export const sendCommand: Declare = (command) => {
     .action(
       printing(async (first: Words[0], second: Words[1], flags: Flags) => {
         const api = await remoteApi();
-        return receiptOf(await api.propose(await draftOf(api, [first, second], flags)));
+        return receiptOf(await api.propose(await draftOf(api, 'propose', [first, second], flags)));
       }),
     );
 };
@@ -107,9 +110,9 @@ export const writingCommands: Declare = (outbox) => {
     .action(
       printing((first: Words[0], second: Words[1], flags: Flags & { personality: string }) =>
         withApi(async (api) => {
-          const draft = await draftOf(api, [first, second], flags);
+          const draft = await draftOf(api, 'compose', [first, second], flags);
           return receiptOf(await api.compose({ ...draft, personality: flags.personality }));
-        }, 'compose'),
+        }),
       ),
     );
 
