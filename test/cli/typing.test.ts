@@ -83,6 +83,19 @@ test('bash completes commands, flags and their values', () => {
   expect(offered).toBe('approve\n--revision\noldest newest\ndelivered resend abandon\n\noutbox\n');
 });
 
+test.each([
+  // Bash splits a word at "=", and replaces only what follows it. Zsh and fish keep the word whole.
+  ['outbox list --order =', 'oldest newest'],
+  ['outbox list --order = n', 'newest'],
+  ['outbox list --order=', '--order=oldest --order=newest'],
+  ['outbox list --order=n', '--order=newest'],
+  ['outbox list --order=newest --al', '--all'],
+  ['outbox list --json=', ''],
+])('`%s` is completed with "%s"', async (line, offered) => {
+  const { stdout } = await runEthos(['__complete', '--', ...line.split(' ')], {});
+  expect(stdout.trim().replaceAll('\n', ' ')).toBe(offered);
+});
+
 // The flags of `script`, which provides the terminal, are those of util-linux.
 test.runIf(process.platform === 'linux')('only a terminal gets local times and short hashes', async () => {
   const world = await startWorld({ roles: [] });

@@ -11,7 +11,7 @@ const SCRIPTS = {
 complete -o default -F _ethos ethos`,
   zsh: `_ethos() {
   local -a offered=($(ethos __complete -- "\${(@)words[2,CURRENT]}" 2>/dev/null))
-  if (( $#offered )); then compadd -a offered; else _files; fi
+  if (( $#offered )); then compadd -a offered; else compset -P 1 '--*='; _files; fi
 }
 (( $+functions[compdef] )) || { autoload -Uz compinit && compinit; }
 compdef _ethos ethos`,
@@ -57,10 +57,12 @@ export const completionCommand: Declare = (command) => {
 
 /** Answers the script. `root` must have the commands that `words` names. */
 export function complete(root: Command, words: string[]): void {
-  const current = words.at(-1) ?? '';
-  const offered = wordsAfter(root, words.slice(0, -1), current.startsWith('-')).filter((word) =>
-    word.startsWith(current),
-  );
+  // In `--order=new`, bash passes "=" as a word and replaces what follows it. Zsh and fish pass and replace the whole.
+  const [, flag, current = ''] = /^(?:(--[^=]+)?=)?(.*)/s.exec(words.at(-1) ?? '') ?? [];
+  const typed = words.slice(0, -1).filter((word) => word !== '=');
+  const offered = wordsAfter(root, flag ? [...typed, flag] : typed, current.startsWith('-'))
+    .filter((word) => word.startsWith(current))
+    .map((word) => (flag ? `${flag}=${word}` : word));
   if (offered.length > 0) process.stdout.write(`${offered.join('\n')}\n`);
   else process.exitCode = 1;
 }
