@@ -8,6 +8,7 @@ import { readKeyLines } from '../../shared/config/key-lines.ts';
 import { loadConfig } from '../../shared/config/load-config.ts';
 import { readOutboundPolicy } from '../../shared/config/outbound-policy.ts';
 import { publishingLine } from '../../shared/config/publishing-line.ts';
+import { PLATFORMS } from '../../shared/platforms/platform.ts';
 import { load, loadMain, messagesOf, stateDirWith, WRITER } from './state-dir.ts';
 
 const SWITCH = 'outbound_policy.approve_before_send';
@@ -106,7 +107,7 @@ describe('the load fails, for that personality alone', () => {
     [
       `${SWITCH}: false\n${CHANNELS}: telgram`,
       2,
-      'Invalid outbound_policy.channels: "telgram". Expected one of: slack, telegram, discord, whatsapp, email. Did you mean "telegram"?',
+      `Invalid outbound_policy.channels: "telgram". Expected one of: ${PLATFORMS.join(', ')}. Did you mean "telegram"?`,
     ],
     [Buffer.from(`\ufeff${ON}`, 'utf16le'), 1, 'Save it as UTF-8'],
   ])('on %j', (text, line, words) => {

@@ -4,6 +4,7 @@ import { expect, onTestFinished, test } from 'vitest';
 import { startDiscord } from '../../infra/stand-ins/discord.ts';
 import { startSmtp } from '../../infra/stand-ins/smtp.ts';
 import { telegramResult } from '../../infra/stand-ins/telegram.ts';
+import { PLATFORMS } from '../../shared/platforms/platform.ts';
 import { examine } from '../../surfaces/cli/doctor/doctor.ts';
 import { reportOf } from '../../surfaces/cli/doctor/report.ts';
 import { freePort } from '../support/free-port.ts';
@@ -179,7 +180,7 @@ test('it lists every way past the gate, and not a gate that the store remembers'
   const listed = (await examine(world.env)).filter(({ area }) => area === 'not gated').map(({ message }) => message);
   expect(listed).toEqual([
     'free is not gated. It has no bot or no allowed target, so it cannot post yet.',
-    'writer is not gated on discord, whatsapp, email.',
+    `writer is not gated on ${PLATFORMS.filter((name) => name !== 'telegram' && name !== 'slack').join(', ')}.`,
     'A destination of writer becomes trusted by Always allow.',
     "Posts to the owner's chat, telegram:4242, are exempt. Allowed there: writer.",
     expect.stringContaining("turn's own chat"),

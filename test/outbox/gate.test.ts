@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { PLATFORMS } from '../../shared/platforms/platform.ts';
 import { bot, CHAT, GATED, SLACK_CHANNEL, startWorld, UNGATED } from '../support/world.ts';
 
 const POLICY = 'personalities/writer/config.yaml';
@@ -21,12 +22,7 @@ test('a gated draft waits, and the model is told that it was not sent', async ()
 });
 
 test.each([
-  [
-    'an unknown platform',
-    { platform: 'telgram' },
-    'INVALID_INPUT',
-    'Expected one of: slack, telegram, discord, whatsapp, email.',
-  ],
+  ['an unknown platform', { platform: 'telgram' }, 'INVALID_INPUT', `Expected one of: ${PLATFORMS.join(', ')}.`],
   ['empty text', { body: '' }, 'INVALID_INPUT', 'empty'],
   ['blank text', { body: ' \n\t' }, 'INVALID_INPUT', 'white space'],
   ['a cut emoji', { body: 'a\ud83d' }, 'INVALID_INPUT', 'lone surrogate'],
