@@ -3,7 +3,7 @@ import { z } from 'zod';
 import { describeFault } from '../../shared/api/input-faults.ts';
 import { lenientForAgents } from '../../shared/api/lenient-input.ts';
 import { type Output, SCHEMAS } from '../../shared/api/schemas.ts';
-import { clip, destinationLabel, utcTime } from '../../shared/describe.ts';
+import { amendmentLine, clip, destinationLabel, utcTime } from '../../shared/describe.ts';
 import { OutboxError } from '../../shared/errors.ts';
 import { LIMITS } from '../../shared/limits.ts';
 import type { Item } from '../../shared/model/item.ts';
@@ -55,7 +55,9 @@ function outcomeOf(shown: Output<'show'>, alwaysText: boolean): string {
 
 function lineOf(item: Item): string {
   const preview = JSON.stringify(clip(item.text ?? '', 80));
-  return `${item.id}  ${item.state}  revision ${item.revision}  ${destinationLabel({ ...item, title: undefined })}  ${preview}`;
+  const destination = destinationLabel({ ...item, title: undefined });
+  const facts = [item.id, item.state, `revision ${item.revision}`, destination, preview, amendmentLine(item)];
+  return facts.filter(Boolean).join('  ');
 }
 
 function needed(value: string | undefined, field: string, action: string): string {

@@ -242,6 +242,8 @@ test("the command line and the agents' tool propose amendments, and the terminal
   const said = await AGENT_TOOLS.amend_message.run(agentApi(world.agent, {}), { id: post.id, delete: true, body: '' });
   expect(said).toContain('NOT unsent yet');
   const deletion = (await world.item(post)).openAmendment;
+  const held = await AGENT_TOOLS.held_drafts.run(agentApi(world.agent, {}), { action: 'list' });
+  expect(held).toMatch(new RegExp(`${deletion.id} .* Unsends ${post.id}`));
   expect((await world.ethos(['outbox', 'unsend', post.id])).stdout).toContain(
     `proposed ${deletion.id}, a deletion of ${post.id}`,
   );
