@@ -64,10 +64,17 @@ export function textOf(runs: Run[]): string {
   return runs.reduce((all, { text }) => all + text, '');
 }
 
+/** Of the styles, only striking out changes what the words say, so it keeps its marks. */
+function withStrikeMarks(runs: Run[]): string {
+  return groupBy(runs, ({ strike }) => strike)
+    .map(([strike, group]) => (strike ? `~~${textOf(group)}~~` : textOf(group)))
+    .join('');
+}
+
 /** The runs as text with no formatting, where a link is `label (url)`. */
 export function plainTextOf(runs: Run[]): string {
   return groupBy(runs, ({ url }) => url)
-    .map(([url, group]) => (url && !isAddressOf(textOf(group), url) ? `${textOf(group)} (${url})` : textOf(group)))
+    .map(([url, group]) => withStrikeMarks(group) + (url && !isAddressOf(textOf(group), url) ? ` (${url})` : ''))
     .join('');
 }
 

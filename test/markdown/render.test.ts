@@ -239,3 +239,11 @@ test('a plain draft that looks like Markdown is marked, with no warning and no c
   expect(await rendered(NEWS)).toEqual({ looksLikeMarkdown: true });
   expect(await rendered('#1 in sales: 2 * 3 ** 4\n- milk\n> so they say')).toEqual({});
 });
+
+test('struck-out words keep their marks wherever the text has no styles', () => {
+  const price = 'Now ~~**$10** each~~ $8, [~~old~~ new](https://example.com/a)';
+  for (const platform of ['email', 'slack'])
+    expect(first(price, platform).text).toBe('Now ~~$10 each~~ $8, ~~old~~ new (https://example.com/a)');
+  const table = '| Price | Plan |\n|-|-|\n| ~~$10~~ $8 | Pro |';
+  expect(first(table, 'telegram').text).toBe('Price      | Plan\n-----------|-----\n~~$10~~ $8 | Pro');
+});
