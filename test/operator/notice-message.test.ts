@@ -71,3 +71,15 @@ test('a claim that looks like a credential is withheld', () => {
   notice.item.uncertainty = `is ghp_${'a1B2'.repeat(9)} still valid?`;
   expect(composeMessage([notice], config, 'email').text).toContain("Uncertainty: (the agent's claim) withheld");
 });
+
+test.each(['draft', 'reminder', 'hold', 'void', 'escalation'])(
+  'a %s notice gives the time that a post is for',
+  (topic) => {
+    const notice = noticeOf(topic, 'x');
+    Object.assign(notice.item, { sendAt: Date.UTC(2031, 2, 4, 9), expiresAt: Date.UTC(2031, 2, 10, 12) });
+    const { text } = composeMessage([notice], { ...config, timezone: 'UTC' }, 'slack');
+    expect(text).toMatch(
+      /(decide by|Decision by:) Tue 4 Mar 2031, 09:00 UTC to post on time, .* Mon 10 Mar 2031, 12:00/,
+    );
+  },
+);

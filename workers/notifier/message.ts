@@ -61,6 +61,12 @@ function claim(text: string | undefined, length?: number): string {
   return `(the agent's claim) ${quoted(text, length)}`;
 }
 
+/** A post that has a time needs its decision by then, although the draft expires later. */
+function decisionTime({ sendAt, expiresAt }: Item, config: Config): string {
+  const expiry = timeIn(config, expiresAt);
+  return sendAt === undefined ? expiry : `${timeIn(config, sendAt)} to post on time, and at the latest ${expiry}`;
+}
+
 function handOff(item: Item, { items, row }: Entry, config: Config, pauseCommand?: string): string {
   const { notify, webUrl } = config;
   const isCall = item.kind === 'tool_call';
@@ -77,7 +83,7 @@ function handOff(item: Item, { items, row }: Entry, config: Config, pauseCommand
     `Uncertainty: ${claim(item.uncertainty, 200)}`,
     `Data class: ${claim(item.dataClass)}`,
     `Owner: ${inLine(item.hold?.owner ?? item.owner ?? notify.ownerName ?? 'not named')}`,
-    `Decision by: ${timeIn(config, item.expiresAt)}`,
+    `Decision by: ${decisionTime(item, config)}`,
     `Safe interim state: HOLD — ${isCall ? 'the tool does not run' : 'no external delivery'}`,
     `Evidence: ${evidence.filter(Boolean).join('; ')}`,
     ...(pauseCommand ? [`To pause this route: ${items.map(({ id }) => pauseCommand + id).join(' , ')}`] : []),
@@ -89,7 +95,7 @@ function textOf(notice: Entry, config: Config, pauseCommand: string | undefined)
   if (notice.topic === 'pause') return `• ${inLine(row.decidedBy ?? 'An operator')} ${inLine(row.cause, 300)}`;
   const { topic, item } = notice;
   if (topic === 'escalation') return `\n${handOff(item, notice, config, pauseCommand)}`;
-  const deadline = `decide by ${timeIn(config, item.expiresAt)}`;
+  const deadline = `decide by ${decisionTime(item, config)}`;
   const isUnescalated = row.code === 'outbox.escalate' && config.notify.escalateTo.length > 0;
   const details = {
     draft: [item.review && `review ${item.review.verdict.toUpperCase()}`, votesLine(item), deadline],
