@@ -102,4 +102,11 @@ test('notifications are asked for only on a click, and tell of new drafts withou
       ['A draft needs your approval', `writer → telegram:${CHAT}`],
     ]),
   );
+  await world.agent.propose({ to: ['telegram:-1002', 'telegram:-1003'], body: 'one draft' });
+  await eventually(async () =>
+    expect(await page.evaluate('calls[2]')).toEqual([
+      'A draft needs your approval',
+      expect.stringContaining('writer → 2 destinations'),
+    ]),
+  );
 });

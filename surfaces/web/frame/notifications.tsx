@@ -1,7 +1,7 @@
 // Browser notifications of new drafts. They can appear on a locked screen, so they never hold a draft's text.
 import { useQuery } from '@tanstack/react-query';
 import { useEffect, useRef, useState } from 'react';
-import { destinationLabel, plural } from '../../../shared/describe.ts';
+import { destinationsLabel, plural } from '../../../shared/describe.ts';
 import type { Item } from '../../../shared/model/item.ts';
 import { revealLine } from '../../../shared/text/invisible.ts';
 import { call } from '../api.ts';
@@ -14,18 +14,23 @@ const PREFERENCE = 'notify';
 /** A hidden tab gets no events, so it polls. */
 const POLL_MS = 10_000;
 
-function notify([first, ...others]: Item[]): void {
+function notify(items: Item[]): void {
+  const [first] = items;
   if (!first) return;
+  // A draft for several destinations counts once, as it is one card.
+  const entryId = ({ id, groupId }: Item) => groupId ?? id;
+  const count = new Set(items.map(entryId)).size;
+  const destinations = destinationsLabel(items.filter((item) => entryId(item) === entryId(first)));
   const what = first.kind === 'tool_call' ? 'A tool call' : 'A draft';
-  const title = others.length > 0 ? `${plural(others.length + 1, 'item')} need` : `${what} needs`;
+  const title = count > 1 ? `${plural(count, 'item')} need` : `${what} needs`;
   const notification = new Notification(`${title} your approval`, {
-    body: revealLine(`${first.personalityId} → ${destinationLabel(first)}`) + (others.length > 0 ? ', and more' : ''),
+    body: revealLine(`${first.personalityId} → ${destinations}`) + (count > 1 ? ', and more' : ''),
     // Several tabs then make one notification.
     tag: first.id,
   });
   notification.onclick = () => {
     focus();
-    openPage(others.length > 0 ? '/' : itemPath(first.id));
+    openPage(count > 1 ? '/' : itemPath(entryId(first)));
   };
 }
 
