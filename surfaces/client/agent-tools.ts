@@ -138,7 +138,8 @@ const reviseMessage = tool(
   {
     description:
       'Answer a request for a change. Give the whole new text, or whichever other fields change: one that is left ' +
-      'out, such as format, stays as it is, and an empty list clears one. It goes back to a person for approval.',
+      'out, such as format, stays as it is. An empty list clears one, and null clears sendAt. It goes back to a ' +
+      'person for approval.',
     inputSchema: z.strictObject({
       id,
       revision: z.int().positive().describe('The revision that the person asked you to change'),
