@@ -76,6 +76,16 @@ export function stretchesOf({ text, spans }: StyledText) {
   }));
 }
 
+/** Of the styles, only striking out changes what the words say. */
+export function withOnlyStrikes({ text, spans }: StyledText): StyledText {
+  return { text, spans: spans.filter(({ style }) => style === 'strike') };
+}
+
+/** For a place that has no styles: the text, with `~~` around what is struck out. */
+export function markStrikes(styled: StyledText): string {
+  return drawStyled(withOnlyStrikes(styled), (words, styles) => (styles.length > 0 ? `~~${words}~~` : words));
+}
+
 /** Draws each stretch, a line at a time. */
 export function drawStyled(styled: StyledText, draw: (words: string, styles: Span['style'][]) => string): string {
   return stretchesOf(styled)

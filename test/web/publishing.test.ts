@@ -424,3 +424,11 @@ test('when one of a selection has changed, none is decided, and the dialog says 
   await shows(dialog.getByRole('alert'), /^None was rejected, because “Part two” has changed\. Superseded/);
   expect((await world.item(first)).state).toBe('awaiting_approval');
 });
+
+test("a sent post's first words are struck out where the post's are", async () => {
+  const { world, open } = await startPane();
+  const item = await world.draft('Now ~~$10~~ $8', { format: 'markdown' });
+  await world.person.decide({ id: item.id, revision: 1, decision: 'approve' });
+  await world.until(item, 'sent');
+  await hasTexts(cardOf(await open('/'), item).locator('s'), ['$10']);
+});

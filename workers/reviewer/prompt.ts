@@ -4,7 +4,7 @@ import { type Field, postFields } from '../../shared/describe-post.ts';
 import type { Item } from '../../shared/model/item.ts';
 import type { StyledText } from '../../shared/model/part.ts';
 import { reveal, revealLine } from '../../shared/text/invisible.ts';
-import { drawStyled, revealStyled, writeOutLinksAndQuotes } from '../../shared/text/styled-text.ts';
+import { markStrikes, revealStyled, writeOutLinksAndQuotes } from '../../shared/text/styled-text.ts';
 import type { Image } from './images.ts';
 
 export interface Draft {
@@ -17,12 +17,7 @@ export interface Draft {
   context?: string | undefined;
 }
 
-/** Of the styles, only striking out changes what the words say. */
-function asReadersSeeIt(part: StyledText): string {
-  const { text, spans } = revealStyled(writeOutLinksAndQuotes(part));
-  const struck = spans.filter(({ style }) => style === 'strike');
-  return drawStyled({ text, spans: struck }, (words, styles) => (styles.length > 0 ? `~~${words}~~` : words));
-}
+const asReadersSeeIt = (part: StyledText) => markStrikes(revealStyled(writeOutLinksAndQuotes(part)));
 
 /** Each text that the amendments would replace, once. Where they differ, each says which posts have it. */
 function replacedTexts(items: Item[]): Field[] {

@@ -4,8 +4,9 @@ import type { Item } from '../../../shared/model/item.ts';
 import type { Platform } from '../../../shared/platforms/platform.ts';
 import { stringifyJson } from '../../../shared/text/exact-json.ts';
 import { Diff } from '../diff/diff.tsx';
-import { ExactText, Line } from '../parts/text.tsx';
-import { firstText, PostPreview, partsOf } from '../post/post-preview.tsx';
+import { Line } from '../parts/text.tsx';
+import { FormattedText } from '../post/formatted-text.tsx';
+import { firstWords, PostPreview, partsOf } from '../post/post-preview.tsx';
 import { CallArguments } from './call-arguments.tsx';
 
 const BRIEF_LENGTH = 280;
@@ -13,7 +14,7 @@ const BRIEF_LENGTH = 280;
 /** The first words of a finished item, in a list. */
 function Summary({ item }: { item: Item }) {
   const { kind, subject, attachments } = item;
-  const words = kind === 'tool_call' ? stringifyJson(item.arguments) : firstText(item);
+  const { text, spans } = kind === 'tool_call' ? { text: stringifyJson(item.arguments), spans: [] } : firstWords(item);
   return (
     <>
       {subject && (
@@ -22,7 +23,7 @@ function Summary({ item }: { item: Item }) {
         </p>
       )}
       <blockquote className={kind === 'tool_call' ? 'exact source' : 'exact'}>
-        <ExactText text={clip(words, BRIEF_LENGTH)} />
+        <FormattedText text={clip(text, BRIEF_LENGTH)} spans={spans} />
       </blockquote>
       {attachments && <p className="facts">With {plural(attachments.length, 'file')}</p>}
     </>

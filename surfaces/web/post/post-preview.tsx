@@ -3,6 +3,7 @@ import type { Item } from '../../../shared/model/item.ts';
 import type { PartPreview, Span } from '../../../shared/model/part.ts';
 import { FACTS } from '../../../shared/platforms/facts.ts';
 import type { Platform } from '../../../shared/platforms/platform.ts';
+import { markStrikes, withOnlyStrikes } from '../../../shared/text/styled-text.ts';
 import { Line } from '../parts/text.tsx';
 import { type Addressing, Envelope } from './envelope.tsx';
 import { Files } from './files.tsx';
@@ -16,7 +17,10 @@ export function partsOf({ preview, text = '' }: Item): PartPreview[] {
 }
 
 /** The words of the first message that has any, as readers will see them. */
-export const firstText = (item: Item) => partsOf(item).find(({ text }) => text)?.text ?? '';
+export const firstWords = (item: Item) =>
+  withOnlyStrikes(partsOf(item).find(({ text }) => text) ?? { text: '', spans: NO_SPANS });
+
+export const firstText = (item: Item) => markStrikes(firstWords(item));
 
 interface Props {
   platform: Platform;
