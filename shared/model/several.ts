@@ -14,7 +14,21 @@ export const TAKEN_TOGETHER: ActionName[] = [
 
 const termsOf = <Input extends Viewed>({ id, revision, round, contentHash, ...terms }: Input) => terms;
 
-/** Resolves to the items as the action left them, or to the amendments that it proposed. */
+/** Those of `after` that have a newer revision than the one that was viewed. */
+export function revisedSince(viewed: Pick<Viewed, 'id' | 'revision'>[], after: Item[]): Item[] {
+  return after.filter((item) => viewed.some(({ id, revision = 1 }) => id === item.id && revision < item.revision));
+}
+
+/** The actions that all the items offer. Where only some have a time, moving them gives one to the rest. */
+export function commonActions(offered: ActionName[][]): ActionName[] {
+  const isAnyTimed = offered.some((names) => names.includes('move'));
+  const [first = [], ...others] = offered.map((names) =>
+    names.map((name) => (name === 'schedule' && isAnyTimed ? 'move' : name)),
+  );
+  return first.filter((name) => others.every((names) => names.includes(name)));
+}
+
+/** Resolves to the items that the action changed, as it left them, or to the amendments that it proposed. */
 export async function callOnSeveral(
   api: SeveralApi,
   name: ActionName,
@@ -47,10 +61,11 @@ export async function callOnSeveral(
       return amended;
     },
     async edit(input) {
-      const edited = keep(await api.editSeveral({ ...termsOf(input), items }));
+      const edited = (await api.editSeveral({ ...termsOf(input), items })).items;
+      const revised = revisedSince(items, edited);
       // A second step is for the revisions that this wrote. A replay answers with the latest, which may be another's.
-      items = items.map(({ id, revision = 1 }, nth) => ({ id, revision: revision + 1, round: after[nth]?.round }));
-      return edited;
+      items = items.map(({ id, revision = 1 }, nth) => ({ id, revision: revision + 1, round: edited[nth]?.round }));
+      return keep({ items: revised });
     },
   };
   await call(onAll, { ...first, idempotencyKey: key }, answer);

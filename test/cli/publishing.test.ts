@@ -114,3 +114,11 @@ test('an edit changes the message that a post answers, or makes it answer none',
   await person(['outbox', 'edit', item.id, '--in-reply-to', '']);
   expect(await world.item(item)).not.toHaveProperty('inReplyTo');
 });
+
+test("a change to a group's time names only the posts that it changed", async () => {
+  const { world, person } = await start();
+  const { items } = await world.agent.propose({ to: ['news', 'team'], body: 'Launch' });
+  await world.person.edit({ id: items[1].id, sendAt: (await world.store.now()) + DAY });
+  const { stdout } = await person(['outbox', 'schedule', items[0].groupId, 'now']);
+  expect(stdout).toBe(`${items[1].id} is to go as soon as it is approved. Revision 3 is waiting for approval.\n`);
+});

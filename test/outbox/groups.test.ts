@@ -93,3 +93,22 @@ test('an approver composes as a personality that they may decide for, and the dr
   });
   await expect(ann.compose({ personality: 'writer', to: TO[0], body: 'x', origin: TO[0] })).rejects.toThrow('origin');
 });
+
+test('an edit of several leaves alone, and approved, each item that it does not change', async () => {
+  const settings = bot('email.accounts.0', 'mail', 'writer', {});
+  const world = await startWorld({ roles: [], settings });
+  const { items } = await world.agent.propose({ to: [TO[0], 'email:ann@example.com'], subject: 'Lunch', body: 'Hi' });
+  await world.person.decideSeveral({ decision: 'approve', items: viewed(items) });
+  const before = await world.item(items[0]);
+  const edit = { items: viewed(items), subject: 'Launch', idempotencyKey: 'k' };
+  for (const _ of ['first', 'replay'])
+    expect((await world.person.editSeveral(edit)).items).toMatchObject([
+      { revision: 1, state: 'approved', round: before.round, updatedAt: before.updatedAt },
+      { revision: 2, state: 'awaiting_approval', subject: 'Launch' },
+    ]);
+
+  // It is still part of the decision, so a stale view of it changes none.
+  await world.person.edit({ id: items[0].id, body: 'Hello' });
+  const stale = items.map(({ id }, nth) => ({ id, revision: nth + 1 }));
+  await expect(world.person.editSeveral({ items: stale, subject: 'Brunch' })).rejects.toThrow(`${items[0].id} changed`);
+});

@@ -425,6 +425,18 @@ test('when one of a selection has changed, none is decided, and the dialog says 
   expect((await world.item(first)).state).toBe('awaiting_approval');
 });
 
+test('a group in which only some posts have a time is moved as one', async () => {
+  const { world, open } = await startPane({ settings: NAMED });
+  const { items } = await world.agent.propose({ to: ['news', 'team'], body: 'Launch' });
+  await world.person.edit({ id: items[1].id, sendAt: (await world.store.now()) + DAY });
+  const card = cardOf(await open('/'), { id: items[0].groupId });
+  await button(card, 'Move').click();
+  await card.getByLabel('When?').fill('in 2 hours');
+  await button(card, 'Set the time').click();
+  const moved = await Promise.all(items.map((item, nth) => world.until(item, { revision: nth + 2 })));
+  expect(moved.map(({ sendAt }) => sendAt)).toEqual([expect.any(Number), moved[0].sendAt]);
+});
+
 test("a sent post's first words are struck out where the post's are", async () => {
   const { world, open } = await startPane();
   const item = await world.draft('Now ~~$10~~ $8', { format: 'markdown' });

@@ -21,7 +21,8 @@ local function first_refusal(items, check)
   return found
 end
 
--- `check`, if given, may return a refusal. `apply` changes an item and writes its audit row.
+-- `check`, if given, sees every item first and may return a refusal. `apply` changes an item and writes its audit row,
+-- or returns 'unchanged'.
 local function decide(action, apply, check)
   local items, names = {}, {}
   for index, terms in ipairs(args.decisions) do
@@ -40,9 +41,10 @@ local function decide(action, apply, check)
   if refused then return refused end
 
   for index, item in ipairs(items) do
-    apply(item, args.decisions[index], index)
-    if args.actor.role == 'approver' or args.actor.role == 'admin' then item.decidedBy = args.actor.name end
-    save(item)
+    if apply(item, args.decisions[index], index) ~= 'unchanged' then
+      if args.actor.role == 'approver' or args.actor.role == 'admin' then item.decidedBy = args.actor.name end
+      save(item)
+    end
   end
   if args.op then call('SET', P .. 'op:' .. args.op, op, 'PX', WINDOWS.idempotencyMs) end
   return { items = items }

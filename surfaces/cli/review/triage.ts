@@ -12,6 +12,7 @@ import {
 } from '../../../shared/model/actions.ts';
 import type { Item } from '../../../shared/model/item.ts';
 import type { State } from '../../../shared/model/life-cycle.ts';
+import { commonActions, revisedSince } from '../../../shared/model/several.ts';
 import { revealLine } from '../../../shared/text/invisible.ts';
 import { itemPage } from '../item-view.ts';
 import { Keyboard, type Terminal } from './keyboard.ts';
@@ -63,7 +64,9 @@ async function queueOf(session: ReviewSession, personality: string | undefined):
 }
 
 function actionsFor(entry: Entry, ladders: string[]): NamedAction[] {
-  const offered = ACTION_NAMES.filter((name) => entry.every(({ item }) => ACTIONS[name].isOffered(item, ladders)));
+  const offered = commonActions(
+    entry.map(({ item }) => ACTION_NAMES.filter((name) => ACTIONS[name].isOffered(item, ladders))),
+  );
   const [only, second] = entry;
   if (only && !second) return offered.map((name) => ({ ...ACTIONS[name], name, label: labelFor(name, only.item) }));
   // An edit of all starts from one text, and would overwrite a different one.
@@ -161,8 +164,8 @@ async function review(session: ReviewSession, given: string[], position: string)
       const items = await takeAction(api, keyboard, choice, entry);
       remark = 'Nothing was changed.\n';
       if (!items) continue;
-      const isEdit =
-        !choice.publishes && items.some((item, index) => item.revision > (entry[index]?.item.revision ?? 0));
+      const viewed = entry.map(({ item }) => item);
+      const isEdit = !choice.publishes && revisedSince(viewed, items).length > 0;
       for (const item of items) {
         const isVote = choice.publishes && item.missingVotes;
         count(isVote ? 'voted for' : choice.participle);

@@ -3,6 +3,7 @@ import { hasCode, messageOf } from '../../../shared/errors.ts';
 import { ACTIONS, type ActionName, labelFor } from '../../../shared/model/actions.ts';
 import type { Item } from '../../../shared/model/item.ts';
 import { allows } from '../../../shared/model/life-cycle.ts';
+import { revisedSince } from '../../../shared/model/several.ts';
 import { voteLabel } from '../../../shared/model/votes.ts';
 import { stringifyJson } from '../../../shared/text/exact-json.ts';
 import { call } from '../api.ts';
@@ -134,7 +135,7 @@ export function Card({ entry, arrangement, selection, ladders, inList }: Props) 
     closeForm();
     toast(outcomeLine(decision, after));
     // A new revision is the next thing to decide.
-    catchUp(id, after[0]?.revision === items[0]?.revision);
+    catchUp(id, revisedSince(items, after).length === 0);
   }
 
   function start(action: ActionName) {

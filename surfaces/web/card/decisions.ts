@@ -11,10 +11,10 @@ import {
   viewedOf,
 } from '../../../shared/model/actions.ts';
 import type { Item } from '../../../shared/model/item.ts';
-import { callOnSeveral } from '../../../shared/model/several.ts';
+import { callOnSeveral, commonActions } from '../../../shared/model/several.ts';
 import { castsVote, hasVoted, isDecidingVote, voteLabel } from '../../../shared/model/votes.ts';
 import type { Principal } from '../../../shared/principal.ts';
-import { actionApi, call } from '../api.ts';
+import { actionApi } from '../api.ts';
 import { ZONE } from '../parts/time.tsx';
 import { missingLine } from './item-status.ts';
 
@@ -38,16 +38,14 @@ function mayApprove(item: Item, principal: Principal): boolean {
 }
 
 export function offeredOn(items: Item[], principal: Principal, ladders: string[], now: number): ActionName[] {
-  const [first = [], ...others] = items.map((item) =>
+  const offered = items.map((item) =>
     offeredActions(item, ladders, now).filter(
       // Sending now makes a new revision, which takes new votes.
       (action) =>
         !ACTIONS[action].publishes || mayApprove(action === 'send-now' ? { ...item, votes: [] } : item, principal),
     ),
   );
-  const decisions = first.filter((action) =>
-    others.every((offered) => offered.includes(action) && action !== 'always'),
-  );
+  const decisions = commonActions(offered).filter((action) => action !== 'always' || items.length === 1);
   return [...decisions, ...new Set(items.flatMap((item) => offeredAmendments(item, now)))];
 }
 
@@ -77,9 +75,9 @@ export function outcomeLine({ action, clearsTime }: Decision, after: Item[]): st
   return ACTIONS[action].done;
 }
 
-/** Resolves to the items as the decision left them. */
+/** Resolves to the items that the decision changed, as it left them. */
 export async function takeDecision(items: Item[], { action, clearsTime, ...answer }: Decision): Promise<Item[]> {
   const viewed = items.map(viewedOf);
-  if (clearsTime) return (await call('editSeveral', { items: viewed, sendAt: null })).items;
+  if (clearsTime) return callOnSeveral(actionApi, 'edit', viewed, { fields: { sendAt: null } });
   return callOnSeveral(actionApi, action, viewed, answer);
 }
