@@ -98,7 +98,7 @@ export async function connectForRequests(options: RedisOptions): Promise<Redis> 
   }
 }
 
-/** While Redis is busy, sends the commands of a turn of the event loop in one write, which it then syncs to disk together. */
+/** While Redis is busy, sends the commands of a turn of the event loop in one write. */
 export function writeTogether({ stream, commandQueue }: Redis): void {
   if (commandQueue.length === 0 || stream.writableCorked) return;
   stream.cork();

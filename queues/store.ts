@@ -73,7 +73,6 @@ export async function connectStore(address: StoreAddress, options: StoreOptions 
 
   async function send<Result>(access: Access, commands: (redis: Redis) => Promise<Result>) {
     if (redis.status !== 'ready') throw address.outage?.() ?? unavailable('Redis is not reachable');
-    writeTogether(redis);
     try {
       return await commands(redis);
     } catch (error) {
@@ -87,6 +86,8 @@ export async function connectStore(address: StoreAddress, options: StoreOptions 
     const command = scripts[name] as ScriptCommand;
     const socket = redis.stream;
     const shift = options.clockShiftMs?.() ?? 0;
+    // A run has gathered its calls already, and Redis would sit idle while it waited for more reads.
+    socket.uncork();
     const replies = await send(access, () => command.call(redis, prefix, root, shift, ...argv));
     // A call's error is inside the run's reply, where ioredis's `reconnectOnError` does not see it.
     if (replies.some(isFromReplica) && redis.status === 'ready') redis.disconnect(true);
@@ -123,7 +124,10 @@ export async function connectStore(address: StoreAddress, options: StoreOptions 
     folder: address.folder,
     key,
     evaluate,
-    read: (commands) => send('read', commands),
+    read(commands) {
+      writeTogether(redis);
+      return send('read', commands);
+    },
     query: async <Result>(script: string, args: object) =>
       (await evaluate<Result>(script, args, undefined, 'read')).result,
     async run<Result>(script: string, args: object, payload?: Payload) {
