@@ -1,6 +1,7 @@
 // How an item lies in Redis. Field names would take half of its room, so each record is a JSON list of its common fields
 // in a fixed order. One that is absent, or has its usual value, is null, and nulls at the end are left out. Any other
 // fields follow by name, in one object, so a new field needs no entry here. lua/parts/item-row.lua writes these rows.
+// Only while it is in a lane is an item stored as it is, as an object.
 import type { StoredItem } from '../shared/model/stored-item.ts';
 import { parseStored } from './parse-stored.ts';
 
@@ -54,8 +55,8 @@ function recordOf(row: unknown[], layout: Field[]): object {
 }
 
 export function decodeItem(id: string, json: string | null): StoredItem | undefined {
-  return parseStored(json, (row: unknown[]) => {
-    const item = Object.assign(recordOf(row, ITEM_LAYOUT), { id }) as StoredItem;
+  return parseStored(json, (stored: object) => {
+    const item = Object.assign(Array.isArray(stored) ? recordOf(stored, ITEM_LAYOUT) : stored, { id }) as StoredItem;
     return item.content && item;
   });
 }

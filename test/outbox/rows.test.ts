@@ -4,7 +4,7 @@ import { decodeItem } from '../../queues/item-row.ts';
 import { readItem } from '../../queues/items.ts';
 import { decodeRevision, encodeRevision } from '../../queues/revision-row.ts';
 import { DAY } from '../../shared/limits.ts';
-import { startIdleWorld } from '../support/by-hand.ts';
+import { SENT, startIdleWorld } from '../support/by-hand.ts';
 
 const ID = 'obx_00000000000000aa';
 const ROW = [
@@ -64,6 +64,14 @@ test('a script that changes one field of a row keeps all the others', async () =
   const { card: _card, ...rest } = ITEM;
   const doubt = { since: 16, toldAt: expect.any(Number) };
   expect(await readItem(store, ID)).toStrictEqual({ ...rest, delivery: { ...ITEM.delivery, doubt } });
+});
+
+test('an item is an object while it is in a lane, and a row before and after', async () => {
+  const world = await startIdleWorld();
+  const opening = async ({ id }) => (await world.store.read((redis) => redis.get(world.store.key(`item:${id}`))))[0];
+  const item = await world.draft();
+  expect([await opening(item), await opening(await world.approve(item))]).toEqual(['[', '{']);
+  expect(await opening(await world.attempt(item, SENT))).toBe('[');
 });
 
 test.each([

@@ -41,7 +41,8 @@ end
 local loaded = {}
 
 local function decode(json)
-  return record_of(cjson.decode(json), ITEM_LAYOUT)
+  local stored = cjson.decode(json)
+  return stored.id and stored or record_of(stored, ITEM_LAYOUT)
 end
 
 -- Nil for an item that is absent or malformed.
@@ -49,7 +50,7 @@ local function read(id)
   local json = call('GET', P .. 'item:' .. id)
   local readable, item = pcall(decode, json)
   if not (readable and item.content) then return nil end
-  item.id, stored_row[item] = id, json
+  item.id, stored_json[item] = id, json
   return item
 end
 
@@ -150,8 +151,9 @@ local function write(item)
   loaded[item.id] = after
   if before.state and (before.state ~= after.state or before.round ~= after.round) then item.updatedAt = now end
   update_derived_keys(item, before, after)
-  stored_row[item] = cjson.encode(row_of(item, ITEM_LAYOUT))
-  call('SET', P .. 'item:' .. item.id, stored_row[item])
+  -- An item in a lane is saved three more times on its way out, so it is not worth packing.
+  stored_json[item] = cjson.encode(after.lanePosition and item or row_of(item, ITEM_LAYOUT))
+  call('SET', P .. 'item:' .. item.id, stored_json[item])
   return before, after
 end
 

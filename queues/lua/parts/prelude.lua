@@ -21,7 +21,7 @@ local now = math.floor(micros / 1000)
 -- whose jobs the caller adds; and a revision to return beside the result, without parsing it.
 local args, payloads_at, to_wake, attachment
 -- Each item as it was last read or saved, so that answering with the item does not encode it again.
-local stored_row = {}
+local stored_json = {}
 -- Functions to run after the last call.
 local at_end = {}
 

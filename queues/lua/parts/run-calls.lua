@@ -3,7 +3,7 @@ local function answer(json)
   args, to_wake, attachment = cjson.decode(json), {}, false
   local result = main()
   local reply = { '', to_wake, attachment }
-  for _, item in ipairs(result.items or { result.item }) do reply[#reply + 1] = { item.id, stored_row[item] } end
+  for _, item in ipairs(result.items or { result.item }) do reply[#reply + 1] = { item.id, stored_json[item] } end
   result.item, result.items = nil, nil
   reply[1] = cjson.encode(result)
   return reply
