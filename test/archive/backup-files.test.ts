@@ -23,7 +23,7 @@ test('a backup holds the files and names the damaged ones, and a restore takes o
   expect([code, stderr.match(/(?<=NOT backed up: )\w+/g)?.sort()]).toEqual([0, [small.id, large.id].sort()]);
 
   const world = await startWorld({ roles: [], settings: { 'limits.fileStoreMiB': 1 } });
-  expect(await refusal(world, ['outbox', 'import', backup])).toContain('limits.fileStoreMiB');
+  expect(await refusal(world, ['outbox', 'import', backup])).toMatch(/part of the way.*limits.fileStoreMiB.*again/);
   await world.set({ 'limits.fileStoreMiB': 4 });
   const { files, imported } = await ok(world, ['outbox', 'import', backup]);
   expect([imported, files.damaged.map(({ id }) => id).sort()]).toEqual([2, [small.id, large.id].sort()]);

@@ -66,9 +66,12 @@ export async function importFile(request: Request, file: string, withAccess: boo
     if (opening.startsWith('SQLite format 3\0')) return await importEthos(request, file, progress);
     if (isBackup(opening)) return await restoreBackup(request, file, withAccess, progress);
   } catch (error) {
-    if (!hasCode(error, 'UNAVAILABLE', 'UNCERTAIN')) throw error;
+    if (!hasCode(error, 'UNAVAILABLE', 'UNCERTAIN', 'FILE_STORE_FULL')) throw error;
     // The store's own advice is about a single request, and earlier batches have been written.
-    const cause = /\((.*)\)/.exec(error.message)?.[1] ?? error.message;
+    const cause =
+      error.code === 'FILE_STORE_FULL'
+        ? 'the file store is full: raise limits.fileStoreMiB'
+        : (/\((.*)\)/.exec(error.message)?.[1] ?? error.message);
     throw new OutboxError(error.code, `The import stopped part of the way (${cause}). Run it again to finish.`);
   }
   const expected = "Give a file written by `ethos outbox export` (in UTF-8, not compressed), or Ethos's outbox.db.";
