@@ -24,6 +24,8 @@ const MEDIA = [
 ];
 
 const kindOf = ({ type = '' }: Upload) => MEDIA.find(({ types }) => types.test(type));
+/** Those of the text or the media that the message is made of. */
+const fieldsOf = (body: SeenRequest['body']) => (body[String(body.type)] ?? {}) as Record<string, string>;
 
 function namedError(code = '131026', status = WITH_500.includes(code) ? 500 : 400): Reply {
   return { status, json: { error: { message: `(#${code})`, type: 'OAuthException', code: Number(code) } } };
@@ -63,12 +65,7 @@ export function startWhatsApp(options: StandInOptions = {}): Promise<HttpStandIn
 
   /** Nothing, if WhatsApp would not take it. */
   function contentOf(body: SeenRequest['body']): Pick<SeenPost, 'text' | 'files'> | undefined {
-    const {
-      body: text = '',
-      id = '',
-      caption = '',
-      filename,
-    } = (body[String(body.type)] ?? {}) as Record<string, string>;
+    const { body: text = '', id = '', caption = '', filename } = fieldsOf(body);
     if (body.type === 'text') return text && text.length <= 4096 ? { text } : undefined;
     const upload = uploads.get(id);
     if (!upload || kindOf(upload)?.name !== body.type) return undefined;
@@ -105,8 +102,9 @@ export function startWhatsApp(options: StandInOptions = {}): Promise<HttpStandIn
       },
       read(http, body) {
         const [, phoneNumberId, method = 'phoneNumber'] = /^\/v[\d.]+\/([^/?]+)(?:\/(\w+))?/.exec(http.url ?? '') ?? [];
-        // The path's one argument is recorded with the others.
+        // The path's one argument is recorded with the others, and so is the file that a media id stands for.
         body.phone_number_id = phoneNumberId;
+        body.upload = uploads.get(String(fieldsOf(body).id));
         return { method, token: bearerOf(http), chatId: String(body.to ?? '') };
       },
       // WhatsApp names no delay, and throttles with a 400.

@@ -79,10 +79,11 @@ function gather({ drafts, standIns, items, rows, replies }, report) {
       // An album makes several messages, of which one has the text.
       const messages = messagesOf.get(request) ?? [];
       const post = messages.find(({ text }) => text) ?? messages[0];
-      const mark = post ? markOfPost(post) : markOf(JSON.stringify({ ...request.body, raw: undefined }));
+      const sent = JSON.stringify({ ...request.body, raw: undefined });
+      const mark = post ? markOfPost(post) : markOf(sent);
       const draft = caseOf(mark.draft, request.chatId);
       if (!draft || draft.amends) {
-        report('unapproved', undefined, `${platform} was sent a text that nobody proposed`);
+        report('unapproved', undefined, `${platform} was sent a text that nobody proposed: ${sent.slice(0, 500)}`);
         continue;
       }
       if (platform !== draft.platform || request.token !== draft.token || request.chatId !== draft.chat) {

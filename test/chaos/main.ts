@@ -94,7 +94,7 @@ async function runInFull() {
     console.log(`${kind}: ${what}`);
   const file = join(mkdtempSync(join(tmpdir(), 'ethos-chaos-')), 'evidence.json');
   writeFileSync(file, JSON.stringify({ findings, ...evidence }));
-  console.log(`FAILED. Every request, post and fault is in ${file}`);
+  console.log(`FAILED. Each draft, with its calls and posts, and each fault is in ${file}`);
   return false;
 }
 
