@@ -2,6 +2,7 @@ import { chmodSync, copyFileSync, cpSync, mkdirSync, readdirSync, readFileSync, 
 import { dirname, join, relative } from 'node:path';
 import { type BuildOptions, build } from 'rolldown';
 import { packagePath, VERSION } from '../shared/package-path.ts';
+import { configZod } from './config-zod.ts';
 import { fastSpreads } from './fast-spreads.ts';
 import { quickStart } from './quick-start.ts';
 
@@ -67,7 +68,7 @@ export async function bundleCode(outdir: string): Promise<void> {
       {
         input: 'surfaces/cli/main.ts',
         external: installedExcept([...BUILT_IN, ...DEFAULT_ONLY]),
-        plugins: [quickStart, fastSpreads],
+        plugins: [quickStart, configZod, fastSpreads],
         // A file in a shared chunk may also be imported on first use.
         checks: { ineffectiveDynamicImport: false },
       },
