@@ -102,3 +102,12 @@ test("a text's entry among the repeats expires unless it is one waiting item's c
   await world.person.decide({ id: first.id, revision: 2, decision: 'reject' });
   expect(await daysLeft(edited)).toBe(1);
 });
+
+test("an item's key that holds another item is set aside, and not claimed", async () => {
+  const world = await startIdleWorld();
+  const { id } = await world.approved();
+  const key = world.store.key(`item:${id}`);
+  await world.store.read(async (redis) => redis.set(key, (await redis.get(key)).replace(id, ID)));
+  expect(await world.claim()).toBeUndefined();
+  expect(await world.store.read((redis) => redis.smembers(world.store.key('malformed')))).toEqual([id]);
+});

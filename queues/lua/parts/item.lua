@@ -49,7 +49,7 @@ end
 local function read(id)
   local json = call('GET', P .. 'item:' .. id)
   local readable, item = pcall(decode, json)
-  if not (readable and item.content) then return nil end
+  if not (readable and item.content and (item.id or id) == id) then return nil end
   item.id, stored_json[item] = id, json
   return item
 end
